@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Each folder describes itself in a module.mk. $(BUILD) is laid out like an installed prefix and
+# everything in it finds its neighbours by relative path, so tests run what users install.
+
+VERSION := 0.1.0
+PREFIX  ?= /usr/local
+BUILD   ?= build
+CC      := gcc
+CXX     := g++
+FC      := gfortran
+CFLAGS   ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+-include local.mk
+
+SHELL := bash
+.SHELLFLAGS := -o pipefail -ec
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+.DEFAULT_GOAL := all
+JOBS := $(shell nproc)
+
+WARNINGS  := -Wall -Wextra $(if $(WERROR),-Werror)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -Wno-tsan)
+DEFINES   := -I. -D_GNU_SOURCE -DHLS_VERSION='"$(VERSION)"'
+C_STANDARD := -std=gnu11
+# By its own name, because `mpicc` may be MPICH's. Expanded late: `make deps` may yet install it.
+OPENMPI_INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I ompi-c))
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+say = @mkdir -p $(@D) && printf '  %-5s %s\n' $(1) $@
+Q := $(if $(V),,@)
+LINK = $(CC) $(SANITIZER) $(CFLAGS) $(LDFLAGS) -pthread -o $@
+
+# A module adds its installed files to PRODUCTS, and sets MODULE_FLAGS on its own objects.
+PRODUCTS :=
+include $(wildcard */module.mk)
+
+$(BUILD)/obj/%.o: %.c
+	$(call say,CC)
+	$(Q)$(COMPILER_LAUNCHER) $(CC) $(C_STANDARD) $(DEFINES) $(WARNINGS) $(SANITIZER) -fPIC \
+	    -fvisibility=hidden $(MODULE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cc
+	$(call say,CXX)
+	$(Q)$(COMPILER_LAUNCHER) $(CXX) $(DEFINES) $(WARNINGS) -fPIC \
+	    $(MODULE_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.S
+	$(call say,AS)
+	$(Q)$(CC) $(DEFINES) $(CPPFLAGS) -MMD -MP -c $< -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+include build-aux/install.mk build-aux/lint.mk
+
+.PHONY: all deps clean
+all: $(PRODUCTS)
+
+deps:
+	@build-aux/install-packages build-aux/packages/build.txt
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Copies PRODUCTS from the build tree. A pkg-config file alone has to be told its new prefix.
+
+INSTALLED = $(PRODUCTS:$(BUILD)/%=%)
+ROOT = $(DESTDIR)$(abspath $(PREFIX))
+
+.PHONY: install uninstall
+install: all
+	mkdir -p '$(ROOT)'
+	$(Q)cd $(BUILD) && umask 022 && for file in $(INSTALLED); do \
+	    mkdir -p '$(ROOT)'/"$$(dirname "$$file")"; \
+	    cp --no-dereference --remove-destination "$$file" '$(ROOT)'/"$$file"; \
+	done
+	$(Q)sed -i 's|^prefix=.*|prefix=$(abspath $(PREFIX))|' '$(ROOT)'/lib/pkgconfig/hls.pc
+
+uninstall:
+	$(Q)for file in $(INSTALLED); do rm -f '$(ROOT)'/"$$file"; done
+	$(Q)if [ -d '$(ROOT)/lib/hls' ]; then find '$(ROOT)/lib/hls' -type d -empty -delete; fi

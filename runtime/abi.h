@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: 0BSD
+// The contract between compiled programs and libhls. The plugin emits it, hls-relax recognises
+// it and the runtime serves it. Users keep their objects, so nothing here changes its meaning:
+// additions raise HLS_ABI_VERSION, and the runtime reads every earlier version.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define HLS_ABI_VERSION 1
+#define HLS_VARIABLE_MAGIC 0x56534c48u // "HLSV"
+#define HLS_MAX_LEVEL 5
+
+// A scope with its level: `cache level(n)` is HLS_SCOPE_CACHE + n - 1, and likewise for `numa`.
+enum hls_scope {
+    HLS_SCOPE_NODE,
+    HLS_SCOPE_SOCKET,
+    HLS_SCOPE_CORE,
+    HLS_SCOPE_LAST_CACHE,
+    HLS_SCOPE_CACHE,
+    HLS_SCOPE_NUMA = HLS_SCOPE_CACHE + HLS_MAX_LEVEL,
+    HLS_SCOPE_COUNT = HLS_SCOPE_NUMA + HLS_MAX_LEVEL,
+};
+
+enum hls_variable_flag {
+    HLS_VARIABLE_CONCURRENT = 1,
+};
+
+// What a program holds in place of a variable, under the symbol `name.hls`.
+struct hls_variable {
+    void *address; // The rank's instance, set by hls_attach. Accesses load this slot.
+    uint32_t magic;
+    uint32_t version;
+    uint64_t size;
+    uint64_t alignment;
+    uint8_t scope;
+    uint8_t kind;   // Of memory; 0 is `default`.
+    uint8_t policy; // 0 is `preferred`.
+    uint8_t flags;
+    uint32_t reserved;
+    const char *name;
+    const void *image; // The first `size` bytes' initial value, or NULL for zeros.
+};
+
+#pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Fills the variable's slot, making the instance if this rank is its first. Every file that
+// defines or uses the variable calls it from its earliest constructor, with the scope that it
+// declared; the job stops if that is not the definition's.
+void hls_attach(struct hls_variable *variable, uint32_t declared_scope);
+
+// Bracket the code that initialises the HLS variable at `address`. The first rank of the
+// instance gets true and must call the second function; later ones wait for that and get false.
+bool hls_initialize(const void *address);
+void hls_initialize_done(const void *address);
+
+// Return true on the rank that runs the statement, which then calls hls_single_done however it
+// leaves it. `first` is the address of the first variable listed, and `site` is "file:line".
+bool hls_single(uint32_t scope, const void *first, const char *site);
+bool hls_single_nowait(uint32_t scope, const void *first, const char *site);
+void hls_single_done(void);
+
+// Bit s of `scopes` is set when a listed variable has scope s.
+void hls_barrier(uint32_t scopes, const char *site);
+
+// Maps an address in any rank's copy of a module to the calling rank's copy, and returns every
+// other value unchanged.
+void *hls_own_function(void *function);
+
+#ifdef __cplusplus
+}
+#endif
+#pragma GCC visibility pop

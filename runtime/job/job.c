@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/job/job.h"
+
+#include "runtime/job/memory.h"
+
+#include <stdatomic.h>
+
+static struct hls_job this_job;
+const struct hls_job *hls_job = &this_job;
+
+static _Atomic(enum hls_phase) *phases;
+static __thread int current_index __attribute__((tls_model("initial-exec"))) = HLS_NO_INDEX;
+
+void hls_job_start(const struct hls_job *job) {
+    this_job = *job;
+    phases = hls_allocate(job->node_size, sizeof *phases);
+}
+
+int hls_current_index(void) {
+    return current_index;
+}
+
+void hls_set_current_index(int index) {
+    current_index = index;
+}
+
+enum hls_phase hls_phase_of(int index) {
+    return atomic_load(&phases[index]);
+}
+
+void hls_set_phase(int index, enum hls_phase phase) {
+    atomic_store(&phases[index], phase);
+}

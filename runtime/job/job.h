@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Who the ranks are. A *rank* counts over the whole job; an *index* counts the ranks of this
+// node, which are the only ones whose memory can be reached.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <stdbool.h>
+
+struct hls_job {
+    int size;            // Ranks on all nodes.
+    int first_rank;      // The rank of index 0; a node's ranks are consecutive.
+    int node_size;       // Ranks on this node.
+    bool oversubscribed; // They outnumber the processors, so spinning only delays them.
+};
+
+enum hls_phase {
+    HLS_PHASE_BEFORE_MPI,
+    HLS_PHASE_IN_MPI,
+    HLS_PHASE_AFTER_MPI,
+};
+
+#define HLS_NO_INDEX (-1)
+
+// Constant once the ranks run.
+HLS_EXPORT extern const struct hls_job *hls_job;
+
+// Called once, before any rank starts.
+HLS_EXPORT void hls_job_start(const struct hls_job *job);
+
+// The index of the rank that the calling thread belongs to, or HLS_NO_INDEX.
+HLS_EXPORT int hls_current_index(void);
+HLS_EXPORT void hls_set_current_index(int index);
+
+HLS_EXPORT enum hls_phase hls_phase_of(int index);
+HLS_EXPORT void hls_set_phase(int index, enum hls_phase phase);
+
+// Prints "hlsrun: MESSAGE" as one line and ends the job with `status`. If several threads get
+// here, only the first is heard.
+HLS_EXPORT _Noreturn void hls_stop(int status, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+// The index of `rank`, or HLS_NO_INDEX when it is on another node.
+static inline int hls_index_of(int rank) {
+    unsigned index = (unsigned)(rank - hls_job->first_rank);
+    return index < (unsigned)hls_job->node_size ? (int)index : HLS_NO_INDEX;
+}
+
+static inline int hls_rank_of(int index) {
+    return hls_job->first_rank + index;
+}

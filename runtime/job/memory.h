@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Memory for the runtime's and the shim's own objects. It is never HLS data, even inside
+// `single`, the job stops when there is none, and any rank may release it with free.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <stddef.h>
+
+#define HLS_ALLOCATOR HLS_EXPORT __attribute__((returns_nonnull, warn_unused_result))
+
+// Zeroed.
+HLS_ALLOCATOR void *hls_allocate(size_t count, size_t size);
+
+// Zeroed, and aligned for HLS_APART members.
+HLS_ALLOCATOR void *hls_allocate_apart(size_t count, size_t size);
+
+// Like reallocarray: new bytes are not zeroed, and `block` may be NULL.
+HLS_ALLOCATOR void *hls_resize(void *block, size_t count, size_t size);
+
+HLS_ALLOCATOR char *hls_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// The HLS heap that serves the calling thread's malloc, or NULL for the C library's.
+struct hls_heap;
+HLS_EXPORT extern __thread struct hls_heap *hls_current_heap
+    __attribute__((tls_model("initial-exec")));

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Tells HLS data, variables and heap blocks alike, from private memory.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct hls_range {
+    uintptr_t start;
+    uintptr_t size;
+};
+
+// The address space that holds all HLS data. Constant once the ranks run.
+HLS_EXPORT extern struct hls_range hls_shared_range;
+
+static inline bool hls_is_shared(const void *address) {
+    return (uintptr_t)address - hls_shared_range.start < hls_shared_range.size;
+}
+
+// How many ranks the instance that holds `address` has. The address must be HLS data.
+HLS_EXPORT int hls_sharer_count(const void *address);
+
+// The name of the variable at `address`, or of the one whose `single` allocated it.
+HLS_EXPORT const char *hls_shared_name(const void *address);

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What code that may wait for other ranks needs to know about `single`.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <stdbool.h>
+
+// The "file:line" of the `single` that rank `index` is running, or NULL.
+HLS_EXPORT const char *hls_region_site(int index);
+
+// Whether that region keeps rank `other` waiting until it ends.
+HLS_EXPORT bool hls_region_parks(int index, int other);

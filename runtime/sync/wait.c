@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/sync/wait.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// A rank with a core of its own polls for about a millisecond, far longer than a wake-up takes.
+// It yields after the first microseconds, in case one of its threads or another job wants the core.
+enum {
+    SPINS = 1000,
+    YIELDS = 1000,
+    OVERSUBSCRIBED_YIELDS = 16
+};
+
+struct hls_bell *hls_bells;
+static void (*_Atomic *progress_functions)(void);
+static unsigned spins;
+static unsigned polls_before_sleep;
+
+void hls_waiting_start(void) {
+    hls_bells = hls_allocate_apart(hls_job->node_size, sizeof *hls_bells);
+    progress_functions = hls_allocate(hls_job->node_size, sizeof *progress_functions);
+    spins = hls_job->oversubscribed ? 0 : SPINS;
+    polls_before_sleep = hls_job->oversubscribed ? OVERSUBSCRIBED_YIELDS : SPINS + YIELDS;
+}
+
+// Sleeping takes two calls, so that the caller tests its condition once more in between.
+static void arm_or_sleep(struct hls_wait *wait) {
+    _Atomic uint32_t *state = &hls_bells[wait->index].state;
+    if (!wait->armed_state) {
+        wait->armed_state = atomic_fetch_or(state, 1) | 1;
+        atomic_thread_fence(memory_order_seq_cst); // Pairs with the fence in hls_ring.
+        return;
+    }
+    syscall(SYS_futex, state, FUTEX_WAIT_PRIVATE, wait->armed_state, NULL);
+    wait->armed_state = 0;
+    wait->polls = 0;
+}
+
+void hls_pause(struct hls_wait *wait) {
+    if (wait->polls >= polls_before_sleep)
+        arm_or_sleep(wait);
+    else if (wait->polls++ < spins)
+        __builtin_ia32_pause();
+    else
+        sched_yield();
+}
+
+void hls_wake(struct hls_bell *bell) {
+    uint32_t state = atomic_load(&bell->state);
+    // Of several ringers, the one that makes the state even wakes the sleepers.
+    if ((state & 1) && atomic_compare_exchange_strong(&bell->state, &state, state + 1))
+        syscall(SYS_futex, &bell->state, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void hls_set_progress(int index, void (*progress)(void)) {
+    atomic_store(&progress_functions[index], progress);
+}
+
+void hls_progress(int index) {
+    void (*progress)(void) = atomic_load(&progress_functions[index]);
+    if (progress)
+        progress();
+}

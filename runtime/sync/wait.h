@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The one way that a rank waits for another: poll, and in the end sleep on the rank's own bell.
+//
+//     for (struct hls_wait wait = {.index = me}; !ready(); )      publish();
+//         hls_pause(&wait);                                       hls_ring(waiter);
+//
+// One bell serves messages, collectives and barriers, so a rank asleep at any of them wakes to
+// keep the others moving. Whoever makes a rank's condition true must ring it.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct hls_bell {
+    HLS_APART _Atomic uint32_t state; // Odd while a thread may be asleep on it.
+};
+
+struct hls_wait {
+    int index;
+    unsigned polls;
+    uint32_t armed_state;
+};
+
+// One per index, from hls_waiting_start on.
+HLS_EXPORT extern struct hls_bell *hls_bells;
+
+// Called once, after hls_job_start.
+HLS_EXPORT void hls_waiting_start(void);
+
+// Spins, yields or sleeps, according to how long the caller has waited.
+HLS_EXPORT void hls_pause(struct hls_wait *wait);
+
+HLS_EXPORT void hls_wake(struct hls_bell *bell);
+
+// Costs no system call unless the rank sleeps.
+static inline void hls_ring(int index) {
+    // Pairs with the fence in hls_pause: either we see the sleeper or it sees what we published.
+    atomic_thread_fence(memory_order_seq_cst);
+    if (atomic_load_explicit(&hls_bells[index].state, memory_order_relaxed) & 1)
+        hls_wake(&hls_bells[index]);
+}
+
+// Gives the runtime a function that moves the rank's pending operations, or NULL for none.
+HLS_EXPORT void hls_set_progress(int index, void (*progress)(void));
+
+// Calls that function. A rank that waits outside MPI does so before each hls_pause.
+HLS_EXPORT void hls_progress(int index);
