@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What every handle points to first. Handles belong to one rank: never compare them across ranks.
+#pragma once
+
+#include "mpi-shim/core/call.h"
+
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+enum object_kind {
+    OBJECT_NULL, // MPI_COMM_NULL and its kin, and objects that were destroyed.
+    OBJECT_COMM,
+    OBJECT_DATATYPE,
+    OBJECT_ERRHANDLER,
+    OBJECT_FILE,
+    OBJECT_GROUP,
+    OBJECT_INFO,
+    OBJECT_MESSAGE,
+    OBJECT_OP,
+    OBJECT_REQUEST,
+    OBJECT_WINDOW,
+};
+
+struct object {
+    uint16_t kind;
+    bool predefined; // Never written here, so it may be in read-only memory.
+    int references;
+    int fortran_handle; // For others than the predefined, 0 until it is first asked for.
+};
+
+#define NEW_OBJECT(object_kind) \
+    { .kind = (object_kind), .references = 1 }
+
+// `handle` is the object's value in mpif.h.
+#define PREDEFINED_OBJECT(object_kind, handle) \
+    { .kind = (object_kind), .predefined = true, .fortran_handle = (handle) }
+
+// Defines Open MPI's `struct TAG` for predefined objects, which must keep its size because
+// programs reserve that much for their copy relocations.
+#define PREDEFINED_STORAGE(tag, type, bytes) \
+    struct tag {                             \
+        union {                              \
+            type value;                      \
+            char padding[bytes];             \
+        };                                   \
+    };                                       \
+    _Static_assert(sizeof(struct tag) == (bytes), #type " outgrew Open MPI's object")
+
+static inline bool object_is(const void *handle, enum object_kind kind) {
+    return handle && ((const struct object *)handle)->kind == kind;
+}
+
+static inline void object_retain(struct object *object) {
+    if (!object->predefined)
+        object->references++;
+}
+
+// Marks the object as invalid and withdraws its Fortran handle.
+void object_retire(struct object *object);
+
+// Returns true, having retired the object, when the caller must destroy it.
+static inline bool object_release(struct object *object) {
+    if (object->predefined || --object->references > 0)
+        return false;
+    object_retire(object);
+    return true;
+}
+
+// Returns -1 for NULL, as Open MPI does.
+MPI_Fint object_to_fortran(void *handle);
+
+// `predefined` lists the kind's predefined objects by Fortran handle. Returns NULL, which every
+// check refuses, for a number that names no such object.
+void *object_from_fortran(enum object_kind kind, MPI_Fint handle, void *const *predefined,
+                          int predefined_count);
+
+// Defines MPI_Name_c2f and MPI_Name_f2c. The last arguments are the predefined handles in order.
+#define FORTRAN_CONVERSIONS(Name, Handle, kind, ...)                        \
+    MPI_Fint PMPI_##Name##_c2f(Handle handle) {                             \
+        return object_to_fortran(handle);                                   \
+    }                                                                       \
+    Handle PMPI_##Name##_f2c(MPI_Fint handle) {                             \
+        static void *const predefined[] = {__VA_ARGS__};                    \
+        return object_from_fortran(kind, handle, predefined,                \
+                                   sizeof predefined / sizeof *predefined); \
+    }
+
+#pragma GCC visibility pop

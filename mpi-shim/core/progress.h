@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Operations move only while their rank is inside MPI or waits at an HLS synchronisation.
+#pragma once
+
+#include "mpi-shim/core/call.h"
+#include "runtime/sync/wait.h"
+
+#pragma GCC visibility push(hidden)
+
+// Takes in the messages that have arrived and advances the polled requests. Returns whether
+// anything happened.
+bool progress(void);
+
+// One step of a wait: makes progress or, failing that, pauses with the rank's lock released.
+void progress_or_pause(struct hls_wait *wait);
+
+// For calls that poll, such as MPI_Test: makes progress or, failing that, lets other ranks run
+// if they need this core.
+void progress_or_yield(void);
+
+// Whoever makes the condition true from another rank or thread must ring this rank's bell.
+#define WAIT_UNTIL(condition)                                            \
+    for (struct hls_wait waiting = {.index = self.index}; !(condition);) \
+    progress_or_pause(&waiting)
+
+#pragma GCC visibility pop

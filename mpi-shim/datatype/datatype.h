@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#pragma once
+
+#include "mpi-shim/core/object.h"
+
+#pragma GCC visibility push(hidden)
+
+struct ompi_datatype_t {
+    struct object object;
+    bool committed;
+    bool dense; // One element is `size` consecutive bytes from `true_lower_bound` on, in order.
+    size_t size;
+    ptrdiff_t lower_bound;
+    ptrdiff_t extent;
+    ptrdiff_t true_lower_bound;
+    ptrdiff_t true_extent;
+};
+
+// The type must be committed.
+static inline int check_type(MPI_Datatype type) {
+    if (!object_is(type, OBJECT_DATATYPE))
+        return mpi_error(MPI_ERR_TYPE, "the datatype is null or freed");
+    return type->committed ? MPI_SUCCESS : mpi_error(MPI_ERR_TYPE, "the datatype is not committed");
+}
+
+// NULL is MPI_BOTTOM, which only a type made of absolute addresses can use.
+static inline int check_buffer(const void *buffer, int count, MPI_Datatype type) {
+    int error = check_count(count) ?: check_type(type);
+    if (!error && !buffer && count > 0 && type->size > 0 && type->true_lower_bound == 0)
+        return mpi_error(MPI_ERR_BUFFER, "the buffer is NULL");
+    return error;
+}
+
+// An operation that outlives its call holds its types with object_retain and this.
+void type_release(MPI_Datatype type);
+
+#pragma GCC visibility pop

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A buffer, count and datatype seen as a stream of bytes. Any rank of the node may use a span
+// while its owner holds the datatype, so data moves from layout to layout with no packing buffer.
+#pragma once
+
+#include "mpi-shim/datatype/datatype.h"
+#include "runtime/storage/shared.h"
+
+#include <string.h>
+
+#pragma GCC visibility push(hidden)
+
+struct layout;
+
+struct span {
+    char *base;
+    size_t bytes;
+    const struct layout *layout; // Of one element, or NULL when the bytes are consecutive.
+};
+
+const struct layout *type_layout(MPI_Datatype type);
+void span_copy_layouts(const struct span *to, size_t to_offset, const struct span *from,
+                       size_t from_offset, size_t bytes);
+uintptr_t span_layout_identity(const struct span *span);
+
+static inline struct span span_of_bytes(const void *base, size_t bytes) {
+    return (struct span){(char *)base, bytes, NULL};
+}
+
+static inline struct span span_of(const void *buffer, size_t count, MPI_Datatype type) {
+    size_t bytes = count * type->size;
+    if (type->dense && (type->extent == (ptrdiff_t)type->size || count <= 1))
+        return span_of_bytes((const char *)buffer + type->true_lower_bound, bytes);
+    return (struct span){(char *)buffer, bytes, type_layout(type)};
+}
+
+// Offsets count bytes of the streams, and may fall inside a basic element.
+static inline void span_copy(const struct span *to, size_t to_offset, const struct span *from,
+                             size_t from_offset, size_t bytes) {
+    if (to->layout || from->layout)
+        span_copy_layouts(to, to_offset, from, from_offset, bytes);
+    else if (bytes > 0)
+        memcpy(to->base + to_offset, from->base + from_offset, bytes);
+}
+
+// 0 for private memory. For HLS data, a value that is equal on all ranks whose streams visit the
+// same addresses in the same order, whatever their lengths.
+static inline uintptr_t span_shared_identity(const struct span *span) {
+    if (span->layout)
+        return span_layout_identity(span);
+    return hls_is_shared(span->base) ? (uintptr_t)span->base : 0;
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The shim lives in lib/hls/, where it cannot shadow Open MPI's library of the same name.
+
+LIBMPI := $(BUILD)/lib/hls/libmpi.so.40
+LIBMPI_OBJECTS := $(call objects,$(filter-out mpi-shim/bindings/%,$(wildcard mpi-shim/*/*.c)))
+PRODUCTS += $(LIBMPI) $(BUILD)/lib/hls/libmpi.so
+include $(wildcard mpi-shim/*/module.mk)
+
+.PHONY: libmpi
+libmpi: $(LIBMPI) $(BUILD)/lib/hls/libmpi.so
+
+# With -fexceptions, a C++ callback that throws through a call still releases the rank's lock.
+$(BUILD)/obj/mpi-shim/%.o: MODULE_FLAGS += $(OPENMPI_INCLUDES) -fexceptions
+
+# The sources define PMPI_x alone; this linker script gives each its MPI_x.
+$(BUILD)/obj/mpi-shim/aliases.ld: $(LIBMPI_OBJECTS)
+	$(call say,GEN)
+	$(Q)nm --defined-only $^ | sed -n 's/.* T P\(MPI_[A-Za-z0-9_]*\)$$/\1 = P\1;/p' >$@
+
+# Calls within the shim bind directly. Its data may not: programs move it by copy relocation.
+$(LIBMPI): $(LIBMPI_OBJECTS) $(BUILD)/obj/mpi-shim/aliases.ld $(LIBHLS)
+	$(call say,LINK)
+	$(Q)$(LINK) -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN/..',-Bsymbolic-functions $^
+
+$(BUILD)/lib/hls/libmpi.so: $(LIBMPI)
+	$(Q)ln -sf $(<F) $@
