@@ -66,10 +66,11 @@ static inline void leave_call(const struct call_frame *frame) {
         unlock_rank();
 }
 
-// __func__ + 1 drops the P of PMPI_.
-#define ENTER_MPI()                                                             \
-    __attribute__((cleanup(leave_call), unused)) struct call_frame call_frame = \
-        enter_call(&__func__[1])
+#define ENTER_MPI_AS(function) \
+    __attribute__((cleanup(leave_call), unused)) struct call_frame call_frame = enter_call(function)
+
+// The name drops the P of PMPI_.
+#define ENTER_MPI() ENTER_MPI_AS(&__func__[1])
 
 // Records the cause, for the message of MPI_ERRORS_ARE_FATAL.
 void note_cause(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));

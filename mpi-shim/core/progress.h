@@ -7,9 +7,12 @@
 
 #pragma GCC visibility push(hidden)
 
-// Takes in the messages that have arrived and advances the polled requests. Returns whether
-// anything happened.
+// Takes in the next message and advances the polled requests. Returns whether anything happened.
+// A wait thus takes in no more than it needs, which holds back a sender that is running ahead.
 bool progress(void);
+
+// Repeats that until nothing happens, within a bound.
+bool progress_all(void);
 
 // One step of a wait: makes progress or, failing that, pauses with the rank's lock released.
 void progress_or_pause(struct hls_wait *wait);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/core/progress.h"
+
+#include "mpi-shim/core/request.h"
+#include "mpi-shim/p2p/protocol.h"
+#include "runtime/job/job.h"
+
+#include <sched.h>
+
+static struct link polled = EMPTY_LIST(polled);
+
+void request_poll(MPI_Request request) {
+    list_insert_before(&polled, &request->polled);
+}
+
+static bool advance_polled(void) {
+    static bool advancing; // A user's reduction may itself call MPI.
+    if (advancing)
+        return false;
+    advancing = true;
+    bool completed = false;
+    for (struct link *link = polled.next; link != &polled;) {
+        MPI_Request request = CONTAINER_OF(link, struct ompi_request_t, polled);
+        bool done = request->class->advance(request);
+        link = link->next;
+        if (done) {
+            list_remove(&request->polled);
+            request_complete(request);
+            completed = true;
+        }
+    }
+    advancing = false;
+    return completed;
+}
+
+bool progress(void) {
+    bool delivered = protocol_deliver_one();
+    return (!list_is_empty(&polled) && advance_polled()) || delivered;
+}
+
+void progress_or_pause(struct hls_wait *wait) {
+    if (progress()) {
+        wait->polls = 0;
+        return;
+    }
+    struct call_suspension suspension = suspend_call();
+    hls_pause(wait);
+    resume_call(suspension);
+}
+
+bool progress_all(void) {
+    // Enough to empty the inbox's ring, and still an end if senders keep filling it.
+    enum {
+        MOST_STEPS = 1024
+    };
+    int steps = 0;
+    while (steps < MOST_STEPS && progress())
+        steps++;
+    return steps > 0;
+}
+
+void progress_or_yield(void) {
+    enum {
+        IDLE_POLLS_PER_YIELD = 256
+    };
+    static unsigned idle_polls;
+    if (progress_all()) {
+        idle_polls = 0;
+        return;
+    }
+    // With a core to itself, only the rank's other threads can want it.
+    if (hls_job->oversubscribed ||
+        (self.mode == CALLS_LOCKED && ++idle_polls % IDLE_POLLS_PER_YIELD == 0)) {
+        struct call_suspension suspension = suspend_call();
+        sched_yield();
+        resume_call(suspension);
+    }
+}

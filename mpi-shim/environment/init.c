@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The life of MPI on a rank.
+#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/protocol.h"
+#include "runtime/job/job.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static int thread_level;
+static pthread_t main_thread;
+
+static enum hls_phase phase(void) {
+    int index = hls_current_index();
+    return index == HLS_NO_INDEX ? HLS_PHASE_BEFORE_MPI : hls_phase_of(index);
+}
+
+// Runs while the rank waits at `single` or `barrier`.
+static void progress_outside_mpi(void) {
+    // Without the lock, no thread but the main one may touch the shim.
+    if (self.mode != CALLS_LOCKED && !pthread_equal(pthread_self(), main_thread))
+        return;
+    ENTER_MPI_AS(NULL);
+    while (progress_all()) {
+    }
+}
+
+static void initialize(const char *function, int level) {
+    int index = hls_current_index();
+    if (index == HLS_NO_INDEX)
+        hls_stop(EXIT_FAILURE, "%s was called outside a rank; start the program with hlsrun",
+                 function);
+    if (phase() != HLS_PHASE_BEFORE_MPI)
+        hls_stop(EXIT_FAILURE, "rank %d called %s, but MPI can be initialised only once",
+                 hls_rank_of(index), function);
+    self.index = index;
+    self.rank = hls_rank_of(index);
+    self.mode = level >= MPI_THREAD_SERIALIZED ? CALLS_LOCKED : CALLS_DIRECT;
+    thread_level = level;
+    main_thread = pthread_self();
+    protocol_start();
+    comms_start();
+    hls_set_progress(index, progress_outside_mpi);
+    hls_set_phase(index, HLS_PHASE_IN_MPI);
+}
+
+int PMPI_Init(int *argc, char ***argv) {
+    (void)argc;
+    (void)argv;
+    initialize("MPI_Init", MPI_THREAD_SINGLE);
+    return MPI_SUCCESS;
+}
+
+int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+    (void)argc;
+    (void)argv;
+    int level = required < MPI_THREAD_SINGLE     ? MPI_THREAD_SINGLE
+                : required > MPI_THREAD_MULTIPLE ? MPI_THREAD_MULTIPLE
+                                                 : required;
+    initialize("MPI_Init_thread", level);
+    if (provided)
+        *provided = level;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Finalize(void) {
+    ENTER_MPI();
+    int error = world_result(comms_delete_attributes());
+    // Until every rank is here, one may still be reading our buffers or need our progress.
+    PMPI_Barrier(MPI_COMM_WORLD);
+    hls_set_progress(self.index, NULL);
+    hls_set_phase(self.index, HLS_PHASE_AFTER_MPI);
+    self.mode = CALLS_REFUSED;
+    return error;
+}
+
+int PMPI_Abort(MPI_Comm comm, int code) {
+    (void)comm;
+    hls_stop(code, "rank %d called MPI_Abort with error code %d", hls_rank_of(hls_current_index()),
+             code);
+}
+
+// These four may be called from any thread, so they stay clear of ENTER_MPI unless they fail.
+static int answer(const char *function, int *result, int value) {
+    if (result) {
+        *result = value;
+        return MPI_SUCCESS;
+    }
+    ENTER_MPI_AS(function);
+    return world_result(check_given(result));
+}
+
+int PMPI_Initialized(int *flag) {
+    return answer("MPI_Initialized", flag, phase() != HLS_PHASE_BEFORE_MPI);
+}
+
+int PMPI_Finalized(int *flag) {
+    return answer("MPI_Finalized", flag, phase() == HLS_PHASE_AFTER_MPI);
+}
+
+int PMPI_Query_thread(int *provided) {
+    return answer("MPI_Query_thread", provided, thread_level);
+}
+
+int PMPI_Is_thread_main(int *flag) {
+    return answer("MPI_Is_thread_main", flag, pthread_equal(pthread_self(), main_thread) != 0);
+}

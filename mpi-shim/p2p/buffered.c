@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Buffered mode. The attached buffer only sets the allowance: the copies come from the heap, so
+// they cannot fragment it, and it is harmless for ranks to attach the same HLS array.
+#include "mpi-shim/p2p/buffered.h"
+
+#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/protocol.h"
+
+static struct {
+    bool present;
+    void *address;
+    int size;
+    size_t in_use;
+} attached;
+
+struct buffered {
+    struct send send;
+    char copy[];
+};
+
+static int return_allowance(MPI_Request request) {
+    attached.in_use -= ((struct send *)request)->data.bytes;
+    return MPI_SUCCESS;
+}
+
+int buffered_send(const struct route *route, const struct span *data) {
+    static const struct request_class buffered_class = {.destroy = return_allowance};
+    if (attached.in_use + data->bytes > (size_t)attached.size)
+        progress_all(); // Receipts may be waiting.
+    if (attached.in_use + data->bytes > (size_t)attached.size)
+        return mpi_error(MPI_ERR_BUFFER,
+                         "%zu bytes do not fit in the %zu left of the attached buffer", data->bytes,
+                         attached.size - attached.in_use);
+    if (data->bytes <= EAGER_BYTES)
+        return message_send(*route, *data);
+
+    struct buffered *buffered =
+        request_create(&buffered_class, sizeof *buffered + data->bytes, route->comm);
+    struct send *send = &buffered->send;
+    send->request.abandoned = true;
+    send->route = *route;
+    send->data = span_of_bytes(buffered->copy, data->bytes);
+    send->origin = span_shared_identity(data);
+    span_copy(&send->data, 0, data, 0, data->bytes);
+    attached.in_use += data->bytes;
+    protocol_offer(send);
+    return MPI_SUCCESS;
+}
+
+static int attach(void *buffer, int size) {
+    if (size < 0 || (!buffer && size > 0))
+        return mpi_error(MPI_ERR_BUFFER, "the buffer is NULL or its size is negative");
+    if (attached.present)
+        return mpi_error(MPI_ERR_BUFFER, "a buffer is attached already");
+    attached.present = true;
+    attached.address = buffer;
+    attached.size = size;
+    return MPI_SUCCESS;
+}
+
+static int detach(void **buffer, int *size) {
+    if (!attached.present)
+        return mpi_error(MPI_ERR_BUFFER, "no buffer is attached");
+    WAIT_UNTIL(attached.in_use == 0);
+    *buffer = attached.address;
+    *size = attached.size;
+    attached = (typeof(attached)){0};
+    return MPI_SUCCESS;
+}
+
+int PMPI_Buffer_attach(void *buffer, int size) {
+    ENTER_MPI();
+    return world_result(attach(buffer, size));
+}
+
+int PMPI_Buffer_detach(void *buffer, int *size) {
+    ENTER_MPI();
+    return world_result(check_given(buffer) ?: check_given(size) ?: detach(buffer, size));
+}

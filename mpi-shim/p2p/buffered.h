@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#pragma once
+
+#include "mpi-shim/p2p/message.h"
+
+#pragma GCC visibility push(hidden)
+
+// Sends a copy of the data, if the attached buffer has room for it.
+int buffered_send(const struct route *route, const struct span *data);
+
+#pragma GCC visibility pop

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/p2p/matching.h"
+
+#include "mpi-shim/core/mpi.h"
+
+enum {
+    ANY_SOURCE_BIT = 1,
+    ANY_TAG_BIT = 2
+};
+
+// Most of the time one receive is pending, and it stays out of the table.
+static struct posted *oldest_posted;
+static struct queue_table posted_table;
+static size_t posted_counts[MATCH_PATTERNS];
+static uint64_t next_order;
+
+static struct link arrivals = EMPTY_LIST(arrivals);
+static struct queue_table unexpected_table;
+static unsigned filed_patterns; // One bit each; cleared when no message is left.
+
+static unsigned pattern_of(struct match_key receive) {
+    return (receive.source == MPI_ANY_SOURCE ? ANY_SOURCE_BIT : 0) |
+           (receive.tag == MPI_ANY_TAG ? ANY_TAG_BIT : 0);
+}
+
+static struct match_key under_pattern(struct match_key message, unsigned pattern) {
+    if (pattern & ANY_SOURCE_BIT)
+        message.source = MPI_ANY_SOURCE;
+    if (pattern & ANY_TAG_BIT)
+        message.tag = MPI_ANY_TAG;
+    return message;
+}
+
+static bool accepts(struct match_key receive, struct match_key message) {
+    return receive.context == message.context &&
+           (receive.source == message.source || receive.source == MPI_ANY_SOURCE) &&
+           (receive.tag == message.tag || receive.tag == MPI_ANY_TAG);
+}
+
+void posted_add(struct posted *receive) {
+    if (!oldest_posted && posted_table.queue_count == 0) {
+        oldest_posted = receive;
+        return;
+    }
+    receive->order = next_order++;
+    posted_counts[pattern_of(receive->queued.key)]++;
+    queue_table_append(&posted_table, &receive->queued);
+}
+
+void posted_remove(struct posted *receive) {
+    if (receive == oldest_posted) {
+        oldest_posted = NULL;
+        return;
+    }
+    posted_counts[pattern_of(receive->queued.key)]--;
+    queue_table_remove(&posted_table, &receive->queued);
+}
+
+static struct posted *posted_find(struct match_key message) {
+    if (oldest_posted && accepts(oldest_posted->queued.key, message))
+        return oldest_posted;
+    struct posted *oldest = NULL;
+    for (unsigned pattern = 0; pattern < MATCH_PATTERNS; pattern++) {
+        if (posted_counts[pattern] == 0)
+            continue;
+        struct queued *first = queue_table_first(&posted_table, under_pattern(message, pattern));
+        struct posted *receive = first ? CONTAINER_OF(first, struct posted, queued) : NULL;
+        if (receive && (!oldest || receive->order < oldest->order))
+            oldest = receive;
+    }
+    return oldest;
+}
+
+struct posted *posted_take(struct match_key message) {
+    struct posted *receive = posted_find(message);
+    if (receive)
+        posted_remove(receive);
+    return receive;
+}
+
+static void file_under(struct unexpected *message, unsigned pattern) {
+    message->by_pattern[pattern].key = under_pattern(message->key, pattern);
+    queue_table_append(&unexpected_table, &message->by_pattern[pattern]);
+}
+
+void unexpected_add(struct unexpected *message) {
+    list_insert_before(&arrivals, &message->arrivals);
+    for (unsigned left = filed_patterns; left; left &= left - 1)
+        file_under(message, __builtin_ctz(left));
+}
+
+void unexpected_remove(struct unexpected *message) {
+    list_remove(&message->arrivals);
+    for (unsigned left = filed_patterns; left; left &= left - 1)
+        queue_table_remove(&unexpected_table, &message->by_pattern[__builtin_ctz(left)]);
+    if (list_is_empty(&arrivals))
+        filed_patterns = 0;
+}
+
+struct unexpected *unexpected_next(const struct unexpected *message) {
+    struct link *next = message ? message->arrivals.next : arrivals.next;
+    return next == &arrivals ? NULL : CONTAINER_OF(next, struct unexpected, arrivals);
+}
+
+struct unexpected *unexpected_find(struct match_key receive) {
+    struct unexpected *oldest = unexpected_next(NULL);
+    if (!oldest || accepts(receive, oldest->key))
+        return oldest;
+    unsigned pattern = pattern_of(receive);
+    if (!(filed_patterns & 1U << pattern)) {
+        filed_patterns |= 1U << pattern;
+        for (struct unexpected *message = oldest; message; message = unexpected_next(message))
+            file_under(message, pattern);
+    }
+    struct queued *first = queue_table_first(&unexpected_table, receive);
+    return first ? CONTAINER_OF(first - pattern, struct unexpected, by_pattern) : NULL;
+}

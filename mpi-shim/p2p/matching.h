@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Pairs messages with receives by MPI's rules, in constant time however many are pending. It
+// knows only keys, not how a message travelled.
+//
+// A receive follows one of four *patterns*, according to its wildcards. An arriving message looks
+// up its key under each pattern in use and takes the oldest receive found. A message that finds
+// none is filed under each pattern that receives have asked for.
+#pragma once
+
+#include "mpi-shim/p2p/queue_table.h"
+
+#pragma GCC visibility push(hidden)
+
+enum {
+    MATCH_PATTERNS = 4
+};
+
+struct posted {
+    struct queued queued; // Its key may hold MPI_ANY_SOURCE and MPI_ANY_TAG.
+    uint64_t order;
+};
+
+struct unexpected {
+    struct match_key key;
+    struct link arrivals;
+    struct queued by_pattern[MATCH_PATTERNS];
+};
+
+void posted_add(struct posted *receive);
+void posted_remove(struct posted *receive);
+
+// Removes and returns the oldest receive that accepts the message, or returns NULL.
+struct posted *posted_take(struct match_key message);
+
+void unexpected_add(struct unexpected *message);
+void unexpected_remove(struct unexpected *message);
+
+// The oldest message that the receive accepts, or NULL.
+struct unexpected *unexpected_find(struct match_key receive);
+
+// The message that arrived after `message`, or first if that is NULL; NULL after the last.
+struct unexpected *unexpected_next(const struct unexpected *message);
+
+#pragma GCC visibility pop

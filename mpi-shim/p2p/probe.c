@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Probes, and the receives of the messages that matched probes set aside.
+#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/transfer.h"
+#include "runtime/job/memory.h"
+
+#include <stdlib.h>
+
+struct ompi_message_t {
+    struct object object;
+    MPI_Comm comm;
+    struct unexpected *unexpected;
+};
+
+PREDEFINED_STORAGE(ompi_predefined_message_t, struct ompi_message_t, 256);
+
+struct ompi_predefined_message_t ompi_message_null = {
+    .value.object = PREDEFINED_OBJECT(OBJECT_NULL, 0),
+};
+struct ompi_predefined_message_t ompi_message_no_proc = {
+    .value = {PREDEFINED_OBJECT(OBJECT_MESSAGE, 1), MPI_COMM_WORLD, NULL},
+};
+
+FORTRAN_CONVERSIONS(Message, MPI_Message, OBJECT_MESSAGE, MPI_MESSAGE_NULL, MPI_MESSAGE_NO_PROC)
+
+static MPI_Message set_aside(struct unexpected *unexpected, MPI_Comm comm) {
+    unexpected_remove(unexpected);
+    object_retain(&comm->object);
+    MPI_Message message = hls_allocate(1, sizeof *message);
+    *message = (struct ompi_message_t){NEW_OBJECT(OBJECT_MESSAGE), comm, unexpected};
+    return message;
+}
+
+// Matches the message too, unless `message` is NULL.
+static bool look(const struct route *route, MPI_Message *message, MPI_Status *status) {
+    if (route->peer == MPI_PROC_NULL) {
+        status_copy(status, &(MPI_Status)NO_PROCESS_STATUS);
+        if (message)
+            *message = MPI_MESSAGE_NO_PROC;
+        return true;
+    }
+    struct unexpected *found = unexpected_find(receive_key(route));
+    if (!found)
+        return false;
+    if (status != MPI_STATUS_IGNORE)
+        protocol_describe(found, status);
+    if (message)
+        *message = set_aside(found, route->comm);
+    return true;
+}
+
+// Blocks when `flag` is NULL.
+static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
+                 MPI_Status *status) {
+    int error = check_source(comm, source, tag);
+    if (error)
+        return error;
+    struct route route = {comm, CONTEXT_USER, source, tag};
+    if (!flag) {
+        WAIT_UNTIL(look(&route, message, status));
+        return MPI_SUCCESS;
+    }
+    *flag = look(&route, message, status);
+    if (!*flag) {
+        progress_or_yield();
+        *flag = look(&route, message, status);
+    }
+    if (!*flag && message)
+        *message = MPI_MESSAGE_NULL;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status) {
+    ENTER_MPI();
+    return comm_result(comm, probe(source, tag, comm, NULL, NULL, status));
+}
+
+int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status) {
+    ENTER_MPI();
+    return comm_result(comm, check_given(flag) ?: probe(source, tag, comm, flag, NULL, status));
+}
+
+int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
+    ENTER_MPI();
+    int error = check_given(message) ?: probe(source, tag, comm, NULL, message, status);
+    return comm_result(comm, error);
+}
+
+int PMPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
+                 MPI_Status *status) {
+    ENTER_MPI();
+    int error = check_given(flag) ?: check_given(message);
+    return comm_result(comm, error ?: probe(source, tag, comm, flag, message, status));
+}
+
+static bool is_message(const MPI_Message *message) {
+    return message && object_is(*message, OBJECT_MESSAGE);
+}
+
+static MPI_Comm comm_of(const MPI_Message *message) {
+    return is_message(message) ? (*message)->comm : MPI_COMM_WORLD;
+}
+
+// The request is complete on return, since the data is already at hand.
+static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Message *handle,
+                           MPI_Request *request) {
+    if (!is_message(handle))
+        return mpi_error(MPI_ERR_REQUEST, "the message is null or has been received");
+    int error = check_buffer(buffer, count, type) ?: check_given(request);
+    if (error)
+        return error;
+    MPI_Message message = *handle;
+    *handle = MPI_MESSAGE_NULL;
+    if (message == MPI_MESSAGE_NO_PROC) {
+        *request = request_create_complete(message->comm);
+        (*request)->status = (MPI_Status)NO_PROCESS_STATUS;
+        return MPI_SUCCESS;
+    }
+    struct span data = span_of(buffer, count, type);
+    struct receive *receive = receive_create(&(struct route){.comm = message->comm}, &data, NULL);
+    protocol_accept(receive, message->unexpected);
+    *request = &receive->request;
+    comm_release(message->comm);
+    object_retire(&message->object);
+    free(message);
+    return MPI_SUCCESS;
+}
+
+int PMPI_Imrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *message,
+                MPI_Request *request) {
+    ENTER_MPI();
+    MPI_Comm comm = comm_of(message);
+    return comm_result(comm, receive_matched(buffer, count, type, message, request));
+}
+
+int PMPI_Mrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *message,
+               MPI_Status *status) {
+    ENTER_MPI();
+    MPI_Request request;
+    return PMPI_Imrecv(buffer, count, type, message, &request) ?: PMPI_Wait(&request, status);
+}

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/p2p/protocol.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/transport/commons.h"
+#include "runtime/transport/inbox.h"
+
+#include <stdlib.h>
+
+enum letter_kind {
+    LETTER_EAGER,      // The payload is the data.
+    LETTER_OFFER,      // The payload is a struct offer.
+    LETTER_INVITATION, // The payload is the span to fill.
+    LETTER_RECEIPT,
+    LETTER_RECALL,
+    LETTER_RECALLED,
+};
+
+// With the inbox's stamp this takes half a cache line, and leaves the payload the other half.
+struct envelope {
+    uint64_t context : HLS_KEY_BITS;
+    uint64_t kind : 3;
+    uint64_t payload_bytes : 13;
+    int source; // A rank of the communicator in messages, and an index in the other letters.
+    int tag;
+    union {
+        uintptr_t origin;  // In messages.
+        struct send *send; // In the letters about an offer.
+    };
+    char payload[];
+};
+
+// Packed so that the letter is one line, which holds 16 TiB and a million ranks a node.
+struct offer {
+    char *base;
+    const struct layout *layout;
+    struct send *send;
+    uint64_t bytes : 44;
+    uint64_t sender : 20;
+};
+
+_Static_assert(sizeof(struct envelope) + EAGER_BYTES <= HLS_LETTER_MAX, "the inbox is too narrow");
+
+static struct hls_inbox *inbox;
+
+void protocol_start(void) {
+    hls_inboxes_open();
+    inbox = &hls_inboxes[self.index];
+}
+
+static inline void post(int recipient, struct envelope *envelope, const struct span *payload) {
+    struct hls_draft draft = hls_inbox_draft(recipient, sizeof *envelope + payload->bytes);
+    struct envelope *letter = draft.body;
+    struct span room = span_of_bytes(letter->payload, payload->bytes);
+    span_copy(&room, 0, payload, 0, payload->bytes);
+    envelope->payload_bytes = payload->bytes;
+    *letter = *envelope;
+    hls_inbox_post(&draft);
+}
+
+static int recipient_of(const struct route *route) {
+    return hls_index_of(group_world_rank(route->comm->peers, route->peer));
+}
+
+static inline void post_message(enum letter_kind kind, const struct route *route,
+                                const struct span *payload, uintptr_t origin) {
+    struct envelope envelope = {
+        .context = route->comm->context + route->context,
+        .kind = kind,
+        .source = route->comm->rank,
+        .tag = route->tag,
+        .origin = origin,
+    };
+    post(recipient_of(route), &envelope, payload);
+}
+
+// `room` is for an invitation, and otherwise NULL.
+static void post_notice(int recipient, enum letter_kind kind, struct send *send,
+                        const struct span *room) {
+    struct span payload = span_of_bytes(room, room ? sizeof *room : 0);
+    post(recipient, &(struct envelope){.kind = kind, .source = self.index, .send = send}, &payload);
+}
+
+void protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin) {
+    post_message(LETTER_EAGER, route, data, origin);
+}
+
+void protocol_offer(struct send *send) {
+    send->split = (struct split_copy){0};
+    struct offer offer = {send->data.base, send->data.layout, send, send->data.bytes, self.index};
+    struct span payload = span_of_bytes(&offer, sizeof offer);
+    post_message(LETTER_OFFER, &send->route, &payload, send->origin);
+}
+
+void protocol_recall(struct send *send) {
+    post_notice(recipient_of(&send->route), LETTER_RECALL, send, NULL);
+}
+
+static const struct offer *offer_in(const struct envelope *envelope) {
+    return envelope->kind == LETTER_OFFER ? (const void *)envelope->payload : NULL;
+}
+
+static void describe(const struct envelope *envelope, MPI_Status *status) {
+    status->MPI_SOURCE = envelope->source;
+    status->MPI_TAG = envelope->tag;
+    status->_cancelled = false;
+    status->_ucount = offer_in(envelope) ? offer_in(envelope)->bytes : envelope->payload_bytes;
+}
+
+static void take_offer(const struct span *room, const struct offer *offer) {
+    struct span data = {offer->base, offer->bytes, offer->layout};
+    if (split_copy_pays(room->bytes) && offer->sender != self.index) {
+        post_notice(offer->sender, LETTER_INVITATION, offer->send, room);
+        split_copy_lead(&offer->send->split, room, &data, offer->sender);
+    } else {
+        span_copy(room, 0, &data, 0, room->bytes);
+    }
+    post_notice(offer->sender, LETTER_RECEIPT, offer->send, NULL);
+}
+
+static inline void receive_message(struct receive *receive, const struct envelope *envelope) {
+    MPI_Status *status = &receive->request.status;
+    describe(envelope, status);
+    struct span room = receive->data;
+    if (status->_ucount > room.bytes) {
+        status->MPI_ERROR =
+            mpi_error(MPI_ERR_TRUNCATE, "a message of %zu bytes from rank %d met a buffer of %zu",
+                      status->_ucount, envelope->source, room.bytes);
+        status->_ucount = room.bytes;
+    }
+    bool in_place = envelope->origin && envelope->origin == span_shared_identity(&room);
+    room.bytes = in_place ? 0 : status->_ucount;
+    if (offer_in(envelope)) {
+        take_offer(&room, offer_in(envelope));
+    } else {
+        struct span payload = span_of_bytes(envelope->payload, room.bytes);
+        span_copy(&room, 0, &payload, 0, room.bytes);
+    }
+    request_complete(&receive->request);
+}
+
+// An unexpected message keeps a copy of its letter right behind it.
+static struct envelope *envelope_of(const struct unexpected *message) {
+    return (struct envelope *)(message + 1);
+}
+
+static void deliver_message(const struct envelope *envelope) {
+    struct match_key key = {envelope->context, envelope->source, envelope->tag};
+    struct posted *posted = posted_take(key);
+    if (posted) {
+        receive_message(CONTAINER_OF(posted, struct receive, posted), envelope);
+        return;
+    }
+    size_t letter_bytes = sizeof *envelope + envelope->payload_bytes;
+    struct unexpected *message = hls_resize(NULL, 1, sizeof *message + letter_bytes);
+    message->key = key;
+    memcpy(envelope_of(message), envelope, letter_bytes);
+    unexpected_add(message);
+}
+
+void protocol_accept(struct receive *receive, struct unexpected *message) {
+    receive_message(receive, envelope_of(message));
+    free(message);
+}
+
+void protocol_describe(const struct unexpected *message, MPI_Status *status) {
+    describe(envelope_of(message), status);
+}
+
+// An offer that is not found has been matched, and the sender gets a receipt instead.
+static void return_offer(const struct send *send) {
+    for (struct unexpected *message = NULL; (message = unexpected_next(message));) {
+        const struct offer *offer = offer_in(envelope_of(message));
+        if (offer && offer->send == send) {
+            post_notice(offer->sender, LETTER_RECALLED, offer->send, NULL);
+            unexpected_remove(message);
+            free(message);
+            return;
+        }
+    }
+}
+
+static void deliver_notice(const struct envelope *envelope) {
+    struct send *send = envelope->send;
+    switch (envelope->kind) {
+    case LETTER_INVITATION:
+        split_copy_help(&send->split, (const void *)envelope->payload, &send->data,
+                        envelope->source);
+        break;
+    case LETTER_RECALL:
+        return_offer(send);
+        break;
+    default:
+        send->request.status._cancelled = envelope->kind == LETTER_RECALLED;
+        request_complete(&send->request);
+    }
+}
+
+bool protocol_deliver_one(void) {
+    const struct envelope *envelope = hls_inbox_peek(inbox);
+    if (!envelope)
+        return false;
+    if (envelope->kind == LETTER_EAGER || envelope->kind == LETTER_OFFER)
+        deliver_message(envelope);
+    else
+        deliver_notice(envelope);
+    hls_inbox_discard(inbox, envelope);
+    return true;
+}

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// How a message gets from a send to a receive on the same node.
+//
+// A small one travels inside a letter, and the send is over when that is posted. For a large or
+// synchronous one the letter is an *offer* of the sender's buffer. The receiver copies straight
+// from it, may invite the sender to share the work, and ends with a *receipt*.
+#pragma once
+
+#include "mpi-shim/core/request.h"
+#include "mpi-shim/p2p/matching.h"
+#include "mpi-shim/p2p/message.h"
+#include "mpi-shim/p2p/split_copy.h"
+
+#pragma GCC visibility push(hidden)
+
+// Programs written for Open MPI count on sends of this size not waiting for the receiver.
+enum {
+    EAGER_BYTES = 4096
+};
+
+enum send_mode {
+    SEND_STANDARD,
+    SEND_SYNCHRONOUS,
+    SEND_BUFFERED,
+};
+
+struct send {
+    struct ompi_request_t request;
+    struct route route;
+    struct span data;
+    uintptr_t origin; // The span_shared_identity of the user's buffer.
+    enum send_mode mode;
+    MPI_Datatype held_type; // May be NULL.
+    struct split_copy split;
+};
+
+struct receive {
+    struct ompi_request_t request;
+    struct posted posted;
+    struct span data;
+    MPI_Datatype held_type; // May be NULL.
+};
+
+static inline struct match_key receive_key(const struct route *route) {
+    return (struct match_key){route->comm->context + route->context, route->peer, route->tag};
+}
+
+void protocol_start(void);
+
+// Handles the next letter of the inbox, if there is one.
+bool protocol_deliver_one(void);
+
+// Sends at most EAGER_BYTES.
+void protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin);
+
+// The request completes when the receiver has the data.
+void protocol_offer(struct send *send);
+
+// Asks for an offer back. The request completes either way, and its status says how.
+void protocol_recall(struct send *send);
+
+// Receives a message that is out of the unexpected queue, and frees it.
+void protocol_accept(struct receive *receive, struct unexpected *message);
+
+void protocol_describe(const struct unexpected *message, MPI_Status *status);
+
+#pragma GCC visibility pop

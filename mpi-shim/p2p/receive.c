@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Receives: blocking, immediate and persistent.
+#include "mpi-shim/p2p/transfer.h"
+#include "runtime/sync/wait.h"
+
+static int start_receive(MPI_Request request) {
+    struct receive *receive = (struct receive *)request;
+    struct match_key key = receive->posted.queued.key;
+    if (key.source == MPI_PROC_NULL) {
+        request->status = (MPI_Status)NO_PROCESS_STATUS;
+        request_complete(request);
+        return MPI_SUCCESS;
+    }
+    struct unexpected *message = unexpected_find(key);
+    if (message) {
+        unexpected_remove(message);
+        protocol_accept(receive, message);
+    } else {
+        posted_add(&receive->posted);
+    }
+    return MPI_SUCCESS;
+}
+
+// A receive completes as it matches, so a pending one is still posted.
+static int cancel_receive(MPI_Request request) {
+    if (request->state != REQUEST_PENDING)
+        return MPI_SUCCESS;
+    posted_remove(&((struct receive *)request)->posted);
+    request->status._cancelled = true;
+    request_complete(request);
+    hls_ring(self.index); // Another thread may be waiting for it.
+    return MPI_SUCCESS;
+}
+
+static int destroy_receive(MPI_Request request) {
+    struct receive *receive = (struct receive *)request;
+    if (receive->held_type)
+        type_release(receive->held_type);
+    return MPI_SUCCESS;
+}
+
+static const struct request_class receive_class = {
+    .cancel = cancel_receive,
+    .destroy = destroy_receive,
+};
+static const struct request_class persistent_class = {
+    .start = start_receive,
+    .cancel = cancel_receive,
+    .destroy = destroy_receive,
+};
+
+struct receive *receive_create(const struct route *route, const struct span *data,
+                               MPI_Datatype type) {
+    struct receive *receive = request_create(&receive_class, sizeof *receive, route->comm);
+    receive->posted.queued.key = receive_key(route);
+    receive->data = *data;
+    receive->held_type = type;
+    if (type)
+        object_retain(&type->object);
+    return receive;
+}
+
+int message_receive(struct route route, struct span data, MPI_Status *status) {
+    struct receive receive;
+    request_init(&receive.request, &receive_class, route.comm);
+    receive.posted.queued.key = receive_key(&route);
+    receive.data = data;
+    start_receive(&receive.request);
+    int error = request_wait(&receive.request);
+    status_copy(status, &receive.request.status);
+    return error;
+}
+
+MPI_Request message_start_receive(struct route route, struct span data) {
+    MPI_Request request = &receive_create(&route, &data, NULL)->request;
+    start_receive(request);
+    return request;
+}
+
+static inline int create_for_user(const struct transfer *transfer, MPI_Request *request) {
+    int error = check_receive(transfer) ?: check_given(request);
+    if (error)
+        return error;
+    struct route route = transfer_route(transfer);
+    struct span data = transfer_span(transfer);
+    *request = &receive_create(&route, &data, transfer->type)->request;
+    return MPI_SUCCESS;
+}
+
+static int make_persistent(MPI_Request request) {
+    request->class = &persistent_class;
+    request->state = REQUEST_INACTIVE;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
+              MPI_Status *status) {
+    ENTER_MPI();
+    struct transfer receive = {buffer, count, type, source, tag, comm};
+    int error = check_receive(&receive)
+                    ?: message_receive(transfer_route(&receive), transfer_span(&receive), status);
+    return comm_result(comm, error);
+}
+
+int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
+               MPI_Request *request) {
+    ENTER_MPI();
+    struct transfer receive = {buffer, count, type, source, tag, comm};
+    return comm_result(comm, create_for_user(&receive, request) ?: start_receive(*request));
+}
+
+int PMPI_Recv_init(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
+                   MPI_Request *request) {
+    ENTER_MPI();
+    struct transfer receive = {buffer, count, type, source, tag, comm};
+    return comm_result(comm, create_for_user(&receive, request) ?: make_persistent(*request));
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Sends in every mode: blocking, immediate and persistent. Ready mode is standard mode.
+#include "mpi-shim/p2p/buffered.h"
+#include "mpi-shim/p2p/transfer.h"
+
+enum {
+    NEEDS_OFFER = -1
+};
+
+// Does the sends that do not depend on the receiver, and returns NEEDS_OFFER for the others.
+static inline int send_at_once(const struct route *route, const struct span *data,
+                               enum send_mode mode) {
+    if (route->peer == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    if (mode == SEND_BUFFERED)
+        return buffered_send(route, data);
+    if (mode == SEND_SYNCHRONOUS || data->bytes > EAGER_BYTES)
+        return NEEDS_OFFER;
+    protocol_send_eagerly(route, data, span_shared_identity(data));
+    return MPI_SUCCESS;
+}
+
+static int start_send(MPI_Request request) {
+    struct send *send = (struct send *)request;
+    int outcome = send_at_once(&send->route, &send->data, send->mode);
+    if (outcome != NEEDS_OFFER) {
+        request_complete(request);
+        return outcome;
+    }
+    protocol_offer(send);
+    return MPI_SUCCESS;
+}
+
+static int cancel_send(MPI_Request request) {
+    if (request->state == REQUEST_PENDING)
+        protocol_recall((struct send *)request);
+    return MPI_SUCCESS;
+}
+
+static int destroy_send(MPI_Request request) {
+    struct send *send = (struct send *)request;
+    if (send->held_type)
+        type_release(send->held_type);
+    return MPI_SUCCESS;
+}
+
+static const struct request_class send_class = {.cancel = cancel_send, .destroy = destroy_send};
+static const struct request_class persistent_class = {
+    .start = start_send,
+    .cancel = cancel_send,
+    .destroy = destroy_send,
+};
+
+static void describe_send(struct send *send, const struct route *route, const struct span *data) {
+    send->route = *route;
+    send->data = *data;
+    send->origin = span_shared_identity(data);
+}
+
+static struct send *create_send(const struct request_class *class, const struct route *route,
+                                const struct span *data, MPI_Datatype type) {
+    struct send *send = request_create(class, sizeof *send, route->comm);
+    describe_send(send, route, data);
+    send->held_type = type;
+    if (type)
+        object_retain(&type->object);
+    return send;
+}
+
+static inline int send_and_wait(struct route route, struct span data, enum send_mode mode) {
+    int outcome = send_at_once(&route, &data, mode);
+    if (outcome != NEEDS_OFFER)
+        return outcome;
+    struct send send;
+    request_init(&send.request, &send_class, route.comm);
+    describe_send(&send, &route, &data);
+    protocol_offer(&send);
+    return request_wait(&send.request);
+}
+
+static inline int send_in_background(struct route route, struct span data, MPI_Datatype type,
+                                     enum send_mode mode, MPI_Request *request) {
+    int outcome = send_at_once(&route, &data, mode);
+    if (outcome != NEEDS_OFFER) {
+        *request = outcome ? MPI_REQUEST_NULL : request_create_complete(route.comm);
+        return outcome;
+    }
+    struct send *send = create_send(&send_class, &route, &data, type);
+    protocol_offer(send);
+    *request = &send->request;
+    return MPI_SUCCESS;
+}
+
+int message_send(struct route route, struct span data) {
+    return send_and_wait(route, data, SEND_STANDARD);
+}
+
+MPI_Request message_start_send(struct route route, struct span data) {
+    MPI_Request request;
+    send_in_background(route, data, NULL, SEND_STANDARD, &request);
+    return request;
+}
+
+static inline int blocking(const struct transfer *send, enum send_mode mode) {
+    return check_send(send) ?: send_and_wait(transfer_route(send), transfer_span(send), mode);
+}
+
+static inline int immediate(const struct transfer *send, enum send_mode mode,
+                            MPI_Request *request) {
+    return check_send(send)
+               ?: check_given(request)
+               ?: send_in_background(transfer_route(send), transfer_span(send), send->type, mode,
+                                     request);
+}
+
+static int persistent(const struct transfer *transfer, enum send_mode mode, MPI_Request *request) {
+    int error = check_send(transfer) ?: check_given(request);
+    if (error)
+        return error;
+    struct route route = transfer_route(transfer);
+    struct span data = transfer_span(transfer);
+    struct send *send = create_send(&persistent_class, &route, &data, transfer->type);
+    send->mode = mode;
+    send->request.state = REQUEST_INACTIVE;
+    *request = &send->request;
+    return MPI_SUCCESS;
+}
+
+#define PARAMETERS \
+    const void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
+#define TRANSFER (&(struct transfer){buffer, count, type, peer, tag, comm})
+
+#define DEFINE_MODE(Send, Isend, mode)                                 \
+    int PMPI_##Send(PARAMETERS) {                                      \
+        ENTER_MPI();                                                   \
+        return comm_result(comm, blocking(TRANSFER, mode));            \
+    }                                                                  \
+    int PMPI_##Isend(PARAMETERS, MPI_Request *request) {               \
+        ENTER_MPI();                                                   \
+        return comm_result(comm, immediate(TRANSFER, mode, request));  \
+    }                                                                  \
+    int PMPI_##Send##_init(PARAMETERS, MPI_Request *request) {         \
+        ENTER_MPI();                                                   \
+        return comm_result(comm, persistent(TRANSFER, mode, request)); \
+    }
+
+DEFINE_MODE(Send, Isend, SEND_STANDARD)
+DEFINE_MODE(Rsend, Irsend, SEND_STANDARD)
+DEFINE_MODE(Ssend, Issend, SEND_SYNCHRONOUS)
+DEFINE_MODE(Bsend, Ibsend, SEND_BUFFERED)

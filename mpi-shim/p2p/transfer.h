@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Sends and receives as requests, shared by the calls that make them.
+#pragma once
+
+#include "mpi-shim/p2p/protocol.h"
+
+#pragma GCC visibility push(hidden)
+
+// The arguments that all point-to-point calls have in common.
+struct transfer {
+    const void *buffer;
+    int count;
+    MPI_Datatype type;
+    int peer;
+    int tag;
+    MPI_Comm comm;
+};
+
+static inline struct route transfer_route(const struct transfer *transfer) {
+    return (struct route){transfer->comm, CONTEXT_USER, transfer->peer, transfer->tag};
+}
+
+static inline struct span transfer_span(const struct transfer *transfer) {
+    return span_of(transfer->buffer, transfer->count, transfer->type);
+}
+
+static inline int check_peer(MPI_Comm comm, int peer) {
+    if ((unsigned)peer < (unsigned)comm->peers->size || peer == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_RANK, "rank %d is outside a communicator of %d", peer,
+                     comm->peers->size);
+}
+
+static inline int check_tag(int tag) {
+    return tag >= 0 ? MPI_SUCCESS : mpi_error(MPI_ERR_TAG, "tag %d is negative", tag);
+}
+
+static inline int check_source(MPI_Comm comm, int source, int tag) {
+    return check_comm(comm)
+               ?: (source == MPI_ANY_SOURCE ? MPI_SUCCESS : check_peer(comm, source))
+               ?: (tag == MPI_ANY_TAG ? MPI_SUCCESS : check_tag(tag));
+}
+
+static inline int check_send(const struct transfer *send) {
+    return check_comm(send->comm)
+               ?: check_buffer(send->buffer, send->count, send->type)
+               ?: check_peer(send->comm, send->peer) ?: check_tag(send->tag);
+}
+
+static inline int check_receive(const struct transfer *receive) {
+    return check_source(receive->comm, receive->peer, receive->tag)
+               ?: check_buffer(receive->buffer, receive->count, receive->type);
+}
+
+#define NO_PROCESS_STATUS \
+    { .MPI_SOURCE = MPI_PROC_NULL, .MPI_TAG = MPI_ANY_TAG }
+
+// A request that holds `type`, which may be NULL, and is not yet in any queue.
+struct receive *receive_create(const struct route *route, const struct span *data,
+                               MPI_Datatype type);
+
+#pragma GCC visibility pop

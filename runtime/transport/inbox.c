@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/transport/inbox.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+struct hls_overflow {
+    struct hls_overflow *next;
+    struct hls_overflow *previous;
+    struct hls_letter letter[];
+};
+
+// How long a sender gives an owner that is emptying the ring to take one more letter.
+enum {
+    PAUSES_PER_LETTER = 32
+};
+
+struct hls_inbox *hls_inboxes;
+
+static void map_inboxes(void) {
+    hls_inboxes = mmap(NULL, hls_job->node_size * sizeof *hls_inboxes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (hls_inboxes == MAP_FAILED)
+        hls_stop(EXIT_FAILURE, "cannot map the message queues of %d ranks: %s", hls_job->node_size,
+                 strerror(errno));
+}
+
+void hls_inboxes_open(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, map_inboxes);
+}
+
+// Keeps pace with an owner that is taking letters, which is cheaper for both than overflowing,
+// but does not wait for one that is not.
+static bool wait_for_room(struct hls_inbox *inbox, uint64_t end) {
+    uint64_t seen = atomic_load_explicit(&inbox->seen_head, memory_order_relaxed);
+    for (;;) {
+        // Acquire and release pass the owner's hand-back on to the other senders.
+        uint64_t head = atomic_load_explicit(&inbox->shown_head, memory_order_acquire);
+        atomic_store_explicit(&inbox->seen_head, head, memory_order_release);
+        if (end <= head + HLS_INBOX_LINES)
+            return true;
+        if (head == seen)
+            return false;
+        seen = head;
+        for (int i = 0; i < PAUSES_PER_LETTER; i++)
+            __builtin_ia32_pause();
+    }
+}
+
+void hls_inbox_find_room(struct hls_draft *draft) {
+    unsigned lines = hls_stamp_lines(draft->stamp);
+    if (wait_for_room(&hls_inboxes[draft->recipient], hls_stamp_ticket(draft->stamp) + lines))
+        return;
+    draft->overflow =
+        hls_resize(NULL, 1, sizeof(struct hls_overflow) + lines * sizeof(struct hls_letter));
+    draft->body = draft->overflow->letter->body;
+}
+
+void hls_inbox_post_overflow(const struct hls_draft *draft) {
+    struct hls_inbox *inbox = &hls_inboxes[draft->recipient];
+    struct hls_overflow *item = draft->overflow;
+    item->next = atomic_load_explicit(&inbox->overflow, memory_order_relaxed);
+    // Release: publishes the letter.
+    while (!atomic_compare_exchange_weak_explicit(&inbox->overflow, &item->next, item,
+                                                  memory_order_release, memory_order_relaxed)) {
+    }
+}
+
+static uint64_t stamp_of(const struct hls_letter *letter) {
+    return atomic_load_explicit(&letter->stamp, memory_order_relaxed);
+}
+
+// Letters arrive almost in order, so the search from the end is short.
+static void insert_sorted(struct hls_inbox *inbox, struct hls_overflow *item) {
+    struct hls_overflow **from_later = &inbox->last_sorted;
+    while (*from_later && stamp_of((*from_later)->letter) > stamp_of(item->letter))
+        from_later = &(*from_later)->previous;
+    item->previous = *from_later;
+    struct hls_overflow **from_earlier =
+        item->previous ? &item->previous->next : &inbox->first_sorted;
+    item->next = *from_earlier;
+    *from_earlier = item;
+    *from_later = item;
+}
+
+static void sort_new_overflow(struct hls_inbox *inbox) {
+    struct hls_overflow *newest =
+        atomic_exchange_explicit(&inbox->overflow, NULL, memory_order_acquire);
+    struct hls_overflow *oldest = NULL;
+    while (newest) {
+        struct hls_overflow *item = newest;
+        newest = item->next;
+        item->next = oldest;
+        oldest = item;
+    }
+    while (oldest) {
+        struct hls_overflow *item = oldest;
+        oldest = item->next;
+        insert_sorted(inbox, item);
+    }
+}
+
+static bool overflow_is_next(const struct hls_inbox *inbox) {
+    return inbox->first_sorted &&
+           hls_stamp_ticket(stamp_of(inbox->first_sorted->letter)) == inbox->head;
+}
+
+const void *hls_inbox_peek_overflow(struct hls_inbox *inbox) {
+    if (!overflow_is_next(inbox))
+        sort_new_overflow(inbox);
+    return overflow_is_next(inbox) ? inbox->first_sorted->letter->body : NULL;
+}
+
+static void drop_first_sorted(struct hls_inbox *inbox) {
+    struct hls_overflow *item = inbox->first_sorted;
+    inbox->first_sorted = item->next;
+    *(item->next ? &item->next->previous : &inbox->last_sorted) = NULL;
+    free(item);
+}
+
+// A long letter leaves user data where stamps go. Any word that a later lap could take for its
+// stamp is erased; testing first keeps the other lines clean, and so cheap to hand back.
+static void erase_false_stamps(struct hls_letter *letter, uint64_t ticket) {
+    unsigned lines = hls_stamp_lines(stamp_of(letter));
+    for (unsigned i = 1; i < lines; i++) {
+        uint64_t word = stamp_of(&letter[i]);
+        if (word != 0 && (hls_stamp_ticket(word) - (ticket + i)) % HLS_INBOX_LINES == 0)
+            atomic_store_explicit(&letter[i].stamp, 0, memory_order_relaxed);
+    }
+}
+
+void hls_inbox_discard_long(struct hls_inbox *inbox, const void *body) {
+    struct hls_letter *letter = hls_letter_of(body);
+    if (letter == hls_inbox_line(inbox, inbox->head))
+        erase_false_stamps(letter, inbox->head);
+    else
+        drop_first_sorted(inbox);
+}
