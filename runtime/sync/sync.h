@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What the launcher tells the code behind `single` and `barrier`.
+#pragma once
+
+#include "runtime/export.h"
+
+// Called once, after hls_storage_start and before any rank starts.
+HLS_EXPORT void hls_sync_start(void);
+
+// Called on the exiting thread after the rank's handlers and destructors have run. A rank that
+// waits for it, now or later, stops the job.
+HLS_EXPORT void hls_rank_exited(int index);

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The machine, and where the ranks of this node are on it. The launcher calls, in this order:
+//
+//     hls_topology_load, hls_job_start, hls_waiting_start, hls_place_ranks,
+//     hls_storage_start, hls_sync_start
+//
+// and then hls_bind_thread on each rank's thread. A bad argument stops the job with a message.
+#pragma once
+
+#include "runtime/abi.h"
+#include "runtime/export.h"
+
+#include <stdbool.h>
+
+// `description` is the argument of --topology, or NULL for the processors that we may run on.
+// Call it while the process has one thread.
+HLS_EXPORT void hls_topology_load(const char *description);
+
+HLS_EXPORT int hls_core_count(void);
+
+// Whether so many ranks outnumber the real processors, whatever machine was described.
+HLS_EXPORT bool hls_oversubscribes(int ranks);
+
+// Takes the arguments of Open MPI's --bind-to and --map-by, or NULL for the defaults.
+HLS_EXPORT void hls_place_ranks(const char *bind_to, const char *map_by);
+
+// Does nothing on a described machine, or after --bind-to none.
+HLS_EXPORT void hls_bind_thread(int index);
+
+// Such as "bound to cores 2-3 (processors 2-3,10-11)", or "not bound". The caller frees it.
+HLS_EXPORT char *hls_describe_binding(int index);
+
+// A level of the hardware that MPI can ask for, though no variable can have it as its scope.
+#define HLS_SCOPE_HWTHREAD HLS_SCOPE_COUNT
+
+// The instance of `scope`, an enum hls_scope or HLS_SCOPE_HWTHREAD, that a rank belongs to.
+// Instances that have ranks are numbered from 0, in the order of their lowest ranks.
+HLS_EXPORT int hls_instance_of(int index, unsigned scope);
+HLS_EXPORT int hls_instance_count(unsigned scope);
+
+// As written in a pragma, such as "cache level(2)".
+HLS_EXPORT const char *hls_scope_name(unsigned scope);
