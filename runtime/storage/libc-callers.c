@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Streams, thread stacks' tables and the dynamic linker's records belong to one rank or to the
+// process, even when a `single` happens to make them. malloc knows them by who calls it.
+#include "runtime/storage/heap.h"
+#include "runtime/storage/shared.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+
+static const char *const stream_functions[] = {"_IO_file_doallocate", "fopen", "fdopen", "popen"};
+
+enum {
+    STREAM_FUNCTIONS = sizeof stream_functions / sizeof *stream_functions
+};
+
+static struct hls_range callers[STREAM_FUNCTIONS + 1];
+
+static struct hls_range range_of_function(const void *function) {
+    Dl_info info;
+    const ElfW(Sym) *symbol = NULL;
+    if (!function || !dladdr1(function, &info, (void **)&symbol, RTLD_DL_SYMENT) || !symbol)
+        return (struct hls_range){0};
+    return (struct hls_range){(uintptr_t)function, symbol->st_size};
+}
+
+static struct hls_range range_of_object(void *inside) {
+    struct dl_find_object object;
+    if (_dl_find_object(inside, &object) != 0)
+        return (struct hls_range){0};
+    uintptr_t start = (uintptr_t)object.dlfo_map_start;
+    return (struct hls_range){start, (uintptr_t)object.dlfo_map_end - start};
+}
+
+void hls_find_libc_callers(void) {
+    void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+    for (int i = 0; i < STREAM_FUNCTIONS; i++)
+        callers[i] = range_of_function(dlsym(libc, stream_functions[i]));
+    callers[STREAM_FUNCTIONS] = range_of_object((void *)_r_debug.r_brk);
+}
+
+bool hls_allocates_for_libc(const void *caller) {
+    for (size_t i = 0; i < sizeof callers / sizeof *callers; i++)
+        if ((uintptr_t)caller - callers[i].start < callers[i].size)
+            return true;
+    return false;
+}

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The address space of HLS data, which is handed out in extents and never taken back.
+#pragma once
+
+#include "runtime/topology/instances.h"
+
+#include <stddef.h>
+
+struct hls_extent {
+    char *start;
+    const struct hls_instance *instance;
+    struct hls_heap *heap; // NULL when it holds variables.
+};
+
+void hls_reserve_space(void);
+
+// Returns zeroed pages in the instance's memory, or NULL when the kernel or the space has no more.
+// The thread's current heap must be NULL.
+void *hls_take_space(const struct hls_instance *instance, struct hls_heap *heap, size_t size,
+                     size_t alignment);
+
+// The address must be HLS data. Takes no lock.
+const struct hls_extent *hls_extent_at(const void *address);

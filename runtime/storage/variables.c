@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Every rank has its own descriptor of a variable, in its own copy of the module. They are all at
+// the same place in that module, which is how ranks find the variable's one record.
+#include "runtime/storage/variables.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/storage/budget.h"
+#include "runtime/storage/shared.h"
+#include "runtime/storage/space.h"
+#include "runtime/storage/storage.h"
+#include "runtime/topology/topology.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    SLAB_SIZE = 64 << 10,
+    SMALL_SIZE = SLAB_SIZE / 8, // An instance's variables up to this size share pages.
+    UNCHECKED_BYTES = 8 << 20,  // Asking how much memory there is costs more than so little risks.
+};
+
+// What is left of the pages that an instance's small variables go to.
+struct slab {
+    char *next;
+    size_t room;
+};
+
+struct hls_record *hls_records;
+
+// Guards the records and all below. Ranks that attach a copy wait here for its initial value.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct hls_record **end_of_records = &hls_records;
+static void *records_by_place;
+static void *copies_by_address;
+static struct slab *slabs[HLS_SCOPE_COUNT];
+static uint64_t promised_bytes;
+static uint64_t available_bytes;
+
+void hls_storage_start(void) {
+    hls_reserve_space();
+    hls_workers_start();
+    hls_find_libc_callers();
+    for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++)
+        slabs[scope] = hls_allocate(hls_instance_count(scope), sizeof **slabs);
+}
+
+static int compare_numbers(uintptr_t left, uintptr_t right) {
+    return (left > right) - (left < right);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const struct hls_place *a = left;
+    const struct hls_place *b = right;
+    return compare_numbers((uintptr_t)a->module, (uintptr_t)b->module)
+               ?: compare_numbers(a->offset, b->offset);
+}
+
+// Copies that overlap are equal, so a byte finds the copy that holds it.
+static int compare_copies(const void *left, const void *right) {
+    const struct hls_copy *a = left;
+    const struct hls_copy *b = right;
+    return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
+}
+
+static void insert(void *item, void **tree, int (*compare)(const void *, const void *)) {
+    if (!tsearch(item, tree, compare))
+        hls_stop(EXIT_FAILURE, "out of memory for the list of HLS variables");
+}
+
+static struct hls_record *record_at(struct hls_place place, const struct hls_variable *variable) {
+    struct hls_record **found = tfind(&place, &records_by_place, compare_places);
+    if (found)
+        return *found;
+    size_t copies = hls_instance_count(variable->scope);
+    struct hls_record *record = hls_allocate(1, sizeof *record + copies * sizeof *record->copies);
+    record->place = place;
+    record->descriptor = variable;
+    insert(record, &records_by_place, compare_places);
+    *end_of_records = record;
+    end_of_records = &record->next;
+    return record;
+}
+
+static _Noreturn void stop_for_lack(const struct hls_variable *variable, const char *of_what,
+                                    uint64_t limit, const char *remedy) {
+    hls_stop(EXIT_FAILURE,
+             "not enough %s for HLS variable '%s' (%d x %s at scope %s): the job has %s, and other "
+             "HLS data take %s; %s",
+             of_what, variable->name, hls_instance_count(variable->scope),
+             hls_size_text(variable->size).text, hls_scope_name(variable->scope),
+             hls_size_text(limit).text, hls_size_text(promised_bytes).text, remedy);
+}
+
+// Pages come on first touch, when the kernel can no longer refuse them but only kill.
+static void check_memory(const struct hls_variable *variable) {
+    if (variable->size <= UNCHECKED_BYTES && promised_bytes + variable->size <= UNCHECKED_BYTES)
+        return;
+    available_bytes = available_bytes ?: hls_available_memory();
+    if (variable->size > available_bytes || promised_bytes > available_bytes - variable->size)
+        stop_for_lack(variable, "memory", available_bytes, "shrink it or widen its scope");
+}
+
+static char *take_storage(const struct hls_instance *instance, size_t size, size_t alignment) {
+    if (size > SMALL_SIZE || alignment > SMALL_SIZE)
+        return hls_take_space(instance, NULL, size, alignment);
+    struct slab *slab = &slabs[instance->scope][instance->number];
+    size_t padding = -(uintptr_t)slab->next & (alignment - 1);
+    if (padding + size > slab->room) {
+        *slab = (struct slab){hls_take_space(instance, NULL, SLAB_SIZE, alignment), SLAB_SIZE};
+        if (!slab->next)
+            return NULL;
+        padding = 0;
+    }
+    slab->room -= padding + size;
+    slab->next += padding + size;
+    return slab->next - size;
+}
+
+static void make_copy(struct hls_copy *copy, const struct hls_variable *variable,
+                      const struct hls_instance *instance) {
+    check_memory(variable);
+    copy->size = variable->size ?: 1;
+    // A line of its own, so that writing one variable does not slow the readers of the next.
+    copy->start = take_storage(instance, copy->size, MAX(variable->alignment, HLS_CACHE_LINE));
+    if (!copy->start)
+        stop_for_lack(variable, "address space", hls_shared_range.size,
+                      "raise 'ulimit -v' and 'ulimit -d', or allow overcommit");
+    promised_bytes += copy->size;
+    copy->heap.name = variable->name;
+    copy->heap.instance = instance;
+    if (variable->image)
+        memcpy(copy->start, variable->image, variable->size);
+    insert(copy, &copies_by_address, compare_copies);
+}
+
+static void check_descriptor(const struct hls_variable *variable, uint32_t declared_scope) {
+    if (variable->magic != HLS_VARIABLE_MAGIC)
+        hls_stop(EXIT_FAILURE, "the descriptor of an HLS variable is damaged; rebuild the program");
+    if (variable->version > HLS_ABI_VERSION || variable->scope >= HLS_SCOPE_COUNT)
+        hls_stop(EXIT_FAILURE, "'%s' was compiled by a newer HLS; use that one's hlsrun",
+                 variable->name);
+    if (variable->scope != declared_scope)
+        hls_stop(EXIT_FAILURE,
+                 "HLS variable '%s' is defined with scope %s but declared with scope %s in another "
+                 "file; give it one pragma, in a header",
+                 variable->name, hls_scope_name(variable->scope), hls_scope_name(declared_scope));
+    if (hls_shared_range.size == 0)
+        hls_stop(EXIT_FAILURE, "HLS variable '%s' was loaded outside a job; start it with hlsrun",
+                 variable->name);
+}
+
+void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
+    check_descriptor(variable, declared_scope);
+    if (variable->address)
+        return;
+    int index = hls_current_index();
+    struct hls_place place;
+    if (index == HLS_NO_INDEX || !hls_place_of(variable, &place))
+        hls_stop(EXIT_FAILURE,
+                 "HLS variable '%s' is in a library that all ranks share; leave that one out of "
+                 "--share-lib and LD_PRELOAD",
+                 variable->name);
+    const struct hls_instance *instance = hls_instance_around(index, variable->scope);
+    // A `single` may be loading a library, and the trees are not its data.
+    struct hls_heap *heap = hls_switch_heap(NULL);
+    pthread_mutex_lock(&lock);
+    struct hls_copy *copy = &record_at(place, variable)->copies[instance->number];
+    if (!copy->start)
+        make_copy(copy, variable, instance);
+    copy->users++;
+    variable->address = copy->start;
+    pthread_mutex_unlock(&lock);
+    hls_switch_heap(heap);
+}
+
+struct hls_copy *hls_copy_at(const void *address) {
+    struct hls_copy byte = {.start = (char *)address, .size = 1};
+    pthread_mutex_lock(&lock);
+    struct hls_copy **found = tfind(&byte, &copies_by_address, compare_copies);
+    struct hls_copy *copy = found ? *found : NULL;
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
+const char *hls_shared_name(const void *address) {
+    struct hls_copy *copy = hls_copy_at(address);
+    const struct hls_heap *heap = copy ? &copy->heap : hls_extent_at(address)->heap;
+    return heap ? heap->name : "(between variables)";
+}

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The HLS variables of the node, and their copies.
+#pragma once
+
+#include "runtime/abi.h"
+#include "runtime/loader/place.h"
+#include "runtime/storage/heap.h"
+
+// One instance of a variable.
+struct hls_copy {
+    char *start; // NULL until a rank of the instance attaches it.
+    size_t size;
+    int users;
+    struct hls_heap heap;
+
+    // For hls_initialize.
+    _Atomic bool claimed;
+    _Atomic bool initialized;
+    struct hls_copy *outer_copy;
+    struct hls_heap *outer_heap;
+};
+
+struct hls_record {
+    struct hls_place place;
+    const struct hls_variable *descriptor; // The first rank's.
+    struct hls_record *next;
+    struct hls_copy copies[]; // By instance number.
+};
+
+// All variables, in the order in which they were first attached.
+extern struct hls_record *hls_records;
+
+// The copy that holds `address`, or NULL.
+struct hls_copy *hls_copy_at(const void *address);

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What a parallel loop inside `single` allocates belongs to the instance too. OpenMP's workers
+// outlive the regions that they serve, and sleep while their rank enters or leaves a `single`, so
+// the rank sets their current heap for them. malloc then needs to test only one variable.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/place.h"
+#include "runtime/storage/heap.h"
+#include "runtime/storage/storage.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/queue.h>
+
+struct worker {
+    struct hls_heap **current_heap;
+    LIST_ENTRY(worker) link;
+};
+
+// A rank's workers.
+struct crew {
+    HLS_APART struct hls_heap *_Atomic heap;
+    _Atomic bool hired; // Spares the ranks without OpenMP the lock.
+    pthread_mutex_t lock;
+    LIST_HEAD(, worker) workers;
+};
+
+__thread bool hls_is_worker;
+static __thread struct worker this_worker;
+static struct crew *crews;
+static pthread_key_t crew_key;
+
+static void leave_crew(void *value) {
+    struct crew *crew = value;
+    pthread_mutex_lock(&crew->lock);
+    LIST_REMOVE(&this_worker, link);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+void hls_workers_start(void) {
+    crews = hls_allocate_apart(hls_job->node_size, sizeof *crews);
+    for (int index = 0; index < hls_job->node_size; index++)
+        pthread_mutex_init(&crews[index].lock, NULL);
+    pthread_key_create(&crew_key, leave_crew);
+}
+
+static bool is_in_openmp_library(const void *code) {
+    struct hls_place place;
+    if (!hls_place_of(code, &place))
+        return false;
+    const char *name = basename(place.module);
+    return strstr(name, "libgomp") || strstr(name, "libomp.") || strstr(name, "libiomp");
+}
+
+void hls_thread_begins(void *(*routine)(void *)) {
+    if (hls_current_index() == HLS_NO_INDEX || !is_in_openmp_library(routine))
+        return;
+    struct crew *crew = &crews[hls_current_index()];
+    hls_is_worker = true;
+    pthread_setspecific(crew_key, crew);
+    this_worker.current_heap = &hls_current_heap;
+    pthread_mutex_lock(&crew->lock);
+    crew->hired = true;
+    LIST_INSERT_HEAD(&crew->workers, &this_worker, link);
+    hls_current_heap = crew->heap;
+    pthread_mutex_unlock(&crew->lock);
+}
+
+struct hls_heap *hls_switch_heap(struct hls_heap *heap) {
+    struct hls_heap *previous = hls_current_heap;
+    hls_current_heap = heap;
+    if (hls_current_index() == HLS_NO_INDEX || hls_is_worker)
+        return previous;
+    struct crew *crew = &crews[hls_current_index()];
+    // Relaxed: a worker that matters begins inside a parallel region of this thread's, and
+    // OpenMP orders the start and the end of that.
+    atomic_store_explicit(&crew->heap, heap, memory_order_relaxed);
+    if (atomic_load_explicit(&crew->hired, memory_order_relaxed)) {
+        pthread_mutex_lock(&crew->lock);
+        for (struct worker *worker = LIST_FIRST(&crew->workers); worker;
+             worker = LIST_NEXT(worker, link))
+            *worker->current_heap = heap;
+        pthread_mutex_unlock(&crew->lock);
+    }
+    return previous;
+}

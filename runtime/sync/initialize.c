@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Runs a variable's initialiser once per instance. What it allocates goes to the variable's heap.
+#include "runtime/sync/initialize.h"
+
+#include "runtime/job/job.h"
+#include "runtime/storage/variables.h"
+#include "runtime/sync/team.h"
+#include "runtime/sync/wait.h"
+
+#include <stdlib.h>
+
+// The innermost copy that this thread is initialising.
+static __thread struct hls_copy *unfinished;
+
+static struct hls_copy *copy_at(const void *address) {
+    struct hls_copy *copy = hls_copy_at(address);
+    if (!copy || hls_current_index() == HLS_NO_INDEX)
+        hls_stop(EXIT_FAILURE, "%p was to be initialised, but is no rank's HLS variable", address);
+    return copy;
+}
+
+bool hls_initialize(const void *address) {
+    struct hls_copy *copy = copy_at(address);
+    if (!atomic_exchange(&copy->claimed, true)) {
+        copy->outer_copy = unfinished;
+        copy->outer_heap = hls_switch_heap(&copy->heap);
+        unfinished = copy;
+        return true;
+    }
+    for (struct hls_wait wait = {.index = hls_current_index()}; !copy->initialized;) {
+        hls_progress(wait.index);
+        hls_pause(&wait);
+    }
+    return false;
+}
+
+void hls_initialize_done(const void *address) {
+    struct hls_copy *copy = copy_at(address);
+    unfinished = copy->outer_copy;
+    hls_switch_heap(copy->outer_heap);
+    copy->initialized = true;
+    hls_ring_all(copy->heap.instance);
+}
+
+void hls_abandon_initializations(int index) {
+    if (unfinished && unfinished->heap.instance->size > 1)
+        hls_stop(EXIT_FAILURE, "rank %d exited while initialising '%s', which other ranks wait for",
+                 hls_rank_of(index), unfinished->heap.name);
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// `single` and `barrier`, and the rules for what may happen inside a `single`.
+//
+// A rank's regions nest. At most one of them is *exclusive*: run on behalf of other ranks, who do
+// not come to anything inside it. So nothing inside it may need them.
+#include "runtime/sync/region.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/storage/variables.h"
+#include "runtime/sync/initialize.h"
+#include "runtime/sync/sync.h"
+#include "runtime/sync/team.h"
+#include "runtime/topology/topology.h"
+
+#include <stdlib.h>
+
+struct region {
+    const char *outer_site;
+    struct hls_heap *outer_heap;
+    bool exclusive;
+};
+
+struct nest {
+    HLS_APART const char *_Atomic site;    // Of the exclusive region, or else of the innermost.
+    const struct hls_team *_Atomic parked; // Who waits for the exclusive region to end.
+    const struct hls_team *excluded;       // On whose behalf it runs.
+    struct region *regions;
+    int depth;
+    int capacity;
+    const void *latest_variable; // Finding a heap takes a lock, and singles come in loops.
+    struct hls_heap *latest_heap;
+};
+
+static struct nest *nests;
+
+void hls_sync_start(void) {
+    hls_teams_start();
+    nests = hls_allocate_apart(hls_job->node_size, sizeof *nests);
+}
+
+static int calling_index(const char *pragma, const char *site) {
+    int index = hls_current_index();
+    if (index == HLS_NO_INDEX)
+        hls_stop(EXIT_FAILURE, "'%s' (%s) was reached by a thread of no rank; move it to a rank's",
+                 pragma, site);
+    if (hls_is_worker)
+        hls_stop(EXIT_FAILURE,
+                 "rank %d reached '%s' (%s) inside an OpenMP parallel region; move it outside",
+                 hls_rank_of(index), pragma, site);
+    return index;
+}
+
+static const struct hls_team *team_of(int index, unsigned scope) {
+    return hls_attendees[index].members[scope].team;
+}
+
+static void check_alone(int index, unsigned scope, const char *pragma, const char *site) {
+    const struct nest *nest = &nests[index];
+    if (nest->excluded && team_of(index, scope)->instance->size > 1)
+        hls_stop(EXIT_FAILURE,
+                 "rank %d reached a '%s' of scope %s (%s) inside a '%s' of scope %s (%s), %s; "
+                 "move it after the region",
+                 hls_rank_of(index), pragma, hls_scope_name(scope), site,
+                 nest->parked ? "single" : "single nowait",
+                 hls_scope_name(nest->excluded->instance->scope), nest->site,
+                 nest->parked ? "while the other ranks wait for that to end"
+                              : "which the other ranks skip");
+}
+
+static struct hls_heap *heap_of(struct nest *nest, const void *variable) {
+    if (variable != nest->latest_variable) {
+        struct hls_copy *copy = hls_copy_at(variable);
+        nest->latest_variable = variable;
+        nest->latest_heap = copy ? &copy->heap : NULL;
+    }
+    return nest->latest_heap;
+}
+
+// Relaxed, here and below: threads that ask about a region are ordered by what they wait for.
+static void open_region(struct nest *nest, const struct hls_team *team, bool waits,
+                        const void *first, const char *site) {
+    if (nest->depth == nest->capacity) {
+        nest->capacity = 2 * nest->capacity + 1;
+        nest->regions = hls_resize(nest->regions, nest->capacity, sizeof *nest->regions);
+    }
+    bool exclusive = !nest->excluded && team->instance->size > 1;
+    nest->regions[nest->depth++] = (struct region){
+        .outer_site = nest->site,
+        .outer_heap = hls_switch_heap(heap_of(nest, first)),
+        .exclusive = exclusive,
+    };
+    if (!nest->excluded)
+        atomic_store_explicit(&nest->site, site, memory_order_relaxed);
+    if (exclusive) {
+        nest->excluded = team;
+        atomic_store_explicit(&nest->parked, waits ? team : NULL, memory_order_relaxed);
+    }
+}
+
+static bool enter(unsigned scope, bool waits, const void *first, const char *site) {
+    int index = calling_index("single", site);
+    const struct hls_team *team = team_of(index, scope);
+    if (nests[index].excluded != team) {
+        check_alone(index, scope, "single", site);
+        if (!(waits ? hls_meet(index, scope, HLS_MEETING_SINGLE, site) : hls_claim(index, scope)))
+            return false;
+    }
+    open_region(&nests[index], team, waits, first, site);
+    return true;
+}
+
+bool hls_single(uint32_t scope, const void *first, const char *site) {
+    return enter(scope, true, first, site);
+}
+
+bool hls_single_nowait(uint32_t scope, const void *first, const char *site) {
+    return enter(scope, false, first, site);
+}
+
+void hls_single_done(void) {
+    int index = hls_current_index();
+    struct nest *nest = &nests[index];
+    const struct region *region = &nest->regions[--nest->depth];
+    hls_switch_heap(region->outer_heap);
+    atomic_store_explicit(&nest->site, region->outer_site, memory_order_relaxed);
+    if (!region->exclusive)
+        return;
+    const struct hls_team *parked = nest->parked;
+    nest->excluded = NULL;
+    atomic_store_explicit(&nest->parked, NULL, memory_order_relaxed);
+    if (parked)
+        hls_dismiss(index, parked->instance->scope);
+}
+
+// The instances around a rank nest, so the one with most ranks holds the others, and its ranks all
+// choose it.
+static unsigned widest_scope(int index, uint32_t scopes) {
+    unsigned widest = __builtin_ctz(scopes);
+    while ((scopes &= scopes - 1)) {
+        unsigned scope = __builtin_ctz(scopes);
+        if (team_of(index, scope)->instance->size > team_of(index, widest)->instance->size)
+            widest = scope;
+    }
+    return widest;
+}
+
+void hls_barrier(uint32_t scopes, const char *site) {
+    int index = calling_index("barrier", site);
+    unsigned scope = widest_scope(index, scopes);
+    check_alone(index, scope, "barrier", site);
+    hls_meet(index, scope, HLS_MEETING_BARRIER, site);
+}
+
+const char *hls_region_site(int index) {
+    return nests[index].site;
+}
+
+bool hls_region_parks(int index, int other) {
+    const struct hls_team *parked = nests[index].parked;
+    return parked && other != index && other != HLS_NO_INDEX &&
+           team_of(other, parked->instance->scope) == parked;
+}
+
+void hls_rank_exited(int index) {
+    hls_abandon_initializations(index);
+    hls_leave_teams(index, nests[index].parked);
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A combining tree. Each rank adds to the gate that it shares with its neighbours, the last to do
+// so adds to the gate above, and everyone watches the top one. Nobody waits on the way up, so with
+// more ranks than cores a barrier costs each rank one turn. A small team has just one gate: two
+// ranks hand a single cache line over.
+//
+// Gates are never reset. Each rank knows what the sum must be when a round begins, since all have
+// added the same. A `single` adds one more than a barrier, so ranks that disagree notice at once.
+//
+// Sleepers are woken down a tree too: whoever ends a round rings the first ranks, and each rank
+// rings a few more as it leaves.
+#include "runtime/sync/team.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/sync/deadlock.h"
+#include "runtime/sync/wait.h"
+
+#include <sys/param.h>
+
+enum {
+    FAN = 4,
+    ARRIVAL = 1 << 8, // Leaves room below for one gate's count of singles.
+};
+
+struct hls_attendee *hls_attendees;
+
+// A tall tree ends in a gate for one, so that the line that all watch changes once a round.
+static void build_gates(struct hls_team *team) {
+    int size = team->instance->size;
+    int count = size > FAN;
+    for (int width = size; width > 1; width = howmany(width, FAN))
+        count += howmany(width, FAN);
+    team->gates = hls_allocate_apart(count, sizeof *team->gates);
+    team->top = &team->gates[count - 1];
+    struct hls_gate *level = team->gates;
+    for (int width = size; level <= team->top; width = howmany(width, FAN)) {
+        struct hls_gate *above = level + howmany(width, FAN);
+        for (int i = 0; level + i < above; i++) {
+            level[i].arity = MIN(FAN, width - i * FAN);
+            level[i].parent = level + i == team->top ? NULL : &above[i / FAN];
+        }
+        level = above;
+    }
+}
+
+static void form_team(const struct hls_instance *instance) {
+    struct hls_team *team = hls_allocate_apart(1, sizeof *team);
+    team->instance = instance;
+    team->last_round = UINT64_MAX;
+    if (instance->size > 1)
+        build_gates(team);
+    for (int position = 0; position < instance->size; position++) {
+        struct hls_attendee *attendee = &hls_attendees[instance->members[position]];
+        attendee->members[instance->scope].team = team;
+        attendee->members[instance->scope].position = position;
+    }
+}
+
+void hls_teams_start(void) {
+    hls_attendees = hls_allocate_apart(hls_job->node_size, sizeof *hls_attendees);
+    for (int index = 0; index < hls_job->node_size; index++)
+        for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++)
+            if (!hls_attendees[index].members[scope].team)
+                form_team(hls_instance_around(index, scope));
+}
+
+static void ring_positions(const struct hls_member *member, int first, int last) {
+    const struct hls_instance *instance = member->team->instance;
+    for (int position = first; position <= last && position < instance->size; position++)
+        if (position != member->position)
+            hls_ring(instance->members[position]);
+}
+
+void hls_ring_all(const struct hls_instance *instance) {
+    for (int position = 0; position < instance->size; position++)
+        hls_ring(instance->members[position]);
+}
+
+// Returns whether the rank is the last of the team to arrive.
+static bool climb(int index, const struct hls_member *member, uint64_t step) {
+    for (struct hls_gate *gate = &member->team->gates[member->position / FAN]; gate;
+         gate = gate->parent) {
+        // Releases this rank's writes, and acquires those of earlier arrivals to pass them on.
+        uint64_t before = atomic_fetch_add_explicit(&gate->sum, step, memory_order_acq_rel);
+        uint64_t added = before - gate->arity * member->sum;
+        uint64_t arrivals = added / ARRIVAL;
+        if (added != arrivals * step)
+            hls_stop_for_other_meeting(index);
+        if (arrivals + 1 < gate->arity)
+            return false;
+    }
+    return true;
+}
+
+// Quick ranks may have come to the next round already.
+static bool all_have_arrived(const struct hls_member *member, uint64_t step) {
+    const struct hls_gate *top = member->team->top;
+    // Acquire: what the ranks wrote before they arrived.
+    uint64_t added = atomic_load_explicit(&top->sum, memory_order_acquire) - top->arity * member->sum;
+    return added == top->arity * step || added / ARRIVAL > top->arity;
+}
+
+static bool is_dismissed(const struct hls_member *member, uint64_t round) {
+    // Acquire: what the statement wrote.
+    return atomic_load_explicit(&member->team->finished, memory_order_acquire) >= round;
+}
+
+static void wait_a_little(struct hls_wait *wait) {
+    hls_progress(wait->index);
+    if (wait->armed_state)
+        hls_stop_if_waiting_in_vain(wait->index);
+    hls_pause(wait);
+}
+
+bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *site) {
+    struct hls_attendee *attendee = &hls_attendees[index];
+    struct hls_member *member = &attendee->members[scope];
+    if (!member->team->gates)
+        return true;
+    uint64_t round = atomic_load_explicit(&member->round, memory_order_relaxed) + 1;
+    atomic_store_explicit(&attendee->site, site, memory_order_relaxed);
+    atomic_store_explicit(&attendee->meeting, meeting, memory_order_relaxed);
+    atomic_store_explicit(&attendee->scope, scope, memory_order_relaxed);
+    // Release: who sees the round sees its description, and the rank's earlier rounds.
+    atomic_store_explicit(&member->round, round, memory_order_release);
+
+    uint64_t step = ARRIVAL + meeting;
+    bool single = meeting == HLS_MEETING_SINGLE;
+    bool last = climb(index, member, step);
+    if (last)
+        ring_positions(member, 0, single ? 0 : FAN);
+    struct hls_wait wait = {.index = index};
+    if (single && member->position > 0)
+        while (!is_dismissed(member, round))
+            wait_a_little(&wait);
+    else
+        while (!last && !all_have_arrived(member, step))
+            wait_a_little(&wait);
+    member->sum += step;
+    if (member->position > 0)
+        ring_positions(member, FAN * member->position + 1, FAN * member->position + FAN);
+    return member->position == 0;
+}
+
+void hls_dismiss(int index, unsigned scope) {
+    const struct hls_member *member = &hls_attendees[index].members[scope];
+    uint64_t round = atomic_load_explicit(&member->round, memory_order_relaxed);
+    // Release: what the statement wrote, and what this rank acquired from the others' arrivals.
+    atomic_store_explicit(&member->team->finished, round, memory_order_release);
+    ring_positions(member, 1, FAN);
+}
+
+bool hls_claim(int index, unsigned scope) {
+    struct hls_member *member = &hls_attendees[index].members[scope];
+    uint64_t earlier = member->nowaits++;
+    // Relaxed: `nowait` promises no order. Reading first keeps the line shared among the late.
+    _Atomic uint64_t *claimed = &member->team->claimed;
+    return atomic_load_explicit(claimed, memory_order_relaxed) == earlier &&
+           atomic_compare_exchange_strong_explicit(claimed, &earlier, earlier + 1,
+                                                   memory_order_relaxed, memory_order_relaxed);
+}
+
+void hls_leave_teams(int index, const struct hls_team *unfinished) {
+    hls_attendees[index].exited = true;
+    for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++) {
+        struct hls_member *member = &hls_attendees[index].members[scope];
+        struct hls_team *team = member->team;
+        if (team == unfinished)
+            member->round--;
+        uint64_t round = member->round;
+        uint64_t last = team->last_round;
+        while (round < last && !atomic_compare_exchange_weak(&team->last_round, &last, round)) {
+        }
+        // In a correct program, only the team's first rank to exit gets here.
+        if (round < last)
+            hls_ring_all(team->instance);
+    }
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The topology in hwloc's terms, for the files of this folder.
+#pragma once
+
+#include <hwloc.h>
+
+extern hwloc_topology_t hls_machine;
+
+// The depth of the cores, or of the hardware threads where hwloc knows no cores.
+int hls_core_depth(void);
+
+// Called once the machine is loaded, before the functions below.
+void hls_find_domains(void);
+
+// The object that stands for the instance of `scope` around a hardware thread.
+hwloc_obj_t hls_part_of(hwloc_obj_t thread, unsigned scope);
+
+// The NUMA node that is a hardware thread's ordinary memory.
+hwloc_obj_t hls_memory_of(hwloc_obj_t thread);
+
+// Where a rank runs.
+struct hls_seat {
+    hwloc_obj_t home;          // Its first hardware thread, which decides its instances.
+    hwloc_cpuset_t processors; // All that it is given.
+};
+
+// One per index, from hls_place_ranks on.
+extern struct hls_seat *hls_seats;
+
+// Gives each rank its seat under Open MPI's --map-by, or by default when that is NULL.
+void hls_map_ranks(const char *map_by);
+
+// The scope that Open MPI's name for a level of the hardware means, or -1.
+int hls_level_named(const char *name);
+
+// Called once the seats are final.
+void hls_number_instances(void);
