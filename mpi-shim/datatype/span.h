@@ -23,6 +23,12 @@ void span_copy_layouts(const struct span *to, size_t to_offset, const struct spa
                        size_t from_offset, size_t bytes);
 uintptr_t span_layout_identity(const struct span *span);
 
+// Calls `visit` for each run of consecutive addresses among `bytes` of the stream from `offset`
+// on, in order, until it returns other than 0. Returns that value. No memory is touched.
+typedef int span_visitor(void *context, char *start, size_t bytes);
+int span_visit(const struct span *span, size_t offset, size_t bytes, span_visitor *visit,
+               void *context);
+
 static inline struct span span_of_bytes(const void *base, size_t bytes) {
     return (struct span){(char *)base, bytes, NULL};
 }

@@ -69,6 +69,10 @@ static inline int check_window(MPI_Win window) {
                                             : mpi_error(MPI_ERR_WIN, "the window is null or freed");
 }
 
+static inline int check_window_size(MPI_Aint size) {
+    return size >= 0 ? MPI_SUCCESS : mpi_error(MPI_ERR_SIZE, "size %td is negative", size);
+}
+
 // Invokes the window's error handler, or MPI_COMM_WORLD's if `window` is not valid, and returns
 // `error`.
 int window_raise(MPI_Win window, int error) __attribute__((cold));

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Active-target synchronisation: fences are barriers, and the others are empty messages.
+#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/message.h"
+#include "mpi-shim/rma/epoch.h"
+#include "runtime/job/memory.h"
+
+#include <stdlib.h>
+
+enum signal_tag {
+    TAG_POSTED,
+    TAG_COMPLETED
+};
+
+static int compare_ranks(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+bool partners_include(const struct partners *partners, int rank) {
+    return partners->open &&
+           bsearch(&rank, partners->ranks, partners->count, sizeof rank, compare_ranks);
+}
+
+static int open_partners(MPI_Win window, struct partners *partners, MPI_Group group) {
+    int *ranks = partners->ranks = hls_resize(partners->ranks, group->size, 2 * sizeof(int));
+    int *in_group = ranks + group->size;
+    for (int i = 0; i < group->size; i++)
+        in_group[i] = i;
+    PMPI_Group_translate_ranks(group, group->size, in_group, window->comm->group, ranks);
+    qsort(ranks, group->size, sizeof *ranks, compare_ranks);
+    if (group->size > 0 && ranks[0] == MPI_UNDEFINED)
+        return mpi_error(MPI_ERR_GROUP, "the group has a rank that is not in the window");
+    partners->count = group->size;
+    partners->open = true;
+    window->fenced = false;
+    return MPI_SUCCESS;
+}
+
+static void signal_all(MPI_Win window, const struct partners *partners, enum signal_tag tag) {
+    for (int i = 0; i < partners->count; i++)
+        message_send((struct route){window->comm, CONTEXT_USER, partners->ranks[i], tag},
+                     span_of_bytes(NULL, 0));
+}
+
+static void await_signal(MPI_Win window, int partner, enum signal_tag tag) {
+    message_receive((struct route){window->comm, CONTEXT_USER, partner, tag},
+                    span_of_bytes(NULL, 0), MPI_STATUS_IGNORE);
+}
+
+int check_epochs_closed(MPI_Win window) {
+    if (holds_any_lock(window))
+        return sync_error("the window is still locked");
+    if (window->targets.open || window->origins.open)
+        return sync_error("an epoch of MPI_Win_start or MPI_Win_post is still open");
+    return MPI_SUCCESS;
+}
+
+static int fence(MPI_Win window, int assertion) {
+    const int allowed = MPI_MODE_NOSTORE | MPI_MODE_NOPUT | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED;
+    int error = check_assertion(assertion, allowed) ?: check_epochs_closed(window);
+    if (error)
+        return error;
+    window->fenced = !(assertion & MPI_MODE_NOSUCCEED);
+    return PMPI_Barrier(window->comm);
+}
+
+static int post(MPI_Win window, MPI_Group group, int assertion) {
+    if (window->origins.open)
+        return sync_error("the window is posted already");
+    int error = check_assertion(assertion, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT)
+                    ?: open_partners(window, &window->origins, group);
+    if (error)
+        return error;
+    window->origins_done = 0;
+    signal_all(window, &window->origins, TAG_POSTED);
+    return MPI_SUCCESS;
+}
+
+// Waits for the posts, as the standard allows, so that operations can take effect at once.
+static int start(MPI_Win window, MPI_Group group, int assertion) {
+    if (window->targets.open || holds_any_lock(window))
+        return sync_error("an access epoch is open already");
+    int error = check_assertion(assertion, MPI_MODE_NOCHECK)
+                    ?: open_partners(window, &window->targets, group);
+    for (int i = 0; !error && i < window->targets.count; i++)
+        await_signal(window, window->targets.ranks[i], TAG_POSTED);
+    return error;
+}
+
+static int complete(MPI_Win window) {
+    if (!window->targets.open)
+        return sync_error("MPI_Win_start has not been called");
+    signal_all(window, &window->targets, TAG_COMPLETED);
+    window->targets.open = false;
+    return MPI_SUCCESS;
+}
+
+// Blocks when `flag` is NULL.
+static int end_exposure(MPI_Win window, int *flag) {
+    if (!window->origins.open)
+        return sync_error("MPI_Win_post has not been called");
+    for (; window->origins_done < window->origins.count; window->origins_done++) {
+        int origin = window->origins.ranks[window->origins_done];
+        if (flag) {
+            PMPI_Iprobe(origin, TAG_COMPLETED, window->comm, flag, MPI_STATUS_IGNORE);
+            if (!*flag)
+                return MPI_SUCCESS;
+        }
+        await_signal(window, origin, TAG_COMPLETED);
+    }
+    if (flag)
+        *flag = true;
+    window->origins.open = false;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Win_fence(int assertion, MPI_Win window) {
+    ENTER_MPI();
+    return window_result(window, check_window(window) ?: fence(window, assertion));
+}
+
+int PMPI_Win_post(MPI_Group group, int assertion, MPI_Win window) {
+    ENTER_MPI();
+    int error = check_window(window) ?: check_group(group) ?: post(window, group, assertion);
+    return window_result(window, error);
+}
+
+int PMPI_Win_start(MPI_Group group, int assertion, MPI_Win window) {
+    ENTER_MPI();
+    int error = check_window(window) ?: check_group(group) ?: start(window, group, assertion);
+    return window_result(window, error);
+}
+
+int PMPI_Win_complete(MPI_Win window) {
+    ENTER_MPI();
+    return window_result(window, check_window(window) ?: complete(window));
+}
+
+int PMPI_Win_wait(MPI_Win window) {
+    ENTER_MPI();
+    return window_result(window, check_window(window) ?: end_exposure(window, NULL));
+}
+
+int PMPI_Win_test(MPI_Win window, int *flag) {
+    ENTER_MPI();
+    int error = check_window(window) ?: check_given(flag) ?: end_exposure(window, flag);
+    return window_result(window, error);
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Making and freeing windows.
+#include "mpi-shim/communicator/attribute.h"
+#include "mpi-shim/environment/errhandler.h"
+#include "mpi-shim/environment/info.h"
+#include "mpi-shim/rma/epoch.h"
+#include "runtime/job/memory.h"
+#include "runtime/transport/commons.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// Fresh pages, so that each lands on the memory of the rank that first touches it.
+static char *map_owned(MPI_Win window, MPI_Aint size) {
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base == MAP_FAILED)
+        return NULL;
+    window->owned = (struct region){base, size};
+    return base;
+}
+
+// The members' parts lie end to end in one mapping, which the last member makes.
+static char *map_shared(MPI_Win window, MPI_Aint size) {
+    if (info_is_true(window->info, "alloc_shared_noncontig"))
+        size += -size & (getpagesize() - 1);
+    MPI_Aint end;
+    PMPI_Scan(&size, &end, 1, MPI_AINT, MPI_SUM, window->comm);
+    int last = window->comm->size - 1;
+    char *base = window->comm->rank == last ? map_owned(window, end) : NULL;
+    PMPI_Bcast(&base, sizeof base, MPI_BYTE, last, window->comm);
+    return base ? base + end - size : NULL;
+}
+
+// Fails on every member if it fails on one, and otherwise returns when all have been exposed.
+static int expose(MPI_Win window, struct region memory, int unit) {
+    int out_of_memory = false;
+    if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE || window->flavor == MPI_WIN_FLAVOR_SHARED) {
+        memory.base = window->flavor == MPI_WIN_FLAVOR_SHARED ? map_shared(window, memory.size)
+                                                              : map_owned(window, memory.size);
+        out_of_memory = !memory.base && memory.size > 0;
+    }
+    struct exposure *exposure = &window->exposures[window->comm->rank];
+    exposure->memory = memory;
+    exposure->unit = unit;
+    pthread_mutex_init(&exposure->guard, NULL);
+    PMPI_Allreduce(MPI_IN_PLACE, &out_of_memory, 1, MPI_INT, MPI_LOR, window->comm);
+    if (out_of_memory)
+        return mpi_error(MPI_ERR_NO_MEM, "a member's part of the window does not fit in memory");
+    return MPI_SUCCESS;
+}
+
+static void destroy(MPI_Win window) {
+    free(window->exposures[window->comm->rank].attached);
+    hls_commons_leave(window->comm->context + CONTEXT_USER, window->comm->size);
+    if (window->owned.base)
+        munmap(window->owned.base, window->owned.size);
+    PMPI_Comm_free(&window->comm);
+    errhandler_release(window->errhandler);
+    info_release(window->info);
+    free(window->locks);
+    free(window->targets.ranks);
+    free(window->origins.ranks);
+    object_retire(&window->object);
+    free(window);
+}
+
+static int check_creation(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm) {
+    int error = check_comm(comm) ?: check_window_size(size) ?: check_info(info);
+    if (!error && comm_is_inter(comm))
+        return mpi_error(MPI_ERR_COMM, "a window needs an intracommunicator");
+    if (!error && unit <= 0)
+        return mpi_error(MPI_ERR_DISP, "displacement unit %d is not positive", unit);
+    return error;
+}
+
+static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI_Comm comm,
+                  MPI_Win *handle) {
+    MPI_Comm private_comm;
+    int error = check_creation(memory.size, unit, info, comm)
+                    ?: check_given(handle) ?: PMPI_Comm_split(comm, 0, 0, &private_comm);
+    if (error)
+        return error;
+    MPI_Win window = hls_allocate(1, sizeof *window);
+    *window = (struct ompi_win_t){
+        .object = NEW_OBJECT(OBJECT_WINDOW),
+        .comm = private_comm,
+        .exposures = hls_commons_join(private_comm->context + CONTEXT_USER,
+                                      comm->size * sizeof(struct exposure)),
+        .flavor = flavor,
+        .errhandler = MPI_ERRORS_ARE_FATAL,
+        .info = info_copy(info),
+    };
+    error = expose(window, memory, unit);
+    if (error)
+        destroy(window);
+    *handle = error ? MPI_WIN_NULL : window;
+    return error;
+}
+
+static int allocate(int flavor, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void **base,
+                    MPI_Win *window) {
+    int error =
+        check_given(base) ?: create(flavor, (struct region){NULL, size}, unit, info, comm, window);
+    if (!error)
+        *base = (*window)->exposures[comm->rank].memory.base;
+    return error;
+}
+
+int PMPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm,
+                    MPI_Win *window) {
+    ENTER_MPI();
+    struct region memory = {base, size};
+    return comm_result(comm, create(MPI_WIN_FLAVOR_CREATE, memory, unit, info, comm, window));
+}
+
+int PMPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *window) {
+    ENTER_MPI();
+    struct region memory = {MPI_BOTTOM, 0};
+    return comm_result(comm, create(MPI_WIN_FLAVOR_DYNAMIC, memory, 1, info, comm, window));
+}
+
+int PMPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base,
+                      MPI_Win *window) {
+    ENTER_MPI();
+    return comm_result(comm,
+                       allocate(MPI_WIN_FLAVOR_ALLOCATE, size, unit, info, comm, base, window));
+}
+
+int PMPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base,
+                             MPI_Win *window) {
+    ENTER_MPI();
+    return comm_result(comm, allocate(MPI_WIN_FLAVOR_SHARED, size, unit, info, comm, base, window));
+}
+
+int PMPI_Win_free(MPI_Win *handle) {
+    ENTER_MPI();
+    MPI_Win window = handle ? *handle : MPI_WIN_NULL;
+    int error = check_window(window)
+                    ?: check_epochs_closed(window)
+                    ?: attributes_delete_all(window) ?: PMPI_Barrier(window->comm);
+    if (error)
+        return window_raise(window, error);
+    destroy(window);
+    *handle = MPI_WIN_NULL;
+    return MPI_SUCCESS;
+}

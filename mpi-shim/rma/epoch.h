@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What the operations and the synchronisation calls need to know of each other.
+#pragma once
+
+#include "mpi-shim/rma/window.h"
+
+#pragma GCC visibility push(hidden)
+
+#define sync_error(...) mpi_error(MPI_ERR_RMA_SYNC, __VA_ARGS__)
+
+static inline int check_target(MPI_Win window, int target) {
+    if ((unsigned)target < (unsigned)window->comm->size || target == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_RANK, "rank %d is outside a window of %d", target, window->comm->size);
+}
+
+static inline int check_assertion(int assertion, int allowed) {
+    if (!(assertion & ~allowed))
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_ASSERT, "assertion %#x does not apply to this call", assertion);
+}
+
+static inline bool holds_any_lock(MPI_Win window) {
+    return window->lock_on_all || window->lock_count > 0;
+}
+
+static inline bool holds_lock(MPI_Win window, int target) {
+    return window->lock_on_all || (window->lock_count > 0 && window->locks[target]);
+}
+
+bool partners_include(const struct partners *partners, int rank);
+
+// No epoch may be open but one begun by a fence.
+int check_epochs_closed(MPI_Win window);
+
+// An access epoch on `target` must be open.
+static inline int check_access(MPI_Win window, int target) {
+    if (window->fenced || holds_lock(window, target) || partners_include(&window->targets, target))
+        return MPI_SUCCESS;
+    return sync_error("no fence, lock or MPI_Win_start gives access to rank %d", target);
+}
+
+#pragma GCC visibility pop
