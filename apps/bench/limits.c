@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What the hardware allows, with two plain threads on two cores: the time to hand over one cache
+// line, and to memcpy a buffer on one core and, half each, on two.
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    LARGEST = 16 << 20,
+    HANDOVERS = 20000,
+    BYTES_PER_SIZE = 64 << 20
+};
+
+static _Alignas(128) _Atomic long baton;
+static _Alignas(4096) char source[LARGEST], destination[LARGEST];
+static pthread_barrier_t together;
+static cpu_set_t allowed;
+
+static double microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
+}
+
+static void bind_to_nth_processor(int n) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    for (int processor = 0; processor < CPU_SETSIZE; processor++)
+        if (CPU_ISSET(processor, &allowed) && n-- == 0)
+            CPU_SET(processor, &one);
+    if (sched_setaffinity(0, sizeof one, &one) != 0) {
+        perror("limits: this needs two processors");
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void pass_baton(int thread) {
+    pthread_barrier_wait(&together);
+    double start = microseconds();
+    for (long turn = thread; turn < HANDOVERS; turn += 2) {
+        while (atomic_load_explicit(&baton, memory_order_acquire) != turn) {
+        }
+        atomic_store_explicit(&baton, turn + 1, memory_order_release);
+    }
+    if (thread == 1)
+        printf("cache-line,-,64,%.5g\n", (microseconds() - start) / HANDOVERS);
+}
+
+static void copy(int thread, int threads, size_t bytes) {
+    size_t share = thread < threads ? bytes / threads : 0;
+    size_t copies = BYTES_PER_SIZE / bytes;
+    pthread_barrier_wait(&together);
+    double start = 0;
+    for (size_t i = 0; i <= copies; i++) {
+        if (i == 1) // The first copy warms the caches.
+            start = microseconds();
+        memcpy(destination + thread * share, source + thread * share, share);
+        __asm__ volatile("" : : "r"(destination), "r"(source) : "memory");
+    }
+    if (thread == 0)
+        printf("memcpy,%d-core,%zu,%.5g\n", threads, bytes,
+               (microseconds() - start) / (double)copies);
+}
+
+static void *run(void *argument) {
+    int thread = argument != NULL;
+    bind_to_nth_processor(thread);
+    pass_baton(thread);
+    for (size_t bytes = 64 << 10; bytes <= LARGEST; bytes *= 16)
+        for (int threads = 1; threads <= 2; threads++)
+            copy(thread, threads, bytes);
+    return NULL;
+}
+
+int main(void) {
+    memset(source, 1, sizeof source);
+    memset(destination, 2, sizeof destination);
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    pthread_barrier_init(&together, NULL, 2);
+    pthread_t second;
+    if (pthread_create(&second, NULL, run, &second) != 0)
+        return EXIT_FAILURE;
+    run(NULL);
+    pthread_join(second, NULL);
+    return memcmp(source, destination, LARGEST) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

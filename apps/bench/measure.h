@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Times one MPI operation for a few milliseconds and prints "case,variant,x,microseconds".
+// Plain MPI, so that every library runs the same source.
+#pragma once
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct trial {
+    const char *name;
+    const char *variant;
+    long x;                  // What the case is swept over, such as bytes.
+    int operations_per_step; // The time of a step is divided by this.
+    void (*step)(long number);
+    void (*prepare)(long number); // Before each step; may be NULL.
+    bool prepare_apart;           // Keeps it out of the time, at the price of a barrier a step.
+};
+
+static int rank, size;
+
+static inline void start_measuring(void) {
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+}
+
+static inline void require(bool right, const char *name) {
+    if (right)
+        return;
+    fprintf(stderr, "rank %d: wrong result in %s\n", rank, name);
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+}
+
+static inline void barrier_step(long number) {
+    (void)number;
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static inline double time_steps(const struct trial *trial, long steps) {
+    double seconds = 0;
+    MPI_Barrier(MPI_COMM_WORLD);
+    double start = MPI_Wtime();
+    for (long number = 0; number < steps; number++) {
+        if (trial->prepare && trial->prepare_apart) {
+            seconds += MPI_Wtime() - start;
+            trial->prepare(number);
+            MPI_Barrier(MPI_COMM_WORLD);
+            start = MPI_Wtime();
+        } else if (trial->prepare) {
+            trial->prepare(number);
+        }
+        trial->step(number);
+    }
+    return seconds + MPI_Wtime() - start;
+}
+
+// Doubles the steps until a batch is long enough, and reports that batch's slowest rank. The
+// shorter batches warm up. Returns the number of the last step.
+static inline long measure(const struct trial *trial, double batch_seconds) {
+    for (long steps = 2;; steps *= 2) {
+        double start = MPI_Wtime();
+        double seconds[2];
+        seconds[0] = time_steps(trial, steps);
+        seconds[1] = MPI_Wtime() - start;
+        MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+        if (seconds[1] < batch_seconds || steps < 4)
+            continue;
+        if (rank == 0)
+            printf("%s,%s,%ld,%.5g\n", trial->name, trial->variant, trial->x,
+                   1e6 * seconds[0] / (double)(steps * trial->operations_per_step));
+        return steps - 1;
+    }
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Two ranks: messages, collectives and one-sided operations from 1 B to 16 MiB, with buffers
+// left untouched and with buffers rewritten before every step.
+//
+//     messages [CASE [BYTES]]
+#include "measure.h"
+
+#include <string.h>
+
+enum {
+    LARGEST = 16 << 20,
+    WINDOW = 64,
+    SMALL = 1024,
+    BLOCK = 8
+};
+static const double BATCH_SECONDS = 1e-3;
+
+static char *outgoing, *incoming, *exposed;
+static int bytes, peer;
+static MPI_Win window;
+static MPI_Datatype strided;
+
+static char value_of(int owner, long number) {
+    return (char)(1 + owner + 2 * (number % 16));
+}
+
+static bool all_equal(const char *data, size_t count, char value) {
+    return data[0] == value && memcmp(data, data + 1, count - 1) == 0;
+}
+
+static void rewrite(long number) {
+    memset(outgoing, value_of(rank, number), bytes);
+}
+
+static bool got_peers(long number) {
+    return all_equal(incoming, bytes, value_of(peer, number));
+}
+
+static void exchange_in_turn(int count, MPI_Datatype type) {
+    if (rank == 0)
+        MPI_Send(outgoing, count, type, peer, 0, MPI_COMM_WORLD);
+    MPI_Recv(incoming, count, type, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (rank == 1)
+        MPI_Send(outgoing, count, type, peer, 0, MPI_COMM_WORLD);
+}
+
+static void ping_pong(long number) {
+    (void)number;
+    exchange_in_turn(bytes, MPI_BYTE);
+}
+
+// Every other block of 8 bytes, on both sides.
+static void vector(long number) {
+    (void)number;
+    exchange_in_turn(1, strided);
+}
+
+static void rewrite_strided(long number) {
+    memset(outgoing, value_of(rank, number), 2 * (size_t)bytes);
+}
+
+static bool got_strided(long number) {
+    for (size_t i = 0; i < 2 * (size_t)bytes; i++)
+        if (incoming[i] != (i / BLOCK % 2 ? 0 : value_of(peer, number)))
+            return false;
+    return true;
+}
+
+// A window of messages one way, then an acknowledgement.
+static void message_rate(long number) {
+    (void)number;
+    MPI_Request requests[WINDOW];
+    MPI_Status statuses[WINDOW];
+    for (int i = 0; i < WINDOW; i++) {
+        if (rank == 0)
+            MPI_Isend(outgoing, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests[i]);
+        else
+            MPI_Irecv(incoming + i * bytes, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests[i]);
+    }
+    MPI_Waitall(WINDOW, requests, statuses);
+    MPI_Sendrecv(NULL, 0, MPI_BYTE, rank == 1 ? peer : MPI_PROC_NULL, 1, NULL, 0, MPI_BYTE,
+                 rank == 0 ? peer : MPI_PROC_NULL, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static bool got_window(long number) {
+    return rank == 0 || all_equal(incoming, WINDOW * bytes, value_of(peer, number));
+}
+
+static void allreduce(long number) {
+    (void)number;
+    MPI_Allreduce(outgoing, incoming, bytes / (int)sizeof(double), MPI_DOUBLE, MPI_SUM,
+                  MPI_COMM_WORLD);
+}
+
+static bool got_sum(long number) {
+    double terms[2], sum;
+    memset(&terms[0], value_of(0, number), sizeof sum);
+    memset(&terms[1], value_of(1, number), sizeof sum);
+    memcpy(&sum, incoming, sizeof sum);
+    return sum == terms[0] + terms[1] &&
+           memcmp(incoming, incoming + sizeof sum, bytes - sizeof sum) == 0;
+}
+
+// The root alternates, so that a step cannot begin before the last has arrived.
+static void broadcast(long number) {
+    (void)number;
+    for (int root = 0; root < 2; root++)
+        MPI_Bcast(rank == root ? outgoing : incoming, bytes, MPI_BYTE, root, MPI_COMM_WORLD);
+}
+
+// `bytes` go to each rank.
+static void all_to_all(long number) {
+    (void)number;
+    MPI_Alltoall(outgoing, bytes, MPI_BYTE, incoming, bytes, MPI_BYTE, MPI_COMM_WORLD);
+}
+
+static bool got_both(long number) {
+    return all_equal(incoming, bytes, value_of(0, number)) &&
+           all_equal(incoming + bytes, bytes, value_of(1, number));
+}
+
+static void put(long number) {
+    (void)number;
+    MPI_Put(outgoing, bytes, MPI_BYTE, peer, 0, bytes, MPI_BYTE, window);
+    MPI_Win_flush(peer, window);
+}
+
+static bool was_put(long number) {
+    MPI_Win_sync(window);
+    return all_equal(exposed, bytes, value_of(peer, number));
+}
+
+static void get(long number) {
+    (void)number;
+    MPI_Get(incoming, bytes, MPI_BYTE, peer, 0, bytes, MPI_BYTE, window);
+    MPI_Win_flush(peer, window);
+}
+
+static void rewrite_exposed(long number) {
+    MPI_Barrier(MPI_COMM_WORLD); // The peer may still be reading.
+    memset(exposed, value_of(rank, number), bytes);
+    MPI_Win_sync(window);
+}
+
+static const struct sweep {
+    const char *name;
+    void (*step)(long number);
+    void (*rewrite)(long number);
+    bool (*is_right)(long number);
+    int operations_per_step;
+    int smallest;
+    int largest;
+} sweeps[] = {
+    {"ping-pong", ping_pong, rewrite, got_peers, 2, 1, LARGEST},
+    {"vector", vector, rewrite_strided, got_strided, 2, 64, LARGEST / 4},
+    {"message-rate", message_rate, rewrite, got_window, WINDOW, 1, 65536},
+    {"allreduce", allreduce, rewrite, got_sum, 1, 8, LARGEST},
+    {"broadcast", broadcast, rewrite, got_peers, 2, 1, LARGEST},
+    {"all-to-all", all_to_all, rewrite_strided, got_both, 1, 1, LARGEST},
+    {"put", put, rewrite, was_put, 1, 1, LARGEST},
+    {"get", get, rewrite_exposed, got_peers, 1, 1, LARGEST},
+};
+
+static void run_size(const struct sweep *sweep) {
+    MPI_Type_vector(bytes / BLOCK, BLOCK, 2 * BLOCK, MPI_BYTE, &strided);
+    MPI_Type_commit(&strided);
+    for (int rewritten = 0; rewritten < 2; rewritten++) {
+        memset(incoming, 0, 2 * (size_t)bytes);
+        sweep->rewrite(0);
+        struct trial trial = {
+            .name = sweep->name,
+            .variant = rewritten ? "rewritten" : "untouched",
+            .x = bytes,
+            .operations_per_step = sweep->operations_per_step,
+            .step = sweep->step,
+            .prepare = rewritten ? sweep->rewrite : NULL,
+            .prepare_apart = bytes > SMALL || sweep->step == get,
+        };
+        long last = measure(&trial, BATCH_SECONDS);
+        require(sweep->is_right(rewritten ? last : 0), sweep->name);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    MPI_Type_free(&strided);
+}
+
+static char *touched_pages(size_t count) {
+    char *pages = aligned_alloc(4096, count);
+    require(pages != NULL, "allocation");
+    return memset(pages, 1, count);
+}
+
+int main(int argc, char **argv) {
+    static const int sizes[] = {1,    8,     64,    256,     1024,    4096,    4104,
+                                8192, 16384, 65536, 1 << 18, 1 << 20, 4 << 20, LARGEST};
+    start_measuring();
+    require(size == 2, "the number of ranks, which must be 2");
+    peer = 1 - rank;
+    outgoing = touched_pages(2 * (size_t)LARGEST);
+    incoming = touched_pages(2 * (size_t)LARGEST);
+    MPI_Win_allocate(LARGEST, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
+    memset(exposed, 0, LARGEST);
+    MPI_Win_lock_all(0, window);
+    for (const struct sweep *sweep = sweeps; sweep < sweeps + sizeof sweeps / sizeof *sweeps;
+         sweep++) {
+        for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+            bytes = sizes[i];
+            bool chosen = (argc < 2 || strcmp(argv[1], sweep->name) == 0) &&
+                          (argc < 3 || strtol(argv[2], NULL, 10) == bytes);
+            if (chosen && bytes >= sweep->smallest && bytes <= sweep->largest)
+                run_size(sweep);
+        }
+    }
+    measure(&(struct trial){"barrier", "-", 0, 1, barrier_step, NULL, false}, BATCH_SECONDS);
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+    return MPI_Finalize();
+}
