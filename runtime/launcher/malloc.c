@@ -17,11 +17,12 @@
 #include <unistd.h>
 
 // Whether the caller of the enclosing function gets its block from an HLS heap.
-#define WANTS_HEAP() \
+#define WANTS_HEAP()                                      \
     (__builtin_expect(hls_current_heap != NULL, false) && \
      !hls_allocates_for_libc(__builtin_return_address(0)))
 
-#define NEXT(function) (__builtin_expect(!next.function, false) ? find_next() : (void)0, next.function)
+#define NEXT(function) \
+    (__builtin_expect(!next.function, false) ? find_next() : (void)0, next.function)
 
 static struct {
     typeof(malloc) *malloc;

@@ -97,7 +97,8 @@ static bool climb(int index, const struct hls_member *member, uint64_t step) {
 static bool all_have_arrived(const struct hls_member *member, uint64_t step) {
     const struct hls_gate *top = member->team->top;
     // Acquire: what the ranks wrote before they arrived.
-    uint64_t added = atomic_load_explicit(&top->sum, memory_order_acquire) - top->arity * member->sum;
+    uint64_t added =
+        atomic_load_explicit(&top->sum, memory_order_acquire) - top->arity * member->sum;
     return added == top->arity * step || added / ARRIVAL > top->arity;
 }
 

@@ -35,13 +35,15 @@ static void bind_to_level(struct hls_seat *seat, int level, bool keep_cores) {
     hwloc_obj_t core = hls_part_of(seat->home, HLS_SCOPE_CORE);
     hwloc_obj_t part = hls_part_of(seat->home, level);
     if (!keep_cores)
-        hwloc_bitmap_copy(seat->processors, level == HLS_SCOPE_HWTHREAD ? part->cpuset : core->cpuset);
+        hwloc_bitmap_copy(seat->processors,
+                          level == HLS_SCOPE_HWTHREAD ? part->cpuset : core->cpuset);
     hwloc_bitmap_or(seat->processors, seat->processors, part->cpuset);
 }
 
 // Ranks that share a core take its hardware threads in turn.
 static void take_own_threads(void) {
-    unsigned *turns = hls_allocate(hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_PU), sizeof *turns);
+    unsigned *turns =
+        hls_allocate(hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_PU), sizeof *turns);
     for (int index = 0; index < hls_job->node_size; index++) {
         struct hls_seat *seat = &hls_seats[index];
         hwloc_obj_t core = hls_part_of(seat->home, HLS_SCOPE_CORE);
@@ -88,11 +90,11 @@ char *hls_describe_binding(int index) {
         hwloc_bitmap_set(cores, core->logical_index);
     char *core_list = list_of(cores);
     char *processor_list = list_of(processors);
-    char *text = hls_format(
-        "%s core%s %s (processor%s %s)",
-        hwloc_topology_is_thissystem(hls_machine) ? "bound to" : "not bound, but placed on",
-        hwloc_bitmap_weight(cores) > 1 ? "s" : "", core_list,
-        hwloc_bitmap_weight(processors) > 1 ? "s" : "", processor_list);
+    char *text = hls_format("%s core%s %s (processor%s %s)",
+                            hwloc_topology_is_thissystem(hls_machine) ? "bound to"
+                                                                      : "not bound, but placed on",
+                            hwloc_bitmap_weight(cores) > 1 ? "s" : "", core_list,
+                            hwloc_bitmap_weight(processors) > 1 ? "s" : "", processor_list);
     free(processor_list);
     free(core_list);
     hwloc_bitmap_free(cores);

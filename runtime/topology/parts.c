@@ -34,8 +34,8 @@ const char *hls_scope_name(unsigned scope) {
 
 // Memory-side caches, which could come between a node and this object, are not loaded.
 static hwloc_obj_t owner_of_some_memory(hwloc_const_cpuset_t processors) {
-    hwloc_obj_t node =
-        hwloc_get_next_obj_covering_cpuset_by_type(hls_machine, processors, HWLOC_OBJ_NUMANODE, NULL);
+    hwloc_obj_t node = hwloc_get_next_obj_covering_cpuset_by_type(hls_machine, processors,
+                                                                  HWLOC_OBJ_NUMANODE, NULL);
     return node ? node->parent : NULL;
 }
 
