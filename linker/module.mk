@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The access stub, hls-relax, and the two ways to build a program: the wrappers and hls.pc.
+
+WRAPPERS := $(addprefix $(BUILD)/bin/,hlscc hlscxx hlsfort)
+LINKER_PRODUCTS := $(WRAPPERS) $(BUILD)/bin/hls-relax $(BUILD)/lib/hls/libhls_stub.a \
+                   $(BUILD)/lib/pkgconfig/hls.pc
+PRODUCTS += $(LINKER_PRODUCTS)
+
+.PHONY: linker
+linker: $(LINKER_PRODUCTS)
+
+MPI_C_INCLUDES = $(strip $(shell pkg-config --cflags-only-I ompi-c))
+# Debian keeps mpi.mod in a folder per module format, which its Cflags leave out.
+MPI_MODULES = $(realpath $(shell pkg-config --variable=fortrandir ompi-fort)-mod-15/openmpi)
+MPI_FORTRAN_INCLUDES = $(strip $(MPI_MODULES:%=-I%) $(shell pkg-config --cflags-only-I ompi-fort))
+
+# wrapper(environment variable, compiler, include flags, libraries before libmpi)
+wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)|; s|@INCLUDES@|$(3)|; s|@LIBRARIES@|$(4)|
+$(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(CC),$(MPI_C_INCLUDES),)
+$(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(CXX),$(MPI_C_INCLUDES),-lmpi_cxx)
+$(BUILD)/bin/hlsfort: SETTINGS = $(call wrapper,HLS_FC,$(FC),$(MPI_FORTRAN_INCLUDES), \
+                                        -lmpi_usempi_ignore_tkr -lmpi_mpifh)
+
+$(WRAPPERS): linker/wrapper.in linker/module.mk Makefile
+	$(call say,GEN)
+	$(Q)sed 's|@NAME@|$(@F)|; s|@VERSION@|$(VERSION)|; $(SETTINGS)' $< >$@ && chmod +x $@
+
+$(BUILD)/lib/pkgconfig/hls.pc: linker/hls.pc.in linker/module.mk Makefile
+	$(call say,GEN)
+	$(Q)sed -e 's|@PREFIX@|$(abspath $(BUILD))|; s|@VERSION@|$(VERSION)|' \
+	    -e 's|@MPI_INCLUDES@|$(MPI_C_INCLUDES)|' $< >$@
+
+$(BUILD)/lib/hls/libhls_stub.a: $(call objects,linker/stub.S)
+	$(call say,AR)
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/bin/hls-relax: $(call objects,$(wildcard linker/*.c))
+	$(call say,LINK)
+	$(Q)$(LINK) $^ -lelf
