@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "linker/file.h"
+#include "linker/twins.h"
 #include "linker/x86-64.h"
 
 #include <gelf.h>
@@ -29,6 +30,7 @@ static size_t relax_segments(struct linked_file *file) {
 
 static void relax(const char *path, bool quiet) {
     struct linked_file file = file_read(path);
+    refuse_twins(&file);
     size_t sites = relax_segments(&file);
     if (sites > 0)
         file_replace(&file);

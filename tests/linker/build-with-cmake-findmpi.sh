@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# CMake's FindMPI learns the plugin and the libraries from the wrappers.
+# shellcheck source=helpers.bash
+source "$TESTS/linker/helpers.bash"
+
+cmake -S "$HERE/project" -B . -DLANGUAGES='C;CXX;Fortran' -DMPI_C_COMPILER=hlscc \
+    -DMPI_CXX_COMPILER=hlscxx -DMPI_Fortran_COMPILER=hlsfort
+cmake --build .
+expect_match "^MPI_mpi_LIBRARY:FILEPATH=$BUILD/lib/hls/" CMakeCache.txt
+expect_shared ./in_c
+expect_shared ./in_cxx
+expect_equal '3 ranks add up to 3' "$(hlsrun -n 3 ./in_fortran)"

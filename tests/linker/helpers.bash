@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+readonly HERE=$TESTS/linker STUB=$BUILD/lib/hls/libhls_stub.a
+
+# link_sites OUTPUT [FLAG...]: a program with four sites written by hand, unrelaxed.
+link_sites() {
+    gcc "$HERE/sites-main.c" "$HERE/sites.S" "$STUB" -o "$@"
+}
+
+# stub_calls FILE: prints how many calls to the stub a disassembler finds.
+stub_calls() {
+    objdump --disassemble "$1" | awk '/call.*<hls_get_addr>/ { calls++ } END { print calls + 0 }'
+}
+
+expect_relaxed() {
+    expect_equal 0 "$(stub_calls "$1")"
+}
+
+expect_unrelaxed() {
+    (($(stub_calls "$1") > 0)) || fail "$1 has no call to the stub"
+}
+
+# expect_relaxes COUNT FILE
+expect_relaxes() {
+    expect_equal "$2: relaxed $1 sites" "$(hls-relax "$2")"
+}
+
+# expect_shared PROGRAM: runs one of the programs in project/, which count the ranks that see
+# what one of them wrote.
+expect_shared() {
+    expect_equal '3 of 3 ranks see 42' "$(hlsrun -n 3 "$1")"
+}

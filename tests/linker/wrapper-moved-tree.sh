@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A copy of the tree uses its own files, through a link and with a space in its path.
+# shellcheck source=helpers.bash
+source "$TESTS/linker/helpers.bash"
+
+mkdir 'new place'
+cp -a "$BUILD/bin" "$BUILD/lib" 'new place'
+ln -s 'new place/bin/hlscxx' mpicxx
+
+./mpicxx --showme >shown
+! grep -F "$BUILD" shown || fail "the copy uses the original tree"
+./mpicxx -x c++ "$HERE/project/main.c" -o program
+expect_relaxed program
+ldd program >libraries
+expect_match 'libmpi.so.40 => .*/new place/lib/hls/' libraries
+PATH="$PWD/new place/bin:$PATH" expect_shared ./program
