@@ -1,29 +1,27 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # `make bench` builds the same sources with each library's own wrapper. `CASES` picks groups of
-# benchmarks and `ROUNDS` sets how often each runs.
+# benchmarks, `ROUNDS` sets how often each runs, and `QUICK=1` only shows that they work.
 
-BENCH := $(BUILD)/bench
-BENCH_FLAGS := $(C_STANDARD) $(DEFINES) $(WARNINGS) -Wno-unknown-pragmas -O3 -g
+BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
 COMPARED := messages shared crowd idle
-BENCH_PROGRAMS := $(BENCH)/limits $(addprefix $(BENCH)/hls/,$(COMPARED) scale access cache) \
-                  $(foreach peer,openmpi mpich,$(COMPARED:%=$(BENCH)/$(peer)/%))
+BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale per-cache/mesh per-cache/matrix \
+    $(foreach library,hls openmpi,$(library)/bench/access) \
+    $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 
-# $(call bench_rule,LIBRARY,COMPILER,PREREQUISITES)
-define bench_rule
-$(BENCH)/$(1)%: apps/bench/%.c apps/bench/measure.h $(3)
-	$$(call say,CC)
-	$(Q)$(2) $(BENCH_FLAGS) $$< -o $$@ -pthread
-endef
-$(eval $(call bench_rule,hls/,$(BUILD)/bin/hlscc,$(BUILD)/lib/hls.so | all))
-$(eval $(call bench_rule,openmpi/,mpicc.openmpi))
-$(eval $(call bench_rule,mpich/,mpicc.mpich))
-$(eval $(call bench_rule,,$(CC)))
+$(BENCH_PROGRAMS): apps/bench/measure.h
+
+# Otherwise where a loop happens to start matters more than how it reaches its data.
+$(APPS)/%/bench/access: APP_FLAGS += -falign-functions=64 -falign-loops=64
+
+$(APPS)/limits: apps/bench/limits.c
+	$(call say,CC)
+	$(Q)$(CC) $(APP_FLAGS) $< -o $@ -pthread
 
 .PHONY: bench bench-programs
-bench-programs: $(BENCH_PROGRAMS)
+bench-programs: apps $(BENCH_PROGRAMS)
 
 bench: deps
 	@build-aux/install-packages build-aux/packages/bench.txt
 	@$(MAKE) -j$(JOBS) bench-programs
-	@apps/bench/run $(BUILD) $(CASES)
-	@apps/bench/report $(BENCH)/results
+	@apps/bench/run $(BUILD) $(BENCH_RESULTS) $(CASES)
+	@apps/bench/report $(BENCH_RESULTS)

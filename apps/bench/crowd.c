@@ -18,14 +18,14 @@ static void allreduce(long number) {
 }
 
 static int neighbour(int side) {
-    return (rank + (side ? 1 : size - 1)) % size;
+    return (rank + (side ? 1 : ranks - 1)) % ranks;
 }
 
 static void exchange_halos(long number) {
     MPI_Request requests[2 * SIDES];
     MPI_Status statuses[2 * SIDES];
     for (int side = 0; side < SIDES; side++) {
-        faces[side][FACE - 1] = (double)(number * size + rank);
+        faces[side][FACE - 1] = (double)(number * ranks + rank);
         MPI_Irecv(halos[side], FACE, MPI_DOUBLE, neighbour(side), !side, MPI_COMM_WORLD,
                   &requests[side]);
     }
@@ -36,16 +36,16 @@ static void exchange_halos(long number) {
 }
 
 static long measure_crowd(const char *name, void (*step)(long number)) {
-    return measure(&(struct trial){name, "-", size, 1, step, NULL, false}, BATCH_SECONDS);
+    return measure(&(struct trial){name, "-", ranks, 1, step, NULL, false}, BATCH_SECONDS);
 }
 
 int main(void) {
-    start_measuring();
+    start();
     long last = measure_crowd("crowd-allreduce", allreduce);
-    require(sum == (double)(last * size), "allreduce");
+    require(sum == (double)(last * ranks), "allreduce");
     last = measure_crowd("crowd-halo", exchange_halos);
     for (int side = 0; side < SIDES; side++)
-        require(halos[side][FACE - 1] == (double)(last * size + neighbour(side)), "halo exchange");
+        require(halos[side][FACE - 1] == (double)(last * ranks + neighbour(side)), "halo exchange");
     measure_crowd("crowd-barrier", barrier_step);
     return MPI_Finalize();
 }

@@ -82,7 +82,7 @@ int main(void) {
     sched_getaffinity(0, sizeof allowed, &allowed);
     pthread_barrier_init(&together, NULL, 2);
     pthread_t second;
-    if (pthread_create(&second, NULL, run, &second) != 0)
+    if (pthread_create(&second, NULL, run, "second") != 0)
         return EXIT_FAILURE;
     run(NULL);
     pthread_join(second, NULL);

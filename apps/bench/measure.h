@@ -3,10 +3,7 @@
 // Plain MPI, so that every library runs the same source.
 #pragma once
 
-#include <mpi.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "apps/app.h"
 
 struct trial {
     const char *name;
@@ -18,21 +15,6 @@ struct trial {
     bool prepare_apart;           // Keeps it out of the time, at the price of a barrier a step.
 };
 
-static int rank, size;
-
-static inline void start_measuring(void) {
-    MPI_Init(NULL, NULL);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
-}
-
-static inline void require(bool right, const char *name) {
-    if (right)
-        return;
-    fprintf(stderr, "rank %d: wrong result in %s\n", rank, name);
-    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-}
-
 static inline void barrier_step(long number) {
     (void)number;
     MPI_Barrier(MPI_COMM_WORLD);
@@ -41,29 +23,29 @@ static inline void barrier_step(long number) {
 static inline double time_steps(const struct trial *trial, long steps) {
     double seconds = 0;
     MPI_Barrier(MPI_COMM_WORLD);
-    double start = MPI_Wtime();
+    double begin = MPI_Wtime();
     for (long number = 0; number < steps; number++) {
         if (trial->prepare && trial->prepare_apart) {
-            seconds += MPI_Wtime() - start;
+            seconds += MPI_Wtime() - begin;
             trial->prepare(number);
             MPI_Barrier(MPI_COMM_WORLD);
-            start = MPI_Wtime();
+            begin = MPI_Wtime();
         } else if (trial->prepare) {
             trial->prepare(number);
         }
         trial->step(number);
     }
-    return seconds + MPI_Wtime() - start;
+    return seconds + MPI_Wtime() - begin;
 }
 
 // Doubles the steps until a batch is long enough, and reports that batch's slowest rank. The
 // shorter batches warm up. Returns the number of the last step.
 static inline long measure(const struct trial *trial, double batch_seconds) {
     for (long steps = 2;; steps *= 2) {
-        double start = MPI_Wtime();
+        double begin = MPI_Wtime();
         double seconds[2];
         seconds[0] = time_steps(trial, steps);
-        seconds[1] = MPI_Wtime() - start;
+        seconds[1] = MPI_Wtime() - begin;
         MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
         if (seconds[1] < batch_seconds || steps < 4)
             continue;

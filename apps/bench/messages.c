@@ -5,8 +5,6 @@
 //     messages [CASE [BYTES]]
 #include "measure.h"
 
-#include <string.h>
-
 enum {
     LARGEST = 16 << 20,
     WINDOW = 64,
@@ -185,15 +183,15 @@ static void run_size(const struct sweep *sweep) {
 
 static char *touched_pages(size_t count) {
     char *pages = aligned_alloc(4096, count);
-    require(pages != NULL, "allocation");
+    require(pages != NULL, "there is memory for the buffers");
     return memset(pages, 1, count);
 }
 
 int main(int argc, char **argv) {
     static const int sizes[] = {1,    8,     64,    256,     1024,    4096,    4104,
                                 8192, 16384, 65536, 1 << 18, 1 << 20, 4 << 20, LARGEST};
-    start_measuring();
-    require(size == 2, "the number of ranks, which must be 2");
+    start();
+    require(ranks == 2, "there are 2 ranks");
     peer = 1 - rank;
     outgoing = touched_pages(2 * (size_t)LARGEST);
     incoming = touched_pages(2 * (size_t)LARGEST);

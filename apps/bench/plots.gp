@@ -32,11 +32,13 @@ if (plot_name eq 'messages') {
     set logscale y
     set xtics 4
     set ylabel 'microseconds'
-    do for [case in 'cache-mesh cache-mesh-updated cache-matrix cache-matrix-updated'] {
-        set title case[7:]
-        plot for [i=1:4] rows(case, word('node private llc alone', i), 'hls') using 3:6 \
-                 lc rgb colour(i) lw 2 pt 7 \
-                 title word('node "no sharing" "cache level(llc)" "one rank alone"', i)
+    do for [case in 'mesh matrix'] {
+        do for [variant in 'constant updated'] {
+            set title case . ', table ' . variant
+            plot for [i=1:4] rows('cache-' . case, variant, word('node private llc alone', i)) \
+                     using 3:6 lc rgb colour(i) lw 2 pt 7 \
+                     title word('node "no sharing" "cache level(llc)" "one rank alone"', i)
+        }
     }
 }
 unset multiplot

@@ -32,11 +32,11 @@ static void hls_single_step(long number) {
 #endif
 
 static void measure_shared(const char *name, void (*step)(long number)) {
-    measure(&(struct trial){name, "-", size, 1, step, NULL, false}, BATCH_SECONDS);
+    measure(&(struct trial){name, "-", ranks, 1, step, NULL, false}, BATCH_SECONDS);
 }
 
 int main(void) {
-    start_measuring();
+    start();
     for (int i = 0; rank == 0 && i < TABLE_BYTES; i++)
         table[i] = (char)i;
     measure_shared("hls-broadcast", broadcast);

@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Reads summary.csv, then targets.csv. A point is a case, a variant and an x. Its ratio is the
+# faster peer's figure over ours, so more is better. A table is printed only if it has rows.
+
+function pair(point, library) {
+    if (!((point, library) in best))
+        return "-"
+    return sprintf("%.4g / %.4g", best[point, library], median[point, library])
+}
+
+# `figures` is `best` or `median`. Returns 0 where no peer ran.
+function ratio(figures, point,    i, least) {
+    for (i in PEERS)
+        if ((point, PEERS[i]) in figures && (!least || figures[point, PEERS[i]] < least))
+            least = figures[point, PEERS[i]]
+    return least ? least / figures[point, "hls"] : 0
+}
+
+function label(point) {
+    return name[point] (variant[point] == "-" ? "" : " " variant[point]) " " x[point]
+}
+
+function comparison(point,    ratios) {
+    ratios = sprintf("%.2f / %.2f", ratio(best, point), ratio(median, point))
+    return sprintf(COMPARISON, label(point), pair(point, "hls"),
+                   pair(point, (point, "plain") in best ? "plain" : "openmpi"),
+                   pair(point, "mpich"), ratios)
+}
+
+function add(table, row) {
+    rows[table] = rows[table] row "\n"
+}
+
+function show(table, title, heading) {
+    if (rows[table])
+        printf "\n%s\n%s\n%s", title, heading, rows[table]
+}
+
+function verdict(met) {
+    return met ? "met" : "MISSED"
+}
+
+# Adds a row for each variant of the case: its lowest ratio among the points that `wanted` admits.
+function add_target(wanted_name, wanted, least,    i, point, worst) {
+    for (i = 1; i <= count; i++) {
+        point = points[i]
+        if (name[point] == wanted_name && (wanted == "*" || wanted == x[point]) &&
+            (!worst || ratio(median, point) < ratio(median, worst)))
+            worst = point
+        if (worst && (name[points[i + 1]] != wanted_name || variant[points[i + 1]] != variant[point])) {
+            add(wanted == "*" ? "worst" : "targets",
+                comparison(worst) sprintf(TARGET, least, verdict(ratio(median, worst) >= least)))
+            worst = ""
+        }
+    }
+}
+
+function add_scale(point,    small, growth) {
+    small = name[point] SUBSEP variant[point] SUBSEP 100
+    growth = median[point, "hls"] / median[small, "hls"]
+    add("scale", sprintf(SCALE, name[point], pair(small, "hls"), pair(point, "hls"),
+                         sprintf("%.2f", growth)) sprintf(TARGET, 3, verdict(growth <= 3)))
+}
+
+function add_cache(point,    unshared) {
+    unshared = median[point, "private"]
+    add("cache", sprintf(CACHE, name[point] " " variant[point] " " x[point] / 2^20 " MiB",
+                         pair(point, "alone"), pair(point, "private"), pair(point, "node"),
+                         pair(point, "llc"),
+                         sprintf("%.2f / %.2f / %.2f", unshared / median[point, "node"],
+                                 unshared / median[point, "llc"], unshared / median[point, "alone"])))
+}
+
+function add_memory(point,    ours, theirs) {
+    ours = median[point, "hls"] / 1024
+    theirs = median[point, "openmpi"] / 1024
+    add("memory", sprintf(MEMORY, name[point], int(ours), int(theirs), int(theirs - ours),
+                          sprintf("%.2f", theirs / ours)))
+}
+
+BEGIN {
+    split("openmpi mpich plain", PEERS, " ")
+    COMPARISON = "%-32s %21s %21s %21s %15s"
+    TARGET = " %6s %s"
+    SCALE = "%-32s %21s %21s %15s"
+    CACHE = "%-32s %21s %21s %21s %21s %20s"
+    MEMORY = "%-32s %10s %10s %10s %10s"
+}
+
+FNR == 1 || /^#/ { next }
+
+NR == FNR {
+    point = $1 SUBSEP $2 SUBSEP $3
+    if (!(point in name))
+        points[++count] = point
+    name[point] = $1
+    variant[point] = $2
+    x[point] = $3
+    best[point, $4] = $5
+    median[point, $4] = $6
+    next
+}
+
+{ add_target($1, $2, $3) }
+
+END {
+    heading = sprintf(COMPARISON, "case, and bytes or ranks", "HLS", "Open MPI", "MPICH", "ratio")
+    print heading >"table.txt"
+    for (i = 1; i <= count; i++) {
+        point = points[i]
+        if ((point, "hardware") in best)
+            add("limits", sprintf("%-32s %21s", label(point), pair(point, "hardware")))
+        else if (name[point] ~ /^scale-/ && x[point] > 100)
+            add_scale(point)
+        else if (name[point] ~ /^cache-/)
+            add_cache(point)
+        else if (name[point] ~ /^memory-/)
+            add_memory(point)
+        else if (ratio(best, point))
+            print comparison(point) >"table.txt"
+    }
+    heading = heading sprintf(TARGET, "target", "by the median")
+    print "\nTimes are in microseconds, as best / median."
+    show("limits", "What the hardware allows", sprintf("%-32s %21s", "case, and bytes", "time"))
+    show("targets", "Against the faster peer; for access-*, against plain globals", heading)
+    show("worst", "The worst size of each sweep", heading)
+    show("scale", "The cost per rank, with memory in KiB",
+         sprintf(SCALE " %s", "case", "100 ranks", "1,000 ranks", "growth", "at most"))
+    show("cache", "A step on two ranks, and the gain over no sharing",
+         sprintf(CACHE, "program and table", "one rank alone", "no sharing", "node",
+                 "cache level(llc)", "node / llc / alone"))
+    show("memory", "Memory (PSS) on 8 ranks, in MiB",
+         sprintf(MEMORY, "program", "HLS", "Open MPI", "saved", "ratio"))
+}

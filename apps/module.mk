@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The example programs, which are not installed. $(APPS) has a folder for each way to build them.
+
+APPS := $(BUILD)/apps
+APP_NAMES := $(basename $(notdir $(wildcard apps/*.c)))
+APP_FLAGS := $(C_STANDARD) $(DEFINES) $(WARNINGS) -O3 -g
+
+# $(call app_rule,FOLDER,COMPILER,PREREQUISITES)
+define app_rule
+$(APPS)/$(1)/%: apps/%.c apps/app.h $(3)
+	$$(call say,CC)
+	$(Q)$(2) $$(APP_FLAGS) $$< -o $$@ -lm
+endef
+$(eval $(call app_rule,hls,$(BUILD)/bin/hlscc,$(BUILD)/lib/hls.so | all))
+$(eval $(call app_rule,per-cache,$(BUILD)/bin/hlscc -DPER_CACHE,$(BUILD)/lib/hls.so | all))
+$(eval $(call app_rule,openmpi,mpicc.openmpi -Wno-unknown-pragmas))
+$(eval $(call app_rule,mpich,mpicc.mpich -Wno-unknown-pragmas))
+
+.PHONY: apps demo
+apps: $(APP_NAMES:%=$(APPS)/hls/%) $(APP_NAMES:%=$(APPS)/openmpi/%)
+
+demo: deps
+	@$(MAKE) -j$(JOBS) apps
+	@apps/demo $(BUILD)
+
+include apps/bench/bench.mk

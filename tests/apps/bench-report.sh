@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The report's arithmetic, on made-up samples: best and median, the faster peer, the worst size.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+cat >samples.csv <<END
+hls,ping-pong,untouched,8,10
+hls,ping-pong,untouched,8,1
+hls,ping-pong,untouched,8,2
+openmpi,ping-pong,untouched,8,3
+openmpi,ping-pong,untouched,8,9
+mpich,ping-pong,untouched,8,4
+hls,ping-pong,untouched,64,10
+openmpi,ping-pong,untouched,64,9
+hls,scale-start,-,100,2
+hls,scale-start,-,1000,7
+hls,memory-eos,-,8,2048
+openmpi,memory-eos,-,8,10240
+END
+"$SOURCE/apps/bench/report" . | tr -s ' ' >out
+expect_match '^ping-pong untouched 8 1 / 2 3 / 6 4 / 4 3.00 / 2.00 1.2 met$' out
+expect_match '^ping-pong untouched 64 .* 0.90 / 0.90 0.95 MISSED$' out
+expect_match '^scale-start .* 3.50 3 MISSED$' out
+expect_match '^memory-eos 2 10 8 5.00$' out
+expect_error "no group 'cahce'; choose from: .*cache" "$SOURCE/apps/bench/run" "$BUILD" . cahce
