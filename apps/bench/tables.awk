@@ -2,10 +2,14 @@
 # Reads summary.csv, then targets.csv. A point is a case, a variant and an x. Its ratio is the
 # faster peer's figure over ours, so more is better. A table is printed only if it has rows.
 
+function rounded(figure) {
+    return sprintf(figure < 100 ? "%.3g" : "%.0f", figure)
+}
+
 function pair(point, library) {
     if (!((point, library) in best))
         return "-"
-    return sprintf("%.4g / %.4g", best[point, library], median[point, library])
+    return rounded(best[point, library]) " / " rounded(median[point, library])
 }
 
 # `figures` is `best` or `median`. Returns 0 where no peer ran.
