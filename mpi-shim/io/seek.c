@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Moving and reading the individual and the shared pointer.
+#include "mpi-shim/io/file.h"
+
+// Moves `position` on success alone.
+static int seek(MPI_File file, MPI_Offset offset, int whence, MPI_Offset *position) {
+    MPI_Offset origin = 0;
+    if (whence == MPI_SEEK_CUR) {
+        origin = *position / file->view.unit;
+    } else if (whence == MPI_SEEK_END) {
+        MPI_Offset size;
+        int error = file_size(file, &size);
+        if (error)
+            return error;
+        origin = view_end(&file->view, size);
+    } else if (whence != MPI_SEEK_SET) {
+        return mpi_error(MPI_ERR_ARG, "whence %d is not MPI_SEEK_SET, _CUR or _END", whence);
+    }
+    if (__builtin_add_overflow(origin, offset, &origin))
+        return mpi_error(MPI_ERR_ARG, "offset %lld is too large", offset);
+    return view_position(&file->view, origin, position);
+}
+
+int PMPI_File_seek(MPI_File file, MPI_Offset offset, int whence) {
+    ENTER_MPI();
+    int error = check_file(file) ?: check_seekable(file);
+    return file_result(file, error ?: seek(file, offset, whence, &file->pointer));
+}
+
+int PMPI_File_get_position(MPI_File file, MPI_Offset *offset) {
+    ENTER_MPI();
+    int error = check_file(file) ?: check_seekable(file) ?: check_given(offset);
+    if (!error)
+        *offset = file->pointer / file->view.unit;
+    return file_result(file, error);
+}
+
+static MPI_Offset shared_position(MPI_File file) {
+    return atomic_load_explicit(&file->commons->pointer, memory_order_relaxed);
+}
+
+static int seek_shared(MPI_File file, MPI_Offset offset, int whence) {
+    int error = agree_on(file->comm, check_seekable(file), offset, "offset");
+    if (error)
+        return error;
+    if (leads_file(file)) {
+        MPI_Offset position = shared_position(file);
+        error = seek(file, offset, whence, &position);
+        atomic_store_explicit(&file->commons->pointer, position, memory_order_relaxed);
+    }
+    return agree_on(file->comm, error, whence, "origin of the seek");
+}
+
+int PMPI_File_seek_shared(MPI_File file, MPI_Offset offset, int whence) {
+    ENTER_MPI();
+    return file_result(file, check_file(file) ?: seek_shared(file, offset, whence));
+}
+
+int PMPI_File_get_position_shared(MPI_File file, MPI_Offset *offset) {
+    ENTER_MPI();
+    int error = check_file(file) ?: check_seekable(file) ?: check_given(offset);
+    error = error ?: check_one_node(file, "reading the shared pointer");
+    if (!error)
+        *offset = shared_position(file) / file->view.unit;
+    return file_result(file, error);
+}

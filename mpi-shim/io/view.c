@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Setting views, and mapping their streams to the file.
+#include "mpi-shim/environment/info.h"
+#include "mpi-shim/io/file.h"
+
+#include <stdio.h>
+
+// Far enough below overflow that a few positions and addresses can be added without a check.
+static const MPI_Offset FARTHEST = (MPI_Offset)1 << 61;
+
+struct view view_of_bytes(void) {
+    return (struct view){0, MPI_BYTE, MPI_BYTE, &native_representation, MPI_BYTE, 1};
+}
+
+void view_release(const struct view *view) {
+    type_release(view->etype);
+    type_release(view->filetype);
+    type_release(view->tile);
+}
+
+int view_position(const struct view *view, MPI_Offset offset, MPI_Offset *position) {
+    if (offset < 0 || offset > FARTHEST / view->unit)
+        return mpi_error(MPI_ERR_ARG, "offset %lld is %s", offset,
+                         offset < 0 ? "negative" : "too large");
+    *position = offset * view->unit;
+    return MPI_SUCCESS;
+}
+
+bool view_reaches(const struct view *view, MPI_Offset position, size_t bytes) {
+    if (position < 0 || position > FARTHEST || bytes > (size_t)FARTHEST)
+        return false;
+    if (view->tile->size == 0 || view->tile->extent == 0)
+        return true;
+    MPI_Offset tiles = (MPI_Offset)((position + bytes) / view->tile->size);
+    return tiles <= (FARTHEST - view->displacement) / view->tile->extent;
+}
+
+int view_visit(const struct view *view, MPI_Offset position, size_t bytes, span_visitor *visit,
+               void *context) {
+    size_t size = view->tile->size;
+    if (size == 0 || bytes == 0)
+        return 0;
+    size_t tiles = (position + bytes + size - 1) / size;
+    struct span span = span_of((char *)view->displacement, tiles, view->tile);
+    return span_visit(&span, position, bytes, visit, context);
+}
+
+static int note_address(void *address, char *start, size_t bytes) {
+    (void)bytes;
+    *(MPI_Offset *)address = (MPI_Offset)start;
+    return 0;
+}
+
+static MPI_Offset address_of(const struct view *view, MPI_Offset position) {
+    MPI_Offset address = view->displacement;
+    view_visit(view, position, 1, note_address, &address);
+    return address;
+}
+
+int view_address(const struct view *view, MPI_Offset position, MPI_Offset *address) {
+    if (!view_reaches(view, position, 0))
+        return mpi_error(MPI_ERR_ARG, "the offset lies beyond the largest possible file");
+    *address = address_of(view, position);
+    return MPI_SUCCESS;
+}
+
+// Bisects, since the standard forbids a view's addresses to decrease.
+MPI_Offset view_end(const struct view *view, MPI_Offset size) {
+    MPI_Offset low = 0;
+    MPI_Offset high = view->tile->size > 0 ? FARTHEST / view->unit : 0;
+    while (low < high) {
+        MPI_Offset middle = low + (high - low) / 2;
+        MPI_Offset position = middle * view->unit;
+        if (view_reaches(view, position, 0) && address_of(view, position) < size)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int check_tiling(MPI_Datatype etype, MPI_Datatype filetype) {
+    if (filetype->size == 0)
+        return MPI_SUCCESS;
+    if (etype->size == 0 || filetype->size % etype->size != 0)
+        return mpi_error(MPI_ERR_TYPE, "a filetype of %zu bytes is not made of etypes of %zu",
+                         filetype->size, etype->size);
+    if (filetype->true_lower_bound < 0 || filetype->extent < 0)
+        return mpi_error(MPI_ERR_TYPE, "the filetype has a negative displacement or extent");
+    return MPI_SUCCESS;
+}
+
+static int check_displacement(MPI_File file, MPI_Offset displacement) {
+    if (displacement == MPI_DISPLACEMENT_CURRENT)
+        return file->mode & MPI_MODE_SEQUENTIAL
+                   ? MPI_SUCCESS
+                   : mpi_error(MPI_ERR_ARG, "MPI_DISPLACEMENT_CURRENT needs MPI_MODE_SEQUENTIAL");
+    if (displacement < 0 || displacement > FARTHEST)
+        return mpi_error(MPI_ERR_ARG, "displacement %lld is %s", displacement,
+                         displacement < 0 ? "negative" : "too large");
+    return MPI_SUCCESS;
+}
+
+// Changes `view`, which holds only predefined types, on success alone.
+static int make_view(MPI_Offset displacement, MPI_Datatype etype, MPI_Datatype filetype,
+                     const char *name, struct view *view) {
+    const struct representation *representation;
+    size_t unit;
+    MPI_Datatype tile;
+    int error = check_type(etype) ?: check_type(filetype) ?: check_tiling(etype, filetype);
+    error = error ?: find_representation(name, &representation);
+    error = error ?: stored_size(representation, etype, &unit);
+    error = error ?: stored_type(representation, filetype, &tile);
+    if (error)
+        return error;
+    object_retain(&etype->object);
+    object_retain(&filetype->object);
+    *view =
+        (struct view){displacement, etype, filetype, representation, tile, (MPI_Offset)unit ?: 1};
+    return MPI_SUCCESS;
+}
+
+// Every member must have finished its accesses. Returns where the shared pointer was.
+static MPI_Offset rewind_pointers(MPI_File file) {
+    MPI_Offset position = 0;
+    if (leads_file(file))
+        position = atomic_exchange_explicit(&file->commons->pointer, 0, memory_order_relaxed);
+    PMPI_Bcast(&position, 1, MPI_OFFSET, file_leader(file), file->comm);
+    file->pointer = 0;
+    return position;
+}
+
+int PMPI_File_set_view(MPI_File file, MPI_Offset displacement, MPI_Datatype etype,
+                       MPI_Datatype filetype, const char *representation, MPI_Info info) {
+    ENTER_MPI();
+    int error = check_file(file);
+    if (error)
+        return file_result(file, error);
+    struct view view = view_of_bytes();
+    error = check_no_split(file) ?: check_displacement(file, displacement) ?: check_info(info);
+    error = error ?: check_given(representation);
+    error = error ?: make_view(displacement, etype, filetype, representation, &view);
+    error = agree(file->comm, error);
+    if (error) {
+        view_release(&view);
+        return file_result(file, error);
+    }
+    MPI_Offset shared_position = rewind_pointers(file);
+    if (displacement == MPI_DISPLACEMENT_CURRENT)
+        view.displacement = address_of(&file->view, shared_position);
+    view_release(&file->view);
+    file->view = view;
+    info_update(&file->info, info);
+    return MPI_SUCCESS;
+}
+
+static int hand_out(MPI_Datatype type, MPI_Datatype *copy) {
+    *copy = type;
+    return is_derived(type) ? PMPI_Type_dup(type, copy) : MPI_SUCCESS;
+}
+
+int PMPI_File_get_view(MPI_File file, MPI_Offset *displacement, MPI_Datatype *etype,
+                       MPI_Datatype *filetype, char *representation) {
+    ENTER_MPI();
+    int error = check_file(file) ?: check_given(displacement) ?: check_given(representation);
+    error = error ?: check_given(etype) ?: check_given(filetype);
+    if (error)
+        return file_result(file, error);
+    *displacement = file->view.displacement;
+    snprintf(representation, MPI_MAX_DATAREP_STRING, "%s", file->view.representation->name);
+    error = hand_out(file->view.etype, etype) ?: hand_out(file->view.filetype, filetype);
+    return file_result(file, error);
+}
+
+int PMPI_File_get_byte_offset(MPI_File file, MPI_Offset offset, MPI_Offset *address) {
+    ENTER_MPI();
+    MPI_Offset position;
+    int error = check_file(file) ?: check_given(address);
+    error = error ?: view_position(&file->view, offset, &position);
+    return file_result(file, error ?: view_address(&file->view, position, address));
+}
+
+int PMPI_File_get_type_extent(MPI_File file, MPI_Datatype type, MPI_Aint *extent) {
+    ENTER_MPI();
+    int error = check_file(file) ?: check_given(extent);
+    if (!error && !object_is(type, OBJECT_DATATYPE))
+        error = check_type(type);
+    MPI_Datatype stored;
+    error = error ?: stored_type(file->view.representation, type, &stored);
+    if (error)
+        return file_result(file, error);
+    *extent = stored->extent;
+    type_release(stored);
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Reading every other integer takes few system calls, and a view that is read may overlap itself.
+// ranks: 1
+#include "tests/mpi/io/scratch.h"
+
+enum {
+    COUNT = 100000
+};
+
+static int data[2 * COUNT];
+
+// Returns 0 where the kernel keeps no such count.
+static long read_calls(void) {
+    char text[256] = "";
+    int descriptor = open("/proc/thread-self/io", O_RDONLY);
+    const char *field = read(descriptor, text, sizeof text - 1) > 0 ? strstr(text, "syscr:") : NULL;
+    close(descriptor);
+    return field ? strtol(field + strlen("syscr:"), NULL, 10) : 0;
+}
+
+int main(void) {
+    start_world(MPI_THREAD_SINGLE);
+    MPI_File file = open_scratch();
+    for (int i = 0; i < 2 * COUNT; i++)
+        data[i] = i;
+    MPI_File_write(file, data, 2 * COUNT, MPI_INT, MPI_STATUS_IGNORE);
+
+    set_view(file, 0, MPI_INT, spaced(MPI_INT, 2 * sizeof(int)), "native");
+    long before = read_calls();
+    MPI_File_read(file, data, COUNT, MPI_INT, MPI_STATUS_IGNORE);
+    CHECK(read_calls() - before < COUNT / 100);
+    for (int i = 0; i < COUNT; i++)
+        CHECK_EQUAL(2 * i, data[i]);
+
+    MPI_Datatype pair;
+    MPI_Type_contiguous(2, MPI_INT, &pair);
+    set_view(file, 0, MPI_INT, spaced(pair, sizeof(int)), "native");
+    MPI_File_read(file, data, 2 * COUNT, MPI_INT, MPI_STATUS_IGNORE);
+    for (int i = 0; i < 2 * COUNT; i++)
+        CHECK_EQUAL((i + 1) / 2, data[i]);
+    MPI_Type_free(&pair);
+    MPI_File_close(&file);
+    MPI_Finalize();
+}
