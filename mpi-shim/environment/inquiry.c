@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What a program may ask about the library, the machine and the time.
+#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/environment/any_time.h"
+
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+static time_t first_second;
+
+// Times count from the rank's start, so that they stay precise when a program keeps them in floats.
+__attribute__((constructor)) static void start_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    first_second = now.tv_sec;
+}
+
+double PMPI_Wtime(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)(now.tv_sec - first_second) + 1e-9 * (double)now.tv_nsec;
+}
+
+double PMPI_Wtick(void) {
+    struct timespec tick;
+    clock_getres(CLOCK_MONOTONIC, &tick);
+    return (double)tick.tv_sec + 1e-9 * (double)tick.tv_nsec;
+}
+
+int PMPI_Get_processor_name(char *name, int *length) {
+    ENTER_MPI_AT_ANY_TIME();
+    int error = check_given(name) ?: check_given(length);
+    if (error)
+        return world_result(error);
+    struct utsname system;
+    uname(&system);
+    *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "%s", system.nodename);
+    return MPI_SUCCESS;
+}
+
+// Any thread may ask for the two versions, so they enter the shim only to fail.
+int PMPI_Get_version(int *version, int *subversion) {
+    if (!version || !subversion) {
+        ENTER_MPI_AT_ANY_TIME();
+        return world_result(check_given(version) ?: check_given(subversion));
+    }
+    *version = MPI_VERSION;
+    *subversion = MPI_SUBVERSION;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Get_library_version(char *version, int *length) {
+    if (!version || !length) {
+        ENTER_MPI_AT_ANY_TIME();
+        return world_result(check_given(version) ?: check_given(length));
+    }
+    *length = snprintf(version, MPI_MAX_LIBRARY_VERSION_STRING,
+                       "HLS " HLS_VERSION ", with the ABI of Open MPI v%d.%d.%d",
+                       OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION, OMPI_RELEASE_VERSION);
+    return MPI_SUCCESS;
+}
+
+// The call exists for profiling libraries to replace.
+int PMPI_Pcontrol(const int level, ...) {
+    (void)level;
+    return MPI_SUCCESS;
+}
