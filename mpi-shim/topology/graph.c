@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Graphs that every member knows in full.
+#include "mpi-shim/topology/build.h"
+
+struct graph {
+    struct topology topology;
+    int node_count;
+    int *edges;
+    int index[]; // Where each node's edges end. The edges themselves follow.
+};
+
+static const struct graph *graph_of(MPI_Comm comm) {
+    return (const struct graph *)comm->topology;
+}
+
+static int edges_before(const int *index, int node) {
+    return node > 0 ? index[node - 1] : 0;
+}
+
+static int degree_of(const int *index, int node) {
+    return index[node] - edges_before(index, node);
+}
+
+static void copy_neighbors(int *to, int room, const struct graph *graph, int node) {
+    const int *first = graph->edges + edges_before(graph->index, node);
+    copy_numbers(to, room, first, degree_of(graph->index, node));
+}
+
+static int check_graph(MPI_Comm comm, int count, const int *index, const int *edges) {
+    int error = check_parent(comm) ?: check_array(index, count);
+    if (error)
+        return error;
+    if (count > comm->size)
+        return mpi_error(MPI_ERR_ARG, "a graph of %d nodes exceeds the communicator's %d ranks",
+                         count, comm->size);
+    for (int node = 0; node < count; node++)
+        if (index[node] < edges_before(index, node))
+            return mpi_error(MPI_ERR_ARG, "the index decreases at node %d", node);
+    error = check_array(edges, edges_before(index, count));
+    for (int i = 0; !error && i < edges_before(index, count); i++)
+        error = check_member(edges[i], count);
+    return error;
+}
+
+static struct topology *new_graph(int count, const int *index, const int *edges, int rank) {
+    int edge_count = edges_before(index, count);
+    int degree = degree_of(index, rank);
+    size_t bytes = sizeof(struct graph) + ((size_t)count + edge_count) * sizeof(int);
+    struct graph *graph = topology_new(MPI_GRAPH, bytes, degree, degree);
+    graph->node_count = count;
+    graph->edges = graph->index + count;
+    copy_numbers(graph->index, count, index, count);
+    copy_numbers(graph->edges, edge_count, edges, edge_count);
+    copy_neighbors(graph->topology.sources.ranks, degree, graph, rank);
+    copy_neighbors(graph->topology.destinations.ranks, degree, graph, rank);
+    return &graph->topology;
+}
+
+int PMPI_Graph_create(MPI_Comm comm, int count, const int index[], const int edges[], int reorder,
+                      MPI_Comm *new_comm) {
+    ENTER_MPI();
+    (void)reorder;
+    int error = check_graph(comm, count, index, edges) ?: check_given(new_comm);
+    if (error)
+        return comm_raise(comm, error);
+    if (comm->rank >= count)
+        return topology_split(comm, MPI_UNDEFINED, NULL, new_comm);
+    return topology_split(comm, 0, new_graph(count, index, edges, comm->rank), new_comm);
+}
+
+int PMPI_Graph_map(MPI_Comm comm, int count, const int index[], const int edges[], int *rank) {
+    ENTER_MPI();
+    int error = check_graph(comm, count, index, edges) ?: check_given(rank);
+    if (!error)
+        *rank = comm->rank < count ? comm->rank : MPI_UNDEFINED;
+    return comm_result(comm, error);
+}
+
+int PMPI_Graphdims_get(MPI_Comm comm, int *node_count, int *edge_count) {
+    ENTER_MPI();
+    int error =
+        check_topology_kind(comm, MPI_GRAPH) ?: check_given(node_count) ?: check_given(edge_count);
+    if (error)
+        return comm_raise(comm, error);
+    *node_count = graph_of(comm)->node_count;
+    *edge_count = edges_before(graph_of(comm)->index, graph_of(comm)->node_count);
+    return MPI_SUCCESS;
+}
+
+int PMPI_Graph_get(MPI_Comm comm, int index_room, int edge_room, int index[], int edges[]) {
+    ENTER_MPI();
+    int error = check_topology_kind(comm, MPI_GRAPH)
+                    ?: check_array(index, index_room) ?: check_array(edges, edge_room);
+    if (error)
+        return comm_raise(comm, error);
+    const struct graph *graph = graph_of(comm);
+    copy_numbers(index, index_room, graph->index, graph->node_count);
+    copy_numbers(edges, edge_room, graph->edges, edges_before(graph->index, graph->node_count));
+    return MPI_SUCCESS;
+}
+
+int PMPI_Graph_neighbors_count(MPI_Comm comm, int rank, int *count) {
+    ENTER_MPI();
+    int error = check_topology_kind(comm, MPI_GRAPH)
+                    ?: check_member(rank, comm->size) ?: check_given(count);
+    if (!error)
+        *count = degree_of(graph_of(comm)->index, rank);
+    return comm_result(comm, error);
+}
+
+int PMPI_Graph_neighbors(MPI_Comm comm, int rank, int room, int neighbors[]) {
+    ENTER_MPI();
+    int error = check_topology_kind(comm, MPI_GRAPH)
+                    ?: check_member(rank, comm->size) ?: check_array(neighbors, room);
+    if (!error)
+        copy_neighbors(neighbors, room, graph_of(comm), rank);
+    return comm_result(comm, error);
+}
