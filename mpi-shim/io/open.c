@@ -157,7 +157,7 @@ static int close_on_all(MPI_File file) {
 
 int PMPI_File_close(MPI_File *handle) {
     ENTER_MPI();
-    MPI_File file = handle ? *handle : MPI_FILE_NULL;
+    MPI_File file = handle ? *handle : NULL;
     int error = check_file(file) ?: check_no_split(file);
     if (error)
         return file_result(file, error);

@@ -75,8 +75,8 @@ static int store_derived(const struct representation *representation, MPI_Dataty
     // One more of each, so that `follow` may read the first before it looks at the combiner.
     recipe.integers = hls_allocate(recipe.integer_count + 1, sizeof *recipe.integers);
     recipe.addresses = hls_allocate(recipe.address_count + 1, sizeof *recipe.addresses);
-    recipe.types = hls_allocate(recipe.type_count + 1, sizeof *recipe.types);
-    MPI_Datatype *parts = hls_allocate(recipe.type_count + 1, sizeof *parts);
+    recipe.types = hls_allocate(recipe.type_count + 1, sizeof(MPI_Datatype));
+    MPI_Datatype *parts = hls_allocate(recipe.type_count + 1, sizeof(MPI_Datatype));
     PMPI_Type_get_contents(type, recipe.integer_count, recipe.address_count, recipe.type_count,
                            recipe.integers, recipe.addresses, recipe.types);
     int error = MPI_SUCCESS;

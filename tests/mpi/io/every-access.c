@@ -63,7 +63,8 @@ static void collectives_start_alone(MPI_File file) {
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
     MPI_File file = open_scratch();
-    set_view(file, rank * sizeof(int), MPI_INT, spaced(MPI_INT, size * sizeof(int)), "native");
+    MPI_Offset unit = sizeof(int);
+    set_view(file, rank * unit, MPI_INT, spaced(MPI_INT, size * unit), "native");
     int data[COUNT];
     for (int form = 0; form < FORMS; form++) {
         for (int i = 0; i < COUNT; i++)
