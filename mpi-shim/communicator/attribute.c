@@ -204,12 +204,11 @@ int attributes_copy(void *original, void *copy) {
 }
 
 int attributes_delete_all(void *handle) {
-    struct attributes **list = list_of(handle);
     int error = MPI_SUCCESS;
-    while (!error && *list) {
-        if ((*list)->leaving)
+    for (struct attributes *newest; !error && (newest = *list_of(handle));) {
+        if (newest->leaving)
             return mpi_error(MPI_ERR_OTHER, "a delete callback tried to free its own object");
-        error = delete_one(handle, *list);
+        error = delete_one(handle, newest);
     }
     return error;
 }

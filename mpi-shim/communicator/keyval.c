@@ -88,7 +88,7 @@ static int give_up(enum object_kind kind, int *number) {
 }
 
 #define KEYVAL_CALLS(create_name, free_name, Copy, Delete, kind)                                  \
-    int create_name(Copy *on_copy, Delete *on_delete, int *keyval, void *state) {                 \
+    int create_name(Copy on_copy, Delete on_delete, int *keyval, void *state) {                   \
         ENTER_MPI();                                                                              \
         return world_result(                                                                      \
             create(kind, (copy_callback *)on_copy, (delete_callback *)on_delete, keyval, state)); \
