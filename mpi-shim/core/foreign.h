@@ -21,6 +21,11 @@ HLS_EXPORT void hls_mpi_adapt_op(MPI_Op op, hls_mpi_op_adapter *adapter);
 HLS_EXPORT void hls_mpi_adapt_errhandler(MPI_Errhandler errhandler,
                                          hls_mpi_errhandler_adapter *adapter);
 
+// Open MPI's C++ headers call this after MPI_Op_create. From then on, the function that the op
+// was created with takes `function` as a fifth argument.
+// NOLINTNEXTLINE(readability-redundant-declaration): mpi.h declares it only for C++.
+HLS_EXPORT void ompi_op_set_cxx_callback(MPI_Op op, MPI_User_function *function);
+
 enum hls_mpi_attribute_form {
     HLS_MPI_ATTRIBUTE_POINTER, // C reads the value itself.
     HLS_MPI_ATTRIBUTE_ADDRESS, // C reads a pointer to an MPI_Aint.
