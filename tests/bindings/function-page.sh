@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# docs/mpi-functions.md is current, and its C functions are exactly those of libmpi.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+readonly page=$SOURCE/docs/mpi-functions.md bindings=$SOURCE/mpi-shim/bindings
+
+awk -f "$bindings/page.awk" "$bindings/functions.txt" | diff - "$page" ||
+    fail "the page is stale; run 'make mpi-functions'"
+
+sed -n 's/^| .\(MPI_\w*\). | C\(, Fortran\)\? |.*/\1/p' "$page" | sort >listed
+nm --dynamic --defined-only "$BUILD/lib/hls/libmpi.so.40" | sed -n 's/.* P\(MPI_\)/\1/p' | sort |
+    diff listed - || fail "the page and libmpi disagree"
