@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Parses the pragmas:
+//
+//     #pragma hls node|numa|socket|cache|core (var, ...) [level(n|llc)] [kind(k)] [policy(p)]
+//                                                        [concurrent]
+//     #pragma hls single (var, ...) [nowait]
+//     #pragma hls barrier (var, ...)
+//
+// Each function that returns false has reported an error; GCC then skips the rest of the line.
+#include "gcc-plugin/c-family/c-family.h"
+#include "gcc-plugin/plugin.h"
+
+namespace hls {
+namespace {
+
+struct token {
+    cpp_ttype type;
+    tree value;
+    location_t location;
+
+    bool is_word() const {
+        return type == CPP_NAME || type == CPP_KEYWORD;
+    }
+    bool is(const char *word) const {
+        return is_word() && id_equal(value, word);
+    }
+};
+
+struct mention {
+    tree decl;
+    location_t location;
+};
+
+class parser {
+  public:
+    explicit parser(const char *name) : name(name), location(input_location) {
+        advance();
+    }
+    void parse_scope(unsigned scope);
+    void parse_single();
+    void parse_barrier();
+
+  private:
+    const char *name;
+    location_t location;
+    token next = {};
+    std::vector<mention> mentions;
+
+    token advance();
+    bool accept(cpp_ttype type);
+    bool expect(cpp_ttype type, const char *description);
+    bool reject_clause(const char *allowed) const;
+    bool parse_variables();
+    bool parse_level(unsigned *scope, token argument) const;
+    bool parse_scope_clause(unsigned *scope, unsigned *flags);
+    bool parse_synchronization(synchronization *directive);
+};
+
+token parser::advance() {
+    token previous = next;
+    next.type = pragma_lex(&next.value, &next.location);
+    // A macro's tokens are reported where the pragma uses it.
+    next.location = next.type == CPP_EOF ? location : expansion_point_location(next.location);
+    return previous;
+}
+
+bool parser::accept(cpp_ttype type) {
+    if (next.type != type)
+        return false;
+    advance();
+    return true;
+}
+
+bool parser::expect(cpp_ttype type, const char *description) {
+    if (accept(type))
+        return true;
+    error_at(next.location, "expected %qs in %<#pragma hls %s%>", description, name);
+    return false;
+}
+
+bool parser::reject_clause(const char *allowed) const {
+    if (next.is_word())
+        error_at(next.location, "unknown clause %qE; %<#pragma hls %s%> takes %s", next.value, name,
+                 allowed);
+    else
+        error_at(next.location, "expected a clause or the end of %<#pragma hls %s%>", name);
+    return false;
+}
+
+bool parser::parse_variables() {
+    if (!expect(CPP_OPEN_PAREN, "("))
+        return false;
+    do {
+        if (next.type != CPP_NAME) {
+            error_at(next.location, "expected the name of a variable in %<#pragma hls %s%>", name);
+            return false;
+        }
+        tree decl = lookup_name(next.value);
+        if (!decl)
+            error_at(next.location, "%qE is undeclared; the pragma must follow the declaration",
+                     next.value);
+        if (!decl || !DECL_P(decl)) {
+            if (decl && decl != error_mark_node)
+                error_at(next.location, "%qE is not a variable", next.value);
+            return false;
+        }
+        mentions.push_back({decl, advance().location});
+    } while (accept(CPP_COMMA));
+    return expect(CPP_CLOSE_PAREN, ")");
+}
+
+bool parser::parse_level(unsigned *scope, token argument) const {
+    bool is_cache = *scope == HLS_SCOPE_CACHE;
+    if (!is_cache && *scope != HLS_SCOPE_NUMA) {
+        error_at(argument.location, "scope %qs has no levels; only %<cache%> and %<numa%> do",
+                 name);
+        return false;
+    }
+    if (is_cache && argument.is("llc")) {
+        *scope = HLS_SCOPE_LAST_CACHE;
+        return true;
+    }
+    bool is_number = argument.type == CPP_NUMBER && tree_fits_uhwi_p(argument.value);
+    unsigned HOST_WIDE_INT level = is_number ? tree_to_uhwi(argument.value) : 0;
+    if (level < 1 || level > HLS_MAX_LEVEL) {
+        error_at(argument.location, "the level of %qs must be a number from 1 to %d%s", name,
+                 HLS_MAX_LEVEL, is_cache ? ", or llc" : "");
+        return false;
+    }
+    *scope += level - 1;
+    return true;
+}
+
+// `kind` and `policy` have one value each that needs no placement.
+bool check_placement(token clause, token argument) {
+    const char *usual = clause.is("kind") ? "default" : "preferred";
+    if (argument.is(usual))
+        return true;
+    if (argument.is_word())
+        error_at(argument.location, "%<%E(%E)%> is not supported yet; use %<%E(%s)%>", clause.value,
+                 argument.value, clause.value, usual);
+    else
+        error_at(argument.location, "expected a name after %<%E(%>", clause.value);
+    return false;
+}
+
+bool parser::parse_scope_clause(unsigned *scope, unsigned *flags) {
+    if (next.is("concurrent")) {
+        *flags |= HLS_VARIABLE_CONCURRENT;
+        advance();
+        return true;
+    }
+    if (!next.is("level") && !next.is("kind") && !next.is("policy"))
+        return reject_clause("level, kind, policy and concurrent");
+    token clause = advance();
+    if (!expect(CPP_OPEN_PAREN, "("))
+        return false;
+    bool is_valid = clause.is("level") ? parse_level(scope, next) : check_placement(clause, next);
+    if (!is_valid)
+        return false;
+    advance();
+    return expect(CPP_CLOSE_PAREN, ")");
+}
+
+void parser::parse_scope(unsigned scope) {
+    if (!parse_variables())
+        return;
+    unsigned flags = 0;
+    std::set<tree> clauses;
+    while (next.type != CPP_EOF) {
+        if (next.is_word() && !clauses.insert(next.value).second) {
+            error_at(next.location, "clause %qE appears twice", next.value);
+            return;
+        }
+        if (!parse_scope_clause(&scope, &flags))
+            return;
+    }
+    for (const mention &item : mentions)
+        declare_scope(item.location, item.decl, scope, flags);
+}
+
+bool parser::parse_synchronization(synchronization *directive) {
+    if (!current_function_decl || !building_stmt_list_p()) {
+        error_at(location, "%<#pragma hls %s%> must be inside a function", name);
+        return false;
+    }
+    if (!parse_variables())
+        return false;
+    directive->location = location;
+    for (const mention &item : mentions) {
+        directive->listed.push_back(find_variable(item.decl));
+        if (!directive->listed.back()) {
+            error_at(item.location,
+                     "%qD is not an HLS variable; give it a scope first, as in "
+                     "%<#pragma hls node(%D)%>",
+                     item.decl, item.decl);
+            return false;
+        }
+        TREE_USED(item.decl) = DECL_READ_P(item.decl) = true;
+    }
+    return true;
+}
+
+void parser::parse_single() {
+    synchronization single = {};
+    if (!parse_synchronization(&single))
+        return;
+    single.nowait = next.is("nowait");
+    if (single.nowait)
+        advance();
+    if (next.type != CPP_EOF)
+        reject_clause("only nowait");
+    else if (check_one_scope(single))
+        inject_c_loop(single_marker(), number_single(single));
+}
+
+void parser::parse_barrier() {
+    synchronization barrier = {};
+    if (!parse_synchronization(&barrier))
+        return;
+    if (next.type != CPP_EOF)
+        reject_clause("none");
+    else
+        add_stmt(build_barrier(barrier));
+}
+
+struct pragma {
+    const char *name;
+    void (*parse)(parser &);
+};
+
+const pragma pragmas[] = {
+    {"node", [](parser &line) { line.parse_scope(HLS_SCOPE_NODE); }},
+    {"numa", [](parser &line) { line.parse_scope(HLS_SCOPE_NUMA); }},
+    {"socket", [](parser &line) { line.parse_scope(HLS_SCOPE_SOCKET); }},
+    {"cache", [](parser &line) { line.parse_scope(HLS_SCOPE_CACHE); }},
+    {"core", [](parser &line) { line.parse_scope(HLS_SCOPE_CORE); }},
+    {"single", [](parser &line) { line.parse_single(); }},
+    {"barrier", [](parser &line) { line.parse_barrier(); }},
+};
+
+void handle_pragma(cpp_reader *, void *data) {
+    const auto *which = static_cast<const pragma *>(data);
+    if (lang_GNU_CXX()) {
+        error("%<#pragma hls%> is not supported yet in C++; keep HLS variables in C files");
+    } else if (pch_file) {
+        // It would not be recorded, and the variable would be private.
+        error("%<#pragma hls%> cannot be in a precompiled header; move it to another header");
+    } else {
+        parser line(which->name);
+        which->parse(line);
+    }
+}
+
+void (*handle_other_pragma)(cpp_reader *, location_t);
+
+// GCC ignores what it does not know, so a misspelt scope would leave a variable private.
+void handle_unknown_pragma(cpp_reader *reader, location_t location) {
+    const cpp_token *space = cpp_peek_token(reader, 0);
+    if (space->type == CPP_NAME && cpp_ideq(space, "hls"))
+        error_at(location,
+                 "unknown HLS pragma; expected node, numa, socket, cache, core, single or "
+                 "barrier after %<#pragma hls%>");
+    else if (handle_other_pragma)
+        handle_other_pragma(reader, location);
+}
+
+void register_pragmas(void *, void *) {
+    cpp_define_unused(parse_in, "_HLS=1");
+    for (const pragma &item : pragmas)
+        c_register_pragma_with_expansion_and_data("hls", item.name, handle_pragma,
+                                                  const_cast<pragma *>(&item));
+    if (!flag_preprocess_only) {
+        cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
+        handle_other_pragma = callbacks->def_pragma;
+        callbacks->def_pragma = handle_unknown_pragma;
+    }
+}
+
+} // namespace
+
+void register_c_family(const char *plugin) {
+    register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, nullptr);
+    register_callback(
+        plugin, PLUGIN_PRE_GENERICIZE,
+        [](void *function, void *) { finish_regions(static_cast<tree>(function)); }, nullptr);
+}
+
+} // namespace hls

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Turns the marked loops of a parsed function into `single` regions, and rejects the jumps that
+// would take a rank into or out of one unseen.
+#include "gcc-plugin/c-family/c-family.h"
+#include "gcc-plugin/plugin.h"
+
+namespace hls {
+namespace {
+
+tree marker;
+std::vector<synchronization> singles;
+
+// What surrounds a statement. Regions are indices in `singles`.
+constexpr int NO_REGION = -1;
+struct surroundings {
+    int region = NO_REGION;
+    // The regions around the targets of these statements.
+    int of_return = NO_REGION;
+    int of_break = NO_REGION;
+    int of_continue = NO_REGION;
+    int of_case = NO_REGION;
+    bool is_parallel = false;
+};
+
+struct jump {
+    location_t location;
+    tree label; // Null for a computed goto.
+    int region;
+};
+
+class region_walk {
+  public:
+    void walk(tree *statement, surroundings inner);
+    void check_gotos() const;
+
+  private:
+    surroundings around;
+    std::map<tree, int> label_regions;
+    std::vector<tree> taken_labels;
+    std::vector<jump> gotos;
+
+    bool visit(tree *statement);
+    void visit_loop_or_switch(tree statement);
+    void visit_single(tree *loop, int region);
+    void note_jumps(tree statement);
+    void check_serial(location_t location, const char *name) const;
+};
+
+int region_of_loop(tree loop) {
+    tree condition = WHILE_COND(loop);
+    while (condition && (CONVERT_EXPR_P(condition) || TREE_CODE(condition) == NE_EXPR))
+        condition = TREE_OPERAND(condition, 0);
+    if (!marker || !condition || TREE_CODE(condition) != CALL_EXPR ||
+        get_callee_fndecl(condition) != marker)
+        return NO_REGION;
+    return static_cast<int>(tree_to_shwi(CALL_EXPR_ARG(condition, 0)));
+}
+
+// Returns whether the jump is allowed.
+bool check_jump(location_t location, const char *what, int from, int to) {
+    if (from == to)
+        return true;
+    // A region inside another has the higher index, and is the one to name.
+    auto_diagnostic_group group;
+    if (from > to)
+        error_at(location, "%qs jumps out of a %<single%>; let the statement run to its end", what);
+    else
+        error_at(location, "%qs jumps into a %<single%>; all ranks must pass its pragma", what);
+    inform(singles[MAX(from, to)].location, "the %<single%> is here");
+    return false;
+}
+
+void region_walk::walk(tree *statement, surroundings inner) {
+    auto callback = [](tree *node, int *descend, void *self) {
+        *descend = static_cast<region_walk *>(self)->visit(node);
+        return NULL_TREE;
+    };
+    std::swap(around, inner);
+    walk_tree_without_duplicates(statement, callback, this);
+    around = inner;
+}
+
+void region_walk::check_serial(location_t location, const char *name) const {
+    if (around.is_parallel)
+        error_at(location,
+                 "%<#pragma hls %s%> is inside an OpenMP parallel region, but only one thread of a "
+                 "rank may take part; move it outside",
+                 name);
+}
+
+void region_walk::visit_single(tree *loop, int region) {
+    check_serial(singles[region].location, "single");
+    surroundings inner = around;
+    inner.region = region;
+    tree body = WHILE_BODY(*loop) ? WHILE_BODY(*loop) : build_empty_stmt(EXPR_LOCATION(*loop));
+    walk(&body, inner);
+    *loop = build_single(singles[region], body);
+}
+
+void region_walk::visit_loop_or_switch(tree statement) {
+    surroundings inner = around;
+    inner.of_break = around.region;
+    (TREE_CODE(statement) == SWITCH_STMT ? inner.of_case : inner.of_continue) = around.region;
+    for (int index = 0; index < TREE_OPERAND_LENGTH(statement); index++)
+        walk(&TREE_OPERAND(statement, index), inner);
+}
+
+void region_walk::note_jumps(tree statement) {
+    location_t location = EXPR_LOCATION(statement);
+    switch (TREE_CODE(statement)) {
+    case RETURN_EXPR:
+        check_jump(location, "return", around.region, around.of_return);
+        break;
+    case BREAK_STMT:
+        check_jump(location, "break", around.region, around.of_break);
+        break;
+    case CONTINUE_STMT:
+        check_jump(location, "continue", around.region, around.of_continue);
+        break;
+    case CASE_LABEL_EXPR:
+        check_jump(location, "switch", around.of_case, around.region);
+        break;
+    case LABEL_EXPR:
+        label_regions[LABEL_EXPR_LABEL(statement)] = around.region;
+        break;
+    case ADDR_EXPR:
+        if (TREE_CODE(TREE_OPERAND(statement, 0)) == LABEL_DECL)
+            taken_labels.push_back(TREE_OPERAND(statement, 0));
+        break;
+    case GOTO_EXPR: {
+        tree target = GOTO_DESTINATION(statement);
+        gotos.push_back(
+            {location, TREE_CODE(target) == LABEL_DECL ? target : NULL_TREE, around.region});
+        break;
+    }
+    case ASM_EXPR:
+        for (tree label = ASM_LABELS(statement); label; label = TREE_CHAIN(label))
+            gotos.push_back({location, TREE_VALUE(label), around.region});
+        break;
+    default:
+        break;
+    }
+}
+
+// Returns whether the statement's operands remain to be walked.
+bool region_walk::visit(tree *statement) {
+    tree node = *statement;
+    surroundings inner = around;
+    switch (TREE_CODE(node)) {
+    case WHILE_STMT:
+        if (int region = region_of_loop(node); region != NO_REGION) {
+            visit_single(statement, region);
+            return false;
+        }
+        [[fallthrough]];
+    case DO_STMT:
+    case FOR_STMT:
+    case SWITCH_STMT:
+        visit_loop_or_switch(node);
+        return false;
+    case OMP_PARALLEL:
+    case OMP_TEAMS:
+        inner.is_parallel = true;
+        walk(&OMP_BODY(node), inner);
+        return false;
+    case DECL_EXPR:
+        // GCC announces only the outermost of nested functions.
+        if (TREE_CODE(DECL_EXPR_DECL(node)) == FUNCTION_DECL) {
+            inner.of_return = around.region;
+            walk(&DECL_SAVED_TREE(DECL_EXPR_DECL(node)), inner);
+        } else if (VAR_P(DECL_EXPR_DECL(node))) {
+            walk(&DECL_INITIAL(DECL_EXPR_DECL(node)), inner);
+        }
+        return true;
+    case BIND_EXPR:
+        // Initialisers are walked where they are declared, which may be inside a loop.
+        walk(&BIND_EXPR_BODY(node), inner);
+        return false;
+    case CALL_EXPR:
+        if (is_runtime_function(get_callee_fndecl(node), entry::barrier))
+            check_serial(EXPR_LOCATION(node), "barrier");
+        return true;
+    default:
+        note_jumps(node);
+        return true;
+    }
+}
+
+void region_walk::check_gotos() const {
+    for (const jump &item : gotos) {
+        for (tree label : item.label ? std::vector<tree>{item.label} : taken_labels) {
+            auto target = label_regions.find(label);
+            if (target != label_regions.end() &&
+                !check_jump(item.location, "goto", item.region, target->second))
+                break;
+        }
+    }
+}
+
+} // namespace
+
+// No library defines it, so a loop that finish_regions missed would fail to link.
+tree single_marker() {
+    if (!marker) {
+        tree type = build_function_type_list(integer_type_node, integer_type_node, NULL_TREE);
+        marker = keep(add_builtin_function_ext_scope("__builtin_hls_single", type, 0, NOT_BUILT_IN,
+                                                     nullptr, NULL_TREE));
+    }
+    return marker;
+}
+
+unsigned number_single(const synchronization &single) {
+    singles.push_back(single);
+    return singles.size() - 1;
+}
+
+void finish_regions(tree function) {
+    if (variables.empty())
+        return;
+    region_walk regions;
+    regions.walk(&DECL_SAVED_TREE(function), {});
+    regions.check_gotos();
+}
+
+} // namespace hls

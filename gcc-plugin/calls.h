@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Calls to the runtime's functions in abi.h.
+#pragma once
+
+#include "gcc-plugin/variables.h"
+
+namespace hls {
+
+enum class entry {
+    attach,
+    initialize,
+    initialize_done,
+    single,
+    single_nowait,
+    single_done,
+    barrier,
+    own_function,
+};
+
+tree runtime_function(entry which);
+bool is_runtime_function(const_tree decl, entry which);
+
+// A `single` or `barrier` directive.
+struct synchronization {
+    location_t location;
+    std::vector<const variable *> listed; // Not empty.
+    bool nowait;
+};
+
+// Reports variables of different scopes, which a `single` cannot have.
+bool check_one_scope(const synchronization &single);
+
+tree build_single(const synchronization &single, tree body);
+tree build_barrier(const synchronization &barrier);
+
+// Runs `body` on the first rank of the variable's instance to get there.
+tree build_once_per_instance(const variable &item, tree body);
+
+// The priorities of the constructors that the plugin makes. A program's own start at 101.
+enum {
+    ATTACH_PRIORITY = 1,
+    INITIALIZE_PRIORITY = 2
+};
+
+} // namespace hls

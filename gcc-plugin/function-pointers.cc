@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Each rank has its own copy of the program, so a function pointer that one rank stored in shared
+// data would run with that rank's globals. Any pointer may lead to shared data, even in a file
+// without directives, so every function pointer is checked as it is loaded or cast:
+//
+//     f = s->callback;    =>    f = s->callback;
+//                               if (f && f is outside this module's code)
+//                                   f = hls_own_function(f);
+//
+// A check at the call instead would miss comparisons, and callbacks handed to libraries.
+#include "gcc-plugin/calls.h"
+#include "gcc-plugin/plugin.h"
+#include "gcc-plugin/target.h"
+
+#include <gimple-fold.h>
+#include <tree-cfg.h>
+#include <tree-eh.h>
+
+namespace hls {
+
+static bool is_function_pointer(tree value) {
+    return POINTER_TYPE_P(TREE_TYPE(value)) && FUNC_OR_METHOD_TYPE_P(TREE_TYPE(TREE_TYPE(value)));
+}
+
+static bool needs_guard(gimple *statement) {
+    if (!is_gimple_assign(statement) || stmt_can_throw_internal(cfun, statement))
+        return false;
+    tree result = gimple_assign_lhs(statement);
+    tree source = gimple_assign_rhs1(statement);
+    if (TREE_CODE(result) != SSA_NAME || !is_function_pointer(result))
+        return false;
+    if (!gimple_assign_load_p(statement))
+        return gimple_assign_rhs_code(statement) != COND_EXPR && !is_function_pointer(source)
+                   ? !is_gimple_min_invariant(source)
+                   : REFERENCE_CLASS_P(source);
+    tree base = get_base_address(source);
+    bool is_constant_table = VAR_P(base) && is_global_var(base) && TREE_READONLY(base);
+    return !is_constant_table || find_variable(base);
+}
+
+// Every linker defines these in each module that asks for them.
+static tree declare_linker_symbol(const char *name) {
+    tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(name), char_type_node);
+    DECL_EXTERNAL(decl) = TREE_PUBLIC(decl) = TREE_ADDRESSABLE(decl) = true;
+    DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = DECL_VISIBILITY_SPECIFIED(decl) = true;
+    DECL_VISIBILITY(decl) = VISIBILITY_HIDDEN;
+    return keep(decl);
+}
+
+static tree build_is_foreign(gimple_seq *code, tree pointer) {
+    static tree start = declare_linker_symbol("__ehdr_start");
+    static tree end = declare_linker_symbol("_etext");
+    auto compare = [&](tree_code relation, tree other) {
+        return gimple_build(code, relation, boolean_type_node,
+                            gimple_convert(code, pointer_sized_int_node, pointer),
+                            gimple_convert(code, pointer_sized_int_node, other));
+    };
+    tree below = compare(LT_EXPR, build_fold_addr_expr(start));
+    tree above = compare(GE_EXPR, build_fold_addr_expr(end));
+    tree outside = gimple_build(code, BIT_IOR_EXPR, boolean_type_node, below, above);
+    tree is_set = compare(NE_EXPR, null_pointer_node);
+    return gimple_build(code, BIT_AND_EXPR, boolean_type_node, outside, is_set);
+}
+
+static void guard(gimple *load) {
+    tree result = gimple_assign_lhs(load);
+    tree loaded = make_ssa_name(TREE_TYPE(result));
+    gimple_assign_set_lhs(load, loaded);
+    update_stmt(load);
+
+    gimple_seq test = nullptr;
+    tree is_foreign = build_is_foreign(&test, loaded);
+    gimple_stmt_iterator position = gsi_for_stmt(load);
+    gsi_insert_seq_after(&position, test, GSI_CONTINUE_LINKING);
+    basic_block before = gimple_bb(load);
+    basic_block detour = insert_cond_bb(
+        before, gsi_stmt(position),
+        gimple_build_cond(NE_EXPR, is_foreign, boolean_false_node, NULL_TREE, NULL_TREE),
+        profile_probability::very_unlikely());
+
+    gimple_seq mapping = nullptr;
+    gcall *call = gimple_build_call(runtime_function(entry::own_function), 1, loaded);
+    gimple_call_set_lhs(call, make_ssa_name(ptr_type_node));
+    gimple_set_location(call, gimple_location(load));
+    gimple_seq_add_stmt(&mapping, call);
+    tree mapped = gimple_convert(&mapping, TREE_TYPE(result), gimple_call_lhs(call));
+    position = gsi_start_bb(detour);
+    gsi_insert_seq_after(&position, mapping, GSI_NEW_STMT);
+
+    basic_block after = single_succ(detour);
+    gphi *merge = create_phi_node(result, after);
+    add_phi_arg(merge, loaded, find_edge(before, after), UNKNOWN_LOCATION);
+    add_phi_arg(merge, mapped, single_succ_edge(detour), UNKNOWN_LOCATION);
+}
+
+void guard_function_pointers(function *body) {
+    if (!target_is_supported())
+        return;
+    std::vector<gimple *> loads;
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
+            if (needs_guard(gsi_stmt(position)))
+                loads.push_back(gsi_stmt(position));
+    }
+    for (gimple *load : loads)
+        guard(load);
+}
+
+} // namespace hls

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The address of an HLS variable is known only at run time, so the linker cannot put it in static
+// data. Each such element of an initialiser becomes zero, and a constructor stores its value:
+//
+//     struct view v = {4, &table[2]};    =>    struct view v = {4, 0};  ...  v.data = &table[2];
+#include "gcc-plugin/calls.h"
+#include "gcc-plugin/plugin.h"
+
+#include <diagnostic-core.h>
+
+namespace hls {
+
+static tree build_store(tree decl, HOST_WIDE_INT offset, tree value) {
+    // The member may be packed, and the store must alias it whatever its type.
+    tree type = build_aligned_type(TYPE_MAIN_VARIANT(TREE_TYPE(value)), BITS_PER_UNIT);
+    tree any_pointer = build_pointer_type_for_mode(char_type_node, ptr_mode, true);
+    tree place =
+        build2(MEM_REF, type, build_fold_addr_expr(decl), build_int_cst(any_pointer, offset));
+    return build2(MODIFY_EXPR, type, place, value);
+}
+
+// `*value` initialises the bytes of `decl` from `offset` on.
+static void extract_stores(tree decl, HOST_WIDE_INT offset, tree *value, tree *stores) {
+    if (!mentions_variable(*value))
+        return;
+    tree type = TREE_TYPE(*value);
+    if (TREE_CODE(*value) != CONSTRUCTOR || !AGGREGATE_TYPE_P(type)) {
+        append_to_statement_list(build_store(decl, offset, *value), stores);
+        *value = build_zero_cst(type);
+        return;
+    }
+    for (constructor_elt &element : *CONSTRUCTOR_ELTS(*value)) {
+        HOST_WIDE_INT position =
+            TREE_CODE(type) == ARRAY_TYPE
+                ? tree_to_shwi(element.index) * int_size_in_bytes(TREE_TYPE(type))
+                : int_byte_position(element.index);
+        extract_stores(decl, offset + position, &element.value, stores);
+    }
+}
+
+static tree take_stores(varpool_node *node) {
+    tree decl = node->decl;
+    tree stores = NULL_TREE;
+    DECL_INITIAL(decl) = unshare_expr(DECL_INITIAL(decl));
+    TREE_ADDRESSABLE(decl) = true;
+    TREE_READONLY(decl) = false;
+    extract_stores(decl, 0, &DECL_INITIAL(decl), &stores);
+    const variable *item = find_variable(decl);
+    return item ? build_once_per_instance(*item, stores) : stores;
+}
+
+void move_initializers() {
+    if (variables.empty())
+        return;
+    tree body = NULL_TREE;
+    varpool_node *node;
+    FOR_EACH_DEFINED_VARIABLE(node) {
+        tree decl = node->decl;
+        if (!mentions_variable(DECL_INITIAL(decl)))
+            continue;
+        // A constructor reaches only one thread's copy, and would overwrite a strong definition.
+        if (DECL_THREAD_LOCAL_P(decl) || DECL_WEAK(decl))
+            error_at(DECL_SOURCE_LOCATION(decl),
+                     "%s variable %qD cannot be initialized with the address of an HLS variable; "
+                     "assign it at run time",
+                     DECL_WEAK(decl) ? "weak" : "thread-local", decl);
+        else
+            append_to_statement_list(take_stores(node), &body);
+    }
+    if (body)
+        cgraph_build_static_cdtor('I', body, INITIALIZE_PRIORITY);
+}
+
+} // namespace hls

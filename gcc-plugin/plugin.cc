@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The entry point: hangs the steps of plugin.h on GCC's events.
+#include "gcc-plugin/plugin.h"
+
+#include <context.h>
+#include <diagnostic-core.h>
+#include <plugin-version.h>
+
+int plugin_is_GPL_compatible;
+
+namespace hls {
+namespace {
+
+tree kept;
+const ggc_root_tab roots[] = {
+    {&kept, 1, sizeof kept, gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
+    LAST_GGC_ROOT_TAB,
+};
+
+bool warns_about_private_data = true;
+void (*front_end_parse_file)();
+
+// No event marks the end of parsing.
+void parse_file() {
+    front_end_parse_file();
+    pin_variables();
+}
+
+void before_interprocedural_passes(void *, void *) {
+    if (warns_about_private_data)
+        warn_about_private_data();
+    move_initializers();
+    define_descriptors();
+}
+
+const pass_data lowering_data = {
+    GIMPLE_PASS, "hls", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0,
+};
+
+struct lowering_pass : gimple_opt_pass {
+    lowering_pass() : gimple_opt_pass(lowering_data, g) {
+    }
+
+    unsigned execute(function *body) override {
+        guard_function_pointers(body);
+        lower_accesses(body);
+        return 0;
+    }
+};
+
+bool read_arguments(const plugin_name_args &plugin) {
+    for (int index = 0; index < plugin.argc; index++) {
+        const plugin_argument &argument = plugin.argv[index];
+        if (strcmp(argument.key, "no-warn-private") != 0 || argument.value) {
+            error("unknown argument %qs of the HLS plugin; its only one is %qs", argument.key,
+                  "no-warn-private");
+            return false;
+        }
+        warns_about_private_data = false;
+    }
+    return true;
+}
+
+void register_steps(const char *name) {
+    register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, nullptr, const_cast<ggc_root_tab *>(roots));
+    if (lang_GNU_C() || lang_GNU_CXX())
+        register_c_family(name);
+    front_end_parse_file = lang_hooks.parse_file;
+    lang_hooks.parse_file = parse_file;
+    register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_interprocedural_passes, nullptr);
+    register_callback(
+        name, PLUGIN_ALL_IPA_PASSES_END, [](void *, void *) { retire_variables(); }, nullptr);
+    // The last place that every optimisation level reaches, and after the sanitizers' passes.
+    register_pass_info pass = {new lowering_pass, "optimized", 1, PASS_POS_INSERT_BEFORE};
+    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+    register_callback(
+        name, PLUGIN_FINISH_UNIT, [](void *, void *) { reserve_plain_names(); }, nullptr);
+}
+
+} // namespace
+
+tree keep(tree node) {
+    kept = tree_cons(NULL_TREE, node, kept);
+    return node;
+}
+
+} // namespace hls
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+    if (!plugin_default_version_check(version, &gcc_version)) {
+        error("the HLS plugin was built for another GCC (%s); rebuild it with this one",
+              gcc_version.basever);
+        return 1;
+    }
+    if (!hls::read_arguments(*plugin))
+        return 1;
+    static plugin_info about = {HLS_VERSION, "Hierarchical Local Storage: #pragma hls"};
+    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
+    hls::register_steps(plugin->base_name);
+    return 0;
+}

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The steps of compiling HLS code, in the order in which plugin.cc runs them.
+#pragma once
+
+#include "gcc-plugin/gcc.h"
+
+namespace hls {
+
+// Keeps a tree from the garbage collector, which does not see the plugin's own containers.
+tree keep(tree node);
+
+// While parsing. A front end calls declare_scope (variables.h), build_single and build_barrier
+// (calls.h), and nothing else.
+void register_c_family(const char *plugin);
+
+// After parsing.
+void pin_variables();
+
+// Before the interprocedural passes, when every function has a flow graph but no SSA form.
+void warn_about_private_data();
+void move_initializers();
+void define_descriptors();
+
+// After them.
+void retire_variables();
+
+// In each function, after its last optimisation on trees.
+void guard_function_pointers(function *body);
+void lower_accesses(function *body);
+
+// At the end of the assembly file.
+void reserve_plain_names();
+
+} // namespace hls
