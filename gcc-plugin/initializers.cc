@@ -49,24 +49,39 @@ static tree take_stores(varpool_node *node) {
     return item ? build_once_per_instance(*item, stores) : stores;
 }
 
-void move_initializers() {
-    if (variables.empty())
-        return;
-    tree body = NULL_TREE;
+static std::vector<varpool_node *> holders_of_addresses() {
+    std::vector<varpool_node *> holders;
     varpool_node *node;
     FOR_EACH_DEFINED_VARIABLE(node) {
+        if (!variables.empty() && mentions_variable(DECL_INITIAL(node->decl)))
+            holders.push_back(node);
+    }
+    return holders;
+}
+
+void check_initializers() {
+    // An address remembers whether it is constant, and GCC copies initialisers into code.
+    auto refresh = [](tree *node, int *, void *) {
+        if (TREE_CODE(*node) == ADDR_EXPR && mentions_variable(*node))
+            TREE_CONSTANT(*node) = false;
+        return NULL_TREE;
+    };
+    for (varpool_node *node : holders_of_addresses()) {
         tree decl = node->decl;
-        if (!mentions_variable(DECL_INITIAL(decl)))
-            continue;
+        walk_tree(&DECL_INITIAL(decl), refresh, nullptr, nullptr);
         // A constructor reaches only one thread's copy, and would overwrite a strong definition.
         if (DECL_THREAD_LOCAL_P(decl) || DECL_WEAK(decl))
             error_at(DECL_SOURCE_LOCATION(decl),
                      "%s variable %qD cannot be initialized with the address of an HLS variable; "
                      "assign it at run time",
                      DECL_WEAK(decl) ? "weak" : "thread-local", decl);
-        else
-            append_to_statement_list(take_stores(node), &body);
     }
+}
+
+void move_initializers() {
+    tree body = NULL_TREE;
+    for (varpool_node *node : holders_of_addresses())
+        append_to_statement_list(take_stores(node), &body);
     if (body)
         cgraph_build_static_cdtor('I', body, INITIALIZE_PRIORITY);
 }

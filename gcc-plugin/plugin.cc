@@ -24,6 +24,7 @@ void (*front_end_parse_file)();
 void parse_file() {
     front_end_parse_file();
     pin_variables();
+    check_initializers();
 }
 
 void before_interprocedural_passes(void *, void *) {

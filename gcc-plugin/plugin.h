@@ -15,6 +15,7 @@ void register_c_family(const char *plugin);
 
 // After parsing.
 void pin_variables();
+void check_initializers();
 
 // Before the interprocedural passes, when every function has a flow graph but no SSA form.
 void warn_about_private_data();

@@ -94,19 +94,6 @@ static void check_again(const variable &item) {
     }
 }
 
-// An address remembers whether it is constant, and GCC copies initialisers into code as they are.
-static void refresh_initializers() {
-    auto refresh = [](tree *node, int *, void *) {
-        if (TREE_CODE(*node) == ADDR_EXPR && mentions_variable(*node))
-            TREE_CONSTANT(*node) = false;
-        return NULL_TREE;
-    };
-    varpool_node *node;
-    FOR_EACH_DEFINED_VARIABLE(node) {
-        walk_tree(&DECL_INITIAL(node->decl), refresh, nullptr, nullptr);
-    }
-}
-
 void pin_variables() {
     if (variables.empty())
         return;
@@ -121,7 +108,6 @@ void pin_variables() {
         // Its address is no link-time constant, so GCC must not build tables that hold it.
         DECL_DLLIMPORT_P(item.decl) = true;
     }
-    refresh_initializers();
     // The link may run without the plugin, and would then make the variables private. Ordinary
     // object code is right either way, and links with the files that do use -flto.
     flag_lto = nullptr;

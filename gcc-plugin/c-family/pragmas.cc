@@ -266,7 +266,9 @@ void handle_unknown_pragma(cpp_reader *reader, location_t location) {
 }
 
 void register_pragmas(void *, void *) {
-    cpp_define_unused(parse_in, "_HLS=1");
+    // Preprocessed input needs none, and has tokens pending that a definition would consume.
+    if (!cpp_get_options(parse_in)->preprocessed)
+        cpp_define_unused(parse_in, "_HLS=1");
     for (const pragma &item : pragmas)
         c_register_pragma_with_expansion_and_data("hls", item.name, handle_pragma,
                                                   const_cast<pragma *>(&item));

@@ -41,6 +41,7 @@ class region_walk {
 
     bool visit(tree *statement);
     void visit_loop_or_switch(tree statement);
+    void visit_loop_exit(tree *statement) const;
     void visit_single(tree *loop, int region);
     void note_jumps(tree statement);
     void check_serial(location_t location, const char *name) const;
@@ -105,17 +106,20 @@ void region_walk::visit_loop_or_switch(tree statement) {
         walk(&TREE_OPERAND(statement, index), inner);
 }
 
+void region_walk::visit_loop_exit(tree *statement) const {
+    location_t location = EXPR_LOCATION(*statement);
+    bool is_break = TREE_CODE(*statement) == BREAK_STMT;
+    // The parser may have taken the marked loop for its target, and then it has none.
+    if (!check_jump(location, is_break ? "break" : "continue", around.region,
+                    is_break ? around.of_break : around.of_continue))
+        *statement = build_empty_stmt(location);
+}
+
 void region_walk::note_jumps(tree statement) {
     location_t location = EXPR_LOCATION(statement);
     switch (TREE_CODE(statement)) {
     case RETURN_EXPR:
         check_jump(location, "return", around.region, around.of_return);
-        break;
-    case BREAK_STMT:
-        check_jump(location, "break", around.region, around.of_break);
-        break;
-    case CONTINUE_STMT:
-        check_jump(location, "continue", around.region, around.of_continue);
         break;
     case CASE_LABEL_EXPR:
         check_jump(location, "switch", around.of_case, around.region);
@@ -157,6 +161,10 @@ bool region_walk::visit(tree *statement) {
     case FOR_STMT:
     case SWITCH_STMT:
         visit_loop_or_switch(node);
+        return false;
+    case BREAK_STMT:
+    case CONTINUE_STMT:
+        visit_loop_exit(statement);
         return false;
     case OMP_PARALLEL:
     case OMP_TEAMS:

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+export LC_ALL=C
+
+# expect_diagnostics FILE [FLAG...]: compiles standard input as FILE. Each line that ends in
+# `// error: REGEX` or `// warning: REGEX` must get that diagnostic, and no other line any.
+expect_diagnostics() {
+    local line expected
+    cat >"$1"
+    gcc -fplugin="$BUILD/lib/hls.so" -fchecking -fdiagnostics-plain-output -c "$@" 2>err || true
+    expect_no_match 'internal compiler error|confused by earlier errors' err
+    grep -nE '// (error|warning): ' "$1" | sed -E 's|:.*// | |' >expected || true
+    while read -r line expected; do
+        expect_match "^$1:$line:([0-9]+:)? ${expected%%:*}: .*${expected#*: }" err
+    done <expected
+    [[ $(grep -cE '(error|warning): ' err) == $(wc -l <expected) ]] ||
+        fail "more diagnostics than expected: $(cat err)"
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The programs of this folder pass unoptimised and fully optimised, under GCC's own verifiers.
+# shellcheck source=helpers.bash
+source "$TESTS/plugin/helpers.bash"
+
+for program in "$TESTS"/plugin/*.c; do
+    for level in -O0 -O3; do
+        hlscc "$level" -g -fchecking -fopenmp -I"$SOURCE" "$program" -o program
+        hlsrun -n 3 ./program || fail "status $? from ${program##*/} at $level"
+    done
+done
+hlscc -O2 -fcompare-debug -I"$SOURCE" -c "$TESTS/plugin/accesses.c"
