@@ -9,5 +9,5 @@ cmake -S "$HERE/project" -B . -DLANGUAGES='C;CXX;Fortran' -DMPI_C_COMPILER=hlscc
 cmake --build .
 expect_match "^MPI_mpi_LIBRARY:FILEPATH=$BUILD/lib/hls/" CMakeCache.txt
 expect_shared ./in_c
-expect_shared ./in_cxx
-expect_equal '3 ranks add up to 3' "$(hlsrun -n 3 ./in_fortran)"
+expect_sum ./in_cxx
+expect_sum ./in_fortran

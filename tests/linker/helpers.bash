@@ -28,8 +28,12 @@ expect_relaxes() {
     expect_equal "$2: relaxed $1 sites" "$(hls-relax "$2")"
 }
 
-# expect_shared PROGRAM: runs one of the programs in project/, which count the ranks that see
-# what one of them wrote.
+# expect_shared PROGRAM: runs a build of project/main.c.
 expect_shared() {
     expect_equal '3 of 3 ranks see 42' "$(hlsrun -n 3 "$1")"
+}
+
+# expect_sum PROGRAM: runs a build of project/main.cc or project/main.f90.
+expect_sum() {
+    expect_equal '3 ranks add up to 3' "$(hlsrun -n 3 "$1")"
 }

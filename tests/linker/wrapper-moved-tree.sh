@@ -6,11 +6,11 @@ source "$TESTS/linker/helpers.bash"
 
 mkdir 'new place'
 cp -a "$BUILD/bin" "$BUILD/lib" 'new place'
-ln -s 'new place/bin/hlscxx' mpicxx
+ln -s 'new place/bin/hlscc' mpicc
 
-./mpicxx --showme >shown
+./mpicc --showme >shown
 ! grep -F "$BUILD" shown || fail "the copy uses the original tree"
-./mpicxx -x c++ "$HERE/project/main.c" -o program
+./mpicc "$HERE/project/main.c" -o program
 expect_relaxed program
 ldd program >libraries
 expect_match 'libmpi.so.40 => .*/new place/lib/hls/' libraries

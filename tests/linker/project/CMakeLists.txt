@@ -7,7 +7,6 @@ add_executable(in_c main.c)
 target_link_libraries(in_c MPI::MPI_C)
 
 if(CXX IN_LIST LANGUAGES)
-    configure_file(main.c main.cc COPYONLY)
     add_executable(in_cxx main.cc)
     target_link_libraries(in_cxx MPI::MPI_CXX)
 endif()

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Valid as C and as C++.
 #include <mpi.h>
 #include <stdio.h>
 
