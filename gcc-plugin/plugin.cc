@@ -13,7 +13,7 @@ namespace {
 
 tree kept;
 const ggc_root_tab roots[] = {
-    {&kept, 1, sizeof kept, gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
+    {&kept, 1, sizeof(void *), gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
     LAST_GGC_ROOT_TAB,
 };
 

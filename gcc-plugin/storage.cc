@@ -32,12 +32,9 @@ static void define_data(tree decl) {
     varpool_node::get(decl)->analyze();
 }
 
-// Moves the initial value to read-only data, and returns its address.
-static tree take_image(const variable &item) {
+// Copies the initial value to read-only data, and returns its address.
+static tree define_image(const variable &item) {
     tree initial = DECL_INITIAL(item.decl);
-    DECL_INITIAL(item.decl) = NULL_TREE;
-    TREE_READONLY(item.decl) = false; // Or it would now read as zero.
-    varpool_node::get(item.decl)->remove_all_references();
     if (!initial || initializer_zerop(initial))
         return null_pointer_node;
     tree image = declare_data(item.symbol + ".image", TREE_TYPE(item.decl), initial);
@@ -72,7 +69,7 @@ static tree build_descriptor_value(const variable &item) {
     tree name = DECL_NAME(item.decl);
     set_pointer(offsetof(hls_variable, name),
                 build_string_literal(IDENTIFIER_LENGTH(name) + 1, IDENTIFIER_POINTER(name)));
-    set_pointer(offsetof(hls_variable, image), take_image(item));
+    set_pointer(offsetof(hls_variable, image), define_image(item));
     tree value = build_constructor(build_array_type_nelts(ptr_type_node, words->length()), words);
     TREE_STATIC(value) = true;
     return value;

@@ -102,6 +102,7 @@ void pin_variables() {
         // Other ranks read and write it, whatever this file does.
         TREE_ADDRESSABLE(item.decl) = true;
         if (!DECL_EXTERNAL(item.decl)) {
+            TREE_READONLY(item.decl) = false; // Equal constants would be merged.
             DECL_PRESERVE_P(item.decl) = true;
             varpool_node::get_create(item.decl)->force_output = true;
         }

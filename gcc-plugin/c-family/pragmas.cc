@@ -266,9 +266,6 @@ void handle_unknown_pragma(cpp_reader *reader, location_t location) {
 }
 
 void register_pragmas(void *, void *) {
-    // Preprocessed input needs none, and has tokens pending that a definition would consume.
-    if (!cpp_get_options(parse_in)->preprocessed)
-        cpp_define_unused(parse_in, "_HLS=1");
     for (const pragma &item : pragmas)
         c_register_pragma_with_expansion_and_data("hls", item.name, handle_pragma,
                                                   const_cast<pragma *>(&item));
@@ -282,6 +279,8 @@ void register_pragmas(void *, void *) {
 } // namespace
 
 void register_c_family(const char *plugin) {
+    // As if from the command line: no event comes at a time when a macro can be defined.
+    lang_hooks.handle_option(OPT_D, "_HLS=1", true, 0, UNKNOWN_LOCATION, nullptr);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, nullptr);
     register_callback(
         plugin, PLUGIN_PRE_GENERICIZE,

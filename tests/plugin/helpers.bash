@@ -11,10 +11,10 @@ expect_diagnostics() {
     cat >"$1"
     gcc -fplugin="$BUILD/lib/hls.so" -fchecking -fdiagnostics-plain-output -c "$@" 2>err || true
     expect_no_match 'internal compiler error|confused by earlier errors' err
-    grep -nE '// (error|warning): ' "$1" | sed -E 's|:.*// | |' >expected || true
+    grep -nE '// (error|warning): ' "$1" | sed -E 's|:.*// | |' >marked || true
     while read -r line expected; do
         expect_match "^$1:$line:([0-9]+:)? ${expected%%:*}: .*${expected#*: }" err
-    done <expected
-    [[ $(grep -cE '(error|warning): ' err) == $(wc -l <expected) ]] ||
+    done <marked
+    [[ $(grep -cE '(error|warning): ' err) == $(wc -l <marked) ]] ||
         fail "more diagnostics than expected: $(cat err)"
 }
