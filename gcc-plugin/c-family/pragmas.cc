@@ -266,6 +266,9 @@ void handle_unknown_pragma(cpp_reader *reader, location_t location) {
 }
 
 void register_pragmas(void *, void *) {
+    // This mode garbles the pragmas that it knows, and copies the others.
+    if (flag_preprocess_only && cpp_get_options(parse_in)->directives_only)
+        return;
     for (const pragma &item : pragmas)
         c_register_pragma_with_expansion_and_data("hls", item.name, handle_pragma,
                                                   const_cast<pragma *>(&item));

@@ -29,6 +29,8 @@ int main(void) {
         printf("%d ", *all[i]);
 }
 END
-hlscc -O2 -save-temps scopes.c
-expect_equal '32 16 16 8 4 4 2 1 1 ' \
-    "$(hlsrun -n 32 --topology 'pack:2 numa:2 l3:2 l2:2 l1:1 core:1 pu:1' ./a.out)"
+for mode in -fno-directives-only -fdirectives-only; do
+    hlscc -O2 -save-temps "$mode" scopes.c
+    expect_equal '32 16 16 8 4 4 2 1 1 ' \
+        "$(hlsrun -n 32 --topology 'pack:2 numa:2 l3:2 l2:2 l1:1 core:1 pu:1' ./a.out)"
+done
