@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-// Marks what the launcher, the per-rank libraries or programs call; the rest is hidden. Only the
+// Marks what the host, the per-rank libraries or programs call; the rest is hidden. Only the
 // functions of abi.h are promised to users.
 #define HLS_EXPORT __attribute__((visibility("default")))
 

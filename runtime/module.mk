@@ -1,21 +1,49 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# libhls holds what the ranks of a node share. launcher/ and libc/ are separate binaries.
+# libhls holds what the ranks of a node share. launcher/, host/ and libc/ are separate binaries.
 
 LIBHLS := $(BUILD)/lib/libhls.so.0
-LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/libc/%, \
+LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/host/% runtime/libc/%, \
                                               $(wildcard runtime/*/*.c runtime/*/*.S)))
 LIBHLS_LIBRARIES := -lhwloc
-RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so
+HLSRUN := $(BUILD)/bin/hlsrun
+HOST := $(BUILD)/lib/hls/libhls-host.so
+AUDITOR := $(BUILD)/lib/hls/libhls-audit.so
+RANK_LIBC := $(BUILD)/lib/hls/libhls-rank.so
+RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC)
 include $(wildcard runtime/*/module.mk)
 PRODUCTS += $(RUNTIME_PRODUCTS)
 
 .PHONY: runtime
 runtime: $(RUNTIME_PRODUCTS)
 
+LINK_LIBRARY = $(LINK) -shared -Wl,-soname,$(@F),--exclude-libs,ALL,-Bsymbolic-functions
+
 $(LIBHLS): $(LIBHLS_OBJECTS)
 	$(call say,LINK)
-	$(Q)$(LINK) -shared -Wl,-soname,$(@F),--exclude-libs,ALL,-Bsymbolic-functions $^ \
-	    $(LIBHLS_LIBRARIES)
+	$(Q)$(LINK_LIBRARY) $^ $(LIBHLS_LIBRARIES)
 
 $(BUILD)/lib/libhls.so: $(LIBHLS)
 	$(Q)ln -sf $(<F) $@
+
+$(HLSRUN): $(call objects,$(wildcard runtime/launcher/*.c) runtime/job/memory runtime/job/stop)
+	$(call say,LINK)
+	$(Q)$(LINK) $^ -lelf
+
+# A thread that is cancelled or exits unwinds through it.
+$(BUILD)/obj/runtime/libc/%.o: MODULE_FLAGS = -fexceptions -ftls-model=initial-exec
+$(RANK_LIBC): $(call objects,$(wildcard runtime/libc/*.c)) $(LIBHLS)
+	$(call say,LINK)
+	$(Q)$(LINK_LIBRARY) -Wl,-rpath,'$$ORIGIN/..' $^ -lm
+
+$(HOST): $(call objects,$(filter-out %/audit.c,$(wildcard runtime/host/*.c))) $(RANK_LIBC) $(LIBHLS)
+	$(call say,LINK)
+	$(Q)$(LINK_LIBRARY) -Wl,-z,initfirst,-e,host_objects_added,-rpath,'$$ORIGIN:$$ORIGIN/..' $^
+
+$(BUILD)/obj/runtime/host/audit.o: MODULE_FLAGS = -ffreestanding -fno-stack-protector
+$(AUDITOR): $(BUILD)/obj/runtime/host/audit.o
+	$(call say,LINK)
+	$(Q)$(CC) $(LDFLAGS) -shared -nostdlib -Wl,-z,defs $< -o $@
+
+# These run before a sanitizer has started, or from inside it.
+$(call objects,$(addprefix runtime/host/,audit malloc objects start) runtime/loader/place): \
+    SANITIZER :=

@@ -4,17 +4,33 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-void hls_stop(int status, const char *format, ...) {
+// A crash may have left malloc unusable, so this does without.
+static void announce(const char *format, va_list arguments) {
     static atomic_flag stopping = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&stopping))
         pause();
-    char message[1024];
+    char line[1024] = "hlsrun: ";
+    size_t length = strlen(line);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    length = strlen(line);
+    line[length] = '\n';
+    (void)!write(STDERR_FILENO, line, length + 1);
+}
+
+void hls_announce_stop(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    announce(format, arguments);
     va_end(arguments);
-    dprintf(STDERR_FILENO, "hlsrun: %s\n", message);
+}
+
+void hls_stop(int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    announce(format, arguments);
+    va_end(arguments);
     _exit(status);
 }

@@ -14,6 +14,3 @@ $(JEMALLOC): runtime/storage/module.mk
 	$(Q)objcopy $(JEMALLOC_CALLS:%=--keep-global-symbol=%) --keep-global-symbol=malloc_conf \
 	    --remove-section=.init_array --strip-debug $(@:.a=.o)
 	$(Q)$(AR) rcs $@ $(@:.a=.o)
-
-# The malloc family runs before a sanitizer has started.
-$(BUILD)/obj/runtime/launcher/malloc.o: SANITIZER :=

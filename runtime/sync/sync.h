@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What the launcher tells the code behind `single` and `barrier`.
+// What the host tells the code behind `single` and `barrier`.
 #pragma once
 
 #include "runtime/export.h"

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The malloc family of the whole process. It has to be in the launcher, ahead of every library,
+// The malloc family of the whole process. It has to be in the host, ahead of every other library,
 // because the C library itself frees and resizes blocks that programs hand it (getline does).
 //
 // New blocks come from the thread's current HLS heap, if it has one, and old ones go back to where
 // their address says. All else passes to the next allocator, which may be a preloaded one or a
 // sanitizer's, for the price of a test and a jump.
+#include "runtime/host/host.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/shared.h"
@@ -128,4 +129,8 @@ HLS_EXPORT void *pvalloc(size_t size) {
 
 HLS_EXPORT size_t malloc_usable_size(void *block) {
     return hls_is_shared(block) ? hls_heap_block_size(block) : NEXT(malloc_usable_size)(block);
+}
+
+void *next_allocator(void) {
+    return NEXT(malloc);
 }

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The host library is preloaded into the program. It takes the place of `main`, runs the ranks as
+// threads, and stands in for the few functions that every library must reach through HLS.
+#pragma once
+
+#include "runtime/libc/start.h"
+
+#include <stdbool.h>
+
+struct plan {
+    struct hls_program program;
+    int timeout; // In seconds, or 0.
+    bool report_bindings;
+};
+
+// Returns the job's status when all ranks have exited, and stops the job if one fails.
+int run_ranks(const struct plan *plan);
+
+// Makes a signal that kills a rank name it.
+void report_crashes(void);
+
+// The malloc that serves private memory.
+void *next_allocator(void);

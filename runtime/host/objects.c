@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Shows the ranks' copies to the shared libraries that ask the dynamic linker about code: the
+// unwinder behind exceptions and backtraces, and the sanitizers.
+#include "runtime/job/job.h"
+#include "runtime/loader/loader.h"
+
+#include <dlfcn.h>
+
+typedef int object_visitor(struct dl_phdr_info *, size_t, void *);
+
+struct visit {
+    object_visitor *visitor;
+    void *context;
+};
+
+HLS_EXPORT int _dl_find_object(void *address, struct dl_find_object *found) {
+    // The loader calls this before there are threads.
+    static typeof(_dl_find_object) *next;
+    if (!next)
+        next = dlsym(RTLD_NEXT, "_dl_find_object");
+    intptr_t distance = hls_distance_from_original(address);
+    if (next((char *)address - distance, found) != 0)
+        return -1;
+    found->dlfo_map_start = (char *)found->dlfo_map_start + distance;
+    found->dlfo_map_end = (char *)found->dlfo_map_end + distance;
+    if (found->dlfo_eh_frame)
+        found->dlfo_eh_frame = (char *)found->dlfo_eh_frame + distance;
+    return 0;
+}
+
+static int visit_with_copies(struct dl_phdr_info *original, size_t size, void *context) {
+    const struct visit *visit = context;
+    int result = visit->visitor(original, size, visit->context);
+    for (int index = 0; !result && index < hls_job->node_size; index++) {
+        struct dl_phdr_info copy = *original;
+        if (hls_describe_copy(&copy, index) && copy.dlpi_addr != original->dlpi_addr)
+            result = visit->visitor(&copy, size, visit->context);
+    }
+    return result;
+}
+
+HLS_EXPORT int dl_iterate_phdr(object_visitor *visitor, void *context) {
+    static typeof(dl_iterate_phdr) *next;
+    if (!next)
+        next = dlsym(RTLD_NEXT, "dl_iterate_phdr");
+    return next(visit_with_copies, &(struct visit){visitor, context});
+}

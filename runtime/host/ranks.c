@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Runs each rank on a thread, and judges their exits as mpirun would.
+#include "runtime/host/host.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/loader.h"
+#include "runtime/sync/sync.h"
+#include "runtime/topology/topology.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+enum {
+    NO_RANK = -1,
+    STACK_GUARD = 1 << 20,
+    SIGNAL_STACK = 64 << 10,
+    // How long the others may go on after a rank has failed. Often all fail, and one says why.
+    GRACE_MILLISECONDS = 500,
+    POLL_MILLISECONDS = 100,
+};
+
+static const struct plan *plan;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t news = PTHREAD_COND_INITIALIZER;
+static int exited_count;
+static int first_failed = NO_RANK;
+static int failed_status;
+static int first_without_mpi = NO_RANK;
+
+static _Noreturn void rank_exited(int status) {
+    int index = hls_current_index();
+    enum hls_phase phase = hls_phase_of(index);
+    status &= 0xff;
+    bool failed = status != 0 || phase == HLS_PHASE_IN_MPI;
+    // Ranks that wait for a failed one are about to be stopped with the better reason.
+    if (!failed || phase == HLS_PHASE_AFTER_MPI)
+        hls_rank_exited(index);
+    pthread_mutex_lock(&lock);
+    if (failed && first_failed == NO_RANK) {
+        first_failed = index;
+        failed_status = status;
+    }
+    if (!failed && phase == HLS_PHASE_BEFORE_MPI && first_without_mpi == NO_RANK)
+        first_without_mpi = index;
+    if (++exited_count == hls_job->node_size || index == first_failed || index == first_without_mpi)
+        pthread_cond_signal(&news);
+    pthread_mutex_unlock(&lock);
+    // The thread stays, as a process's stack does until the end. It takes no more signals.
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    for (;;)
+        pause();
+}
+
+static void *run_rank(void *argument) {
+    int index = (int)(intptr_t)argument;
+    hls_set_current_index(index);
+    hls_bind_thread(index);
+    char name[32];
+    snprintf(name, sizeof name, "rank %d", hls_rank_of(index));
+    pthread_setname_np(pthread_self(), name);
+    // So that an overflow of the stack can be reported.
+    char signal_stack[SIGNAL_STACK];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+
+    hls_image_map();
+    struct hls_program program = plan->program;
+    program.main = hls_address_in_copy(program.main, index);
+    program.exited = rank_exited;
+    typeof(hls_run_program) *run = hls_address_in_copy(hls_run_program, index);
+    run(&program);
+    return NULL;
+}
+
+// `ulimit -s`. The kernel refuses one mapping that is larger than its memory.
+static size_t stack_size(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    struct sysinfo system;
+    sysinfo(&system);
+    size_t address_space_share = ((size_t)1 << 44) / hls_job->node_size;
+    size_t largest = MIN(system.totalram * system.mem_unit / 2, address_space_share);
+    return MIN(limit.rlim_cur, largest) + SIGNAL_STACK;
+}
+
+static void start_threads(void) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size());
+    pthread_attr_setguardsize(&attributes, STACK_GUARD);
+    for (int index = 0; index < hls_job->node_size; index++) {
+        pthread_t thread;
+        int error = pthread_create(&thread, &attributes, run_rank, (void *)(intptr_t)index);
+        if (error)
+            hls_stop(EXIT_FAILURE,
+                     "cannot start rank %d: %s; raise 'ulimit -u' and 'ulimit -v', or lower "
+                     "'ulimit -s'",
+                     hls_rank_of(index), strerror(error));
+    }
+    pthread_attr_destroy(&attributes);
+}
+
+static long milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void wait_until(long milliseconds) {
+    struct timespec end = {milliseconds / 1000, milliseconds % 1000 * 1000000};
+    pthread_cond_clockwait(&news, &lock, CLOCK_MONOTONIC, &end);
+}
+
+static void stop_if_mpi_lacks_a_rank(void) {
+    for (int index = 0; index < hls_job->node_size; index++)
+        if (hls_phase_of(index) != HLS_PHASE_BEFORE_MPI)
+            hls_stop(EXIT_FAILURE, "rank %d exited without calling MPI_Init, which rank %d called",
+                     hls_rank_of(first_without_mpi), hls_rank_of(index));
+}
+
+static int report_failure(void) {
+    int rank = hls_rank_of(first_failed);
+    if (hls_phase_of(first_failed) == HLS_PHASE_IN_MPI)
+        hls_stop(failed_status ?: EXIT_FAILURE,
+                 "rank %d exited with status %d without calling MPI_Finalize", rank, failed_status);
+    if (exited_count < hls_job->node_size)
+        hls_stop(failed_status, "rank %d exited with status %d", rank, failed_status);
+    if (hls_job->size > 1)
+        dprintf(STDERR_FILENO, "hlsrun: rank %d exited with status %d\n", rank, failed_status);
+    return failed_status;
+}
+
+static int supervise(void) {
+    long limit = plan->timeout ? milliseconds_now() + 1000L * plan->timeout : LONG_MAX;
+    long end_of_grace = LONG_MAX;
+    while (exited_count < hls_job->node_size) {
+        long now = milliseconds_now();
+        if (now >= end_of_grace)
+            break;
+        if (now >= limit)
+            hls_stop(ETIMEDOUT, "the job has run for the %d s that --timeout allows",
+                     plan->timeout);
+        // After MPI_Finalize no rank waits for another, so all may finish.
+        if (first_failed != NO_RANK && hls_phase_of(first_failed) != HLS_PHASE_AFTER_MPI)
+            end_of_grace = MIN(end_of_grace, now + GRACE_MILLISECONDS);
+        long next_look = MIN(limit, end_of_grace);
+        if (first_without_mpi != NO_RANK) {
+            stop_if_mpi_lacks_a_rank();
+            next_look = MIN(next_look, now + POLL_MILLISECONDS);
+        }
+        wait_until(next_look);
+    }
+    return first_failed == NO_RANK ? EXIT_SUCCESS : report_failure();
+}
+
+int run_ranks(const struct plan *given) {
+    plan = given;
+    for (int index = 0; plan->report_bindings && index < hls_job->node_size; index++) {
+        char *binding = hls_describe_binding(index);
+        dprintf(STDERR_FILENO, "hlsrun: rank %d is %s\n", hls_rank_of(index), binding);
+        free(binding);
+    }
+    start_threads();
+    pthread_mutex_lock(&lock);
+    int status = supervise();
+    pthread_mutex_unlock(&lock);
+    return status;
+}

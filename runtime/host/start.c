@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// From the dynamic linker's first constructor to the end of the job.
+#include "runtime/host/host.h"
+#include "runtime/job/job.h"
+#include "runtime/job/settings.h"
+#include "runtime/loader/loader.h"
+#include "runtime/process/process.h"
+#include "runtime/storage/storage.h"
+#include "runtime/sync/sync.h"
+#include "runtime/sync/wait.h"
+#include "runtime/topology/topology.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+HLS_EXPORT const bool hls_is_hosted = true;
+
+static hls_main_function *original_main;
+
+// The library's entry point, which the auditor calls.
+void host_objects_added(struct link_map *first) {
+    hls_objects_added(first);
+}
+
+// The library is linked with -z initfirst, so this runs even before the C library's constructor.
+__attribute__((constructor)) static void intercept(int argc, char **argv, char **environment) {
+    (void)argc, (void)argv;
+    environ = environment;
+    hls_loader_intercept(getenv(HLS_SETTING_SHARED_LIBRARIES), getenv("LD_PRELOAD"),
+                         next_allocator());
+}
+
+// AddressSanitizer wants to be the first library, only so that its malloc is reached. It is.
+HLS_EXPORT const char *__asan_default_options(void) {
+    return "verify_asan_link_order=0";
+}
+
+static void drop_first_of_list(const char *name) {
+    const char *rest = strchr(getenv(name) ?: "", ':');
+    if (rest && rest[1])
+        setenv(name, rest + 1, true);
+    else
+        unsetenv(name);
+}
+
+// Programs that the ranks start must not become jobs themselves.
+static void restore_environment(void) {
+    drop_first_of_list("LD_PRELOAD");
+    drop_first_of_list("LD_AUDIT");
+    drop_first_of_list("LD_BIND_NOW");
+    drop_first_of_list("GLIBC_TUNABLES");
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++)
+        if (strncmp(*entry, HLS_SETTING_PREFIX, strlen(HLS_SETTING_PREFIX)) != 0)
+            *kept++ = *entry;
+    *kept = NULL;
+}
+
+// The ranks share one table of descriptors.
+static void raise_descriptor_limit(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void refuse_own_allocator(void) {
+    Dl_info allocator, host;
+    dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator);
+    dladdr(intercept, &host);
+    if (allocator.dli_fbase != host.dli_fbase)
+        hls_stop(EXIT_FAILURE,
+                 "%s has its own malloc, which ranks cannot share; link the allocator as a shared "
+                 "library",
+                 program_invocation_name);
+}
+
+static int number_setting(const char *name) {
+    return (int)strtol(getenv(name) ?: "0", NULL, 10);
+}
+
+static void start_runtime(void) {
+    hls_topology_load(getenv(HLS_SETTING_TOPOLOGY));
+    int ranks = number_setting(HLS_SETTING_RANKS) ?: hls_core_count();
+    hls_job_start(&(struct hls_job){
+        .size = ranks,
+        .node_size = ranks,
+        .oversubscribed = hls_oversubscribes(ranks),
+    });
+    hls_waiting_start();
+    hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
+    hls_storage_start();
+    hls_sync_start();
+    hls_loader_start(hls_run_program);
+}
+
+static int run_job(int argc, char **argv, char **environment) {
+    (void)environment;
+    refuse_own_allocator();
+    raise_descriptor_limit();
+    start_runtime();
+    if (getenv(HLS_SETTING_TAG_OUTPUT))
+        hls_output_tag_lines();
+    bool report = getenv(HLS_SETTING_REPORT);
+    struct plan plan = {
+        .program = {.main = original_main, .argc = argc, .argv = argv},
+        .timeout = number_setting(HLS_SETTING_TIMEOUT),
+        .report_bindings = getenv(HLS_SETTING_REPORT_BINDINGS),
+    };
+    restore_environment();
+    plan.program.environment = environ;
+    report_crashes();
+    int status = run_ranks(&plan);
+    if (report)
+        hls_print_report();
+    return status;
+}
+
+// Every program's entry point calls this. Older ones pass their constructors, which we leave out.
+HLS_EXPORT int __libc_start_main(hls_main_function *main, int argc, char **argv, void *construct,
+                                 void *destruct, void *destruct_libraries, void *stack_end) {
+    (void)construct, (void)destruct;
+    original_main = main;
+    typeof(__libc_start_main) *next = dlsym(RTLD_NEXT, "__libc_start_main");
+    return next(run_job, argc, argv, NULL, NULL, destruct_libraries, stack_end);
+}

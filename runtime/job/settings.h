@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// hlsrun executes the program with the host library preloaded, and tells that its options in these
+// environment variables. The ranks do not see them.
+#pragma once
+
+#define HLS_SETTING_PREFIX "HLSRUN_"
+#define HLS_SETTING_RANKS HLS_SETTING_PREFIX "RANKS"
+#define HLS_SETTING_TOPOLOGY HLS_SETTING_PREFIX "TOPOLOGY"
+#define HLS_SETTING_BIND_TO HLS_SETTING_PREFIX "BIND_TO"
+#define HLS_SETTING_MAP_BY HLS_SETTING_PREFIX "MAP_BY"
+#define HLS_SETTING_SHARED_LIBRARIES HLS_SETTING_PREFIX "SHARED_LIBRARIES"
+#define HLS_SETTING_TIMEOUT HLS_SETTING_PREFIX "TIMEOUT"
+#define HLS_SETTING_REPORT HLS_SETTING_PREFIX "REPORT"
+#define HLS_SETTING_REPORT_BINDINGS HLS_SETTING_PREFIX "REPORT_BINDINGS"
+#define HLS_SETTING_TAG_OUTPUT HLS_SETTING_PREFIX "TAG_OUTPUT"
+
+// Set for hlsrun by a program that was started without it, to its argv[0].
+#define HLS_SETTING_STARTED_AS HLS_SETTING_PREFIX "STARTED_AS"
+
+// In lib/hls/. Each comes first in its list, LD_PRELOAD or LD_AUDIT, and is followed by a colon.
+#define HLS_HOST_LIBRARY "libhls-host.so"
+#define HLS_AUDIT_LIBRARY "libhls-audit.so"

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/job/settings.h"
+#include "runtime/launcher/launcher.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void prepend(const char *list, const char *item) {
+    char *value = hls_format("%s:%s", item, getenv(list) ?: "");
+    setenv(list, value, true);
+    free(value);
+}
+
+static void arrange_for_host(const char *launcher, const struct program *program) {
+    char *auditor =
+        hls_format("%s/lib/hls/" HLS_AUDIT_LIBRARY, dirname(dirname(strdupa(launcher))));
+    if (access(auditor, R_OK) != 0)
+        hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", auditor, strerror(errno));
+    if (strchr(auditor, ':'))
+        hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
+    prepend("LD_AUDIT", auditor);
+    prepend("LD_PRELOAD", HLS_HOST_LIBRARY);
+    // Copies take their bindings from the originals, so those must be complete.
+    prepend("LD_BIND_NOW", "1");
+    // With an auditor, glibc sizes static thread-local storage before it has seen the libraries.
+    // Each thread's stack pays for the spare room, so only ThreadSanitizer gets much.
+    prepend("GLIBC_TUNABLES", program->has_thread_sanitizer
+                                  ? "glibc.rtld.optional_static_tls=2097152"
+                                  : "glibc.rtld.optional_static_tls=16384");
+    free(auditor);
+}
+
+// gdb starts the program through hlsrun again, which finds its settings in the environment.
+static _Noreturn void run_gdb(const char *launcher, char *path, char **program) {
+    int count = 0;
+    while (program[count])
+        count++;
+    setenv("HLS_LAUNCHER", launcher, true);
+    char *start[] = {"gdb", "-q", "-ex", "set exec-wrapper \"$HLS_LAUNCHER\"", "--args", path};
+    char **arguments = hls_allocate(1, sizeof start + count * sizeof *program);
+    memcpy(mempcpy(arguments, start, sizeof start), program + 1, count * sizeof *program);
+    execvp(arguments[0], arguments);
+    hls_stop(EXIT_FAILURE, "cannot run gdb: %s", strerror(errno));
+}
+
+int main(int argc, char **argv) {
+    char *launcher = realpath("/proc/self/exe", NULL);
+    if (!launcher)
+        hls_stop(EXIT_FAILURE, "cannot find its own file in /proc: %s", strerror(errno));
+    struct command command = parse_options(argc, argv);
+    struct program program = find_program(command.program[0]);
+    if (command.under_gdb)
+        run_gdb(launcher, program.path, command.program);
+    arrange_for_host(launcher, &program);
+    command.program[0] = getenv(HLS_SETTING_STARTED_AS) ?: command.program[0];
+    execv(program.path, command.program);
+    hls_stop(EXIT_FAILURE, "cannot run %s: %s", program.path, strerror(errno));
+}

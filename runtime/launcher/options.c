@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// hlsrun's command line. As in mpirun, a long option may have one dash or two.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/job/settings.h"
+#include "runtime/launcher/launcher.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: hlsrun [OPTION...] PROGRAM [ARGUMENT...]\n"
+    "Runs the ranks of an MPI program as threads of one process.\n"
+    "\n"
+    "  -n, -np N               number of ranks (default: one per core)\n"
+    "  --report                at exit, list the HLS variables and the memory saved\n"
+    "  --topology FILE|STRING  use this hwloc XML file or synthetic description\n"
+    "  --share-lib NAME        load this library once instead of once per rank\n"
+    "  --gdb                   run the job under gdb\n"
+    "  --help, --version\n"
+    "\n"
+    "As in Open MPI's mpirun:\n"
+    "  -x NAME[=VALUE], --wdir FOLDER, --timeout SECONDS, --tag-output,\n"
+    "  --bind-to LEVEL, --map-by LEVEL, --report-bindings, --host LIST, --hostfile FILE\n"
+    "Accepted, and not needed:\n"
+    "  --oversubscribe, --allow-run-as-root, --mca NAME VALUE\n";
+
+enum action {
+    RANKS = 'n',
+    EXPORT = 'x',
+    HOSTS = 'H',
+    HELP = 'h',
+    VERSION = 'V',
+    TOPOLOGY = UCHAR_MAX + 1,
+    BIND_TO,
+    MAP_BY,
+    REPORT,
+    REPORT_BINDINGS,
+    TAG_OUTPUT,
+    TIMEOUT,
+    SHARE,
+    FOLDER,
+    HOST_FILE,
+    GDB,
+    MCA,
+    IGNORE,
+};
+
+static const struct option options[] = {
+    {"n", required_argument, NULL, RANKS},
+    {"np", required_argument, NULL, RANKS},
+    {"host", required_argument, NULL, HOSTS},
+    {"hostfile", required_argument, NULL, HOST_FILE},
+    {"machinefile", required_argument, NULL, HOST_FILE},
+    {"topology", required_argument, NULL, TOPOLOGY},
+    {"bind-to", required_argument, NULL, BIND_TO},
+    {"map-by", required_argument, NULL, MAP_BY},
+    {"report", no_argument, NULL, REPORT},
+    {"report-bindings", no_argument, NULL, REPORT_BINDINGS},
+    {"tag-output", no_argument, NULL, TAG_OUTPUT},
+    {"timeout", required_argument, NULL, TIMEOUT},
+    {"share-lib", required_argument, NULL, SHARE},
+    {"wdir", required_argument, NULL, FOLDER},
+    {"wd", required_argument, NULL, FOLDER},
+    {"gdb", no_argument, NULL, GDB},
+    {"mca", required_argument, NULL, MCA},
+    {"oversubscribe", no_argument, NULL, IGNORE},
+    {"allow-run-as-root", no_argument, NULL, IGNORE},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {0},
+};
+
+static const char *const settings[] = {
+    [TOPOLOGY] = HLS_SETTING_TOPOLOGY,
+    [BIND_TO] = HLS_SETTING_BIND_TO,
+    [MAP_BY] = HLS_SETTING_MAP_BY,
+    [REPORT] = HLS_SETTING_REPORT,
+    [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
+    [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
+};
+
+int parse_number(const char *text, const char *what, int largest) {
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > largest)
+        hls_stop(USAGE_STATUS, "%s must be a number from 1 to %d, not '%s'", what, largest, text);
+    return (int)number;
+}
+
+static void set(const char *name, char *allocated_value) {
+    setenv(name, allocated_value, true);
+    free(allocated_value);
+}
+
+static void enter_folder(const char *folder) {
+    if (chdir(folder) != 0)
+        hls_stop(EXIT_FAILURE, "cannot enter --wdir %s: %s", folder, strerror(errno));
+    set("PWD", realpath(".", NULL));
+}
+
+static void apply(int action, int *slots, struct command *command) {
+    switch (action) {
+    case RANKS:
+        set(HLS_SETTING_RANKS, hls_format("%d", parse_number(optarg, "-n", MOST_RANKS)));
+        break;
+    case TIMEOUT:
+        set(HLS_SETTING_TIMEOUT, hls_format("%d", parse_number(optarg, "--timeout", INT_MAX)));
+        break;
+    case SHARE:
+        set(HLS_SETTING_SHARED_LIBRARIES,
+            hls_format("%s:%s", getenv(HLS_SETTING_SHARED_LIBRARIES) ?: "", optarg));
+        break;
+    case EXPORT: // The ranks inherit the whole environment, so a name alone needs nothing.
+        if (strchr(optarg, '='))
+            putenv(optarg);
+        break;
+    case HOSTS:
+        *slots += count_listed_slots(optarg);
+        break;
+    case HOST_FILE:
+        *slots += count_slots_in_file(optarg);
+        break;
+    case GDB:
+        command->under_gdb = true;
+        break;
+    case MCA:
+        optind++;
+        break;
+    case IGNORE:
+        break;
+    case HELP:
+    case VERSION:
+        fputs(action == HELP ? help : "hlsrun (HLS) " HLS_VERSION "\n", stdout);
+        exit(EXIT_SUCCESS);
+    default:
+        setenv(settings[action], optarg ?: "yes", true);
+    }
+}
+
+struct command parse_options(int argc, char **argv) {
+    struct command command = {0};
+    const char *folder = NULL;
+    int slots = 0;
+    while (optind < argc) {
+        const char *word = argv[optind];
+        int action = getopt_long_only(argc, argv, "+:n:x:H:hV", options, NULL);
+        if (action == -1)
+            break;
+        if (action == '?')
+            hls_stop(USAGE_STATUS, "unknown option '%s'; see hlsrun --help", word);
+        if (action == ':')
+            hls_stop(USAGE_STATUS, "option '%s' needs a value; see hlsrun --help", word);
+        if (action == FOLDER)
+            folder = optarg;
+        else
+            apply(action, &slots, &command);
+    }
+    if (optind >= argc)
+        hls_stop(USAGE_STATUS, "no program was given; see hlsrun --help");
+    if (slots > 0 && !getenv(HLS_SETTING_RANKS))
+        set(HLS_SETTING_RANKS, hls_format("%d", slots));
+    command.program = argv + optind;
+    for (int i = optind; i + 1 < argc; i++)
+        if (strcmp(argv[i], ":") == 0 && argv[i + 1][0] == '-' && argv[i + 1][1] == 'n')
+            hls_stop(USAGE_STATUS, "a job runs one program; several after ':' are not supported");
+    if (folder) {
+        // Paths are looked for in the new folder, but may have been typed for the old one.
+        char *typed = strchr(argv[optind], '/') ? realpath(argv[optind], NULL) : NULL;
+        enter_folder(folder);
+        if (typed && access(argv[optind], F_OK) != 0)
+            argv[optind] = typed;
+        else
+            free(typed);
+    }
+    return command;
+}

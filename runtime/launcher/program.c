@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Finds the program, and says why if its ranks cannot be threads.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/launcher/launcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// As shells have them.
+enum {
+    CANNOT_RUN = 126,
+    NOT_FOUND = 127,
+};
+
+// Like mpirun, this tries the working directory after PATH.
+static char *search(const char *name) {
+    if (strchr(name, '/'))
+        return hls_format("%s", name);
+    char *rest = strdupa(getenv("PATH") ?: "");
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        char *path = hls_format("%s/%s", *folder ? folder : ".", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+        free(path);
+    }
+    return hls_format("./%s", name);
+}
+
+static bool has_interpreter(Elf *elf) {
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP)
+            return true;
+    return false;
+}
+
+static void check_name(const char *program, const char *name) {
+    if (strncmp(name, "libmpich.so", strlen("libmpich.so")) == 0 ||
+        (strncmp(name, "libmpi.so.", strlen("libmpi.so.")) == 0 &&
+         strcmp(name, "libmpi.so.40") != 0))
+        hls_stop(CANNOT_RUN, "%s was built for another MPI (%s); rebuild it with hlscc or Open MPI",
+                 program, name);
+    if (strncmp(name, "mpi_", strlen("mpi_")) == 0 && strstr(name, "_f08_"))
+        hls_stop(CANNOT_RUN, "%s uses the module mpi_f08, which is not supported; use mpi instead",
+                 program);
+}
+
+// The names of the libraries and symbols that it needs are all in one table.
+static void check_needs(const char *program, Elf *elf, struct program *found) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
+            continue;
+        const char *name;
+        for (size_t at = 0; (name = elf_strptr(elf, header.sh_link, at)); at += strlen(name) + 1) {
+            check_name(program, name);
+            found->has_thread_sanitizer |= strncmp(name, "libtsan.", strlen("libtsan.")) == 0;
+        }
+    }
+}
+
+static void check_elf(const char *program, int descriptor, struct program *found) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    GElf_Ehdr header;
+    if (!gelf_getehdr(elf, &header) || (header.e_type != ET_DYN && header.e_type != ET_EXEC))
+        hls_stop(CANNOT_RUN, "%s is not an ELF program", program);
+    if (header.e_machine != EM_X86_64 || header.e_ident[EI_CLASS] != ELFCLASS64)
+        hls_stop(CANNOT_RUN, "%s is not a program for x86-64", program);
+    if (!has_interpreter(elf))
+        hls_stop(CANNOT_RUN,
+                 "%s is statically linked, or a library; link a program without -static", program);
+    if (header.e_type == ET_EXEC)
+        hls_stop(CANNOT_RUN,
+                 "%s is not position-independent, so it cannot be loaded once per rank; rebuild it "
+                 "with -fPIE -pie",
+                 program);
+    check_needs(program, elf, found);
+    elf_end(elf);
+}
+
+struct program find_program(const char *name) {
+    struct program found = {.path = search(name)};
+    int descriptor = open(found.path, O_RDONLY | O_NONBLOCK);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        hls_stop(errno == ENOENT ? NOT_FOUND : CANNOT_RUN, "cannot open the program %s: %s", name,
+                 strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        hls_stop(CANNOT_RUN, "%s is not a file", name);
+    char start[2];
+    if (read(descriptor, start, sizeof start) == sizeof start && memcmp(start, "#!", 2) == 0)
+        hls_stop(CANNOT_RUN,
+                 "%s is a script, and ranks are threads of one program; run the script itself, "
+                 "with hlsrun before the program inside it",
+                 name);
+    check_elf(name, descriptor, &found);
+    // The dynamic linker would ignore the host library, and run one rank without a word.
+    if ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
+        (status.st_mode & S_ISGID && status.st_gid != getgid()))
+        hls_stop(CANNOT_RUN, "%s sets its user or group ID; run a copy that does not", name);
+    close(descriptor);
+    return found;
+}

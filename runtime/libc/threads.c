@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The threads of a rank: they inherit its identity, and its CPU time is the sum of theirs.
+#include "runtime/libc/state.h"
+#include "runtime/storage/storage.h"
+
+#include <stdlib.h>
+#include <sys/queue.h>
+#include <threads.h>
+
+struct thread {
+    clockid_t clock;
+    LIST_ENTRY(thread) link;
+};
+
+struct launch {
+    void *(*routine)(void *);
+    void *argument;
+};
+
+// A C++ thread_local variable that has been constructed.
+struct thread_object {
+    void (*destroy)(void *);
+    void *object;
+    struct thread_object *next;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, thread) threads;
+static _Atomic int thread_count = 1; // Including those that have yet to begin.
+static int64_t nanoseconds_of_ended;
+static __thread struct thread this_thread;
+static __thread struct thread_object *objects;
+
+static int64_t read_clock(clockid_t clock) {
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+int64_t cpu_nanoseconds(void) {
+    if (rank.is_forked)
+        return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    pthread_mutex_lock(&lock);
+    int64_t sum = nanoseconds_of_ended;
+    for (struct thread *thread = LIST_FIRST(&threads); thread; thread = LIST_NEXT(thread, link))
+        sum += read_clock(thread->clock);
+    pthread_mutex_unlock(&lock);
+    return sum;
+}
+
+bool has_one_thread(void) {
+    return thread_count == 1;
+}
+
+void forget_other_threads(void) {
+    pthread_mutex_init(&lock, NULL);
+    LIST_INIT(&threads);
+    LIST_INSERT_HEAD(&threads, &this_thread, link);
+    thread_count = 1;
+}
+
+HLS_EXPORT int OWN(__cxa_thread_atexit_impl)(void (*destroy)(void *), void *object, void *module) {
+    (void)module;
+    struct thread_object *entry = hls_allocate(1, sizeof *entry);
+    *entry = (struct thread_object){destroy, object, objects};
+    objects = entry;
+    return 0;
+}
+
+void destroy_thread_objects(void) {
+    while (objects) {
+        struct thread_object entry = *objects;
+        free(objects);
+        objects = entry.next;
+        entry.destroy(entry.object);
+    }
+}
+
+static void end_thread(void *unused) {
+    (void)unused;
+    destroy_thread_objects();
+    destroy_key_values();
+    pthread_mutex_lock(&lock);
+    nanoseconds_of_ended += read_clock(this_thread.clock);
+    LIST_REMOVE(&this_thread, link);
+    pthread_mutex_unlock(&lock);
+    // `main` has called pthread_exit.
+    if (--thread_count == 0)
+        OWN(exit)(EXIT_SUCCESS);
+}
+
+void *run_as_thread(void *(*routine)(void *), void *argument) {
+    pthread_getcpuclockid(pthread_self(), &this_thread.clock);
+    pthread_mutex_lock(&lock);
+    LIST_INSERT_HEAD(&threads, &this_thread, link);
+    pthread_mutex_unlock(&lock);
+    void *result;
+    pthread_cleanup_push(end_thread, NULL);
+    result = routine(argument);
+    pthread_cleanup_pop(true);
+    return result;
+}
+
+static void *begin_thread(void *argument) {
+    struct launch launch = *(struct launch *)argument;
+    free(argument);
+    hls_set_current_index(rank.index);
+    hls_image_adopt_thread();
+    adopt_locale();
+    hls_thread_begins(launch.routine);
+    return run_as_thread(launch.routine, launch.argument);
+}
+
+// glibc takes thread-local storage out of the stack, and hlsrun has made it reserve more.
+static bool make_room_for_tls(const pthread_attr_t *attributes, pthread_attr_t *roomier) {
+    enum {
+        SPARE_TLS = 32 << 10
+    };
+    char *start;
+    size_t size;
+    pthread_attr_getstack(attributes, (void **)&start, &size);
+    *roomier = *attributes; // It borrows what the original owns, and is not destroyed.
+    bool is_left_to_glibc = (uintptr_t)start + size == 0;
+    return is_left_to_glibc && size > 0 &&
+           pthread_attr_setstacksize(roomier, size + SPARE_TLS) == 0;
+}
+
+HLS_EXPORT int OWN(pthread_create)(pthread_t *thread, const pthread_attr_t *attributes,
+                                   void *(*routine)(void *), void *argument) {
+    struct launch *launch = hls_allocate(1, sizeof *launch);
+    *launch = (struct launch){routine, argument};
+    pthread_attr_t roomier;
+    if (attributes && make_room_for_tls(attributes, &roomier))
+        attributes = &roomier;
+    thread_count++;
+    int error = pthread_create(thread, attributes, begin_thread, launch);
+    if (error) {
+        thread_count--;
+        free(launch);
+    }
+    return error;
+}
+
+// As in glibc, thrd_join takes the int from the low half of the pointer.
+HLS_EXPORT int OWN(thrd_create)(thrd_t *thread, thrd_start_t routine, void *argument) {
+    int error = OWN(pthread_create)(thread, NULL, (void *)routine, argument);
+    return error ? thrd_error : thrd_success;
+}

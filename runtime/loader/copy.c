@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Makes one rank's copy of a module. Pages that no relocation touches stay those of the file, so
+// code and tables that are never written are in memory once.
+#include "runtime/job/job.h"
+#include "runtime/loader/module.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+static int protection_of(const Elf64_Phdr *segment) {
+    return PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) |
+           (segment->p_flags & PF_X ? PROT_EXEC : 0);
+}
+
+static void check_mapped(bool mapped, const struct hls_module *module, int index) {
+    if (!mapped)
+        hls_stop(EXIT_FAILURE,
+                 "cannot map %s for rank %d: %s; use fewer ranks, or --share-lib, or raise "
+                 "vm.max_map_count",
+                 module->path, hls_rank_of(index), strerror(errno));
+}
+
+static void map_segment(const struct hls_module *module, int index, const Elf64_Phdr *segment) {
+    char *base = hls_copy_base(module, index);
+    size_t page = getpagesize();
+    size_t slack = segment->p_vaddr % page;
+    size_t start = segment->p_vaddr - slack;
+    size_t file_end = segment->p_vaddr + segment->p_filesz;
+    size_t zeros_start = segment->p_filesz ? roundup(file_end, page) : start;
+    size_t end = segment->p_vaddr + segment->p_memsz;
+    if (segment->p_filesz) {
+        void *mapping =
+            mmap(base + start, file_end - start, protection_of(segment), MAP_PRIVATE | MAP_FIXED,
+                 module->descriptor, (off_t)(segment->p_offset - slack));
+        check_mapped(mapping != MAP_FAILED, module, index);
+    }
+    if (end > file_end && zeros_start > file_end && segment->p_flags & PF_W)
+        memset(base + file_end, 0, zeros_start - file_end);
+    if (end > zeros_start)
+        check_mapped(mprotect(base + zeros_start, end - zeros_start, protection_of(segment)) == 0,
+                     module, index);
+}
+
+// A process may have only so many mappings, so read-only neighbours become one.
+static bool absorb(Elf64_Phdr *segment, const Elf64_Phdr *next) {
+    if ((segment->p_flags | next->p_flags) & PF_W || segment->p_filesz != segment->p_memsz ||
+        next->p_vaddr - next->p_offset != segment->p_vaddr - segment->p_offset)
+        return false;
+    segment->p_flags |= next->p_flags;
+    segment->p_filesz = next->p_vaddr + next->p_filesz - segment->p_vaddr;
+    segment->p_memsz = next->p_vaddr + next->p_memsz - segment->p_vaddr;
+    return true;
+}
+
+static uintptr_t value_of(const struct hls_fixup *fixup, int index) {
+    return fixup->value + (fixup->target ? (uintptr_t)hls_copy_base(fixup->target, index) : 0);
+}
+
+void hls_map_copy(const struct hls_module *module, int index) {
+    const Elf64_Phdr *segment = hls_find_segment(module, PT_LOAD);
+    Elf64_Phdr pending = *segment;
+    while (++segment < module->segments + module->segment_count) {
+        if (segment->p_type != PT_LOAD || absorb(&pending, segment))
+            continue;
+        map_segment(module, index, &pending);
+        pending = *segment;
+    }
+    map_segment(module, index, &pending);
+
+    char *base = hls_copy_base(module, index);
+    for (size_t i = 0; i < module->fixup_count; i++) {
+        uintptr_t value = value_of(&module->fixups[i], index);
+        memcpy(base + module->fixups[i].offset, &value, sizeof value);
+    }
+}
+
+void hls_import_variables(const struct hls_module *module, int index) {
+    for (size_t i = 0; i < module->import_count; i++) {
+        const struct hls_import *import = &module->imports[i];
+        memcpy(hls_copy_base(module, index) + import->from.offset,
+               (void *)value_of(&import->from, index), import->size);
+    }
+}

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Debuggers find libraries by walking the dynamic linker's list of namespaces. Each rank's copies
+// are added to it as one more, so gdb has their symbols and resolves a name within the rank.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/dynamic.h"
+#include "runtime/loader/module.h"
+
+#include <pthread.h>
+
+enum {
+    VERSION_WITH_NAMESPACES = 2
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct r_debug_extended *namespaces;
+
+static void add_namespaces(void) {
+    struct r_debug_extended *last = (void *)hls_dynamic_value(hls_program_object()->l_ld, DT_DEBUG);
+    namespaces = hls_allocate(hls_job->node_size, sizeof *namespaces);
+    if (!last)
+        return;
+    last->base.r_version = VERSION_WITH_NAMESPACES;
+    while (last->r_next)
+        last = last->r_next;
+    for (int index = 0; index < hls_job->node_size; index++) {
+        namespaces[index].base = (struct r_debug){
+            .r_version = VERSION_WITH_NAMESPACES,
+            .r_brk = _r_debug.r_brk,
+            .r_ldbase = _r_debug.r_ldbase,
+        };
+        last = last->r_next = &namespaces[index];
+    }
+}
+
+void hls_announce_copy(const struct hls_module *module, int index) {
+    struct link_map *entry = hls_allocate(1, sizeof *entry);
+    entry->l_addr = (Elf64_Addr)hls_copy_base(module, index);
+    entry->l_name = (char *)module->path;
+    entry->l_ld = (Elf64_Dyn *)hls_copy_dynamic(module, index);
+    pthread_mutex_lock(&lock);
+    if (!namespaces)
+        add_namespaces();
+    struct link_map **link = &namespaces[index].base.r_map;
+    for (; *link; link = &(*link)->l_next)
+        entry->l_prev = *link;
+    *link = entry;
+    pthread_mutex_unlock(&lock);
+}
+
+void hls_alert_debugger(void) {
+    ((void (*)(void))_r_debug.r_brk)();
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/loader/dynamic.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+typedef void constructor(int, char **, char **);
+typedef void destructor(void);
+
+struct link_map *hls_program_object(void) {
+    return _r_debug.r_map;
+}
+
+struct link_map *hls_object_at(const void *address) {
+    struct dl_find_object found;
+    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+}
+
+Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag) {
+    for (; entries->d_tag != DT_NULL; entries++)
+        if (entries->d_tag == tag)
+            return (Elf64_Dyn *)entries;
+    return NULL;
+}
+
+Elf64_Xword hls_dynamic_value(const Elf64_Dyn *entries, Elf64_Sxword tag) {
+    const Elf64_Dyn *entry = hls_dynamic_entry(entries, tag);
+    return entry ? entry->d_un.d_val : 0;
+}
+
+const void *hls_dynamic_table(const struct link_map *map, Elf64_Sxword tag) {
+    // The dynamic linker turns these offsets into addresses where the section is writable.
+    Elf64_Addr address = hls_dynamic_value(map->l_ld, tag);
+    return (const void *)(address && address < map->l_addr ? map->l_addr + address : address);
+}
+
+static const char *string_at(const struct link_map *map, Elf64_Xword offset) {
+    return (const char *)hls_dynamic_table(map, DT_STRTAB) + offset;
+}
+
+const char *hls_object_name(const struct link_map *map) {
+    Elf64_Xword soname = hls_dynamic_value(map->l_ld, DT_SONAME);
+    return soname ? string_at(map, soname) : basename(map->l_name);
+}
+
+struct link_map *hls_object_named(const char *name) {
+    FOR_EACH_OBJECT(map, hls_program_object()) {
+        if (strcmp(hls_object_name(map), name) == 0 ||
+            strcmp(basename(map->l_name), basename(name)) == 0)
+            return map;
+    }
+    return NULL;
+}
+
+void hls_visit_needed(const struct link_map *map, void (*visit)(struct link_map *, void *),
+                      void *context) {
+    const Elf64_Dyn *entry = map->l_ld;
+    while (entry->d_tag != DT_NULL)
+        entry++;
+    while (entry-- > map->l_ld) {
+        if (entry->d_tag != DT_NEEDED)
+            continue;
+        struct link_map *needed = hls_object_named(string_at(map, entry->d_un.d_val));
+        if (needed)
+            visit(needed, context);
+    }
+}
+
+static void run_array(char *base, const Elf64_Dyn *entries, Elf64_Sxword array, Elf64_Sxword size,
+                      const struct hls_arguments *given) {
+    constructor **functions = (constructor **)(base + hls_dynamic_value(entries, array));
+    for (size_t i = 0; i < hls_dynamic_value(entries, size) / sizeof *functions; i++)
+        functions[i](given->count, given->vector, given->environment);
+}
+
+void hls_run_constructors(char *base, const Elf64_Dyn *entries, const struct hls_arguments *given) {
+    run_array(base, entries, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ, given);
+    Elf64_Addr first = hls_dynamic_value(entries, DT_INIT);
+    if (first)
+        ((constructor *)(base + first))(given->count, given->vector, given->environment);
+    run_array(base, entries, DT_INIT_ARRAY, DT_INIT_ARRAYSZ, given);
+}
+
+void hls_run_destructors(char *base, const Elf64_Dyn *entries) {
+    destructor **functions = (destructor **)(base + hls_dynamic_value(entries, DT_FINI_ARRAY));
+    for (size_t i = hls_dynamic_value(entries, DT_FINI_ARRAYSZ) / sizeof *functions; i > 0; i--)
+        functions[i - 1]();
+    Elf64_Addr last = hls_dynamic_value(entries, DT_FINI);
+    if (last)
+        ((destructor *)(base + last))();
+}

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A rank's *image* is all its copies. None is ever unmapped, since shared data may point into it.
+#include "runtime/loader/image.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/dynamic.h"
+#include "runtime/loader/loader.h"
+#include "runtime/loader/sharing.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+struct image {
+    pthread_mutex_t lock; // Recursive, since a constructor may load a library.
+    struct hls_arguments arguments;
+    struct hls_module_list constructed;
+};
+
+// From the x86-64 ABI for thread-local storage.
+struct tls_index {
+    size_t module;
+    size_t offset;
+};
+void *__tls_get_addr(struct tls_index *variable);
+
+static struct image *images;
+
+void hls_loader_start(void *libc) {
+    hls_libc_object = dlopen(hls_object_at(libc)->l_name, RTLD_NOW | RTLD_NOLOAD);
+    struct hls_module *program = hls_module_for(hls_program_object());
+    hls_add_module(&program->used, hls_module_for(hls_libc_object));
+    for (struct link_map **tool = hls_preloaded_tools; *tool; tool++) {
+        hls_add_module(&program->needed, hls_module_for(*tool));
+        hls_add_module(&program->used, hls_module_for(*tool));
+    }
+    for (struct hls_module *module = hls_modules; module; module = module->next)
+        module->loaded_at_start = true;
+    images = hls_allocate(hls_job->node_size, sizeof *images);
+    for (int index = 0; index < hls_job->node_size; index++)
+        images[index].lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+}
+
+// The thread began with the original's initial values, which point into the original.
+static void initialize_tls(const struct hls_module *module, int index) {
+    const Elf64_Phdr *segment = module->tls_with_addresses;
+    struct tls_index start = {0};
+    if (segment && dlinfo(module->original, RTLD_DI_TLS_MODID, &start.module) == 0)
+        memcpy(__tls_get_addr(&start), hls_copy_base(module, index) + segment->p_vaddr,
+               segment->p_filesz);
+}
+
+static void map(struct hls_module *module, int index) {
+    if (module->states[index] != HLS_COPY_ABSENT)
+        return;
+    hls_map_copy(module, index);
+    module->states[index] = HLS_COPY_MAPPED;
+    for (int i = 0; i < module->used.count; i++)
+        map(module->used.items[i], index);
+    hls_import_variables(module, index);
+    initialize_tls(module, index);
+    hls_announce_copy(module, index);
+}
+
+static void construct(struct hls_module *module, int index) {
+    if (module->states[index] == HLS_COPY_CONSTRUCTED)
+        return;
+    module->states[index] = HLS_COPY_CONSTRUCTED;
+    for (int i = 0; i < module->needed.count; i++)
+        construct(module->needed.items[i], index);
+    struct image *image = &images[index];
+    hls_add_module(&image->constructed, module);
+    hls_run_constructors(hls_copy_base(module, index), hls_copy_dynamic(module, index),
+                         &image->arguments);
+    // It may use a library that it does not name, and that only another rank has opened so far.
+    for (int i = 0; i < module->used.count; i++)
+        if (!module->used.items[i]->loaded_at_start)
+            construct(module->used.items[i], index);
+}
+
+void hls_image_map(void) {
+    map(hls_modules, hls_current_index());
+    hls_alert_debugger();
+}
+
+void hls_image_construct(int argc, char **argv, char **environment) {
+    int index = hls_current_index();
+    images[index].arguments = (struct hls_arguments){argc, argv, environment};
+    construct(hls_modules, index);
+}
+
+void hls_image_add(struct hls_module *module) {
+    int index = hls_current_index();
+    pthread_mutex_lock(&images[index].lock);
+    if (module->states[index] == HLS_COPY_ABSENT) {
+        map(module, index);
+        hls_alert_debugger();
+    }
+    construct(module, index);
+    pthread_mutex_unlock(&images[index].lock);
+}
+
+void hls_image_destruct(void) {
+    int index = hls_current_index();
+    struct hls_module_list *constructed = &images[index].constructed;
+    while (constructed->count > 0) {
+        const struct hls_module *module = constructed->items[--constructed->count];
+        hls_run_destructors(hls_copy_base(module, index), hls_copy_dynamic(module, index));
+    }
+}
+
+void hls_image_adopt_thread(void) {
+    int index = hls_current_index();
+    for (struct hls_module *module = hls_modules; module; module = module->next)
+        if (module->states[index] != HLS_COPY_ABSENT)
+            initialize_tls(module, index);
+}

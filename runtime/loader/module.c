@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/loader/module.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/dynamic.h"
+#include "runtime/loader/loader.h"
+#include "runtime/loader/sharing.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+struct hls_module *_Atomic hls_modules;
+struct link_map *hls_libc_object;
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static struct hls_module *_Atomic *end_of_modules = &hls_modules;
+
+void hls_add_module(struct hls_module_list *list, struct hls_module *module) {
+    for (int i = 0; i < list->count; i++)
+        if (list->items[i] == module)
+            return;
+    list->items = hls_resize(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = module;
+}
+
+const Elf64_Phdr *hls_find_segment(const struct hls_module *module, Elf64_Word type) {
+    for (int i = 0; i < module->segment_count; i++)
+        if (module->segments[i].p_type == type)
+            return &module->segments[i];
+    return NULL;
+}
+
+void *hls_replacement_for(const char *name) {
+    char replacement[64] = HLS_REPLACEMENT_PREFIX;
+    strncat(replacement, name, sizeof replacement - sizeof HLS_REPLACEMENT_PREFIX);
+    void *address = dlsym(hls_libc_object, replacement);
+    dlerror(); // The failure is not the program's.
+    return address;
+}
+
+static void open_file(struct hls_module *module) {
+    const char *name = module->original->l_name;
+    const char *file = *name ? name : "/proc/self/exe";
+    module->descriptor = open(file, O_RDONLY | O_CLOEXEC);
+    module->path = realpath(file, hls_allocate(PATH_MAX, 1));
+    if (module->descriptor < 0 || !module->path)
+        hls_stop(EXIT_FAILURE, "cannot read %s to give each rank a copy: %s", file,
+                 strerror(errno));
+}
+
+static void reserve_copies(struct hls_module *module) {
+    size_t alignment = getpagesize();
+    for (int i = 0; i < module->segment_count; i++) {
+        const Elf64_Phdr *segment = &module->segments[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        alignment = MAX(alignment, segment->p_align);
+        module->size = MAX(module->size, segment->p_vaddr + segment->p_memsz);
+    }
+    module->span = roundup(module->size, alignment);
+    module->copies_size = module->span * hls_job->node_size;
+    char *start = mmap(NULL, module->copies_size + alignment, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        hls_stop(EXIT_FAILURE, "there is no address space for %d copies of %s; raise 'ulimit -v'",
+                 hls_job->node_size, module->path);
+    module->copies = start + (-(uintptr_t)start & (alignment - 1));
+}
+
+static void add_needed(struct link_map *map, void *context) {
+    struct hls_module *module = context;
+    struct hls_module *needed = hls_module_for(map);
+    if (!needed)
+        return;
+    hls_add_module(&module->needed, needed);
+    hls_add_module(&module->used, needed);
+}
+
+static struct hls_module *create(struct link_map *map) {
+    struct hls_module *module = hls_allocate(1, sizeof *module);
+    module->original = map;
+    module->states = hls_allocate(hls_job->node_size, sizeof *module->states);
+    module->segment_count = dlinfo(map, RTLD_DI_PHDR, &module->segments);
+    open_file(module);
+    reserve_copies(module);
+    // Listed first, because modules may point into each other.
+    *end_of_modules = module;
+    end_of_modules = &module->next;
+    hls_visit_needed(map, add_needed, module);
+    hls_plan_relocations(module);
+    return module;
+}
+
+struct hls_module *hls_module_for(struct link_map *map) {
+    pthread_mutex_lock(&lock);
+    struct hls_module *module = hls_modules;
+    while (module && module->original != map)
+        module = module->next;
+    if (!module && !hls_object_is_shared(map))
+        module = create(map);
+    pthread_mutex_unlock(&lock);
+    return module;
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// An object of which each rank gets a copy, and the recipe for making one.
+#pragma once
+
+#include <link.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct hls_module;
+
+// A word of a copy is `value`, counted from the same rank's copy of `target` if there is one.
+struct hls_fixup {
+    size_t offset;
+    uintptr_t value;
+    const struct hls_module *target;
+};
+
+// A variable that a program has taken over from a library starts as the bytes that `from` names.
+struct hls_import {
+    struct hls_fixup from;
+    size_t size;
+};
+
+enum hls_copy_state {
+    HLS_COPY_ABSENT,
+    HLS_COPY_MAPPED,
+    HLS_COPY_CONSTRUCTED, // Or being constructed.
+};
+
+struct hls_module_list {
+    struct hls_module **items;
+    int count;
+};
+
+struct hls_module {
+    char *copies; // Side by side, in the order of the ranks.
+    size_t span;  // Of each.
+    size_t copies_size;
+    struct hls_module *_Atomic next;
+
+    struct link_map *original;
+    size_t size;
+    const char *path;
+    int descriptor;
+    const Elf64_Phdr *segments;
+    int segment_count;
+
+    struct hls_module_list needed; // Constructed before it.
+    struct hls_module_list used;   // Those, and all others that it points into.
+    struct hls_fixup *fixups;
+    size_t fixup_count;
+    struct hls_import *imports;
+    size_t import_count;
+    const Elf64_Phdr *tls_with_addresses; // Its thread-local image, if that differs by copy.
+
+    bool loaded_at_start;
+    _Atomic uint8_t *states; // An enum hls_copy_state per index.
+};
+
+// All modules, the program first. The list only grows, so readers need no lock.
+extern struct hls_module *_Atomic hls_modules;
+
+// Returns NULL for a shared object.
+struct hls_module *hls_module_for(struct link_map *map);
+
+void hls_add_module(struct hls_module_list *list, struct hls_module *module);
+const Elf64_Phdr *hls_find_segment(const struct hls_module *module, Elf64_Word type);
+
+static inline char *hls_copy_base(const struct hls_module *module, int index) {
+    return module->copies + index * module->span;
+}
+
+static inline const Elf64_Dyn *hls_copy_dynamic(const struct hls_module *module, int index) {
+    size_t offset = (uintptr_t)module->original->l_ld - module->original->l_addr;
+    return (const Elf64_Dyn *)(hls_copy_base(module, index) + offset);
+}
+
+// Fills `fixups` and `imports`, and adds to `used`.
+void hls_plan_relocations(struct hls_module *module);
+
+// The original per-rank C library, and its replacement for a symbol of a shared library or NULL.
+extern struct link_map *hls_libc_object;
+void *hls_replacement_for(const char *name);
+
+// Maps and relocates one rank's copy. The imports wait until what they come from is relocated.
+void hls_map_copy(const struct hls_module *module, int index);
+void hls_import_variables(const struct hls_module *module, int index);
+
+// Tells a debugger that is attached now or later.
+void hls_announce_copy(const struct hls_module *module, int index);
+void hls_alert_debugger(void);
+
+// The module whose original holds `address`, or NULL.
+struct hls_module *hls_module_of_original(const void *address);

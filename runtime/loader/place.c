@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Moves addresses between originals and copies.
+#include "runtime/loader/place.h"
+
+#include "runtime/abi.h"
+#include "runtime/job/job.h"
+#include "runtime/loader/loader.h"
+#include "runtime/loader/module.h"
+
+static const struct hls_module *module_of_copy(const void *address, size_t *offset) {
+    for (const struct hls_module *module = hls_modules; module; module = module->next) {
+        size_t distance = (uintptr_t)address - (uintptr_t)module->copies;
+        if (distance < module->copies_size) {
+            *offset = distance % module->span;
+            return module;
+        }
+    }
+    return NULL;
+}
+
+struct hls_module *hls_module_of_original(const void *address) {
+    struct hls_module *module = hls_modules;
+    while (module && (uintptr_t)address - module->original->l_addr >= module->size)
+        module = module->next;
+    return module;
+}
+
+bool hls_place_of(const void *address, struct hls_place *place) {
+    const struct hls_module *module = module_of_copy(address, &place->offset);
+    place->module = module ? module->path : NULL;
+    return module;
+}
+
+void *hls_own_function(void *function) {
+    size_t offset;
+    const struct hls_module *module = module_of_copy(function, &offset);
+    int index = hls_current_index();
+    if (!module || index == HLS_NO_INDEX || module->states[index] == HLS_COPY_ABSENT)
+        return function;
+    return hls_copy_base(module, index) + offset;
+}
+
+intptr_t hls_distance_from_original(const void *address) {
+    size_t offset;
+    const struct hls_module *module = module_of_copy(address, &offset);
+    return module ? (intptr_t)((uintptr_t)address - offset - module->original->l_addr) : 0;
+}
+
+void *hls_address_in_copy(const void *original, int index) {
+    const struct hls_module *module = hls_module_of_original(original);
+    if (!module)
+        return (void *)original;
+    if (module->states[index] == HLS_COPY_ABSENT)
+        return NULL;
+    return hls_copy_base(module, index) + ((uintptr_t)original - module->original->l_addr);
+}
+
+bool hls_describe_copy(struct dl_phdr_info *object, int index) {
+    const struct hls_module *module = hls_module_of_original((void *)object->dlpi_addr);
+    if (!module)
+        return true;
+    object->dlpi_addr = (Elf64_Addr)hls_copy_base(module, index);
+    object->dlpi_name = module->path;
+    return module->states[index] != HLS_COPY_ABSENT;
+}

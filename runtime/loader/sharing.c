@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/loader/sharing.h"
+
+#include "runtime/job/memory.h"
+#include "runtime/loader/dynamic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The system's, our own, the sanitizers', and thread-safe ones that are costly to copy.
+static const char *shared_names =
+    "linux-vdso:ld-linux-x86-64:libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:"
+    "libanl:libgcc_s:libhls:libhls-host:libhwloc:libnuma:libasan:libtsan:liblsan:libubsan:"
+    "libcurl:libcurl-gnutls:libcurl-nss:libssl:libcrypto:libgnutls:libcuda";
+
+static const struct link_map *allocator_object;
+struct link_map **hls_preloaded_tools;
+
+// "libz", "libz.so" and "/usr/lib/libz.so.1" all name libz.so.1.
+static bool is_named(const char *name, const char *given, size_t length) {
+    const char *slash = memrchr(given, '/', length);
+    if (slash)
+        return is_named(name, slash + 1, given + length - slash - 1);
+    return length > 0 && strncmp(name, given, length) == 0 && strchr(".", name[length]);
+}
+
+bool hls_object_is_shared(const struct link_map *map) {
+    if (map == hls_program_object())
+        return false;
+    const char *name = hls_object_name(map);
+    for (const char *given = shared_names; *given; given += *given == ':') {
+        size_t length = strcspn(given, ":");
+        if (is_named(name, given, length) || is_named(basename(map->l_name), given, length))
+            return true;
+        given += length;
+    }
+    return map == allocator_object;
+}
+
+static bool mentions_mpi(const struct link_map *map) {
+    const char *strings = hls_dynamic_table(map, DT_STRTAB);
+    size_t size = hls_dynamic_value(map->l_ld, DT_STRSZ);
+    return memmem(strings, size, "MPI_", strlen("MPI_")) ||
+           memmem(strings, size, "pmpi_", strlen("pmpi_"));
+}
+
+static void share(const char *names) {
+    shared_names = hls_format("%s:%s", shared_names, names);
+}
+
+void hls_choose_shared(const char *shared, const char *preloaded, void *allocator) {
+    allocator_object = hls_object_at(allocator);
+    if (shared)
+        share(shared);
+    // A preloaded PMPI tool keeps state per rank. Any other is there to wrap the C library.
+    char *rest = strdupa(preloaded ?: "");
+    hls_preloaded_tools = hls_allocate(strlen(rest) + 1, sizeof *hls_preloaded_tools);
+    int tool_count = 0;
+    for (const char *name; (name = strsep(&rest, ": "));) {
+        struct link_map *map = *name ? hls_object_named(name) : NULL;
+        if (!map || hls_object_is_shared(map))
+            continue;
+        if (mentions_mpi(map))
+            hls_preloaded_tools[tool_count++] = map;
+        else
+            share(hls_object_name(map));
+    }
+}

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Which libraries the ranks use in common instead of copying them.
+#pragma once
+
+#include <link.h>
+#include <stdbool.h>
+
+// Takes the arguments of hls_loader_intercept.
+void hls_choose_shared(const char *shared, const char *preloaded, void *allocator);
+
+bool hls_object_is_shared(const struct link_map *map);
+
+// The preloaded libraries that each rank loads besides the program. NULL ends the list.
+extern struct link_map **hls_preloaded_tools;

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// glibc has one list of streams. Flushing it would write out other ranks' half-filled buffers and
+// wait for their locks, so each rank's streams are listed here as well.
+#include "runtime/process/process.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+
+#include <pthread.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+
+struct entry {
+    FILE *stream;
+    struct entry *next;
+};
+
+static struct list {
+    pthread_mutex_t lock;
+    struct entry *first;
+} * lists;
+
+static void unlock_all(void) {
+    for (int index = 0; index < hls_job->node_size; index++)
+        pthread_mutex_init(&lists[index].lock, NULL);
+}
+
+static void create_lists(void) {
+    lists = hls_allocate(hls_job->node_size, sizeof *lists);
+    unlock_all();
+    pthread_atfork(NULL, NULL, unlock_all);
+}
+
+static struct list *lock_list(int index) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_lists);
+    pthread_mutex_lock(&lists[index].lock);
+    return &lists[index];
+}
+
+void hls_stream_opened(int index, FILE *stream) {
+    struct entry *entry = hls_allocate(1, sizeof *entry);
+    struct list *list = lock_list(index);
+    *entry = (struct entry){stream, list->first};
+    list->first = entry;
+    pthread_mutex_unlock(&list->lock);
+}
+
+static bool forget(int index, FILE *stream) {
+    struct list *list = lock_list(index);
+    struct entry **link = &list->first;
+    while (*link && (*link)->stream != stream)
+        link = &(*link)->next;
+    struct entry *entry = *link;
+    bool found = entry;
+    if (found)
+        *link = entry->next;
+    pthread_mutex_unlock(&list->lock);
+    free(entry);
+    return found;
+}
+
+void hls_stream_closing(int index, FILE *stream) {
+    for (int step = 0; step < hls_job->node_size; step++)
+        if (forget((index + step) % hls_job->node_size, stream))
+            return;
+}
+
+int hls_flush_streams(int index) {
+    int result = 0;
+    struct list *list = lock_list(index);
+    for (struct entry *entry = list->first; entry; entry = entry->next)
+        if (__fwriting(entry->stream) && fflush(entry->stream) != 0)
+            result = EOF;
+    pthread_mutex_unlock(&list->lock);
+    return result;
+}

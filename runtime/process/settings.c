@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The state of the real process, which the per-rank C library cannot name: there, `environ` and
+// `timezone` are the rank's own.
+#include "runtime/process/process.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static int empty_input;
+
+void hls_set_process_environment(char **environment) {
+    environ = environment;
+}
+
+struct hls_zone hls_set_process_zone(const char *zone) {
+    static bool known;
+    const char *present = getenv("TZ");
+    if (!known || (zone && present ? strcmp(zone, present) != 0 : zone != present)) {
+        if (zone)
+            setenv("TZ", zone, true);
+        else
+            unsetenv("TZ");
+        tzset();
+        known = true;
+    }
+    return (struct hls_zone){{tzname[0], tzname[1]}, timezone, daylight};
+}
+
+static void open_empty_input(void) {
+    empty_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
+int hls_empty_input(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_empty_input);
+    return empty_input;
+}
