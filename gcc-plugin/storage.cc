@@ -144,12 +144,11 @@ void retire_variables() {
 }
 
 // A file that lacks the directive and defines the variable too would get its own, private one.
-// Linkers refuse a symbol that is thread-local in one file and not in another, even a weak one.
+// Linkers refuse a second definition, and a symbol that is thread-local in only one file.
 void reserve_plain_names() {
     for (auto &[uid, item] : variables)
         if (item.descriptor && TREE_PUBLIC(item.descriptor))
-            output_reserved_name(plain_symbol(item),
-                                 DECL_VISIBILITY(item.descriptor) >= VISIBILITY_HIDDEN);
+            output_reserved_name(plain_symbol(item), item.descriptor);
 }
 
 } // namespace hls

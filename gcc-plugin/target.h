@@ -14,7 +14,7 @@ gimple *build_access(const variable &item, tree result);
 // A GENERIC statement that sets the variable `result` to the address of the descriptor.
 tree build_descriptor_address(const variable &item, tree result);
 
-// Defines `name` as a weak, empty, thread-local symbol.
-void output_reserved_name(const char *name, bool is_hidden);
+// Defines `name` as an empty thread-local symbol, with the binding and visibility of `model`.
+void output_reserved_name(const char *name, const_tree model);
 
 } // namespace hls

@@ -54,9 +54,10 @@ tree build_descriptor_address(const variable &item, tree result) {
     return statement;
 }
 
-void output_reserved_name(const char *name, bool is_hidden) {
-    fprintf(asm_out_file, "\t.pushsection .tbss,\"awT\",@nobits\n\t.weak %s\n", name);
-    if (is_hidden)
+void output_reserved_name(const char *name, const_tree model) {
+    fprintf(asm_out_file, "\t.pushsection .tbss,\"awT\",@nobits\n\t%s %s\n",
+            DECL_WEAK(model) ? ".weak" : ".globl", name);
+    if (DECL_VISIBILITY(model) >= VISIBILITY_HIDDEN)
         fprintf(asm_out_file, "\t.hidden %s\n", name);
     fprintf(asm_out_file, "\t.type %s,@tls_object\n%s:\n\t.popsection\n", name, name);
 }

@@ -32,5 +32,5 @@ END
 for mode in -fno-directives-only -fdirectives-only; do
     hlscc -O2 -save-temps "$mode" scopes.c
     expect_equal '32 16 16 8 4 4 2 1 1 ' \
-        "$(hlsrun -n 32 --topology 'pack:2 numa:2 l3:2 l2:2 l1:1 core:1 pu:1' ./a.out)"
+        "$(hlsrun -n 32 --topology 'pack:2 numa:2 l3:2 l2:2 l1:2 core:1 pu:1' ./a.out)"
 done
