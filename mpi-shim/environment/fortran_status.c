@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A Fortran status has the bytes of a C one, but only an integer's alignment.
 #include "mpi-shim/communicator/comm.h"
-#include "runtime/export.h"
 
 #include <string.h>
-
-// A Fortran program defines these common blocks itself, and its definitions win.
-HLS_EXPORT MPI_Fint mpi_fortran_status_ignore_[sizeof(MPI_Status) / sizeof(MPI_Fint)];
-HLS_EXPORT MPI_Fint mpi_fortran_statuses_ignore_[sizeof(MPI_Status) / sizeof(MPI_Fint)];
-
-MPI_Fint *MPI_F_STATUS_IGNORE = mpi_fortran_status_ignore_;
-MPI_Fint *MPI_F_STATUSES_IGNORE = mpi_fortran_statuses_ignore_;
 
 static int check_statuses(const MPI_Status *c_status, const MPI_Fint *fortran_status) {
     if (fortran_status == MPI_F_STATUS_IGNORE || fortran_status == MPI_F_STATUSES_IGNORE)

@@ -7,7 +7,6 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +32,23 @@ struct ompi_predefined_info_t ompi_mpi_info_env = {.value = {PREDEFINED_OBJECT(O
 
 FORTRAN_CONVERSIONS(Info, MPI_Info, OBJECT_INFO, MPI_INFO_NULL, MPI_INFO_ENV)
 
+static char **command_line;
+
+__attribute__((constructor)) static void remember_command_line(int count, char **arguments) {
+    (void)count;
+    command_line = arguments;
+}
+
+// Cuts the list short where a value ends.
+static const char *join_arguments(char text[MPI_MAX_INFO_VAL]) {
+    int length = 0;
+    text[0] = '\0';
+    for (int i = 1; command_line[i] && length < MPI_MAX_INFO_VAL; i++)
+        length += snprintf(text + length, MPI_MAX_INFO_VAL - length, i > 1 ? " %s" : "%s",
+                           command_line[i]);
+    return text;
+}
+
 static void describe_environment(const char *key, const char *value) {
     MPI_Info environment = MPI_INFO_ENV;
     if (value && strlen(value) < MPI_MAX_INFO_VAL)
@@ -49,8 +65,9 @@ static void fill_environment(void) {
     struct utsname system;
     uname(&system);
     snprintf(text, sizeof text, "%d", hls_job->size);
-    describe_environment("command", program_invocation_name);
+    describe_environment("command", command_line[0]);
     describe_environment("maxprocs", text);
+    describe_environment("argv", join_arguments(text));
     describe_environment("host", system.nodename);
     describe_environment("arch", system.machine);
     describe_environment("wdir", getcwd(text, sizeof text));

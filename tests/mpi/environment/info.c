@@ -46,6 +46,7 @@ int main(void) {
     check_value(info, "b", 6, "second");
     check_value(info, "b", 3, "sec");
     check_value(MPI_INFO_ENV, "maxprocs", 9, "2");
+    check_value(MPI_INFO_ENV, "command", 99, "./program");
     CHECK(MPI_Info_f2c(MPI_Info_c2f(copy)) == copy);
     invalid_arguments(copy);
     MPI_Info_free(&info);
