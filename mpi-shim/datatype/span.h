@@ -18,10 +18,16 @@ struct span {
     const struct layout *layout; // Of one element, or NULL when the bytes are consecutive.
 };
 
-const struct layout *type_layout(MPI_Datatype type);
+static inline const struct layout *type_layout(MPI_Datatype type) {
+    return (const struct layout *)(type + 1);
+}
+
 void span_copy_layouts(const struct span *to, size_t to_offset, const struct span *from,
                        size_t from_offset, size_t bytes);
 uintptr_t span_layout_identity(const struct span *span);
+
+// The span must not be empty.
+char *span_first_byte(const struct span *span);
 
 // Calls `visit` for each run of consecutive addresses among `bytes` of the stream from `offset`
 // on, in order, until it returns other than 0. Returns that value. No memory is touched.
@@ -35,7 +41,7 @@ static inline struct span span_of_bytes(const void *base, size_t bytes) {
 
 static inline struct span span_of(const void *buffer, size_t count, MPI_Datatype type) {
     size_t bytes = count * type->size;
-    if (type->dense && (type->extent == (ptrdiff_t)type->size || count <= 1))
+    if ((type->dense && (type->extent == (ptrdiff_t)type->size || count == 1)) || bytes == 0)
         return span_of_bytes((const char *)buffer + type->true_lower_bound, bytes);
     return (struct span){(char *)buffer, bytes, type_layout(type)};
 }

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Converts between a status's bytes and counts of items or of basic elements.
+#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/datatype/derived.h"
+
+#include <limits.h>
+#include <sys/param.h>
+
+// Walks through an item until either limit is reached.
+struct tally {
+    size_t bytes_left;
+    size_t elements_left;
+};
+
+static bool take(void *context, MPI_Datatype basic, size_t count) {
+    struct tally *tally = context;
+    size_t taken = MIN(count, MIN(tally->elements_left, tally->bytes_left / basic->size));
+    tally->bytes_left -= taken * basic->size;
+    tally->elements_left -= taken;
+    return taken < count;
+}
+
+static MPI_Count elements_in(size_t bytes, MPI_Datatype type) {
+    if (type->size == 0)
+        return 0;
+    struct tally tally = {bytes % type->size, SIZE_MAX};
+    visit_signature(type, 1, take, &tally);
+    if (tally.bytes_left > 0)
+        return MPI_UNDEFINED;
+    return (MPI_Count)(bytes / type->size * type->elements + (SIZE_MAX - tally.elements_left));
+}
+
+static size_t bytes_in(size_t elements, MPI_Datatype type) {
+    if (type->size == 0)
+        return 0;
+    struct tally tally = {SIZE_MAX, elements % type->elements};
+    visit_signature(type, 1, take, &tally);
+    return elements / type->elements * type->size + (SIZE_MAX - tally.bytes_left);
+}
+
+static int check_query(const MPI_Status *status, MPI_Datatype type, const void *count) {
+    return check_given(status) ?: check_any_type(type) ?: check_given(count);
+}
+
+int PMPI_Get_count(const MPI_Status *status, MPI_Datatype type, int *count) {
+    ENTER_MPI();
+    int error = check_query(status, type, count);
+    if (error)
+        return world_result(error);
+    size_t items = type->size ? status->_ucount / type->size : 0;
+    bool exact = type->size == 0 || items * type->size == status->_ucount;
+    *count = exact && items <= INT_MAX ? (int)items : MPI_UNDEFINED;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Get_elements_x(const MPI_Status *status, MPI_Datatype type, MPI_Count *count) {
+    ENTER_MPI();
+    int error = check_query(status, type, count);
+    if (!error)
+        *count = elements_in(status->_ucount, type);
+    return world_result(error);
+}
+
+int PMPI_Get_elements(const MPI_Status *status, MPI_Datatype type, int *count) {
+    ENTER_MPI();
+    int error = check_query(status, type, count);
+    if (error)
+        return world_result(error);
+    MPI_Count elements = elements_in(status->_ucount, type);
+    *count = elements <= INT_MAX ? (int)elements : MPI_UNDEFINED;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype type, MPI_Count count) {
+    ENTER_MPI();
+    int error = check_any_type(type) ?: check_count(count);
+    if (!error && status != MPI_STATUS_IGNORE)
+        status->_ucount = bytes_in(count, type);
+    return world_result(error);
+}
+
+int PMPI_Status_set_elements(MPI_Status *status, MPI_Datatype type, int count) {
+    ENTER_MPI();
+    return PMPI_Status_set_elements_x(status, type, count);
+}

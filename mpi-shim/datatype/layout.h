@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Where the bytes of a datatype's element lie. Loops stay loops, so a layout is never larger than
+// the arguments that described it. It never changes, so any rank may read it.
+#pragma once
+
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
+
+// Its pieces follow it in memory. None is empty.
+struct layout {
+    size_t size;
+    ptrdiff_t extent;
+    size_t piece_count;
+};
+
+// `repeats` times, `stride` apart: `bytes` consecutive bytes, or one element of `inner`.
+struct piece {
+    ptrdiff_t offset;
+    size_t bytes;
+    size_t repeats;
+    ptrdiff_t stride;
+    const struct layout *inner;
+    size_t start; // The bytes of the pieces before it.
+};
+
+static inline const struct piece *layout_pieces(const struct layout *layout) {
+    return (const struct piece *)(layout + 1);
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Packed data is just the stream of bytes. In external32 each element is big-endian besides, and
+// some have another size.
+#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/datatype/basic.h"
+#include "mpi-shim/datatype/derived.h"
+#include "mpi-shim/datatype/span.h"
+
+#include <limits.h>
+
+enum direction {
+    PACK,
+    UNPACK
+};
+
+static int check_packed(const void *packed, MPI_Aint size, MPI_Aint position, size_t bytes) {
+    if (size < 0 || position < 0 || (!packed && bytes > 0))
+        return mpi_error(MPI_ERR_ARG,
+                         "the packed buffer is NULL, or its size or position negative");
+    if (bytes > 0 && position + bytes > (size_t)size)
+        return mpi_error(MPI_ERR_TRUNCATE, "%zu bytes at position %td do not fit in %td", bytes,
+                         position, size);
+    return MPI_SUCCESS;
+}
+
+static int move(enum direction direction, const void *buffer, int count, MPI_Datatype type,
+                const void *packed, int size, int *position) {
+    int error = check_buffer(buffer, count, type)
+                    ?: check_given(position)
+                    ?: check_packed(packed, size, *position, count * type->size);
+    if (error)
+        return error;
+    struct span data = span_of(buffer, count, type);
+    struct span stream = span_of_bytes((const char *)packed + *position, data.bytes);
+    span_copy(direction == PACK ? &stream : &data, 0, direction == PACK ? &data : &stream, 0,
+              data.bytes);
+    *position += (int)data.bytes;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Pack(const void *buffer, int count, MPI_Datatype type, void *packed, int size,
+              int *position, MPI_Comm comm) {
+    ENTER_MPI();
+    return comm_result(comm,
+                       check_comm(comm) ?: move(PACK, buffer, count, type, packed, size, position));
+}
+
+int PMPI_Unpack(const void *packed, int size, int *position, void *buffer, int count,
+                MPI_Datatype type, MPI_Comm comm) {
+    ENTER_MPI();
+    return comm_result(comm, check_comm(comm)
+                                 ?: move(UNPACK, buffer, count, type, packed, size, position));
+}
+
+int PMPI_Pack_size(int count, MPI_Datatype type, MPI_Comm comm, int *size) {
+    ENTER_MPI();
+    int error = check_comm(comm) ?: check_count(count) ?: check_any_type(type) ?: check_given(size);
+    if (!error)
+        *size = count * type->size <= INT_MAX ? (int)(count * type->size) : MPI_UNDEFINED;
+    return comm_result(comm, error);
+}
+
+struct conversion {
+    enum direction direction;
+    struct span data;
+    size_t offset;
+    unsigned char *external;
+};
+
+// One real or integer, in the machine's byte order.
+union value {
+    unsigned char bytes[16];
+    long double extended;
+    __float128 quad;
+};
+
+static void convert_value(struct conversion *conversion, enum number number, size_t size,
+                          size_t external_size) {
+    bool is_extended = number == NUMBER_LONG_DOUBLE || number == NUMBER_LONG_DOUBLE_COMPLEX;
+    union value value = {0};
+    struct span native = span_of_bytes(&value, size);
+    if (conversion->direction == PACK) {
+        span_copy(&native, 0, &conversion->data, conversion->offset, size);
+        if (is_extended)
+            value.quad = value.extended;
+        for (size_t i = 0; i < external_size; i++)
+            conversion->external[i] = value.bytes[external_size - 1 - i];
+    } else {
+        if (number == NUMBER_INT64 && conversion->external[0] > SCHAR_MAX)
+            memset(&value, UCHAR_MAX, size);
+        for (size_t i = 0; i < external_size; i++)
+            value.bytes[external_size - 1 - i] = conversion->external[i];
+        if (is_extended)
+            value.extended = (long double)value.quad;
+        span_copy(&conversion->data, conversion->offset, &native, 0, size);
+    }
+    conversion->offset += size;
+    conversion->external += external_size;
+}
+
+static bool convert(void *context, MPI_Datatype basic, size_t count) {
+    const struct basic *facts = basic_facts(basic->basic);
+    size_t parts = facts->family == FAMILY_COMPLEX ? 2 : 1;
+    for (size_t i = 0; i < count * parts; i++)
+        convert_value(context, facts->number, basic->size / parts, facts->external_size / parts);
+    return false;
+}
+
+static bool add_external_size(void *total, MPI_Datatype basic, size_t count) {
+    *(size_t *)total += count * basic_facts(basic->basic)->external_size;
+    return false;
+}
+
+static size_t external_size(int count, MPI_Datatype type) {
+    size_t size = 0;
+    visit_signature(type, 1, add_external_size, &size);
+    return count * size;
+}
+
+static int check_representation(const char *name) {
+    if (name && strcmp(name, "external32") == 0)
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_ARG, "the data representation is not \"external32\"");
+}
+
+static int move_external(enum direction direction, const void *buffer, int count, MPI_Datatype type,
+                         const void *packed, MPI_Aint size, MPI_Aint *position) {
+    int error = check_buffer(buffer, count, type)
+                    ?: check_given(position)
+                    ?: check_packed(packed, size, *position, external_size(count, type));
+    if (error)
+        return error;
+    struct conversion conversion = {direction, span_of(buffer, count, type), 0,
+                                    (unsigned char *)packed + *position};
+    visit_signature(type, count, convert, &conversion);
+    *position = conversion.external - (const unsigned char *)packed;
+    return MPI_SUCCESS;
+}
+
+int PMPI_Pack_external(const char representation[], const void *buffer, int count,
+                       MPI_Datatype type, void *packed, MPI_Aint size, MPI_Aint *position) {
+    ENTER_MPI();
+    return world_result(check_representation(representation)
+                            ?: move_external(PACK, buffer, count, type, packed, size, position));
+}
+
+int PMPI_Unpack_external(const char representation[], const void *packed, MPI_Aint size,
+                         MPI_Aint *position, void *buffer, int count, MPI_Datatype type) {
+    ENTER_MPI();
+    return world_result(check_representation(representation)
+                            ?: move_external(UNPACK, buffer, count, type, packed, size, position));
+}
+
+int PMPI_Pack_external_size(const char representation[], int count, MPI_Datatype type,
+                            MPI_Aint *size) {
+    ENTER_MPI();
+    int error = check_representation(representation)
+                    ?: check_count(count) ?: check_any_type(type) ?: check_given(size);
+    if (!error)
+        *size = (MPI_Aint)external_size(count, type);
+    return world_result(error);
+}
