@@ -23,8 +23,6 @@ struct attributes {
     bool leaving; // Its delete callback is running.
 };
 
-struct attributes **type_attributes(MPI_Datatype type);
-
 static enum object_kind kind_of(const void *handle) {
     return ((const struct object *)handle)->kind;
 }

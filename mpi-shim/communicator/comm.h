@@ -22,9 +22,8 @@ struct ompi_communicator_t {
     // the commons in which the members on a node meet for collectives.
     uint64_t context;
     MPI_Group group;
-    MPI_Group peers;     // Whom messages address: `group`, or an intercommunicator's remote group.
-    MPI_Comm local_comm; // An intracommunicator over `group`; NULL unless this is an inter one.
-    struct team *team;   // The collectives' state.
+    MPI_Group peers;   // Whom messages address: `group`, or an intercommunicator's remote group.
+    struct team *team; // The collectives' state.
     struct topology *topology;
     struct attributes *attributes;
     MPI_Errhandler errhandler;
@@ -33,7 +32,7 @@ struct ompi_communicator_t {
 };
 
 static inline bool comm_is_inter(MPI_Comm comm) {
-    return comm->local_comm != NULL;
+    return comm->peers != comm->group;
 }
 
 static inline int check_comm(MPI_Comm comm) {
@@ -55,6 +54,22 @@ static inline int world_result(int error) {
     return comm_result(MPI_COMM_WORLD, error);
 }
 
+static inline int check_intra(MPI_Comm comm) {
+    int error = check_comm(comm);
+    return error || !comm_is_inter(comm)
+               ? error
+               : mpi_error(MPI_ERR_COMM, "an intercommunicator cannot be used here");
+}
+
+static inline int check_inter(MPI_Comm comm) {
+    int error = check_comm(comm);
+    return error || comm_is_inter(comm) ? error
+                                        : mpi_error(MPI_ERR_COMM, "it is not an intercommunicator");
+}
+
+// Takes over a reference to each group; `remote` is NULL for an intracommunicator. The error
+// handler is that of `parent`.
+MPI_Comm comm_create(MPI_Comm parent, MPI_Group group, MPI_Group remote, uint64_t context);
 void comm_release(MPI_Comm comm);
 
 // MPI_Init calls the first. MPI_Finalize begins with the second, which deletes the attributes of

@@ -22,5 +22,8 @@ static inline bool hls_is_shared(const void *address) {
 // How many ranks the instance that holds `address` has. The address must be HLS data.
 HLS_EXPORT int hls_sharer_count(const void *address);
 
+// Whether rank `index` is one of them.
+HLS_EXPORT bool hls_is_sharer(const void *address, int index);
+
 // The name of the variable at `address`, or of the one whose `single` allocated it.
 HLS_EXPORT const char *hls_shared_name(const void *address);

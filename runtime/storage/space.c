@@ -116,3 +116,8 @@ const struct hls_extent *hls_extent_at(const void *address) {
 int hls_sharer_count(const void *address) {
     return hls_extent_at(address)->instance->size;
 }
+
+bool hls_is_sharer(const void *address, int index) {
+    const struct hls_instance *instance = hls_extent_at(address)->instance;
+    return index != HLS_NO_INDEX && hls_instance_around(index, instance->scope) == instance;
+}

@@ -35,12 +35,21 @@ HLS_EXPORT void hls_pause(struct hls_wait *wait);
 
 HLS_EXPORT void hls_wake(struct hls_bell *bell);
 
-// Costs no system call unless the rank sleeps.
-static inline void hls_ring(int index) {
+// To ring several ranks, call the first once and then the second for each.
+static inline void hls_prepare_to_ring(void) {
     // Pairs with the fence in hls_pause: either we see the sleeper or it sees what we published.
     atomic_thread_fence(memory_order_seq_cst);
+}
+
+static inline void hls_ring_prepared(int index) {
     if (atomic_load_explicit(&hls_bells[index].state, memory_order_relaxed) & 1)
         hls_wake(&hls_bells[index]);
+}
+
+// Costs no system call unless the rank sleeps.
+static inline void hls_ring(int index) {
+    hls_prepare_to_ring();
+    hls_ring_prepared(index);
 }
 
 // Gives the runtime a function that moves the rank's pending operations, or NULL for none.

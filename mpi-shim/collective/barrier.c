@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// One step. Cost: a cache line from each other member, or in a large team one from each level.
+#include "mpi-shim/collective/collective.h"
+
+bool advance_barrier(struct collective *collective) {
+    struct team *team = collective->team;
+    if (collective->phase == 0) {
+        struct slot *slot = next_slot(team);
+        if (!slot)
+            return false;
+        slot->kind = BARRIER;
+        arrive(team, &(struct arrival){0});
+        collective->phase++;
+    }
+    if (!all_have_arrived(team))
+        return false;
+    read_slot(collective, team->member > 0 ? team->member - 1 : team->size - 1);
+    return true;
+}
+
+DEFINE_COLLECTIVE(Barrier, Ibarrier, BARRIER, advance_barrier, (), MPI_SUCCESS)

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Runs collectives, one at a time on each communicator and in the order of their calls.
+#include "mpi-shim/collective/collective.h"
+
+#include "mpi-shim/collective/sharers.h"
+#include "mpi-shim/core/progress.h"
+#include "mpi-shim/core/request.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+
+#include <stdlib.h>
+
+struct background {
+    struct ompi_request_t request;
+    struct collective collective;
+    struct loan loan;
+};
+
+static const char kind_names[][20] = {
+    [BARRIER] = "MPI_Barrier",
+    [BCAST] = "MPI_Bcast",
+    [GATHER] = "MPI_Gather",
+    [SCATTER] = "MPI_Scatter",
+    [ALLGATHER] = "MPI_Allgather",
+    [ALLTOALL] = "MPI_Alltoall",
+    [REDUCE] = "MPI_Reduce",
+    [ALLREDUCE] = "MPI_Allreduce",
+    [REDUCE_SCATTER] = "MPI_Reduce_scatter",
+    [SCAN] = "MPI_Scan",
+    [EXSCAN] = "MPI_Exscan",
+};
+
+void stop_for_mismatch(const struct collective *collective, int member) {
+    hls_stop(EXIT_FAILURE,
+             "rank %d is in %s where rank %d is in %s; the members of a communicator must call the "
+             "same collectives in the same order",
+             self.rank, collective_name(collective), member_rank(collective->team, member),
+             kind_names[slot_of(collective->team, member)->kind]);
+}
+
+const char *collective_name(const struct collective *collective) {
+    return kind_names[collective->kind];
+}
+
+static inline bool take_turn(struct collective *collective) {
+    struct team *team = collective->team;
+    if (team->finished != collective->turn || !collective->advance(collective))
+        return false;
+    if (++team->finished != team->started)
+        hls_ring(self.index); // Another thread may be waiting for the next.
+    return true;
+}
+
+static bool advance_background(MPI_Request request) {
+    struct collective *collective = &((struct background *)request)->collective;
+    if (!take_turn(collective))
+        return false;
+    request->status.MPI_ERROR = collective->error;
+    collective_release(collective);
+    if (collective->reducer.op)
+        op_release(collective->reducer.op);
+    return true;
+}
+
+static void start_in_background(const struct collective *collective) {
+    static const struct request_class class = {.advance = advance_background};
+    struct background *background = request_create(&class, sizeof *background, collective->comm);
+    background->collective = *collective;
+    background->collective.loan = &background->loan;
+    if (collective->reducer.op)
+        object_retain(&collective->reducer.op->object);
+    *collective->request = &background->request;
+    if (advance_background(&background->request))
+        request_complete(&background->request);
+    else
+        request_poll(&background->request);
+}
+
+int collective_run(struct collective *collective, int error) {
+    if (error) {
+        collective_release(collective);
+        return error;
+    }
+    collective->team = collective->comm->team ?: team_join(collective->comm);
+    collective->turn = collective->team->started++;
+    if (collective->request) {
+        start_in_background(collective);
+        return MPI_SUCCESS;
+    }
+    if (__builtin_expect(hls_current_heap != NULL, false))
+        stop_if_members_are_parked(collective);
+    HLS_APART struct loan loan;
+    collective->loan = &loan;
+    WAIT_UNTIL(take_turn(collective));
+    collective->loan = NULL;
+    if (collective->scratch || collective->input.list || collective->output.list)
+        collective_release(collective);
+    return collective->error;
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A collective in progress. Each algorithm is written once, as a function that goes as far as it
+// can without waiting. A blocking call repeats that on its stack; for the others, progress does.
+#pragma once
+
+#include "mpi-shim/collective/board.h"
+#include "mpi-shim/op/op.h"
+#include "mpi-shim/p2p/split_copy.h"
+
+#pragma GCC visibility push(hidden)
+
+// Members must agree on it. The variants with varying counts are of the same kind.
+enum kind {
+    BARRIER,
+    BCAST,
+    GATHER,
+    SCATTER,
+    ALLGATHER,
+    ALLTOALL,
+    REDUCE,
+    ALLREDUCE,
+    REDUCE_SCATTER,
+    SCAN,
+    EXSCAN,
+};
+
+// A member's own buffer, while others read it.
+struct loan {
+    _Atomic int returns;
+    // A sole reader may ask the member to do half of the copy.
+    _Atomic bool wants_help;
+    int reader; // Its index.
+    struct span to;
+    struct span from;
+    struct split_copy copy;
+};
+
+struct members {
+    int first;
+    int count;
+};
+
+struct collective {
+    enum kind kind;
+    MPI_Comm comm;
+    MPI_Request *request; // NULL for a blocking call.
+    bool (*advance)(struct collective *collective);
+
+    struct blocks input;  // Block n is for the peer of rank n.
+    struct blocks output; // Block n is from source n.
+    int input_count;
+    struct members sources;
+    union {
+        struct {
+            int readers; // Of the input, besides the member itself.
+            bool is_sole_reader;
+        };
+        struct {
+            int count; // Of the items that the result has.
+            size_t first_item;
+            struct members outputs;
+        };
+    };
+    struct reducer reducer;
+
+    struct team *team;
+    unsigned turn;
+    int phase;
+    int cursor;
+    int error;
+    uintptr_t identity; // Of the output.
+    int sharers;        // The members with that same output, if it is HLS data.
+    int sharer_place;
+    struct loan *loan;
+
+    // What must last as long as the operation.
+    char *scratch;
+    MPI_Datatype *held_types;
+    int held_count;
+};
+
+// Runs or starts the collective, unless describing it has led to `error`, and releases it.
+int collective_run(struct collective *collective, int error);
+
+void collective_release(struct collective *collective);
+
+// For MPI_IN_PLACE, where results would overwrite what others have yet to read.
+void copy_input_from(struct collective *collective, const struct blocks *blocks, int count);
+
+struct role {
+    bool is_root;
+    bool is_peer; // Of the root: any member of an intracommunicator, or of the other group.
+    int root;     // A member, if `is_peer`.
+};
+int find_role(MPI_Comm comm, int root, struct role *role);
+
+static inline struct members peers_of(MPI_Comm comm) {
+    return (struct members){team_first_peer(comm), comm->peers->size};
+}
+
+_Noreturn void stop_for_mismatch(const struct collective *collective, int member);
+
+// The slot of a member that has arrived.
+static inline const struct slot *read_slot(const struct collective *collective, int member) {
+    const struct slot *slot = slot_of(collective->team, member);
+    if (__builtin_expect(slot->kind != collective->kind, false))
+        stop_for_mismatch(collective, member);
+    return slot;
+}
+
+// The algorithms.
+bool advance_barrier(struct collective *collective);
+bool advance_movement(struct collective *collective);
+bool advance_reduction(struct collective *collective);
+
+#define LIST(...) __VA_ARGS__
+
+// Defines a call and its non-blocking twin, whose `parameters` come before the communicator.
+// `describe` fills in `collective` and gives an error, and `run` is like collective_run.
+#define DEFINE_TWINS(Name, Iname, run, fields, parameters, describe)                                     \
+    int PMPI_##Name(LIST parameters MPI_Comm comm) {                                                     \
+        ENTER_MPI();                                                                                     \
+        struct collective *collective = &(struct collective){LIST fields, .comm = comm};                 \
+        return comm_result(comm, check_comm(comm) ?: run(collective, describe));                         \
+    }                                                                                                    \
+    int PMPI_##Iname(LIST parameters MPI_Comm comm, MPI_Request *request) {                              \
+        ENTER_MPI();                                                                                     \
+        struct collective *collective =                                                                  \
+            &(struct collective){LIST fields, .comm = comm, .request = request};                         \
+        return comm_result(comm, check_comm(comm) ?: check_given(request) ?: run(collective, describe)); \
+    }
+
+#define DEFINE_COLLECTIVE(Name, Iname, its_kind, algorithm, parameters, describe)           \
+    DEFINE_TWINS(Name, Iname, collective_run, (.kind = (its_kind), .advance = (algorithm)), \
+                 parameters, describe)
+
+#pragma GCC visibility pop

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The neighbourhood collectives, as one message per edge: they involve no rank but the neighbours.
+#include "mpi-shim/collective/buffers.h"
+#include "mpi-shim/core/progress.h"
+#include "mpi-shim/core/request.h"
+#include "mpi-shim/p2p/message.h"
+#include "mpi-shim/topology/topology.h"
+
+struct exchange {
+    struct ompi_request_t request;
+    struct collective collective;
+    int pending;
+    MPI_Request messages[];
+};
+
+static bool advance_exchange(MPI_Request request) {
+    struct exchange *exchange = (struct exchange *)request;
+    for (; exchange->pending > 0; exchange->pending--) {
+        MPI_Request message = exchange->messages[exchange->pending - 1];
+        if (message->state == REQUEST_PENDING)
+            return false;
+        request->status.MPI_ERROR = request->status.MPI_ERROR ?: message->status.MPI_ERROR;
+        request_destroy(message);
+    }
+    collective_release(&exchange->collective);
+    return true;
+}
+
+// Messages between two ranks match in order, but in a grid the direction decides.
+static void start_messages(struct exchange *exchange, MPI_Comm comm) {
+    const struct topology *topology = comm->topology;
+    bool is_grid = topology->kind == MPI_CART;
+    for (int i = 0; i < topology->destinations.count; i++) {
+        struct route route = {comm, CONTEXT_COLLECTIVE, topology->destinations.ranks[i],
+                              is_grid ? i ^ 1 : 0};
+        exchange->messages[exchange->pending++] =
+            message_start_send(route, block_of(&exchange->collective.input, i));
+    }
+    for (int i = 0; i < topology->sources.count; i++) {
+        struct route route = {comm, CONTEXT_COLLECTIVE, topology->sources.ranks[i],
+                              is_grid ? i : 0};
+        exchange->messages[exchange->pending++] =
+            message_start_receive(route, block_of(&exchange->collective.output, i));
+    }
+}
+
+static int run_exchange(struct collective *collective, int error) {
+    if (error) {
+        collective_release(collective);
+        return error;
+    }
+    static const struct request_class class = {.advance = advance_exchange};
+    MPI_Comm comm = collective->comm;
+    size_t edges = comm->topology->sources.count + comm->topology->destinations.count;
+    struct exchange *exchange =
+        request_create(&class, sizeof *exchange + edges * sizeof(MPI_Request), comm);
+    exchange->collective = *collective;
+    exchange->pending = 0;
+    start_messages(exchange, comm);
+    request_poll(&exchange->request);
+    if (collective->request) {
+        *collective->request = &exchange->request;
+        return MPI_SUCCESS;
+    }
+    error = request_wait(&exchange->request);
+    request_destroy(&exchange->request);
+    return error;
+}
+
+static int describe_exchange(struct collective *collective, struct buffer input,
+                             struct buffer output) {
+    const struct topology *topology = collective->comm->topology;
+    int error = check_topology(collective->comm);
+    if (!error && topology->destinations.count > 0)
+        error =
+            describe_buffer(collective, &collective->input, &input, topology->destinations.count);
+    if (!error && topology->sources.count > 0)
+        error = describe_buffer(collective, &collective->output, &output, topology->sources.count);
+    return error;
+}
+
+// clang-format off
+#define DEFINE(name, parameters, input, output) \
+    DEFINE_TWINS(Neighbor_##name, Ineighbor_##name, run_exchange, (.kind = ALLTOALL), parameters, \
+                 describe_exchange(collective, input, output))
+
+DEFINE(allgather, (BLOCK(const, in), BLOCK(, out),), ONE(in), EQUAL(out))
+DEFINE(allgatherv, (BLOCK(const, in), BLOCKS(, out),), ONE(in), LISTED(out))
+DEFINE(alltoall, (BLOCK(const, in), BLOCK(, out),), EQUAL(in), EQUAL(out))
+DEFINE(alltoallv, (BLOCKS(const, in), BLOCKS(, out),), LISTED(in), LISTED(out))
+DEFINE(alltoallw, (TYPED_BLOCKS(const, in, MPI_Aint), TYPED_BLOCKS(, out, MPI_Aint),),
+       TYPED(in, wide_displacements), TYPED(out, wide_displacements))
+// clang-format on

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Reduce, allreduce, reduce-scatter and the scans, as inputs and outputs of reduction.c.
+#include "mpi-shim/collective/buffers.h"
+#include "mpi-shim/collective/sharers.h"
+
+struct operands {
+    const void *input;
+    void *output;
+    MPI_Datatype type;
+    MPI_Op op;
+};
+
+static inline int describe_output(struct collective *collective, const struct operands *operands,
+                                  int count) {
+    struct buffer buffer = {ONE_BLOCK, operands->output, count, .type = operands->type};
+    int error = describe_buffer(collective, &collective->output, &buffer, 1);
+    if (!error && collective->output.first.bytes > 0)
+        collective->identity = span_shared_identity(&collective->output.first);
+    return error;
+}
+
+// Follows describe_output, if the member has one.
+static inline int describe_input(struct collective *collective, const struct operands *operands,
+                                 size_t count, bool may_be_in_place) {
+    bool in_place =
+        operands->input == MPI_IN_PLACE && may_be_in_place && !comm_is_inter(collective->comm);
+    struct buffer buffer = {ONE_BLOCK, in_place ? operands->output : operands->input, count > 0,
+                            .type = operands->type};
+    int error = describe_buffer(collective, &collective->input, &buffer, 1);
+    if (error)
+        return error;
+    collective->input.first = span_of(buffer.address, count, operands->type);
+    if (in_place && collective->identity)
+        stop_if_reducing_part_of_instance(collective);
+    return MPI_SUCCESS;
+}
+
+static inline int describe_operation(struct collective *collective, const struct operands *operands,
+                                     int count) {
+    collective->count = count;
+    collective->sources = peers_of(collective->comm);
+    return check_count(count)
+               ?: check_type(operands->type)
+               ?: reducer_prepare(&collective->reducer, operands->op, operands->type);
+}
+
+static int check_apart(const struct operands *operands, bool matters) {
+    if (operands->input != operands->output || operands->input == MPI_BOTTOM || !matters)
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_BUFFER, "the two buffers are the same; use MPI_IN_PLACE");
+}
+
+static int describe_reduce(struct collective *collective, struct operands operands, int count,
+                           int root) {
+    struct role role;
+    int error = find_role(collective->comm, root, &role);
+    if (error || (!role.is_root && !role.is_peer))
+        return error;
+    collective->outputs = (struct members){role.root, 1};
+    error = describe_operation(collective, &operands, count);
+    if (!error && role.is_root)
+        error = describe_output(collective, &operands, count)
+                    ?: check_apart(&operands, role.is_peer && count > 0);
+    return error || !role.is_peer ? error
+                                  : describe_input(collective, &operands, count, role.is_root);
+}
+
+// Programs written for Open MPI get away with one item that is both input and output.
+static inline int describe_allreduce(struct collective *collective, struct operands operands,
+                                     int count) {
+    collective->outputs =
+        (struct members){team_first_local(collective->comm), collective->comm->size};
+    return describe_operation(collective, &operands, count)
+               ?: describe_output(collective, &operands, count)
+               ?: check_apart(&operands, count > 1)
+               ?: describe_input(collective, &operands, count, true);
+}
+
+static int describe_scan(struct collective *collective, struct operands operands, int count) {
+    int error = check_intra(collective->comm) ?: describe_operation(collective, &operands, count);
+    collective->sources.count = collective->comm->rank + (collective->kind == SCAN);
+    if (!error && collective->sources.count > 0)
+        error = describe_output(collective, &operands, count);
+    return error ?: describe_input(collective, &operands, count, true);
+}
+
+// With no `counts`, every member gets `count` items.
+static int describe_reduce_scatter(struct collective *collective, struct operands operands,
+                                   const int *counts, int count) {
+    MPI_Comm comm = collective->comm;
+    size_t total = 0;
+    for (int rank = 0; rank < comm->size; rank++) {
+        int share = counts ? counts[rank] : count;
+        if (share < 0)
+            return check_count(share);
+        if (rank == comm->rank)
+            collective->first_item = total;
+        total += share;
+    }
+    count = counts ? counts[comm->rank] : count;
+    int error = describe_operation(collective, &operands, count)
+                    ?: describe_output(collective, &operands, count)
+                    ?: describe_input(collective, &operands, total, true);
+    if (!error && (operands.input == MPI_IN_PLACE || operands.input == operands.output))
+        copy_input_from(collective, &collective->input, 1);
+    return error;
+}
+
+// clang-format off
+#define DEFINE(Name, Iname, kind, parameters, describe) \
+    DEFINE_COLLECTIVE(Name, Iname, kind, advance_reduction, \
+                      (const void *input, void *output, LIST parameters), describe)
+#define OPERANDS ((struct operands){input, output, type, op})
+
+DEFINE(Reduce, Ireduce, REDUCE, (int count, MPI_Datatype type, MPI_Op op, int root,),
+       describe_reduce(collective, OPERANDS, count, root))
+DEFINE(Allreduce, Iallreduce, ALLREDUCE, (int count, MPI_Datatype type, MPI_Op op,),
+       describe_allreduce(collective, OPERANDS, count))
+DEFINE(Scan, Iscan, SCAN, (int count, MPI_Datatype type, MPI_Op op,),
+       describe_scan(collective, OPERANDS, count))
+DEFINE(Exscan, Iexscan, EXSCAN, (int count, MPI_Datatype type, MPI_Op op,),
+       describe_scan(collective, OPERANDS, count))
+DEFINE(Reduce_scatter, Ireduce_scatter, REDUCE_SCATTER,
+       (const int counts[], MPI_Datatype type, MPI_Op op,),
+       check_given(counts) ?: describe_reduce_scatter(collective, OPERANDS, counts, 0))
+DEFINE(Reduce_scatter_block, Ireduce_scatter_block, REDUCE_SCATTER,
+       (int count, MPI_Datatype type, MPI_Op op,),
+       describe_reduce_scatter(collective, OPERANDS, NULL, count))
+// clang-format on

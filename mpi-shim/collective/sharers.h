@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Collectives on HLS data. The *sharers* are the members whose output is the same bytes. Those are
+// written once, after all have entered, and no sharer leaves before that.
+#pragma once
+
+#include "mpi-shim/collective/collective.h"
+
+#pragma GCC visibility push(hidden)
+
+// For a member whose output is HLS data, once all have arrived. Stops the job if members with
+// different results have the same output.
+void find_sharers(struct collective *collective);
+
+void announce_share_written(struct collective *collective);
+
+// Uses `cursor`, which announce_share_written clears.
+bool all_shares_are_written(struct collective *collective);
+
+// These stop the job if the call is one that HLS data or `single` forbids.
+void stop_if_reducing_part_of_instance(const struct collective *collective);
+void stop_if_members_are_parked(const struct collective *collective);
+
+const char *collective_name(const struct collective *collective);
+
+#pragma GCC visibility pop

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A duplicate needs nothing from the other members but its context.
+#include "mpi-shim/collective/team.h"
+#include "mpi-shim/communicator/attribute.h"
+#include "mpi-shim/environment/info.h"
+#include "mpi-shim/topology/topology.h"
+#include "runtime/transport/commons.h"
+
+// Without a request, it waits.
+static int duplicate(MPI_Comm comm, MPI_Info info, MPI_Comm *handle, MPI_Request *request) {
+    MPI_Comm copy = comm_create(comm, group_retain(comm->group),
+                                comm_is_inter(comm) ? group_retain(comm->peers) : NULL,
+                                team_member(comm) == 0 ? hls_fresh_keys(CONTEXTS_PER_COMM) : 0);
+    copy->topology = topology_retain(comm->topology);
+    copy->info = info_copy(info);
+    team_broadcast(comm, &copy->context, sizeof copy->context, request);
+    int error = attributes_copy(comm, copy);
+    if (error && request)
+        PMPI_Wait(request, MPI_STATUS_IGNORE);
+    if (error)
+        comm_release(copy);
+    *handle = error ? MPI_COMM_NULL : copy;
+    return error;
+}
+
+int PMPI_Comm_dup(MPI_Comm comm, MPI_Comm *copy) {
+    ENTER_MPI();
+    int error = check_comm(comm) ?: check_given(copy);
+    return comm_result(comm, error ?: duplicate(comm, comm->info, copy, NULL));
+}
+
+int PMPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *copy) {
+    ENTER_MPI();
+    int error = check_comm(comm) ?: check_info(info) ?: check_given(copy);
+    return comm_result(comm, error ?: duplicate(comm, info, copy, NULL));
+}
+
+int PMPI_Comm_idup(MPI_Comm comm, MPI_Comm *copy, MPI_Request *request) {
+    ENTER_MPI();
+    int error = check_comm(comm) ?: check_given(copy) ?: check_given(request);
+    return comm_result(comm, error ?: duplicate(comm, comm->info, copy, request));
+}
