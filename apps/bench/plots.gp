@@ -4,7 +4,7 @@
 set datafile separator ','
 set output plot_name . '.svg'
 set logscale x 2
-set format x '%.0b %BB'
+set format x "%.0b%BB"
 set grid lc '#dddddd' lt 1
 set key top left Left reverse
 set style data linespoints
@@ -16,7 +16,7 @@ if (plot_name eq 'messages') {
     set terminal svg size 1000,1300 font 'sans-serif,12' background 'white' noenhanced
     set multiplot layout 4,2 title 'Median time on two ranks. Solid: buffers untouched. Dashed: rewritten.'
     set logscale y
-    set xtics 16
+    set xtics 1, 16
     set ylabel 'microseconds'
     library(i) = word('hls openmpi mpich', i)
     do for [case in 'ping-pong message-rate allreduce broadcast all-to-all vector put get'] {
@@ -30,7 +30,7 @@ if (plot_name eq 'messages') {
     set terminal svg size 1000,700 font 'sans-serif,12' background 'white' noenhanced
     set multiplot layout 2,2 title 'Median time of a step on two ranks, by table size'
     set logscale y
-    set xtics 4
+    set xtics 2**19, 4
     set ylabel 'microseconds'
     do for [case in 'mesh matrix'] {
         do for [variant in 'constant updated'] {
