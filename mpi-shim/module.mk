@@ -18,7 +18,7 @@ $(BUILD)/obj/mpi-shim/aliases.ld: $(LIBMPI_OBJECTS)
 	$(Q)nm --defined-only $^ | sed -n 's/.* T P\(MPI_[A-Za-z0-9_]*\)$$/\1 = P\1;/p' >$@
 
 # Calls within the shim bind directly. Its data may not: programs move it by copy relocation.
-$(LIBMPI): $(LIBMPI_OBJECTS) $(BUILD)/obj/mpi-shim/aliases.ld $(LIBHLS)
+$(LIBMPI): $(LIBMPI_OBJECTS) $(BUILD)/obj/mpi-shim/aliases.ld $(BUILD)/lib/libhls.so
 	$(call say,LINK)
 	$(Q)$(LINK) -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN/..',-Bsymbolic-functions $^
 
