@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A file with the pragma calls a variable `name.hls`, and a file without it `name`. If both define
 // it, as with a COMMON block or an inline variable, the program silently has two. The plugin also
-// defines `name` as a weak thread-local symbol so that the linker objects, but mold only warns,
-// and lld says nothing when the ordinary definition comes first.
+// defines `name` as a thread-local symbol so that the linker objects. Where that has to be weak,
+// mold only warns, and lld says nothing if the ordinary definition comes first.
 #include "linker/twins.h"
 
 #include <gelf.h>

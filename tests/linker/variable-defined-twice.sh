@@ -10,9 +10,10 @@ static int static_here, static_in_both;
 #pragma hls node(twin, global_here, static_here, static_in_both)
 int main(void) { return twin + global_here + static_here + static_in_both; }
 END
-echo 'int twin;' >twin.c
+echo 'int twin = 1;' >twin.c
 echo 'int static_here; static int global_here, static_in_both;' >namesakes.c
-hlscc -fPIC -c shared.c twin.c namesakes.c
+# Tentative definitions merge, so no linker sees a duplicate.
+hlscc -fPIC -fcommon -c shared.c twin.c namesakes.c
 
 for linker in bfd gold lld mold; do
     hlscc -fuse-ld=$linker shared.o namesakes.o -o namesakes
