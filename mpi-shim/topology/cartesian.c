@@ -91,7 +91,7 @@ int PMPI_Cart_create(MPI_Comm comm, int count, const int dims[], const int perio
     int error = check_parent(comm) ?: check_given(new_comm);
     error = error ?: map_grid(comm, count, dims, periods, &rank);
     if (error)
-        return comm_raise(comm, error);
+        return topology_refuse(comm, error, new_comm);
     if (rank == MPI_UNDEFINED)
         return topology_split(comm, MPI_UNDEFINED, NULL, new_comm);
     struct grid *grid = new_grid(count);
@@ -105,7 +105,7 @@ int PMPI_Cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *new_comm) {
     int error = check_topology_kind(comm, MPI_CART)
                     ?: check_array(remain, grid_of(comm)->axis_count) ?: check_given(new_comm);
     if (error)
-        return comm_raise(comm, error);
+        return topology_refuse(comm, error, new_comm);
     const struct grid *whole = grid_of(comm);
     int count = 0;
     for (int i = 0; i < whole->axis_count; i++)

@@ -36,19 +36,30 @@ static bool power_reaches(int base, int exponent, int target) {
     return power >= target;
 }
 
-// Chooses the factors from `depth` on, whose product is `rest`. Of equal spreads the first is kept,
-// which has the smallest leading factors.
+// Of equal spreads, the one whose small factors are larger wins.
+static void keep_if_better(struct search *search) {
+    const int *factors = search->factors;
+    int place = search->factor_count - 1;
+    int spread = factors[0] - factors[place];
+    while (place > 0 && factors[place] == search->best[place])
+        place--;
+    if (spread == search->best_spread && factors[place] <= search->best[place])
+        return;
+    search->best_spread = spread;
+    memcpy(search->best, factors, sizeof search->best);
+}
+
+// Chooses the factors from `depth` on, whose product is `rest`.
 static void choose_factors(struct search *search, int depth, int rest) {
     int *factors = search->factors;
     if (depth == search->factor_count) {
-        search->best_spread = factors[0] - factors[depth - 1];
-        memcpy(search->best, factors, sizeof search->best);
+        keep_if_better(search);
         return;
     }
     int limit = depth > 0 && factors[depth - 1] < rest ? factors[depth - 1] : rest;
     for (int i = 0; i < search->divisor_count && search->divisors[i] <= limit; i++) {
         factors[depth] = search->divisors[i];
-        if (factors[0] - factors[depth] < search->best_spread && rest % factors[depth] == 0 &&
+        if (factors[0] - factors[depth] <= search->best_spread && rest % factors[depth] == 0 &&
             power_reaches(factors[depth], search->factor_count - depth, rest))
             choose_factors(search, depth + 1, rest / factors[depth]);
     }

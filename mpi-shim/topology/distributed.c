@@ -68,7 +68,7 @@ int PMPI_Dist_graph_create_adjacent(MPI_Comm comm, int source_count, const int s
     error = error ?: check_weights(source_weights, source_count);
     error = error ?: check_weights(destination_weights, destination_count);
     if (error)
-        return comm_raise(comm, error);
+        return topology_refuse(comm, error, new_comm);
     bool weighted = source_weights != MPI_UNWEIGHTED || destination_weights != MPI_UNWEIGHTED;
     struct topology *topology = new_topology(source_count, destination_count, weighted);
     set_neighbors(&topology->sources, sources, source_weights);
@@ -171,7 +171,7 @@ int PMPI_Dist_graph_create(MPI_Comm comm, int count, const int sources[], const 
     error = error ?: check_ranks(comm, destinations, given.count, "destinations");
     error = error ?: check_weights(weights, given.count);
     if (error)
-        return comm_raise(comm, error);
+        return topology_refuse(comm, error, new_comm);
     bool weighted = weights != MPI_UNWEIGHTED;
     given.items = hls_allocate(given.count, sizeof *given.items);
     for (int i = 0, next = 0; i < count; i++)

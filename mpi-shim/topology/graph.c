@@ -62,7 +62,7 @@ int PMPI_Graph_create(MPI_Comm comm, int count, const int index[], const int edg
     (void)reorder;
     int error = check_graph(comm, count, index, edges) ?: check_given(new_comm);
     if (error)
-        return comm_raise(comm, error);
+        return topology_refuse(comm, error, new_comm);
     if (comm->rank >= count)
         return topology_split(comm, MPI_UNDEFINED, NULL, new_comm);
     return topology_split(comm, 0, new_graph(count, index, edges, comm->rank), new_comm);

@@ -41,6 +41,12 @@ int topology_split(MPI_Comm parent, int color, struct topology *topology, MPI_Co
     return error;
 }
 
+int topology_refuse(MPI_Comm parent, int error, MPI_Comm *comm) {
+    if (comm)
+        *comm = MPI_COMM_NULL;
+    return comm_raise(parent, error);
+}
+
 int check_parent(MPI_Comm comm) {
     int error = check_comm(comm);
     if (!error && comm_is_inter(comm))

@@ -37,12 +37,13 @@ static void check_slice(MPI_Comm grid, const int *remain, int axes, int expected
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    MPI_Comm grid, copy;
+    MPI_Comm grid = MPI_COMM_SELF, copy;
     int kind, periods[] = {0, 1};
     MPI_Topo_test(MPI_COMM_WORLD, &kind);
     CHECK_EQUAL(MPI_UNDEFINED, kind);
     int error = MPI_Cart_create(MPI_COMM_WORLD, 2, (int[]){2, 4}, periods, 0, &grid);
     CHECK_EQUAL(MPI_ERR_ARG, class_of(error));
+    CHECK(grid == MPI_COMM_NULL);
     MPI_Cart_create(MPI_COMM_WORLD, 2, (int[]){2, 3}, periods, 0, &grid);
     CHECK_EQUAL(rank == 6, grid == MPI_COMM_NULL);
     if (grid != MPI_COMM_NULL) {

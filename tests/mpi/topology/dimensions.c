@@ -30,6 +30,9 @@ int main(void) {
             product *= dims[i];
         CHECK_EQUAL(2095133040, product);
     }
+    int tie[3] = {0}; // 20 x 18 x 14 has the same spread.
+    MPI_Dims_create(5040, 3, tie);
+    CHECK_EQUAL(15, tie[2]);
     CHECK_EQUAL(MPI_ERR_DIMS, class_of(MPI_Dims_create(7, 2, (int[]){0, 3})));
     CHECK_EQUAL(MPI_ERR_DIMS, class_of(MPI_Dims_create(12, 2, (int[]){2, 3})));
     CHECK_EQUAL(MPI_ERR_DIMS, class_of(MPI_Dims_create(6, 2, (int[]){0, -3})));
