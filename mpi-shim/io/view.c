@@ -90,6 +90,27 @@ static int check_tiling(MPI_Datatype etype, MPI_Datatype filetype) {
     return MPI_SUCCESS;
 }
 
+struct order {
+    bool may_overlap;
+    MPI_Offset lowest; // Where the next run may start.
+};
+
+static int check_run(void *context, char *start, size_t bytes) {
+    struct order *order = context;
+    if ((MPI_Offset)start < order->lowest)
+        return mpi_error(MPI_ERR_TYPE,
+                         "the filetype goes back to displacement %td; sort its blocks%s",
+                         (MPI_Aint)start, order->may_overlap ? "" : " and let none overlap");
+    order->lowest = (MPI_Offset)(order->may_overlap ? start : start + bytes);
+    return MPI_SUCCESS;
+}
+
+static int check_order(MPI_File file, const struct view *view) {
+    struct span tile = span_of(NULL, 1, view->tile);
+    struct order order = {.may_overlap = file->mode & MPI_MODE_RDONLY};
+    return tile.bytes > 0 ? span_visit(&tile, 0, tile.bytes, check_run, &order) : MPI_SUCCESS;
+}
+
 static int check_displacement(MPI_File file, MPI_Offset displacement) {
     if (displacement == MPI_DISPLACEMENT_CURRENT)
         return file->mode & MPI_MODE_SEQUENTIAL
@@ -140,7 +161,7 @@ int PMPI_File_set_view(MPI_File file, MPI_Offset displacement, MPI_Datatype etyp
     error = check_no_split(file) ?: check_displacement(file, displacement) ?: check_info(info);
     error = error ?: check_given(representation);
     error = error ?: make_view(displacement, etype, filetype, representation, &view);
-    error = agree(file->comm, error);
+    error = agree(file->comm, error ?: check_order(file, &view));
     if (error) {
         view_release(&view);
         return file_result(file, error);

@@ -18,6 +18,15 @@ static int try_view(MPI_Offset displacement, MPI_Datatype filetype, const char *
     return MPI_File_set_view(file, displacement, MPI_INT, filetype, representation, MPI_INFO_NULL);
 }
 
+static int try_two_integers(MPI_Aint first, MPI_Aint second) {
+    MPI_Datatype type;
+    MPI_Type_create_hindexed_block(2, 1, (MPI_Aint[]){first, second}, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    int error = try_view(0, type, "native");
+    MPI_Type_free(&type);
+    return error;
+}
+
 static void opening(void) {
     REFUSED(NO_SUCH_FILE, try_open("absent", MPI_MODE_RDONLY));
     CHECK(file == MPI_FILE_NULL);
@@ -36,6 +45,8 @@ static void directions(void) {
     try_open(SCRATCH, MPI_MODE_RDONLY);
     REFUSED(READ_ONLY, MPI_File_write(file, &value, 1, MPI_INT, MPI_STATUS_IGNORE));
     REFUSED(READ_ONLY, MPI_File_set_size(file, 0));
+    REFUSED(TYPE, try_two_integers(8, 0));
+    CHECK_EQUAL(MPI_SUCCESS, try_two_integers(8, 8));
     MPI_File_close(&file);
     try_open("/dev/full", MPI_MODE_WRONLY);
     REFUSED(ACCESS, MPI_File_read(file, &value, 1, MPI_INT, MPI_STATUS_IGNORE));
@@ -58,6 +69,8 @@ static void arguments(void) {
     REFUSED(ARG, try_view(-rank, MPI_INT, "native"));
     REFUSED(ARG, try_view(MPI_DISPLACEMENT_CURRENT, MPI_INT, "native"));
     REFUSED(TYPE, try_view(0, MPI_SHORT, "native"));
+    REFUSED(TYPE, try_two_integers(-4, 8));
+    REFUSED(TYPE, try_two_integers(8, 8));
     REFUSED(UNSUPPORTED_DATAREP, try_view(0, MPI_INT, "roman"));
     CHECK_EQUAL(rank ? MPI_ERR_COUNT : MPI_SUCCESS,
                 class_of(MPI_File_write_ordered(file, &value, -rank, MPI_INT, &status)));
