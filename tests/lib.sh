@@ -45,3 +45,16 @@ expect_error() {
 openmpi_run() {
     mpirun.openmpi --allow-run-as-root --oversubscribe --mca mpi_yield_when_idle 1 "$@"
 }
+
+# build_main NAME [FLAG...]: makes a program of the statements on stdin. They run between MPI_Init
+# and MPI_Finalize, and can use `rank`, `size`, `argc` and `argv`.
+build_main() {
+    {
+        printf '#include <%s.h>\n' assert dlfcn fcntl mpi signal stdio stdlib string unistd
+        echo 'int main(int argc, char **argv) { int rank, size; MPI_Init(&argc, &argv);'
+        echo 'MPI_Comm_rank(MPI_COMM_WORLD, &rank); MPI_Comm_size(MPI_COMM_WORLD, &size);'
+        cat
+        echo 'return MPI_Finalize(); }'
+    } >"$1.c"
+    mpicc.openmpi -g -D_GNU_SOURCE "$1.c" -o "$1" "${@:2}"
+}

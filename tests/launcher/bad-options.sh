@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A bad option gets one line with the cause, and nothing runs.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+refused() {
+    expect_error "^hlsrun: .*$1" hlsrun "${@:2}"
+    expect_equal 1 "$(cat out err | wc -l)"
+}
+
+refused "unknown option '--frobnicate'" --frobnicate echo ran
+refused "'-n' needs a value" -n
+refused 'no program' -n 2
+for count in 0 -1 2x '' 65537 99999999999999999999; do
+    refused "-n must be a number from 1 to 65536, not '$count'" -n "$count" echo ran
+done
+refused '--timeout must be' --timeout soon echo ran
+refused "topology 'nonsense'" --topology nonsense echo ran
+echo '<topology' >broken.xml
+refused "topology 'broken.xml'" --topology broken.xml echo ran
+refused 'bad --bind-to' --bind-to mast echo ran
+refused 'bad --map-by' --map-by hand echo ran
+refused 'cannot enter --wdir absent' --wdir absent echo ran
+refused "host 'elsewhere' is not this node" --host localhost,elsewhere echo ran
+refused 'cannot read --hostfile absent' --hostfile absent echo ran
+refused 'one program' -n 1 echo ran : -n 1 echo ran
+refused 'libmpi cannot be shared' --share-lib libmpi hpcc
+
+expect_status 0 hlsrun --help
+expect_match '^Usage: hlsrun' out
+expect_status 0 hlsrun --version
+expect_match '^hlsrun \(HLS\) [0-9]' out

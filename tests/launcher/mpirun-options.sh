@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Job scripts written for Open MPI's mpirun carry over.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+build_main show <<'END'
+    char folder[4096];
+    printf("%d/%d %s %s [%s]\n", rank, size, basename(getcwd(folder, sizeof folder)),
+           getenv("COLOR") ?: "-", argv[argc - 1]);
+    assert(atoi(getenv("OMPI_COMM_WORLD_RANK")) == rank);
+    assert(atoi(getenv("OMPI_COMM_WORLD_LOCAL_RANK")) == rank);
+    assert(atoi(getenv("OMPI_COMM_WORLD_SIZE")) == size);
+    assert(!getenv("LD_PRELOAD") && !getenv("LD_AUDIT") && !getenv("HLSRUN_RANKS"));
+END
+
+prints() {
+    expect_status 0 hlsrun "${@:2}"
+    expect_equal "$1" "$(sort out | paste -sd,)"
+}
+
+prints '0/2 work - [-n],1/2 work - [-n]' -np 2 --oversubscribe --allow-run-as-root \
+    --mca btl self,vader ./show -n
+prints '0/1 work a=b c [x]' -n 1 -x 'COLOR=a=b c' -x HOME show x
+mkdir inner
+prints '0/1 inner - [./show]' -n 1 -wdir inner "$PWD/show" ./show
+prints '0/1 inner - [x]' -n 1 --wdir inner ./show x
+prints '[1,0]<stdout>:0/2 work - [x],[1,1]<stdout>:1/2 work - [x]' -n 2 --tag-output ./show x
+prints '0/3 work - [x],1/3 work - [x],2/3 work - [x]' --host "localhost:2,$(uname -n)" ./show x
+printf '\xef\xbb\xbf# nodes\r\n\r\nLOCALHOST  Slots = 2 max_slots=4\r\n' >hosts
+prints '0/2 work - [x],1/2 work - [x]' --hostfile hosts ./show x
+
+expect_status 0 hlsrun --topology 'package:3 core:2 pu:2' ./show
+expect_equal 6 "$(wc -l <out)"
+
+expect_status 110 hlsrun -n 2 --timeout 1 sleep 100
+expect_match 'the 1 s that --timeout allows' err

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A program built with hlscc and started without hlsrun is a job of one rank.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+cat >alone.c <<'END'
+#include <mpi.h>
+#include <stdio.h>
+static int value = 5;
+#pragma hls node(value)
+int main(int argc, char **argv) {
+    int size;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    printf("%d %d %s %s %c\n", size, value, argv[0], argv[1], getchar());
+    MPI_Finalize();
+    return 3;
+}
+END
+hlscc alone.c -o alone
+PATH=$PWD:$PATH expect_status 3 alone '-n 2' <<<x
+expect_equal '1 5 alone -n 2 x' "$(cat out err)"

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A preloaded PMPI tool sees each rank's calls, and an allocator serves them all.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+cat >tool.c <<'END'
+#include <dlfcn.h>
+#include <mpi.h>
+#include <stdio.h>
+static int barriers;
+int MPI_Barrier(MPI_Comm comm) { barriers++; return PMPI_Barrier(comm); }
+int MPI_Finalize(void) {
+    printf("%d barriers\n", barriers);
+    return ((int (*)(void))dlsym(RTLD_NEXT, "MPI_Finalize"))();
+}
+END
+mpicc.openmpi -D_GNU_SOURCE -shared -fPIC tool.c -o libtool.so
+build_main program <<'END'
+    for (int i = 0; i <= rank; i++)
+        MPI_Barrier(MPI_COMM_SELF);
+    char *block = strdup("text");
+    MPI_Bcast(&block, sizeof block, MPI_BYTE, 0, MPI_COMM_WORLD);
+    if (rank == 1)
+        free(block);
+END
+for list in "$PWD/libtool.so" "libjemalloc.so.2 $PWD/libtool.so"; do
+    expect_status 0 hlsrun -n 2 -x "LD_PRELOAD=$list" ./program
+    expect_equal '1 barriers,2 barriers' "$(sort out err | paste -sd,)"
+done

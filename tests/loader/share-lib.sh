@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# --share-lib loads a library once, after what it needs.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+echo 'int base; __attribute__((constructor)) static void begin(void) { base += 100; }
+      int get_base(void) { return base; }' >base.c
+echo 'int get_base(void); static _Atomic int count;
+      __attribute__((constructor)) static void begin(void) { count = get_base(); }
+      int next(void) { return ++count; }' >count.c
+gcc -shared -fPIC base.c -o libbase.so
+gcc -shared -fPIC count.c -o libcount.so -L. -lbase
+export LD_LIBRARY_PATH=$PWD
+
+build_main linked -L. -lcount <<<'extern int next(void); printf("%d\n", next());'
+build_main opened -L. -lbase <<'END'
+    extern int get_base(void);
+    assert(get_base() == 100);
+    printf("%d\n", ((int (*)(void))dlsym(dlopen("libcount.so", RTLD_NOW), "next"))());
+END
+for program in ./linked ./opened; do
+    expect_equal 101,101,101 "$(hlsrun -n 3 "$program" | paste -sd,)"
+    for name in libcount libcount.so "$PWD/libcount.so"; do
+        expect_equal 101,102,103 "$(hlsrun -n 3 --share-lib "$name" "$program" | sort | paste -sd,)"
+    done
+done
+
+echo '#include <mpi.h>
+      int next(void) { return MPI_Barrier(MPI_COMM_WORLD); }' >count.c
+mpicc.openmpi -shared -fPIC count.c -o libcount.so
+expect_error 'libcount.so cannot be shared by the ranks, because it uses MPI' \
+    hlsrun -n 2 --share-lib libcount ./linked
