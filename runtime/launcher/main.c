@@ -16,11 +16,15 @@ static void prepend(const char *list, const char *item) {
     free(value);
 }
 
+static char *find_own_file(const char *launcher, const char *name) {
+    char *path = hls_format("%s/lib/hls/%s", dirname(dirname(strdupa(launcher))), name);
+    if (access(path, R_OK) != 0)
+        hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", path, strerror(errno));
+    return path;
+}
+
 static void arrange_for_host(const char *launcher, const struct program *program) {
-    char *auditor =
-        hls_format("%s/lib/hls/" HLS_AUDIT_LIBRARY, dirname(dirname(strdupa(launcher))));
-    if (access(auditor, R_OK) != 0)
-        hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", auditor, strerror(errno));
+    char *auditor = find_own_file(launcher, HLS_AUDIT_LIBRARY);
     if (strchr(auditor, ':'))
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
     prepend("LD_AUDIT", auditor);
@@ -35,13 +39,13 @@ static void arrange_for_host(const char *launcher, const struct program *program
     free(auditor);
 }
 
-// gdb starts the program through hlsrun again, which finds its settings in the environment.
+// gdb starts the program through hlsrun again.
 static _Noreturn void run_gdb(const char *launcher, char *path, char **program) {
     int count = 0;
     while (program[count])
         count++;
     setenv("HLS_LAUNCHER", launcher, true);
-    char *start[] = {"gdb", "-q", "-ex", "set exec-wrapper \"$HLS_LAUNCHER\"", "--args", path};
+    char *start[] = {"gdb", "-q", "-x", find_own_file(launcher, "commands.gdb"), "--args", path};
     char **arguments = hls_allocate(1, sizeof start + count * sizeof *program);
     memcpy(mempcpy(arguments, start, sizeof start), program + 1, count * sizeof *program);
     execvp(arguments[0], arguments);
