@@ -9,8 +9,7 @@ HLSRUN := $(BUILD)/bin/hlsrun
 HOST := $(BUILD)/lib/hls/libhls-host.so
 AUDITOR := $(BUILD)/lib/hls/libhls-audit.so
 RANK_LIBC := $(BUILD)/lib/hls/libhls-rank.so
-RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC) \
-                    $(BUILD)/lib/hls/commands.gdb
+RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC)
 include $(wildcard runtime/*/module.mk)
 PRODUCTS += $(RUNTIME_PRODUCTS)
 
@@ -29,10 +28,6 @@ $(BUILD)/lib/libhls.so: $(LIBHLS)
 $(HLSRUN): $(call objects,$(wildcard runtime/launcher/*.c) runtime/job/memory runtime/job/stop)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ -lelf
-
-$(BUILD)/lib/hls/commands.gdb: runtime/launcher/commands.gdb
-	$(call say,COPY)
-	$(Q)cp $< $@
 
 # A thread that is cancelled or exits unwinds through it.
 $(BUILD)/obj/runtime/libc/%.o: MODULE_FLAGS = -fexceptions -ftls-model=initial-exec

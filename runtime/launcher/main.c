@@ -16,15 +16,11 @@ static void prepend(const char *list, const char *item) {
     free(value);
 }
 
-static char *find_own_file(const char *launcher, const char *name) {
-    char *path = hls_format("%s/lib/hls/%s", dirname(dirname(strdupa(launcher))), name);
-    if (access(path, R_OK) != 0)
-        hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", path, strerror(errno));
-    return path;
-}
-
 static void arrange_for_host(const char *launcher, const struct program *program) {
-    char *auditor = find_own_file(launcher, HLS_AUDIT_LIBRARY);
+    char *auditor =
+        hls_format("%s/lib/hls/" HLS_AUDIT_LIBRARY, dirname(dirname(strdupa(launcher))));
+    if (access(auditor, R_OK) != 0)
+        hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", auditor, strerror(errno));
     if (strchr(auditor, ':'))
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
     prepend("LD_AUDIT", auditor);
@@ -39,13 +35,21 @@ static void arrange_for_host(const char *launcher, const struct program *program
     free(auditor);
 }
 
-// gdb starts the program through hlsrun again.
+// gdb starts the program through hlsrun again, which finds its settings in the environment. It takes
+// a rank's copy of the program for a library, and would look for its globals in the original if it
+// had the symbols of that.
 static _Noreturn void run_gdb(const char *launcher, char *path, char **program) {
     int count = 0;
     while (program[count])
         count++;
     setenv("HLS_LAUNCHER", launcher, true);
-    char *start[] = {"gdb", "-q", "-x", find_own_file(launcher, "commands.gdb"), "--args", path};
+    char *start[] = {"gdb",
+                     "--quiet",
+                     "--eval-command=set exec-wrapper \"$HLS_LAUNCHER\"",
+                     "--eval-command=set breakpoint pending on",
+                     "--eval-command=with confirm off -- symbol-file",
+                     "--args",
+                     path};
     char **arguments = hls_allocate(1, sizeof start + count * sizeof *program);
     memcpy(mempcpy(arguments, start, sizeof start), program + 1, count * sizeof *program);
     execvp(arguments[0], arguments);
