@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 static int rank, ranks;
 
@@ -69,27 +68,28 @@ static inline void *allocate_huge_pages(size_t bytes) {
 }
 
 // Reads a line such as "Pss:  12 kB".
-static inline long kibibytes_in(const char *path, const char *label) {
+static inline long number_after(const char *path, const char *label) {
     FILE *file = fopen(path, "r");
     require(file != NULL, "/proc is readable");
-    long kibibytes = -1;
+    long number = -1;
     for (char line[256]; fgets(line, sizeof line, file);)
         if (strncmp(line, label, strlen(label)) == 0)
-            kibibytes = strtol(line + strlen(label), NULL, 10);
+            number = strtol(line + strlen(label), NULL, 10);
     fclose(file);
-    require(kibibytes >= 0, "/proc reports memory use");
-    return kibibytes;
+    require(number >= 0, "/proc describes the process");
+    return number;
 }
 
 // Sums such a line over the job's processes. Ranks that share a process are consecutive, and the
 // first of them reads it.
 static inline long job_kibibytes(const char *path, const char *label) {
-    int process = getpid(), previous = 0;
+    // Not getpid(), which under hlsrun tells ranks apart.
+    int process = (int)number_after("/proc/self/status", "Tgid:"), previous = 0;
     MPI_Sendrecv(&process, 1, MPI_INT, rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL, 0, &previous, 1,
                  MPI_INT, rank > 0 ? rank - 1 : MPI_PROC_NULL, 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
     MPI_Barrier(MPI_COMM_WORLD);
-    long own = process == previous ? 0 : kibibytes_in(path, label), sum;
+    long own = process == previous ? 0 : number_after(path, label), sum;
     MPI_Allreduce(&own, &sum, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
     return sum;
 }

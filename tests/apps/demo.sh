@@ -9,7 +9,7 @@ ln -s "$BUILD/bin" bin
 mpicc.openmpi -O2 "$SOURCE/apps/eos.c" -o apps/openmpi/eos -lm
 hlscc -O2 "$SOURCE/apps/eos.c" -o apps/hls/eos -lm
 expect_status 0 "$SOURCE/apps/demo" . 128 5
-expect_match 'memory is [78]\.[0-9] times lower' out
+expect_match 'memory is [7-9]\.[0-9] times lower' out
 
 sed 's/return 0\.4 \*/return 0.41 */' "$SOURCE/apps/eos.c" >other-gas.c
 hlscc -O2 -I"$SOURCE/apps" other-gas.c -o apps/hls/eos -lm
