@@ -14,6 +14,7 @@ struct ompi_op_t {
     bool commutes;
     MPI_User_function *function;
     hls_mpi_op_adapter *adapter;
+    MPI_User_function *cxx_function;
 };
 
 struct reducer {

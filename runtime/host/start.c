@@ -95,7 +95,7 @@ static void start_runtime(void) {
     hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     hls_storage_start();
     hls_sync_start();
-    hls_loader_start(hls_run_program);
+    hls_loader_start(hls_run_program, getenv(HLS_SETTING_GDB));
 }
 
 static int run_job(int argc, char **argv, char **environment) {

@@ -42,10 +42,10 @@ static _Noreturn void run_gdb(const char *launcher, char *path, char **program) 
     int count = 0;
     while (program[count])
         count++;
-    setenv("HLS_LAUNCHER", launcher, true);
+    setenv(HLS_SETTING_GDB, launcher, true);
     char *start[] = {"gdb",
                      "--quiet",
-                     "--eval-command=set exec-wrapper \"$HLS_LAUNCHER\"",
+                     hls_format("--eval-command=set exec-wrapper \"$%s\"", HLS_SETTING_GDB),
                      "--eval-command=set breakpoint pending on",
                      "--eval-command=with confirm off -- symbol-file",
                      "--args",

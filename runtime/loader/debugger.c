@@ -36,11 +36,13 @@ static void add_namespaces(void) {
 void hls_announce_copy(const struct hls_module *module, int index) {
     struct link_map *entry = hls_allocate(1, sizeof *entry);
     entry->l_addr = (Elf64_Addr)hls_copy_base(module, index);
-    entry->l_name = (char *)module->path;
+    entry->l_name = module->debug_path ?: (char *)module->path;
     entry->l_ld = (Elf64_Dyn *)hls_copy_dynamic(module, index);
     pthread_mutex_lock(&lock);
     if (!namespaces)
         add_namespaces();
+    if (module->debug_path && *module->original->l_name)
+        module->original->l_name = module->debug_path;
     struct link_map **link = &namespaces[index].base.r_map;
     for (; *link; link = &(*link)->l_next)
         entry->l_prev = *link;

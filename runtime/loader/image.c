@@ -27,7 +27,8 @@ void *__tls_get_addr(struct tls_index *variable);
 
 static struct image *images;
 
-void hls_loader_start(void *libc) {
+void hls_loader_start(void *libc, bool under_gdb) {
+    hls_under_gdb = under_gdb;
     hls_libc_object = dlopen(hls_object_at(libc)->l_name, RTLD_NOW | RTLD_NOLOAD);
     struct hls_module *program = hls_module_for(hls_program_object());
     hls_add_module(&program->used, hls_module_for(hls_libc_object));

@@ -31,7 +31,7 @@ HLS_EXPORT void hls_loader_intercept(const char *shared, const char *preloaded, 
 HLS_EXPORT void hls_objects_added(struct link_map *first);
 
 // Called once, after hls_job_start. `libc` is an address in the original per-rank C library.
-HLS_EXPORT void hls_loader_start(void *libc);
+HLS_EXPORT void hls_loader_start(void *libc, bool under_gdb);
 
 // The life of the calling rank's copies.
 HLS_EXPORT void hls_image_map(void);

@@ -19,6 +19,7 @@
 
 struct hls_module *_Atomic hls_modules;
 struct link_map *hls_libc_object;
+bool hls_under_gdb;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static struct hls_module *_Atomic *end_of_modules = &hls_modules;
@@ -91,6 +92,7 @@ static struct hls_module *create(struct link_map *map) {
     module->segment_count = dlinfo(map, RTLD_DI_PHDR, &module->segments);
     open_file(module);
     reserve_copies(module);
+    module->debug_path = hls_under_gdb ? hls_make_debug_file(module) : NULL;
     // Listed first, because modules may point into each other.
     *end_of_modules = module;
     end_of_modules = &module->next;

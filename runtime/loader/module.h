@@ -42,6 +42,7 @@ struct hls_module {
     struct link_map *original;
     size_t size;
     const char *path;
+    char *debug_path; // What gdb reads in its place, or NULL.
     int descriptor;
     const Elf64_Phdr *segments;
     int segment_count;
@@ -86,6 +87,10 @@ void *hls_replacement_for(const char *name);
 // Maps and relocates one rank's copy. The imports wait until what they come from is relocated.
 void hls_map_copy(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
+
+// Set under hlsrun --gdb. The function returns NULL for a file that has no symbols.
+extern bool hls_under_gdb;
+char *hls_make_debug_file(const struct hls_module *module);
 
 // Tells a debugger that is attached now or later.
 void hls_announce_copy(const struct hls_module *module, int index);

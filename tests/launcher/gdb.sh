@@ -7,29 +7,29 @@ source "$TESTS/lib.sh"
 cat >debugged.c <<'END'
 #include <mpi.h>
 int mine;
-void checkpoint(void) {
-    MPI_Barrier(MPI_COMM_WORLD);
-}
+void checkpoint(int value);
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &mine);
     mine += 100;
-    checkpoint();
+    checkpoint(mine + 100);
     return MPI_Finalize();
 }
 END
-mpicc.openmpi -g debugged.c -o debugged
+printf 'int kept;\nvoid checkpoint(int value) {\n    kept = value;\n}\n' >library.c
+gcc -g -shared -fPIC library.c -o liblibrary.so
+mpicc.openmpi -g debugged.c "$PWD/liblibrary.so" -o debugged
 gdb -q -batch -ex run /bin/true 2>&1 | grep -q 'exited normally' || skip 'ptrace is forbidden here'
 hlsrun -n 2 --gdb ./debugged >out 2>&1 <<'END'
-break checkpoint
+break library.c:4
 run
-print mine
+printf "%d %d\n", kept, mine
 continue
-print mine
+printf "%d %d\n", kept, mine
 continue
 END
 for rank in 0 1; do
-    expect_match "\"rank $rank\" hit Breakpoint .*checkpoint \(\) at debugged.c:4" out
-    expect_match "= 10$rank\$" out
+    expect_match "\"rank $rank\" hit Breakpoint .*checkpoint \(value=20$rank\) at library.c:4" out
+    expect_match " 20$rank 10$rank\$" out
 done
 expect_match 'exited normally' out

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// gdb resolves a global variable to the first loaded file whose symbol table has it, as if all
+// others had lost it to a copy relocation. So under gdb the copies, and their originals, are said to
+// come from a file in which every variable is local.
+#include "runtime/job/memory.h"
+#include "runtime/loader/module.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void make_variables_local(char *file, const Elf64_Shdr *table) {
+    Elf64_Sym *symbols = (Elf64_Sym *)(file + table->sh_offset);
+    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+        if (ELF64_ST_TYPE(symbols[i].st_info) == STT_OBJECT && symbols[i].st_shndx != SHN_UNDEF)
+            symbols[i].st_info = ELF64_ST_INFO(STB_LOCAL, STT_OBJECT);
+}
+
+static bool edit(int descriptor, size_t size) {
+    char *file = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (file == MAP_FAILED)
+        return false;
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
+    const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
+    bool has_sections = header->e_shoff + header->e_shnum * sizeof *sections <= size;
+    bool has_symbols = false;
+    for (int i = 0; has_sections && i < header->e_shnum; i++) {
+        has_symbols |= sections[i].sh_type == SHT_SYMTAB;
+        if (sections[i].sh_type == SHT_SYMTAB || sections[i].sh_type == SHT_DYNSYM)
+            make_variables_local(file, &sections[i]);
+    }
+    munmap(file, size);
+    return has_symbols;
+}
+
+char *hls_make_debug_file(const struct hls_module *module) {
+    struct stat status;
+    fstat(module->descriptor, &status);
+    int descriptor = memfd_create(basename(module->path), MFD_CLOEXEC);
+    off_t done = 0;
+    while (sendfile(descriptor, module->descriptor, &done, status.st_size - done) > 0) {
+    }
+    if (done == status.st_size && edit(descriptor, done))
+        return hls_format("/proc/%d/fd/%d", getpid(), descriptor);
+    close(descriptor);
+    return NULL;
+}
