@@ -67,11 +67,16 @@ int reducer_prepare(struct reducer *reducer, MPI_Op op, MPI_Datatype type) {
     return find_kernel(op, is_basic ? type->basic : 0, &reducer->kernel);
 }
 
+typedef void cxx_intercept(void *, void *, int *, MPI_Datatype *, MPI_User_function *);
+
 void reducer_apply(const struct reducer *reducer, void *left, void *right, int count) {
     MPI_Op op = reducer->op;
     MPI_Datatype type = reducer->type;
     if (reducer->kernel)
         reducer->kernel(right, left, right, count);
+    else if (op->cxx_function)
+        ((cxx_intercept *)(hls_mpi_function *)op->function)(left, right, &count, &type,
+                                                            op->cxx_function);
     else if (op->adapter)
         op->adapter((hls_mpi_function *)op->function, left, right, &count, &type);
     else
@@ -85,6 +90,10 @@ void op_release(MPI_Op op) {
 
 void hls_mpi_adapt_op(MPI_Op op, hls_mpi_op_adapter *adapter) {
     op->adapter = adapter;
+}
+
+void ompi_op_set_cxx_callback(MPI_Op op, MPI_User_function *function) {
+    op->cxx_function = function;
 }
 
 int PMPI_Op_create(MPI_User_function *function, int commutes, MPI_Op *op) {

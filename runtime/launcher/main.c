@@ -35,9 +35,9 @@ static void arrange_for_host(const char *launcher, const struct program *program
     free(auditor);
 }
 
-// gdb starts the program through hlsrun again, which finds its settings in the environment. It takes
-// a rank's copy of the program for a library, and would look for its globals in the original if it
-// had the symbols of that.
+// gdb starts the program through hlsrun again, which finds its settings in the environment. It
+// takes a rank's copy of the program for a library, and would look for its globals in the original
+// if it had the symbols of that.
 static _Noreturn void run_gdb(const char *launcher, char *path, char **program) {
     int count = 0;
     while (program[count])
