@@ -28,3 +28,5 @@ test: deps
 	@build-aux/install-packages build-aux/packages/test.txt
 	@$(MAKE) -j$(JOBS) all asan-tree tsan-tree
 	@BUILD=$(BUILD) tests/run $(TESTS)
+
+include tests/debian-apps/apps.mk
