@@ -17,7 +17,7 @@ enum quantity {
     ENERGY,
     QUANTITIES
 };
-static const double TABLE_RANGE = 4;       // Of both density and specific internal energy.
+static const double TABLE_RANGE = 8;       // Of both density and specific internal energy.
 static const double TIME_PER_WIDTH = 0.25; // No wave is faster than 4.
 
 static double table[(LARGEST_TABLE_MIB << 20) / sizeof(double)];
