@@ -6,3 +6,5 @@ test-apps: deps
 	@build-aux/install-packages build-aux/packages/apps.txt
 	@$(MAKE) -j$(JOBS) all
 	@BUILD=$(BUILD) tests/run tests/debian-apps
+
+tidy/tests/debian-apps/%: TIDY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5-openmpi))
