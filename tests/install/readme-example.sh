@@ -38,8 +38,8 @@ for number in 1 2; do
 done
 
 for command in "$HOME"/hls/bin/*; do
-    "$command" --help | grep -qi usage
-    "$command" --version | grep -q HLS
+    expect_match "[Uu]sage" <("$command" --help)
+    expect_match HLS <("$command" --version)
     MANPATH=$HOME/hls/share/man man --warnings "$(basename "$command")" >page 2>err
     expect_match SYNOPSIS page
     expect_equal '' "$(cat err)"
