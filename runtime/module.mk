@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# libhls holds what the ranks of a node share. launcher/, host/ and libc/ are separate binaries.
+# libhls holds what the ranks of a node share. The folders left out of it are separate binaries.
 
 LIBHLS := $(BUILD)/lib/libhls.so.0
-LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/host/% runtime/libc/%, \
+LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/host/% runtime/libc/% \
+                                           runtime/symbolizer/%, \
                                               $(wildcard runtime/*/*.c runtime/*/*.S)))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
 HOST := $(BUILD)/lib/hls/libhls-host.so
 AUDITOR := $(BUILD)/lib/hls/libhls-audit.so
 RANK_LIBC := $(BUILD)/lib/hls/libhls-rank.so
-RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC)
+SYMBOLIZER := $(BUILD)/lib/hls/symbolize
+RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC) \
+                    $(SYMBOLIZER)
 include $(wildcard runtime/*/module.mk)
 PRODUCTS += $(RUNTIME_PRODUCTS)
 
@@ -28,6 +31,10 @@ $(BUILD)/lib/libhls.so: $(LIBHLS)
 $(HLSRUN): $(call objects,$(wildcard runtime/launcher/*.c) runtime/job/memory runtime/job/stop)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ -lelf
+
+$(SYMBOLIZER): $(BUILD)/obj/runtime/symbolizer/main.o
+	$(call say,LINK)
+	$(Q)$(LINK) $^ -ldw -lstdc++
 
 # A thread that is cancelled or exits unwinds through it.
 $(BUILD)/obj/runtime/libc/%.o: MODULE_FLAGS = -fexceptions -ftls-model=initial-exec

@@ -2,6 +2,7 @@
 // A signal that would kill one rank's process kills the job, so say whose it was.
 #include "runtime/host/host.h"
 #include "runtime/job/job.h"
+#include "runtime/loader/source.h"
 #include "runtime/process/process.h"
 
 #include <signal.h>
@@ -32,6 +33,7 @@ static void report_crash(int number, siginfo_t *details, void *context) {
     hls_output_flush(index);
     hls_announce_stop("rank %d was killed by signal %d (%s)", hls_rank_of(index), number,
                       sigdescr_np(number));
+    hls_print_backtrace();
     struct rlimit core;
     getrlimit(RLIMIT_CORE, &core);
     if (core.rlim_cur == 0)

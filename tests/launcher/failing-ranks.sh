@@ -28,7 +28,7 @@ END
 
 ends() {
     expect_status "$1" hlsrun -n 4 ./fail "${@:3}"
-    expect_equal "hlsrun: rank 2 $2" "$(cat err)"
+    expect_equal "hlsrun: rank 2 $2" "$(head -n 1 err)"
     expect_match '^last words$' out
 }
 

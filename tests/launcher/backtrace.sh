@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A crash prints the calls that led to it, with source lines where there are any.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+ulimit -c 0
+printf 'namespace deep {\nvoid poke(int *place) {\n    *place = 1;\n}\n}\n' >library.cc
+cat >crash.cc <<'END'
+#include <cstdlib>
+namespace deep { void poke(int *place); }
+int main() {
+    if (atoi(getenv("OMPI_COMM_WORLD_RANK")) == 1)
+        deep::poke(nullptr);
+    return 0;
+}
+END
+g++ -g -shared -fPIC library.cc -o libdeep.so
+g++ -g crash.cc "$PWD/libdeep.so" -o crash
+expect_status 139 hlsrun -n 3 ./crash
+expect_equal 'hlsrun: rank 1 was killed by signal 11 (Segmentation fault)
+  #0 deep::poke(int*) at library.cc:3
+  #1 main at crash.cc:5' "$(cat err)"
+
+strip libdeep.so crash
+expect_status 139 hlsrun -n 3 ./crash
+expect_match '^  #0 deep::poke\(int\*\)\+0x[0-9a-f]+ in libdeep.so$' err
+expect_match '^  #1 0x[0-9a-f]+ in crash$' err
