@@ -79,7 +79,7 @@ void comm_release(MPI_Comm comm) {
     topology_release(comm->topology);
     errhandler_release(comm->errhandler);
     info_release(comm->info);
-    free(comm);
+    object_free(&comm->object);
 }
 
 int PMPI_Comm_free(MPI_Comm *handle) {

@@ -47,7 +47,7 @@ void group_release(MPI_Group group) {
     if (!object_release(&group->object))
         return;
     free((void *)group->members);
-    free(group);
+    object_free(&group->object);
 }
 
 int *group_places(MPI_Group group) {

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Fortran handles: indices into one table for all kinds, handed out on demand.
+// The end of objects, and their Fortran handles: indices into one table for all kinds, handed out
+// on demand.
 #include "mpi-shim/core/object.h"
 
 #include "runtime/job/memory.h"
+
+#include <malloc.h>
+#include <stdlib.h>
 
 enum {
     FIRST_DYNAMIC_HANDLE = 128
@@ -49,6 +53,24 @@ void object_retire(struct object *object) {
     entries[slot] = (struct entry){.next_free = first_free};
     first_free = slot;
     object->fortran_handle = 0;
+}
+
+// malloc keeps its own links where the kind was, and they may well look like one.
+void object_free(struct object *object) {
+    enum {
+        MOST_KEPT = 16,
+        LARGEST_KEPT = 4096
+    };
+    static struct object *kept[MOST_KEPT];
+    static unsigned next;
+    if (malloc_usable_size(object) > LARGEST_KEPT) {
+        free(object);
+        return;
+    }
+    GUARD_TABLE();
+    free(kept[next]);
+    kept[next] = object;
+    next = (next + 1) % MOST_KEPT;
 }
 
 MPI_Fint object_to_fortran(void *handle) {

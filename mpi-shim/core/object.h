@@ -67,6 +67,9 @@ static inline bool object_release(struct object *object) {
     return true;
 }
 
+// Frees a retired object, but late enough that the checks can refuse a stale handle to it.
+void object_free(struct object *object);
+
 // Returns -1 for NULL, as Open MPI does.
 MPI_Fint object_to_fortran(void *handle);
 

@@ -35,7 +35,7 @@ static MPI_Request allocate(size_t size) {
 
 static void recycle(MPI_Request request) {
     if (!request->pooled || pool_size == POOL_LIMIT) {
-        free(request);
+        object_free(&request->object);
         return;
     }
     request->polled.next = pool;

@@ -37,7 +37,7 @@ void type_release(MPI_Datatype type) {
     free(derived->recipe.integers);
     free(derived->recipe.addresses);
     free(derived->recipe.types);
-    free(type);
+    object_free(&type->object);
 }
 
 int PMPI_Type_commit(MPI_Datatype *type) {

@@ -77,7 +77,7 @@ MPI_Errhandler errhandler_retain(MPI_Errhandler errhandler) {
 
 void errhandler_release(MPI_Errhandler errhandler) {
     if (errhandler && object_release(&errhandler->object))
-        free(errhandler);
+        object_free(&errhandler->object);
 }
 
 void hls_mpi_adapt_errhandler(MPI_Errhandler errhandler, hls_mpi_errhandler_adapter *adapter) {

@@ -152,7 +152,7 @@ void info_release(MPI_Info info) {
     while (info->count > 0)
         remove_pair(info, &info->pairs[info->count - 1]);
     free(info->pairs);
-    free(info);
+    object_free(&info->object);
 }
 
 // Open MPI's limits count the terminator.

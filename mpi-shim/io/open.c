@@ -84,7 +84,7 @@ static void destroy(MPI_File file) {
     info_release(file->info);
     free(file->path);
     object_retire(&file->object);
-    free(file);
+    object_free(&file->object);
 }
 
 static int open_descriptor(MPI_File file, const char *path) {

@@ -85,7 +85,7 @@ void reducer_apply(const struct reducer *reducer, void *left, void *right, int c
 
 void op_release(MPI_Op op) {
     if (object_release(&op->object))
-        free(op);
+        object_free(&op->object);
 }
 
 void hls_mpi_adapt_op(MPI_Op op, hls_mpi_op_adapter *adapter) {

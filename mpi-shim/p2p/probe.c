@@ -122,7 +122,7 @@ static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Messa
     *request = &receive->request;
     comm_release(message->comm);
     object_retire(&message->object);
-    free(message);
+    object_free(&message->object);
     return MPI_SUCCESS;
 }
 

@@ -22,14 +22,16 @@ static char *map_owned(MPI_Win window, MPI_Aint size) {
 
 // The members' parts lie end to end in one mapping, which the last member makes.
 static char *map_shared(MPI_Win window, MPI_Aint size) {
-    if (info_is_true(window->info, "alloc_shared_noncontig"))
+    bool apart = info_is_true(window->info, "alloc_shared_noncontig");
+    if (apart)
         size += -size & (getpagesize() - 1);
     MPI_Aint end;
     PMPI_Scan(&size, &end, 1, MPI_AINT, MPI_SUM, window->comm);
     int last = window->comm->size - 1;
     char *base = window->comm->rank == last ? map_owned(window, end) : NULL;
     PMPI_Bcast(&base, sizeof base, MPI_BYTE, last, window->comm);
-    return base ? base + end - size : NULL;
+    // An empty part has an address only where the next one's can be computed from it.
+    return base && (size > 0 || !apart) ? base + end - size : NULL;
 }
 
 // Fails on every member if it fails on one, and otherwise returns when all have been exposed.
@@ -62,7 +64,7 @@ static void destroy(MPI_Win window) {
     free(window->targets.ranks);
     free(window->origins.ranks);
     object_retire(&window->object);
-    free(window);
+    object_free(&window->object);
 }
 
 static int check_creation(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm) {
