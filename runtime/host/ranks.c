@@ -21,6 +21,7 @@
 enum {
     NO_RANK = -1,
     STACK_GUARD = 1 << 20,
+    STACK_GROWTH = 1 << 30,
     SIGNAL_STACK = 64 << 10,
     // How long the others may go on after a rank has failed. Often all fail, and one says why.
     GRACE_MILLISECONDS = 500,
@@ -93,11 +94,18 @@ static size_t stack_size(void) {
     return MIN(limit.rlim_cur, largest) + SIGNAL_STACK;
 }
 
+// A rank that raises its limit grows its stack into the guard, which costs only address space.
+static size_t guard_size(void) {
+    struct rlimit address_space;
+    getrlimit(RLIMIT_AS, &address_space);
+    return STACK_GUARD + (address_space.rlim_cur == RLIM_INFINITY ? STACK_GROWTH : 0);
+}
+
 static void start_threads(void) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size());
-    pthread_attr_setguardsize(&attributes, STACK_GUARD);
+    pthread_attr_setguardsize(&attributes, guard_size());
     for (int index = 0; index < hls_job->node_size; index++) {
         pthread_t thread;
         int error = pthread_create(&thread, &attributes, run_rank, (void *)(intptr_t)index);

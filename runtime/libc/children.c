@@ -70,6 +70,7 @@ static void prepare_to_execute(const char *program) {
         hls_stop(EXIT_FAILURE,
                  "rank %d tried to replace itself, and so all ranks, with %s; fork first",
                  hls_rank_of(rank.index), program);
+    refuse_wrapped_program(program);
     hls_set_process_environment(environ);
 }
 

@@ -105,6 +105,7 @@ HLS_EXPORT int OWN(creat)(const char *path, mode_t mode) {
 ALIAS(creat64, creat);
 
 int OWN(close)(int descriptor) {
+    release_locks_on(real_descriptor(descriptor));
     if (!is_standard(descriptor))
         return close(descriptor);
     if (real[descriptor] == CLOSED)
@@ -172,6 +173,8 @@ HLS_EXPORT int OWN(fsync)(int descriptor) {
 }
 
 HLS_EXPORT int OWN(fcntl)(int descriptor, int command, void *argument) {
+    if (command == F_GETLK || command == F_SETLK || command == F_SETLKW)
+        return lock_record(real_descriptor(descriptor), command, argument);
     return fcntl(real_descriptor(descriptor), command, argument);
 }
 ALIAS(fcntl64, fcntl);

@@ -72,6 +72,7 @@ HLS_EXPORT _Noreturn void OWN(_exit)(int status) {
     if (!rank.is_forked) {
         become_the_exiting_thread();
         stop_timer();
+        release_all_locks();
         hls_signals_end(rank.index);
         hls_output_flush(rank.index);
         rank.exited(status);

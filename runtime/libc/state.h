@@ -13,6 +13,7 @@
 #include "runtime/process/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <spawn.h>
 
@@ -69,6 +70,18 @@ void destroy_key_values(void);
 bool has_one_thread(void);
 void forget_other_threads(void);
 int64_t cpu_nanoseconds(void);
+
+// `end` is above every frame of the program.
+void start_stack(void *end);
+
+// fcntl with F_GETLK, F_SETLK or F_SETLKW. Closing any descriptor of a file releases its locks.
+int lock_record(int descriptor, int command, struct flock *record);
+bool has_record_locks(void);
+void release_locks_on(int descriptor);
+void release_all_locks(void);
+
+// Ends the calling child if it is about to execute the MPI program that was meant to be the rank.
+void refuse_wrapped_program(const char *name);
 
 void adopt_locale(void);
 void stop_timer(void);

@@ -102,7 +102,11 @@ int OWN(fclose)(FILE *stream) {
         return OWN(close)(descriptor) == 0 ? flushed : EOF;
     }
     hls_stream_closing(rank.index, stream);
-    return fclose(stream);
+    // What it has buffered must be in the file before another rank gets the lock.
+    int flushed = has_record_locks() && __fpending(stream) ? fflush(stream) : 0;
+    if (has_record_locks())
+        release_locks_on(fileno(stream));
+    return fclose(stream) == 0 ? flushed : EOF;
 }
 
 HLS_EXPORT FILE *OWN(freopen)(const char *path, const char *mode, FILE *stream) {
