@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -56,11 +57,21 @@ static _Noreturn void run_gdb(const char *launcher, char *path, char **program) 
     hls_stop(EXIT_FAILURE, "cannot run gdb: %s", strerror(errno));
 }
 
+// As under mpirun, the environment gives the default of --timeout, and 0 means none.
+static void inherit_timeout(void) {
+    const char *seconds = getenv("MPIEXEC_TIMEOUT");
+    if (getenv(HLS_SETTING_TIMEOUT) || !seconds || !*seconds || strcmp(seconds, "0") == 0)
+        return;
+    parse_number(seconds, "MPIEXEC_TIMEOUT", INT_MAX);
+    setenv(HLS_SETTING_TIMEOUT, seconds, true);
+}
+
 int main(int argc, char **argv) {
     char *launcher = realpath("/proc/self/exe", NULL);
     if (!launcher)
         hls_stop(EXIT_FAILURE, "cannot find its own file in /proc: %s", strerror(errno));
     struct command command = parse_options(argc, argv);
+    inherit_timeout();
     struct program program = find_program(command.program[0]);
     if (command.under_gdb)
         run_gdb(launcher, program.path, command.program);
