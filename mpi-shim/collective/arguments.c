@@ -69,8 +69,10 @@ void copy_input_from(struct collective *collective, const struct blocks *blocks,
     }
 }
 
-int find_role(MPI_Comm comm, int root, struct role *role) {
+int find_role(struct collective *collective, int root, struct role *role) {
+    MPI_Comm comm = collective->comm;
     bool is_inter = comm_is_inter(comm);
+    collective->root = is_inter ? 0 : root;
     role->is_root = root == (is_inter ? MPI_ROOT : comm->rank);
     role->is_peer = (unsigned)root < (unsigned)comm->peers->size;
     role->root = team_first_peer(comm) + (role->is_peer ? root : 0);

@@ -5,11 +5,9 @@
 bool advance_barrier(struct collective *collective) {
     struct team *team = collective->team;
     if (collective->phase == 0) {
-        struct slot *slot = next_slot(team);
-        if (!slot)
+        if (!next_slot(team))
             return false;
-        slot->kind = BARRIER;
-        arrive(team, &(struct arrival){0});
+        arrive(team, &(struct arrival){.kind = BARRIER});
         collective->phase++;
     }
     if (!all_have_arrived(team))

@@ -107,6 +107,9 @@ static bool climb(const struct team *team, const struct arrival *arrival) {
 
 void arrive(struct team *team, const struct arrival *arrival) {
     team->step++;
+    team->label =
+        (struct label){arrival->kind, 5 * team->label.history + 16 * arrival->kind + arrival->root};
+    slot_of(team, team->member)->label = team->label;
     // Release: publishes the slot, and hands back what this member read at earlier steps.
     atomic_store_explicit(&slot_of(team, team->member)->stamp, team->step, memory_order_release);
     if (team->gates && !climb(team, arrival) && !arrival->is_awaited)

@@ -47,9 +47,15 @@ enum slot_form {
     SLOT_HOLDS_BLOCKS,
 };
 
+// Equal on members that have called the same collectives.
+struct label {
+    uint8_t kind;
+    uint8_t history; // A hash of the kinds and roots so far.
+};
+
 struct slot {
     HLS_APART _Atomic uint32_t stamp;
-    uint8_t kind; // Of collective.
+    struct label label;
     uint8_t form;
     uint8_t block_bytes;
     uintptr_t output; // The span_shared_identity of where the member's result goes.
@@ -86,6 +92,7 @@ struct team {
     MPI_Group groups[2];
     uint64_t step;    // The latest that this member has arrived at.
     uint64_t settled; // One that all have.
+    struct label label;
     // Collectives take turns.
     unsigned started;
     unsigned finished;
@@ -152,6 +159,8 @@ void stage(struct team *team, struct slot *slot, const struct blocks *blocks, in
 
 // With a kernel, a large team reduces the slots' data on its way up the tree, into the last gate.
 struct arrival {
+    int kind;
+    int root;
     bool is_awaited; // Others may be waiting for this member alone.
     kernel *kernel;
     size_t count;

@@ -16,32 +16,6 @@ struct background {
     struct loan loan;
 };
 
-static const char kind_names[][20] = {
-    [BARRIER] = "MPI_Barrier",
-    [BCAST] = "MPI_Bcast",
-    [GATHER] = "MPI_Gather",
-    [SCATTER] = "MPI_Scatter",
-    [ALLGATHER] = "MPI_Allgather",
-    [ALLTOALL] = "MPI_Alltoall",
-    [REDUCE] = "MPI_Reduce",
-    [ALLREDUCE] = "MPI_Allreduce",
-    [REDUCE_SCATTER] = "MPI_Reduce_scatter",
-    [SCAN] = "MPI_Scan",
-    [EXSCAN] = "MPI_Exscan",
-};
-
-void stop_for_mismatch(const struct collective *collective, int member) {
-    hls_stop(EXIT_FAILURE,
-             "rank %d is in %s where rank %d is in %s; the members of a communicator must call the "
-             "same collectives in the same order",
-             self.rank, collective_name(collective), member_rank(collective->team, member),
-             kind_names[slot_of(collective->team, member)->kind]);
-}
-
-const char *collective_name(const struct collective *collective) {
-    return kind_names[collective->kind];
-}
-
 static inline bool take_turn(struct collective *collective) {
     struct team *team = collective->team;
     if (team->finished != collective->turn || !collective->advance(collective))
@@ -62,8 +36,15 @@ static bool advance_background(MPI_Request request) {
     return true;
 }
 
+static void explain_background(const void *subject, FILE *text) {
+    explain_collective(&((const struct background *)subject)->collective, text);
+}
+
 static void start_in_background(const struct collective *collective) {
-    static const struct request_class class = {.advance = advance_background};
+    static const struct request_class class = {
+        .advance = advance_background,
+        .explain = explain_background,
+    };
     struct background *background = request_create(&class, sizeof *background, collective->comm);
     background->collective = *collective;
     background->collective.loan = &background->loan;
@@ -91,7 +72,7 @@ int collective_run(struct collective *collective, int error) {
         stop_if_members_are_parked(collective);
     HLS_APART struct loan loan;
     collective->loan = &loan;
-    WAIT_UNTIL(take_turn(collective));
+    WAIT_EXPLAINED(take_turn(collective), explain_collective, collective);
     collective->loan = NULL;
     if (collective->scratch || collective->input.list || collective->output.list)
         collective_release(collective);

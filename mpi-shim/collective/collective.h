@@ -6,6 +6,7 @@
 #include "mpi-shim/collective/board.h"
 #include "mpi-shim/op/op.h"
 #include "mpi-shim/p2p/split_copy.h"
+#include "runtime/sync/wait.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -42,6 +43,7 @@ struct members {
 
 struct collective {
     enum kind kind;
+    int root; // Where all members give the same, and otherwise 0.
     MPI_Comm comm;
     MPI_Request *request; // NULL for a blocking call.
     bool (*advance)(struct collective *collective);
@@ -92,18 +94,21 @@ struct role {
     bool is_peer; // Of the root: any member of an intracommunicator, or of the other group.
     int root;     // A member, if `is_peer`.
 };
-int find_role(MPI_Comm comm, int root, struct role *role);
+int find_role(struct collective *collective, int root, struct role *role);
 
 static inline struct members peers_of(MPI_Comm comm) {
     return (struct members){team_first_peer(comm), comm->peers->size};
 }
 
+const char *collective_name(const struct collective *collective);
 _Noreturn void stop_for_mismatch(const struct collective *collective, int member);
+hls_explainer explain_collective;
 
 // The slot of a member that has arrived.
 static inline const struct slot *read_slot(const struct collective *collective, int member) {
     const struct slot *slot = slot_of(collective->team, member);
-    if (__builtin_expect(slot->kind != collective->kind, false))
+    if (__builtin_expect(memcmp(&slot->label, &collective->team->label, sizeof slot->label) != 0,
+                         false))
         stop_for_mismatch(collective, member);
     return slot;
 }

@@ -50,10 +50,10 @@ static bool enter(struct collective *collective) {
         slot->input = collective->input;
         slot->loan = collective->loan;
     }
-    slot->kind = collective->kind;
     slot->output = collective->identity;
     bool is_rooted = collective->kind == BCAST || collective->kind == SCATTER;
-    arrive(team, &(struct arrival){.is_awaited = is_rooted && collective->input_count > 0});
+    arrive(team, &(struct arrival){collective->kind, collective->root,
+                                   .is_awaited = is_rooted && collective->input_count > 0});
     return true;
 }
 

@@ -12,7 +12,7 @@ static int other_peers(MPI_Comm comm) {
 
 static inline int describe_bcast(struct collective *collective, struct buffer data, int root) {
     struct role role;
-    int error = find_role(collective->comm, root, &role);
+    int error = find_role(collective, root, &role);
     if (error || (!role.is_root && !role.is_peer))
         return error;
     // The root's buffer is an output too: other members may be sharing it.
@@ -40,7 +40,7 @@ static int describe_contribution(struct collective *collective, const struct buf
 static int describe_gather(struct collective *collective, struct buffer input, struct buffer output,
                            int root) {
     struct role role;
-    int error = find_role(collective->comm, root, &role);
+    int error = find_role(collective, root, &role);
     if (!error && role.is_root) {
         collective->sources = peers_of(collective->comm);
         collective->is_sole_reader = true;
@@ -56,7 +56,7 @@ static int describe_gather(struct collective *collective, struct buffer input, s
 static int describe_scatter(struct collective *collective, struct buffer input,
                             struct buffer output, int root) {
     struct role role;
-    int error = find_role(collective->comm, root, &role);
+    int error = find_role(collective, root, &role);
     if (!error && role.is_root) {
         collective->input_count = collective->comm->peers->size;
         collective->readers = other_peers(collective->comm);

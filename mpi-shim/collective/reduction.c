@@ -52,10 +52,10 @@ static enum phase enter(struct collective *collective) {
     } else {
         stage(collective->team, slot, &collective->input, 1);
     }
-    slot->kind = collective->kind;
     slot->output = collective->identity;
     kernel *kernel = method == FOLDING_ON_THE_WAY_UP ? collective->reducer.kernel : NULL;
-    arrive(collective->team, &(struct arrival){.kernel = kernel, .count = collective->count});
+    arrive(collective->team, &(struct arrival){collective->kind, collective->root, .kernel = kernel,
+                                               .count = collective->count});
     bool has_output = collective->output.first.bytes > 0;
     return method == FOLDING_STAGED && !has_output && collective->kind != ALLREDUCE ? DONE : method;
 }
@@ -100,8 +100,7 @@ static inline enum phase next_phase(struct collective *collective) {
     case FINISHING_SLICE:
         if (!next_slot(team))
             return FINISHING_SLICE;
-        next_slot(team)->kind = collective->kind;
-        arrive(team, &(struct arrival){0});
+        arrive(team, &(struct arrival){.kind = collective->kind});
         return AWAITING_SLICES;
     case AWAITING_SLICES:
         return all_have_arrived(team) ? DONE : AWAITING_SLICES;

@@ -53,7 +53,7 @@ static int check_apart(const struct operands *operands, bool matters) {
 static int describe_reduce(struct collective *collective, struct operands operands, int count,
                            int root) {
     struct role role;
-    int error = find_role(collective->comm, root, &role);
+    int error = find_role(collective, root, &role);
     if (error || (!role.is_root && !role.is_peer))
         return error;
     collective->outputs = (struct members){role.root, 1};

@@ -20,6 +20,4 @@ bool all_shares_are_written(struct collective *collective);
 void stop_if_reducing_part_of_instance(const struct collective *collective);
 void stop_if_members_are_parked(const struct collective *collective);
 
-const char *collective_name(const struct collective *collective);
-
 #pragma GCC visibility pop

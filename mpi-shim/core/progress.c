@@ -43,6 +43,8 @@ void progress_or_pause(struct hls_wait *wait) {
         wait->polls = 0;
         return;
     }
+    wait->call = self.call;
+    wait->is_alone = self.mode == CALLS_DIRECT;
     struct call_suspension suspension = suspend_call();
     hls_pause(wait);
     resume_call(suspension);

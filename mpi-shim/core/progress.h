@@ -22,8 +22,11 @@ void progress_or_pause(struct hls_wait *wait);
 void progress_or_yield(void);
 
 // Whoever makes the condition true from another rank or thread must ring this rank's bell.
-#define WAIT_UNTIL(condition)                                            \
-    for (struct hls_wait waiting = {.index = self.index}; !(condition);) \
+// If it never comes true, `explainer` says why, given `about`.
+#define WAIT_EXPLAINED(condition, explainer, about)                                          \
+    for (struct hls_wait waiting = {self.index, .explain = (explainer), .subject = (about)}; \
+         !(condition);)                                                                      \
     progress_or_pause(&waiting)
+#define WAIT_UNTIL(condition) WAIT_EXPLAINED(condition, NULL, NULL)
 
 #pragma GCC visibility pop

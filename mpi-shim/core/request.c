@@ -68,7 +68,24 @@ int request_destroy(MPI_Request request) {
     return error;
 }
 
+void explain_requests(const void *subject, FILE *text) {
+    const struct request_list *list = subject;
+    int pending = 0;
+    for (int i = 0; i < list->count; i++) {
+        MPI_Request request = list->requests[i];
+        if (request->state != REQUEST_PENDING || pending++ > 0)
+            continue;
+        if (request->class->explain)
+            request->class->explain(request, text);
+        else
+            fputs("a request", text);
+    }
+    if (pending > 1)
+        fprintf(text, ", and %d more", pending - 1);
+}
+
 int request_wait(MPI_Request request) {
-    WAIT_UNTIL(request->state != REQUEST_PENDING);
+    struct request_list list = {1, &request};
+    WAIT_EXPLAINED(request->state != REQUEST_PENDING, explain_requests, &list);
     return request->status.MPI_ERROR;
 }

@@ -5,6 +5,7 @@
 
 #include "mpi-shim/core/list.h"
 #include "mpi-shim/core/object.h"
+#include "runtime/sync/wait.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -22,6 +23,8 @@ struct request_class {
     int (*destroy)(MPI_Request request);
     // Invokes another error handler than the communicator's.
     int (*raise)(MPI_Request request, int error);
+    // Its subject is the pending request.
+    hls_explainer *explain;
 };
 
 enum request_state {
@@ -71,6 +74,13 @@ static inline void request_complete(MPI_Request request) {
     if (request->abandoned)
         request_destroy(request);
 }
+
+// The subject is a struct request_list, of which it explains the first that is pending.
+struct request_list {
+    int count;
+    const MPI_Request *requests;
+};
+hls_explainer explain_requests;
 
 // Returns the outcome, and leaves the request complete.
 int request_wait(MPI_Request request);

@@ -5,15 +5,16 @@
 #include "mpi-shim/core/request.h"
 
 // Waits for the condition, or tests it with one round of progress in between.
-#define SETTLE(flag, condition)                \
-    ({                                         \
-        if (!(flag)) {                         \
-            WAIT_UNTIL(condition);             \
-        } else if (!(*(flag) = (condition))) { \
-            progress_or_yield();               \
-            *(flag) = (condition);             \
-        }                                      \
-        !(flag) || *(flag);                    \
+#define SETTLE(flag, count, requests, condition)                \
+    ({                                                          \
+        if (!(flag)) {                                          \
+            struct request_list list = {count, requests};       \
+            WAIT_EXPLAINED(condition, explain_requests, &list); \
+        } else if (!(*(flag) = (condition))) {                  \
+            progress_or_yield();                                \
+            *(flag) = (condition);                              \
+        }                                                       \
+        !(flag) || *(flag);                                     \
     })
 
 static const MPI_Status empty_status = EMPTY_STATUS;
@@ -90,7 +91,7 @@ static int finish_many(int count, MPI_Request requests[], const int indices[],
 
 static inline int complete_one(MPI_Request *request, int *flag, MPI_Status *status) {
     int error = world_result(check_requests(1, request));
-    if (error || !SETTLE(flag, (*request)->state != REQUEST_PENDING))
+    if (error || !SETTLE(flag, 1, request, (*request)->state != REQUEST_PENDING))
         return error;
     return finish_one(request, status);
 }
@@ -105,7 +106,7 @@ static bool none_pending(int count, const MPI_Request requests[], int *settled) 
 static int complete_all(int count, MPI_Request requests[], int *flag, MPI_Status statuses[]) {
     int settled = 0;
     int error = world_result(check_requests(count, requests));
-    if (error || !SETTLE(flag, none_pending(count, requests, &settled)))
+    if (error || !SETTLE(flag, count, requests, none_pending(count, requests, &settled)))
         return error;
     return finish_many(count, requests, NULL, statuses);
 }
@@ -128,7 +129,7 @@ static int complete_any(int count, MPI_Request requests[], int *index, int *flag
     if (error)
         return error;
     *index = MPI_UNDEFINED;
-    if (!SETTLE(flag, list_complete(count, requests, index, 1) != 0))
+    if (!SETTLE(flag, count, requests, list_complete(count, requests, index, 1) != 0))
         return MPI_SUCCESS;
     return *index == MPI_UNDEFINED ? report(MPI_REQUEST_NULL, status)
                                    : finish_one(&requests[*index], status);
@@ -141,7 +142,8 @@ static int complete_some(int count, MPI_Request requests[], int *found, int indi
     if (error)
         return error;
     progress_all(); // Fairness: report every message that has arrived, not only the first.
-    (void)SETTLE(flag, (*found = list_complete(count, requests, indices, count)) != 0);
+    (void)SETTLE(flag, count, requests,
+                 (*found = list_complete(count, requests, indices, count)) != 0);
     return *found > 0 ? finish_many(*found, requests, indices, statuses) : MPI_SUCCESS;
 }
 
@@ -191,7 +193,7 @@ int PMPI_Testsome(int count, MPI_Request requests[], int *found, int indices[],
 int PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status) {
     ENTER_MPI();
     int error = world_result(check_requests(1, &request) ?: check_given(flag));
-    if (error || !SETTLE(flag, request->state != REQUEST_PENDING))
+    if (error || !SETTLE(flag, 1, &request, request->state != REQUEST_PENDING))
         return error;
     error = report(request, status);
     return error ? raise_for(request, error) : MPI_SUCCESS;

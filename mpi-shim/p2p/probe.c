@@ -57,7 +57,7 @@ static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *mes
         return error;
     struct route route = {comm, CONTEXT_USER, source, tag};
     if (!flag) {
-        WAIT_UNTIL(look(&route, message, status));
+        WAIT_EXPLAINED(look(&route, message, status), explain_route, &route);
         return MPI_SUCCESS;
     }
     *flag = look(&route, message, status);

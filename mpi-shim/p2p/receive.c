@@ -39,14 +39,33 @@ static int destroy_receive(MPI_Request request) {
     return MPI_SUCCESS;
 }
 
+void explain_route(const void *subject, FILE *text) {
+    const struct route *route = subject;
+    if (route->peer == MPI_ANY_SOURCE)
+        fputs("a message from any rank", text);
+    else
+        fprintf(text, "a message from rank %d", group_world_rank(route->comm->peers, route->peer));
+    if (route->tag != MPI_ANY_TAG && route->context == CONTEXT_USER)
+        fprintf(text, " with tag %d", route->tag);
+}
+
+static void explain_receive(const void *subject, FILE *text) {
+    const struct receive *receive = subject;
+    struct match_key key = receive->posted.queued.key;
+    MPI_Comm comm = receive->request.comm;
+    explain_route(&(struct route){comm, key.context - comm->context, key.source, key.tag}, text);
+}
+
 static const struct request_class receive_class = {
     .cancel = cancel_receive,
     .destroy = destroy_receive,
+    .explain = explain_receive,
 };
 static const struct request_class persistent_class = {
     .start = start_receive,
     .cancel = cancel_receive,
     .destroy = destroy_receive,
+    .explain = explain_receive,
 };
 
 struct receive *receive_create(const struct route *route, const struct span *data,

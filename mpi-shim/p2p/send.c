@@ -44,11 +44,23 @@ static int destroy_send(MPI_Request request) {
     return MPI_SUCCESS;
 }
 
-static const struct request_class send_class = {.cancel = cancel_send, .destroy = destroy_send};
+static void explain_send(const void *subject, FILE *text) {
+    const struct send *send = subject;
+    fprintf(text, "rank %d to receive %zu bytes with tag %d",
+            group_world_rank(send->route.comm->peers, send->route.peer), send->data.bytes,
+            send->route.tag);
+}
+
+static const struct request_class send_class = {
+    .cancel = cancel_send,
+    .destroy = destroy_send,
+    .explain = explain_send,
+};
 static const struct request_class persistent_class = {
     .start = start_send,
     .cancel = cancel_send,
     .destroy = destroy_send,
+    .explain = explain_send,
 };
 
 static void describe_send(struct send *send, const struct route *route, const struct span *data) {

@@ -55,6 +55,9 @@ static inline int check_receive(const struct transfer *receive) {
 #define NO_PROCESS_STATUS \
     { .MPI_SOURCE = MPI_PROC_NULL, .MPI_TAG = MPI_ANY_TAG }
 
+// The subject is the struct route of a receive.
+hls_explainer explain_route;
+
 // A request that holds `type`, which may be NULL, and is not yet in any queue.
 struct receive *receive_create(const struct route *route, const struct span *data,
                                MPI_Datatype type);

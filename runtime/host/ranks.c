@@ -4,6 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
+#include "runtime/sync/stall.h"
 #include "runtime/sync/sync.h"
 #include "runtime/topology/topology.h"
 
@@ -25,7 +26,7 @@ enum {
     SIGNAL_STACK = 64 << 10,
     // How long the others may go on after a rank has failed. Often all fail, and one says why.
     GRACE_MILLISECONDS = 500,
-    POLL_MILLISECONDS = 100,
+    POLL_MILLISECONDS = 1000,
 };
 
 static const struct plan *plan;
@@ -45,6 +46,7 @@ static _Noreturn void rank_exited(int status) {
     // Ranks that wait for a failed one are about to be stopped with the better reason.
     if (!failed || phase == HLS_PHASE_AFTER_MPI)
         hls_rank_exited(index);
+    hls_excuse_rank(index);
     pthread_mutex_lock(&lock);
     if (failed && first_failed == NO_RANK) {
         first_failed = index;
@@ -151,6 +153,7 @@ static int report_failure(void) {
 static int supervise(void) {
     long limit = plan->timeout ? milliseconds_now() + 1000L * plan->timeout : LONG_MAX;
     long end_of_grace = LONG_MAX;
+    long next_look = milliseconds_now() + POLL_MILLISECONDS;
     while (exited_count < hls_job->node_size) {
         long now = milliseconds_now();
         if (now >= end_of_grace)
@@ -161,12 +164,14 @@ static int supervise(void) {
         // After MPI_Finalize no rank waits for another, so all may finish.
         if (first_failed != NO_RANK && hls_phase_of(first_failed) != HLS_PHASE_AFTER_MPI)
             end_of_grace = MIN(end_of_grace, now + GRACE_MILLISECONDS);
-        long next_look = MIN(limit, end_of_grace);
-        if (first_without_mpi != NO_RANK) {
+        if (first_without_mpi != NO_RANK)
             stop_if_mpi_lacks_a_rank();
-            next_look = MIN(next_look, now + POLL_MILLISECONDS);
+        if (now >= next_look) {
+            if (end_of_grace == LONG_MAX)
+                hls_stop_if_stalled();
+            next_look = now + POLL_MILLISECONDS;
         }
-        wait_until(next_look);
+        wait_until(MIN(next_look, MIN(limit, end_of_grace)));
     }
     return first_failed == NO_RANK ? EXIT_SUCCESS : report_failure();
 }

@@ -7,6 +7,8 @@
 #include "runtime/sync/deadlock.h"
 
 #include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/sync/stall.h"
 #include "runtime/sync/team.h"
 #include "runtime/topology/topology.h"
 
@@ -76,4 +78,19 @@ void hls_stop_if_waiting_in_vain(int index) {
         if (position + 1 < instance->size)
             check_neighbour(index, instance->members[position + 1]);
     }
+}
+
+void hls_explain_meeting(const void *subject, FILE *text) {
+    const struct hls_member *member = subject;
+    const struct hls_instance *instance = member->team->instance;
+    int *absent = hls_allocate(instance->size, sizeof *absent);
+    int count = 0;
+    for (int i = 0; i < instance->size; i++)
+        if (round_of(instance->members[i], instance->scope) < member->round)
+            absent[count++] = hls_rank_of(instance->members[i]);
+    if (count > 0)
+        hls_print_ranks(text, absent, count);
+    else
+        fprintf(text, "rank %d to finish the statement", hls_rank_of(instance->members[0]));
+    free(absent);
 }

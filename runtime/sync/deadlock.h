@@ -2,6 +2,11 @@
 // Explains meetings that can never end. Each function is about the calling rank's latest meeting.
 #pragma once
 
+#include "runtime/sync/wait.h"
+
+// The subject is a struct hls_member.
+hls_explainer hls_explain_meeting;
+
 // For a rank that has found another at a meeting of the same team but of the other kind.
 _Noreturn void hls_stop_for_other_meeting(int index);
 

@@ -131,7 +131,8 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
     bool last = climb(index, member, step);
     if (last)
         ring_positions(member, 0, single ? 0 : FAN);
-    struct hls_wait wait = {.index = index};
+    struct hls_wait wait = {index, .call = single ? "'single'" : "'barrier'", hls_explain_meeting,
+                            member};
     if (single && member->position > 0)
         while (!is_dismissed(member, round))
             wait_a_little(&wait);

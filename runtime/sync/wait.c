@@ -3,6 +3,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/sync/stall.h"
 
 #include <limits.h>
 #include <linux/futex.h>
@@ -32,13 +33,17 @@ void hls_waiting_start(void) {
 
 // Sleeping takes two calls, so that the caller tests its condition once more in between.
 static void arm_or_sleep(struct hls_wait *wait) {
-    _Atomic uint32_t *state = &hls_bells[wait->index].state;
+    struct hls_bell *bell = &hls_bells[wait->index];
     if (!wait->armed_state) {
-        wait->armed_state = atomic_fetch_or(state, 1) | 1;
+        wait->armed_state = atomic_fetch_or(&bell->state, 1) | 1;
         atomic_thread_fence(memory_order_seq_cst); // Pairs with the fence in hls_ring.
         return;
     }
-    syscall(SYS_futex, state, FUTEX_WAIT_PRIVATE, wait->armed_state, NULL);
+    bell->sleeper_is_alone = wait->is_alone;
+    bell->sleepers++;
+    syscall(SYS_futex, &bell->state, FUTEX_WAIT_PRIVATE, wait->armed_state, NULL);
+    bell->sleepers--;
+    hls_testify_if_asked(wait);
     wait->armed_state = 0;
     wait->polls = 0;
 }

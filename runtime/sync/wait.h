@@ -13,15 +13,28 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 struct hls_bell {
     HLS_APART _Atomic uint32_t state; // Odd while a thread may be asleep on it.
+    // For stall.c.
+    _Atomic int sleepers;
+    _Atomic bool sleeper_is_alone;
+    _Atomic bool has_exited;
 };
+
+// Prints whom or what the rank waits for, such as "rank 3".
+typedef void hls_explainer(const void *subject, FILE *text);
 
 struct hls_wait {
     int index;
     unsigned polls;
     uint32_t armed_state;
+    // For the report of a deadlock. All may be left out.
+    bool is_alone; // No other thread of the rank may do anything that another rank waits for.
+    const char *call;
+    hls_explainer *explain;
+    const void *subject;
 };
 
 // One per index, from hls_waiting_start on.

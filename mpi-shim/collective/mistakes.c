@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What is said when the members of a team do not call the same collectives.
+#include "mpi-shim/collective/collective.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/source.h"
+#include "runtime/sync/stall.h"
+
+#include <stdlib.h>
+
+static const char kind_names[][20] = {
+    [BARRIER] = "MPI_Barrier",
+    [BCAST] = "MPI_Bcast",
+    [GATHER] = "MPI_Gather",
+    [SCATTER] = "MPI_Scatter",
+    [ALLGATHER] = "MPI_Allgather",
+    [ALLTOALL] = "MPI_Alltoall",
+    [REDUCE] = "MPI_Reduce",
+    [ALLREDUCE] = "MPI_Allreduce",
+    [REDUCE_SCATTER] = "MPI_Reduce_scatter",
+    [SCAN] = "MPI_Scan",
+    [EXSCAN] = "MPI_Exscan",
+};
+
+const char *collective_name(const struct collective *collective) {
+    return kind_names[collective->kind];
+}
+
+void stop_for_mismatch(const struct collective *collective, int member) {
+    enum kind other = slot_of(collective->team, member)->label.kind;
+    hls_stop(EXIT_FAILURE,
+             "rank %d is in %s (%s) where rank %d is in %s%s; the members of a communicator must "
+             "call the same collectives in the same order",
+             self.rank, collective_name(collective), hls_source_line(hls_calling_code()),
+             member_rank(collective->team, member), kind_names[other],
+             other == collective->kind ? " with another root, or after other collectives" : "");
+}
+
+void explain_collective(const void *subject, FILE *text) {
+    const struct team *team = ((const struct collective *)subject)->team;
+    int *absent = hls_allocate(team->size, sizeof *absent);
+    int count = 0;
+    for (int member = 0; member < team->size; member++)
+        if (!has_arrived(team, member))
+            absent[count++] = member_rank(team, member);
+    if (count > 0)
+        hls_print_ranks(text, absent, count);
+    else
+        fputs("members that are in another collective, or name another root", text);
+    free(absent);
+}

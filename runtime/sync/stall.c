@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A rank sleeps on its bell, and only a running thread can ring it. So if all bells have a sleeper
+// and none has rung between two looks, only the ranks' other threads could still help. Those count
+// as able to unless the rank's thread level bars them from MPI, or the kernel has them all asleep
+// on a futex with no time-out.
+#include "runtime/sync/stall.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/place.h"
+#include "runtime/loader/source.h"
+
+#include <dirent.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    MOST_LINES = 20
+};
+
+struct testimony {
+    const char *call;
+    void *code;
+    struct hls_place place;
+    char *reason;
+};
+
+static struct testimony *_Atomic testimonies; // One per index, once the job is stalled.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t testified = PTHREAD_COND_INITIALIZER;
+
+void hls_excuse_rank(int index) {
+    hls_bells[index].has_exited = true;
+}
+
+static int compare_ranks(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+void hls_print_ranks(FILE *text, int *ranks, int count) {
+    qsort(ranks, count, sizeof *ranks, compare_ranks);
+    fputs(count == 1 ? "rank " : "ranks ", text);
+    for (int first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && ranks[last + 1] == ranks[last] + 1)
+            last++;
+        fprintf(text, first > 0 ? ",%d" : "%d", ranks[first]);
+        if (last > first)
+            fprintf(text, "-%d", ranks[last]);
+    }
+}
+
+// Bells only count up, so their sum changes when any rings. Returns 0 if a rank is awake.
+static uint64_t sum_sleeping_bells(bool *threads_matter) {
+    uint64_t sum = 0;
+    for (int index = 0; index < hls_job->node_size; index++) {
+        const struct hls_bell *bell = &hls_bells[index];
+        if (bell->has_exited)
+            continue;
+        uint32_t state = bell->state;
+        if (bell->sleepers == 0 || state % 2 == 0)
+            return 0;
+        *threads_matter |= !bell->sleeper_is_alone;
+        sum += state;
+    }
+    return sum;
+}
+
+static FILE *open_thread_file(const char *thread, const char *name) {
+    char *path = hls_format("/proc/self/task/%s/%s", thread, name);
+    FILE *file = fopen(path, "re");
+    free(path);
+    return file;
+}
+
+// Returns how often the thread has gone to sleep, or 0 if it may wake by itself.
+static uint64_t count_naps(const char *thread) {
+    char line[256] = "";
+    FILE *file = open_thread_file(thread, "syscall");
+    if (!file)
+        return 0;
+    char *rest = fgets(line, sizeof line, file) ?: line;
+    fclose(file);
+    uint64_t call[5]; // The number and the arguments; the fourth is a futex's time-out.
+    for (int i = 0; i < 5; i++)
+        call[i] = strtoull(rest, &rest, 0);
+    bool is_stuck = call[0] == SYS_pause || (call[0] == SYS_futex && call[4] == 0);
+    if (!is_stuck || !(file = open_thread_file(thread, "status")))
+        return 0;
+    uint64_t naps = 0;
+    while (fgets(line, sizeof line, file))
+        if (strncmp(line, "voluntary_ctxt_switches:", strlen("voluntary_ctxt_switches:")) == 0)
+            naps = strtoull(strchr(line, ':') + 1, NULL, 10);
+    fclose(file);
+    return naps;
+}
+
+static uint64_t sum_naps_of_threads(void) {
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads)
+        return 0;
+    uint64_t sum = 1;
+    for (struct dirent *entry; sum && (entry = readdir(threads));) {
+        long thread = strtol(entry->d_name, NULL, 10);
+        if (thread == 0 || thread == gettid())
+            continue;
+        uint64_t naps = count_naps(entry->d_name);
+        sum = naps ? sum + naps : 0;
+    }
+    closedir(threads);
+    return sum;
+}
+
+void hls_testify_if_asked(const struct hls_wait *wait) {
+    if (!atomic_load_explicit(&testimonies, memory_order_acquire))
+        return;
+    hls_current_heap = NULL;
+    struct testimony own = {.call = wait->call ?: "the runtime", .code = hls_calling_code()};
+    hls_place_of(own.code, &own.place);
+    size_t size;
+    FILE *text = open_memstream(&own.reason, &size);
+    if (wait->explain) {
+        fputs(" for ", text);
+        wait->explain(wait->subject, text);
+    }
+    fclose(text);
+    pthread_mutex_lock(&lock);
+    if (!testimonies[wait->index].call)
+        testimonies[wait->index] = own;
+    pthread_cond_signal(&testified);
+    pthread_mutex_unlock(&lock);
+    for (;;)
+        pause();
+}
+
+static void hear_ranks(void) {
+    testimonies = hls_allocate(hls_job->node_size, sizeof(struct testimony));
+    for (int index = 0; index < hls_job->node_size; index++)
+        hls_ring(index);
+    pthread_mutex_lock(&lock);
+    for (int index = 0; index < hls_job->node_size; index++)
+        while (!hls_bells[index].has_exited && !testimonies[index].call)
+            pthread_cond_wait(&testified, &lock);
+}
+
+static bool agree(const struct testimony *one, const struct testimony *other) {
+    if (!one->call || !other->call)
+        return one->call == other->call;
+    return one->place.module == other->place.module && one->place.offset == other->place.offset &&
+           strcmp(one->reason, other->reason) == 0;
+}
+
+// Prints one line for the rank and those with the same story, and returns how many they are.
+static int print_group(int first, bool *printed) {
+    const struct testimony *story = &testimonies[first];
+    int *ranks = hls_allocate(hls_job->node_size, sizeof *ranks);
+    int count = 0;
+    for (int index = first; index < hls_job->node_size; index++) {
+        if (agree(story, &testimonies[index])) {
+            printed[index] = true;
+            ranks[count++] = hls_rank_of(index);
+        }
+    }
+    fputs("  ", stderr);
+    hls_print_ranks(stderr, ranks, count);
+    free(ranks);
+    if (story->call)
+        fprintf(stderr, " wait%s in %s (%s)%s\n", count == 1 ? "s" : "", story->call,
+                hls_source_line(story->code), story->reason);
+    else
+        fputs(count == 1 ? " has exited\n" : " have exited\n", stderr);
+    return count;
+}
+
+static _Noreturn void report(void) {
+    hls_announce_stop("deadlock: no rank can go on");
+    hear_ranks();
+    bool *printed = hls_allocate(hls_job->node_size, sizeof *printed);
+    int left = hls_job->node_size;
+    for (int index = 0, lines = 0; left > 0 && lines < MOST_LINES; index++) {
+        if (!printed[index]) {
+            left -= print_group(index, printed);
+            lines++;
+        }
+    }
+    if (left > 0)
+        fprintf(stderr, "  and %d more\n", left);
+    _exit(EXIT_FAILURE);
+}
+
+void hls_stop_if_stalled(void) {
+    static uint64_t earlier_bells, earlier_naps;
+    bool threads_matter = false;
+    uint64_t bells = sum_sleeping_bells(&threads_matter);
+    uint64_t naps = bells && threads_matter ? sum_naps_of_threads() : bells;
+    if (naps && bells == earlier_bells && naps == earlier_naps)
+        report();
+    earlier_bells = bells;
+    earlier_naps = naps;
+}
