@@ -14,6 +14,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -131,6 +132,19 @@ HLS_EXPORT size_t malloc_usable_size(void *block) {
     return hls_is_shared(block) ? hls_heap_block_size(block) : NEXT(malloc_usable_size)(block);
 }
 
+// A library with a malloc but no free only decorates the blocks of the C library, as OpenFOAM's
+// does. Unless it was preloaded to do so, it is passed over, so that each rank can have a copy.
 void *next_allocator(void) {
-    return NEXT(malloc);
+    extern typeof(free) __libc_free;
+    extern typeof(malloc) __libc_malloc;
+    extern typeof(calloc) __libc_calloc;
+    extern typeof(realloc) __libc_realloc;
+    Dl_info library;
+    if (NEXT(free) == __libc_free && dladdr(next.malloc, &library) &&
+        !strstr(getenv("LD_PRELOAD") ?: "", basename(library.dli_fname))) {
+        next.malloc = __libc_malloc;
+        next.calloc = __libc_calloc;
+        next.realloc = __libc_realloc;
+    }
+    return next.malloc;
 }
