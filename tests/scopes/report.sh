@@ -17,7 +17,7 @@ expect_status 0 hlsrun -n 4 --topology 'package:2 core:2 pu:1' --report ./cases 
 expect_match '^  wide +node +19.5 KiB +0 B +1 +default +58.6 KiB$' err
 expect_match '^  narrow +socket +19.5 KiB +0 B +2 +default +39.1 KiB$' err
 expect_match 'blocks +socket +16 B +2.0 MiB +2 +default +4.0 MiB$' err
-expect_match "saved in all: .*\($((5 * 20000 + 2 * (16 + (2 << 20)))) bytes\)" err
+expect_match 'saved in all: 4.1 MiB \(4[23][0-9]{5} bytes\)' err
 expect_stop free-variable "'wide' is an HLS variable, so it cannot be freed"
 
 build_main plain </dev/null

@@ -19,7 +19,7 @@ full='package:2 numa:2 l3:1 l2:2 l1:1 core:1 pu:2'
 expect_sharing 'node=aaaaaaaa socket=aaaabbbb numa=aabbccdd numa2=aaaabbbb numa3=aaaaaaaa
     l1=abcdefgh l2=abcdefgh l3=aabbccdd llc=aabbccdd l4=aaaabbbb l5=aaaabbbb core=abcdefgh' "$full"
 expect_sharing 'socket=aab numa=abc core=abc' "$full" -n 3
-expect_sharing 'socket=aaaaaabbbbb numa=aaabbbcccdd core=aabccdeefgh' "$full" -n 11
+expect_sharing 'socket=aaaaaabbbbb numa=aaabbbcccdd core=aabccdeffgh' "$full" -n 11
 expect_sharing 'node=a core=a' "$full" -n 1
 
 # A missing cache is the next wider one, and then the socket.

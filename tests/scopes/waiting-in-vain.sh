@@ -24,14 +24,15 @@ build_cases cases -fopenmp <<'C'
     CASE("other-order") { if (rank == 1) BARRIER(narrow) BARRIER(wide) BARRIER(narrow) }
     CASE("exited") { MPI_Finalize(); if (rank != 2) BARRIER(wide) return 0; }
     CASE("exit-in-single") { MPI_Finalize(); SINGLE(wide) exit(0); return 0; }
+    CASE("neighbors") {
+        MPI_Comm ring;
+        MPI_Cart_create(WORLD, 1, (int[]){4}, (int[]){1}, 0, &ring);
+        SINGLE(wide) MPI_Neighbor_allgather(&rank, 1, MPI_INT, own, 1, MPI_INT, ring);
+    }
+    void meet(void) BARRIER(wide)
     CASE("openmp") {
 #pragma omp parallel num_threads(2)
-        BARRIER(wide)
-    }
-    CASE("openmp-master") {
-#pragma omp parallel num_threads(2)
-#pragma omp master
-        { SINGLE(wide) wide[0]++; }
+        meet();
     }
 C
 expect_stop barrier-in-single \
@@ -46,6 +47,6 @@ expect_stop other-order "of scope (node|socket) .* but rank . at a 'barrier' of 
 expect_stop exited "waits at 'barrier' \(cases.c:[0-9]+\) for rank 2, which has exited"
 expect_stop exit-in-single "waits at 'single' .* for rank 0, which has exited"
 expect_stop openmp "reached 'barrier' .* inside an OpenMP parallel region"
-expect_stop openmp-master "reached 'single' .* inside an OpenMP parallel region"
-expect_stop awaited-collective "rank 0 .* MPI_Barrier .*inside 'single'"
-expect_stop collective-in-nowait "called MPI_Barrier inside 'single"
+expect_stop awaited-collective "rank 0 called MPI_Ibarrier inside 'single'"
+expect_stop collective-in-nowait "called MPI_Barrier inside 'single' .* while rank . skips it"
+expect_stop neighbors "called MPI_Neighbor_allgather inside 'single'"

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The seeded tests of regions and collectives are free of data races, and a real race is reported.
+# shellcheck source=helpers.bash
+source "$TESTS/scopes/helpers.bash"
+
+readonly launch=("$BUILD/tsan/bin/hlsrun" --topology 'package:2 l3:1 numa:2 core:3 pu:1')
+
+# stress TEST [ARGUMENT...]: with 9 ranks, teams meet in a tree.
+stress() {
+    hlscc -O1 -g -fsanitize=thread -I"$SOURCE" "$TESTS/$1.c" -o program
+    for ranks in 2 9; do
+        expect_status 0 "${launch[@]}" -n "$ranks" ./program "${@:2}"
+        expect_no_match ThreadSanitizer err
+    done
+}
+stress scopes/regions
+stress mpi/collectives/random-sequences 200
+stress mpi/collectives/hls-buffers 90
+
+# It reports races in the runtime's own accesses too: here, a broadcast reads what a rank writes.
+build_cases racy -g -fsanitize=thread <<'C'
+    CASE("single") {
+#pragma hls single(wide) nowait
+        wide[0] = 1;
+        own[0] = wide[0];
+    }
+    CASE("broadcast") {
+        MPI_Request request;
+        MPI_Ibcast(own, 5000, MPI_INT, 0, WORLD, &request);
+        own[4000] = 1;
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+C
+for race in single broadcast; do
+    expect_error 'ThreadSanitizer: data race' "${launch[@]}" -n 2 ./racy "$race"
+done
