@@ -50,7 +50,7 @@ enum slot_form {
 // Equal on members that have called the same collectives.
 struct label {
     uint8_t kind;
-    uint8_t history; // A hash of the kinds and roots so far.
+    uint8_t history; // A hash of the kinds, roots and sizes of reductions so far.
 };
 
 struct slot {

@@ -33,7 +33,8 @@ void stop_for_mismatch(const struct collective *collective, int member) {
              "call the same collectives in the same order",
              self.rank, collective_name(collective), hls_source_line(hls_calling_code()),
              member_rank(collective->team, member), kind_names[other],
-             other == collective->kind ? " with another root, or after other collectives" : "");
+             other == collective->kind ? " with another root or count, or after other collectives"
+                                       : "");
 }
 
 void explain_collective(const void *subject, FILE *text) {

@@ -24,6 +24,7 @@ enum phase {
 enum {
     MOST_BYTES_FOLDED_BY_ALL = 4096, // From all sources together.
     SMALLEST_SLICE = 512,
+    LARGEST_PRIME_IN_A_BYTE = 251,
 };
 
 static enum phase choose_method(const struct collective *collective) {
@@ -54,7 +55,10 @@ static enum phase enter(struct collective *collective) {
     }
     slot->output = collective->identity;
     kernel *kernel = method == FOLDING_ON_THE_WAY_UP ? collective->reducer.kernel : NULL;
-    arrive(collective->team, &(struct arrival){collective->kind, collective->root, .kernel = kernel,
+    // Members read each other's buffers, so a count that differs must show in the label.
+    size_t bytes = comm_is_inter(collective->comm) ? 0 : collective->input.first.bytes;
+    int digest = collective->root + (int)(bytes % LARGEST_PRIME_IN_A_BYTE);
+    arrive(collective->team, &(struct arrival){collective->kind, digest, .kernel = kernel,
                                                .count = collective->count});
     bool has_output = collective->output.first.bytes > 0;
     return method == FOLDING_STAGED && !has_output && collective->kind != ALLREDUCE ? DONE : method;

@@ -85,8 +85,8 @@ static void hand_a_block_round(void) {
 }
 
 static void random_regions(void) {
-    void (*steps[])(void) = {nested_singles, singles_on_two_lines, nowait, nowait,
-                             widest_barrier, hand_a_block_round};
+    void (*steps[])(void) = {nested_singles, singles_on_two_lines, nowait,
+                             nowait,         widest_barrier,       hand_a_block_round};
     for (int step = 0; step < STEPS; step++)
         steps[random_below(&seed, 6)]();
     widest_barrier();

@@ -45,7 +45,8 @@ static struct shape random_shape(int depth) {
         builder_add(&builder, at, count, stride, length, old.type);
         for (long i = 0; i < count * length; i++)
             for (size_t byte = 0; byte < old.type->size; byte++)
-                *next++ = at + i / length * stride + i % length * old.type->extent + old.offsets[byte];
+                *next++ =
+                    at + i / length * stride + i % length * old.type->extent + old.offsets[byte];
     }
     shape.type = finish(&builder, old.type);
     return shape;
@@ -78,7 +79,8 @@ static void parts_of_spans(void **state) {
     for (size_t i = 0; i < sizeof source; i++)
         source[i] = (char)random_below(&seed, 256);
     for (int step = 0; step < 3000; step++) {
-        struct shape one = random_shape((int)between(0, 3)), other = random_shape((int)between(0, 3));
+        struct shape one = random_shape((int)between(0, 3)),
+                     other = random_shape((int)between(0, 3));
         struct span from = span_of(source + REACH, COUNT, one.type);
         struct span to = span_of(target + REACH, COUNT, other.type);
         size_t bytes = between(0, (int)(from.bytes < to.bytes ? from.bytes : to.bytes));

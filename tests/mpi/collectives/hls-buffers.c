@@ -29,14 +29,14 @@ struct trial {
     MPI_Op op;
 };
 
-#define CALL(Name, Iname, ...)                                   \
-    do {                                                         \
-        MPI_Request request = MPI_REQUEST_NULL;                  \
-        if (trial->blocks)                                       \
-            MPI_##Name(__VA_ARGS__, MPI_COMM_WORLD);             \
-        else                                                     \
-            MPI_##Iname(__VA_ARGS__, MPI_COMM_WORLD, &request);  \
-        MPI_Wait(&request, MPI_STATUS_IGNORE);                   \
+#define CALL(Name, Iname, ...)                                  \
+    do {                                                        \
+        MPI_Request request = MPI_REQUEST_NULL;                 \
+        if (trial->blocks)                                      \
+            MPI_##Name(__VA_ARGS__, MPI_COMM_WORLD);            \
+        else                                                    \
+            MPI_##Iname(__VA_ARGS__, MPI_COMM_WORLD, &request); \
+        MPI_Wait(&request, MPI_STATUS_IGNORE);                  \
     } while (0)
 
 static void add(void *from, void *to, int *count, MPI_Datatype *type) {

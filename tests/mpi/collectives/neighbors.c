@@ -19,7 +19,7 @@ struct edges {
 
 static int in[MOST_EDGES * MOST_ITEMS], out[MOST_EDGES * MOST_ITEMS];
 
-#define CALL(name, ...)                                  \
+#define CALL(name, ...)                              \
     (blocks ? MPI_Neighbor_##name(__VA_ARGS__, comm) \
             : MPI_Ineighbor_##name(__VA_ARGS__, comm, &request))
 

@@ -18,51 +18,57 @@ static int operand(int source, int item) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Type` is a type.
-#define TEST(Type, type, op, make, formula, equal)                                  \
-    for (const int *count = counts; count < counts + 4; count++) {                  \
-        Type *in = calloc(2 * (size_t)*count, sizeof *in), *out = in + *count;     \
-        for (int i = 0, source = rank; i < *count; i++)                             \
-            in[i] = make;                                                           \
-        MPI_Allreduce(in, out, *count, type, op, MPI_COMM_WORLD);                   \
-        for (int i = 0; i < *count; i++) {                                          \
-            int source = 0;                                                         \
-            Type a = make;                                                          \
-            while (++source < size) {                                               \
-                Type b = make;                                                      \
-                a = formula;                                                        \
-            }                                                                       \
-            check_equal(1, equal, #op " on " #Type, __FILE__, __LINE__);            \
-        }                                                                           \
-        free(in);                                                                   \
+#define TEST(Type, type, op, make, formula, equal)                             \
+    for (const int *count = counts; count < counts + 4; count++) {             \
+        Type *in = calloc(2 * (size_t)*count, sizeof *in), *out = in + *count; \
+        for (int i = 0, source = rank; i < *count; i++)                        \
+            in[i] = make;                                                      \
+        MPI_Allreduce(in, out, *count, type, op, MPI_COMM_WORLD);              \
+        for (int i = 0; i < *count; i++) {                                     \
+            int source = 0;                                                    \
+            Type a = make;                                                     \
+            while (++source < size) {                                          \
+                Type b = make;                                                 \
+                a = formula;                                                   \
+            }                                                                  \
+            check_equal(1, equal, #op " on " #Type, __FILE__, __LINE__);       \
+        }                                                                      \
+        free(in);                                                              \
     }
-#define SCALAR(Type, op, formula) TEST(Type, *type, op, (Type)operand(source, i), formula, a == out[i])
-#define ORDERED(Type)                                                               \
-    SCALAR(Type, MPI_MAX, a > b ? a : b) SCALAR(Type, MPI_MIN, a < b ? a : b)       \
-    SCALAR(Type, MPI_SUM, a + b) SCALAR(Type, MPI_PROD, (Type)(1L * a * b))
-#define LOGICAL(Type)                                                               \
-    SCALAR(Type, MPI_LAND, a && b) SCALAR(Type, MPI_LOR, a || b) SCALAR(Type, MPI_LXOR, !a != !b)
-#define BITWISE(Type)                                                               \
-    SCALAR(Type, MPI_BAND, a & b) SCALAR(Type, MPI_BOR, a | b) SCALAR(Type, MPI_BXOR, a ^ b)
+#define SCALAR(Type, op, formula) \
+    TEST(Type, *type, op, (Type)operand(source, i), formula, a == out[i])
+#define ORDERED(Type)                                                 \
+    SCALAR(Type, MPI_MAX, a > b ? a : b)                              \
+    SCALAR(Type, MPI_MIN, a < b ? a : b) SCALAR(Type, MPI_SUM, a + b) \
+        SCALAR(Type, MPI_PROD, (Type)(1L * a * b))
+#define LOGICAL(Type) \
+    SCALAR(Type, MPI_LAND, a &&b) SCALAR(Type, MPI_LOR, a || b) SCALAR(Type, MPI_LXOR, !a != !b)
+#define BITWISE(Type) \
+    SCALAR(Type, MPI_BAND, a &b) SCALAR(Type, MPI_BOR, a | b) SCALAR(Type, MPI_BXOR, a ^ b)
 #define INTEGER(Type) ORDERED(Type) LOGICAL(Type) BITWISE(Type)
 #define COMPLEX_OPERAND (operand(source, i) + operand(i, source) % 2 * I)
-#define COMPLEX(Type)                                                               \
-    TEST(Type, *type, MPI_SUM, COMPLEX_OPERAND, a + b, a == out[i])                 \
-    TEST(Type, *type, MPI_PROD, COMPLEX_OPERAND, a * b, a == out[i])
-#define BEST(Type, op, better)                                                      \
-    TEST(Type, *type, op, ((Type){operand(source, i), operand(i, source)}),         \
+#define COMPLEX(Type)                                               \
+    TEST(Type, *type, MPI_SUM, COMPLEX_OPERAND, a + b, a == out[i]) \
+    TEST(Type, *type, MPI_PROD, COMPLEX_OPERAND, a *b, a == out[i])
+#define BEST(Type, op, better)                                                        \
+    TEST(Type, *type, op, ((Type){operand(source, i), operand(i, source)}),           \
          b.value better a.value || (b.value == a.value && b.place < a.place) ? b : a, \
          a.value == out[i].value && a.place == out[i].place)
 #define LOCATION(Type) BEST(Type, MPI_MAXLOC, >) BEST(Type, MPI_MINLOC, <)
 
 // Defines a test over MPI's names for one C type.
-#define FAMILY(name, Tests, Type, ...)                                              \
-    static void name(void) {                                                        \
-        MPI_Datatype types[] = {__VA_ARGS__, NULL};                                 \
-        for (MPI_Datatype *type = types; *type; type++) {                           \
-            Tests(Type)                                                             \
-        }                                                                           \
+#define FAMILY(name, Tests, Type, ...)                    \
+    static void name(void) {                              \
+        MPI_Datatype types[] = {__VA_ARGS__, NULL};       \
+        for (MPI_Datatype *type = types; *type; type++) { \
+            Tests(Type)                                   \
+        }                                                 \
     }
-#define PAIR(Value, Place) struct Value##_##Place { Value value; Place place; };
+#define PAIR(Value, Place)   \
+    struct Value##_##Place { \
+        Value value;         \
+        Place place;         \
+    };
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
@@ -103,9 +109,9 @@ PAIR(extended, int) PAIR(float, float) PAIR(double, double)
     X(double_precision_pairs, LOCATION, struct double_double, MPI_2DOUBLE_PRECISION)
 FAMILIES(FAMILY)
 #define RUN(name, ...) name();
-// clang-format on
+    // clang-format on
 
-int main(void) {
+    int main(void) {
     start_world(MPI_THREAD_SINGLE);
     FAMILIES(RUN)
     return MPI_Finalize();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Random collectives, several in flight, on intra- and intercommunicators. Every rank works out what
-// each of its buffers must hold afterwards, gaps included. Sizes lie around each change of method.
+// Random collectives, several in flight, on intra- and intercommunicators. Each rank works out what
+// its buffers must hold afterwards, gaps included. Sizes lie around each change of method.
 // ranks: 1 2 3 9 70
 #include "tests/mpi/p2p/world.h"
 
@@ -110,7 +110,7 @@ static void prepare_movement(struct call *call) {
     bool rooted = call->kind <= SCATTER;
     bool sends = !rooted || (gathers ? call->is_peer : call->is_root);
     bool receives = !rooted || (gathers ? call->is_root : call->is_peer) ||
- (call->kind == BCAST && call->is_root);
+                    (call->kind == BCAST && call->is_root);
     int from = gathers ? team->rank : 0, to = scatters ? team->rank : 0;
     int outgoing = sends * (scatters ? team->peers : 1);
     int incoming = receives * (gathers ? team->peers : 1);
@@ -172,7 +172,7 @@ static void prepare_reduction(struct call *call) {
         call->out.length = 0;
 }
 
-#define CALL(Name, Iname, ...)                                \
+#define CALL(Name, Iname, ...)                               \
     (call->blocks ? MPI_##Name(__VA_ARGS__, call->team.comm) \
                   : MPI_##Iname(__VA_ARGS__, call->team.comm, &call->request))
 #define ONE(side) side, call->side.counts[0], layouts[call->side.layout]
@@ -210,9 +210,10 @@ static int start(struct call *call) {
     case EXSCAN:
         return CALL(Exscan, Iexscan, in, out, call->count, type, op);
     case REDUCE_SCATTER:
-        return call->variant ? CALL(Reduce_scatter, Ireduce_scatter, in, out, call->shares, type, op)
-                             : CALL(Reduce_scatter_block, Ireduce_scatter_block, in, out,
-                                    call->shares[0], type, op);
+        return call->variant
+                   ? CALL(Reduce_scatter, Ireduce_scatter, in, out, call->shares, type, op)
+                   : CALL(Reduce_scatter_block, Ireduce_scatter_block, in, out, call->shares[0],
+                          type, op);
     default:
         return call->blocks ? MPI_Barrier(call->team.comm)
                             : MPI_Ibarrier(call->team.comm, &call->request);

@@ -30,8 +30,8 @@ expect_stop exscan "MPI_Exscan $same 'wide'"
 expect_stop reduce-scatter "MPI_Reduce_scatter $same 'narrow'"
 expect_stop part "MPI_Allreduce in place on HLS variable 'wide' with 2 of the 4 ranks"
 expect_stop part-to-root "MPI_Reduce in place on HLS variable 'narrow' with 1 of the 2 ranks"
-expect_stop other-call 'is in MPI_(Barrier|Allreduce) where rank . is in MPI_(Allreduce|Barrier)'
-expect_stop other-movement 'is in MPI_Bcast where rank 0 is in MPI_Scatter'
-expect_stop other-root 'MPI_Bcast.* the same root'
-expect_stop other-count 'MPI_Allreduce.* the same count'
-expect_stop other-small-count 'MPI_Allreduce.* the same count'
+expect_stop other-call 'is in MPI_(Barrier|Allreduce) .* where rank . is in MPI_(Allreduce|Barrier)'
+expect_stop other-movement 'is in MPI_Bcast .* where rank 0 is in MPI_Scatter'
+expect_stop other-root 'MPI_Bcast with another root'
+expect_stop other-count 'MPI_Allreduce with another root or count'
+expect_stop other-small-count 'MPI_Allreduce with another root or count'

@@ -127,7 +127,8 @@ static void check_intercomm(MPI_Comm inter, const struct list *own, const struct
     MPI_Group_free(&group);
     check_comm(comm, &local, &remote);
     MPI_Intercomm_merge(inter, high, &comm);
-    struct list merged = high ? filtered(*other, own, true, own) : filtered(*own, other, true, other);
+    struct list merged =
+        high ? filtered(*other, own, true, own) : filtered(*own, other, true, other);
     check_comm(comm, &merged, &merged);
     check_comm(inter, own, other);
 }

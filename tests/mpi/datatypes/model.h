@@ -165,7 +165,8 @@ static inline void make_darray(struct model *model, const struct model *old) {
         for (int i = 0; i < sizes[d]; i++)
             chosen[d] |= (i / block % grid[d] == (d ? process % grid[1] : process / grid[1])) << i;
     }
-    MPI_Type_create_darray(6, process, 2, sizes, ways, blocks, grid, order, old->type, &model->type);
+    MPI_Type_create_darray(6, process, 2, sizes, ways, blocks, grid, order, old->type,
+                           &model->type);
     place_array(model, old, sizes, chosen, order);
 }
 
@@ -193,7 +194,9 @@ static inline struct model random_model(int depth) {
     for (int i = 0; i < 3; i++)
         old[i] = random_model(i == 0 ? depth - 1 : between(0, depth - 1));
     struct model model = {.elements = malloc(MOST_ELEMENTS * sizeof(struct element)),
-                          .alignment = 1, .combiner = kind, .type_count = 1};
+                          .alignment = 1,
+                          .combiner = kind,
+                          .type_count = 1};
     if (kind == MPI_COMBINER_DUP) {
         MPI_Type_dup(old->type, &model.type);
         place(&model, old, 0, 1);

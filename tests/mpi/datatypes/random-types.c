@@ -82,7 +82,8 @@ static void check_packing(const struct model *model, int count, bool external) {
     MPI_Aint wide = 1;
     int position = 1;
     if (external)
-        MPI_Pack_external("external32", data.base, count, model->type, packed, data.bytes + 1, &wide);
+        MPI_Pack_external("external32", data.base, count, model->type, packed, data.bytes + 1,
+                          &wide);
     else
         MPI_Pack(data.base, count, model->type, packed, data.bytes + 1, &position, MPI_COMM_SELF);
     CHECK_EQUAL(data.bytes + 1, external ? wide : position);
@@ -142,7 +143,8 @@ int main(void) {
         MPI_Type_commit(&other.type);
         check_description(&one);
         check_packing(&one, between(0, 4), step % 2);
-        int count = step % 50 ? between(0, 5) : 70000 / MAX(one.size + labs(extent_of(&one)) / 8, 1);
+        int count =
+            step % 50 ? between(0, 5) : 70000 / MAX(one.size + labs(extent_of(&one)) / 8, 1);
         if (other.size > 0 && labs(extent_of(&other)) * count * one.size / other.size < 1 << 22)
             check_message(&one, count, &other);
         discard(&one);

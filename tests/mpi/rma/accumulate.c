@@ -30,7 +30,8 @@ static int apply(MPI_Op op, int old, int operand) {
 
 // Every rank does the same to its neighbour, so one model serves all.
 static void random_accumulate(void) {
-    MPI_Op op = (MPI_Op[]){MPI_SUM, MPI_BXOR, MPI_MIN, MPI_REPLACE, MPI_NO_OP}[random_below(&seed, 5)];
+    MPI_Op op =
+        (MPI_Op[]){MPI_SUM, MPI_BXOR, MPI_MIN, MPI_REPLACE, MPI_NO_OP}[random_below(&seed, 5)];
     int count = (int)random_below(&seed, random_below(&seed, 2) ? 5 : ITEMS);
     long start = random_below(&seed, ITEMS - count), strides[3];
     MPI_Datatype types[3];
@@ -83,7 +84,8 @@ static void contend(void) {
 
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
-    MPI_Win_create(exposed, sizeof exposed, sizeof *exposed, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    MPI_Win_create(exposed, sizeof exposed, sizeof *exposed, MPI_INFO_NULL, MPI_COMM_WORLD,
+                   &window);
     for (int step = 0; step < 200; step++)
         random_accumulate();
     MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
