@@ -21,6 +21,8 @@ static const struct {
     char given[NAME_SIZE];
 } substitutes[] = {
     {HLS_HOST_LIBRARY, HLS_HOST_LIBRARY},
+    // A program's run path may lead to another installation, whose parts would not fit ours.
+    {"libhls.so.0", "../libhls.so.0"},
     {"libmpi.so", "libmpi.so.40"},
     {"libmpi.so.40", "libmpi.so.40"},
     {"libmpi_cxx.so.40", "libmpi_cxx.so.40"},

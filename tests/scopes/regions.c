@@ -74,11 +74,11 @@ static void hand_a_block_round(void) {
     int resizer = (int)random_below(&seed, size), freer = (int)random_below(&seed, size);
 #pragma hls single(block)
     fill_pattern(block = malloc(bytes), bytes, 1);
-    CHECK_EQUAL(0, (uintptr_t)block % 16);
     if (ticket == resizer)
         block = realloc(block, 3 * bytes);
 #pragma hls barrier(block)
     check_pattern(block, bytes, 1);
+    CHECK_EQUAL(0, (uintptr_t)block % 16);
 #pragma hls barrier(block)
     if (ticket == freer)
         free(block);
