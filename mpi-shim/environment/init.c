@@ -3,6 +3,7 @@
 #include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/core/progress.h"
 #include "mpi-shim/p2p/protocol.h"
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 
 #include <pthread.h>
@@ -36,7 +37,8 @@ static void initialize(const char *function, int level) {
                  hls_rank_of(index), function);
     self.index = index;
     self.rank = hls_rank_of(index);
-    self.mode = level >= MPI_THREAD_SERIALIZED ? CALLS_LOCKED : CALLS_DIRECT;
+    // --check learns of calls on the locked path, so that the direct one need not test for it.
+    self.mode = level >= MPI_THREAD_SERIALIZED || hls_checking ? CALLS_LOCKED : CALLS_DIRECT;
     thread_level = level;
     main_thread = pthread_self();
     protocol_start();

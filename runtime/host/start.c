@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // From the dynamic linker's first constructor to the end of the job.
+#include "runtime/check/check.h"
 #include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/job/settings.h"
@@ -106,6 +107,7 @@ static int run_job(int argc, char **argv, char **environment) {
     if (getenv(HLS_SETTING_TAG_OUTPUT))
         hls_output_tag_lines();
     bool report = getenv(HLS_SETTING_REPORT);
+    bool check = getenv(HLS_SETTING_CHECK);
     struct plan plan = {
         .program = {.main = original_main, .argc = argc, .argv = argv},
         .timeout = number_setting(HLS_SETTING_TIMEOUT),
@@ -114,7 +116,11 @@ static int run_job(int argc, char **argv, char **environment) {
     restore_environment();
     plan.program.environment = environ;
     report_crashes();
+    if (check)
+        hls_check_start();
     int status = run_ranks(&plan);
+    if (check && hls_check_report())
+        status = status ?: EXIT_FAILURE;
     if (report)
         hls_print_report();
     return status;

@@ -43,6 +43,9 @@ HLS_EXPORT _Noreturn void hls_stop(int status, const char *format, ...)
 // The same for a caller that ends the job itself.
 HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// NULL, or what has more to say before either message.
+extern void (*hls_last_words)(void);
+
 // The index of `rank`, or HLS_NO_INDEX when it is on another node.
 static inline int hls_index_of(int rank) {
     unsigned index = (unsigned)(rank - hls_job->first_rank);

@@ -7,11 +7,15 @@
 #include <string.h>
 #include <unistd.h>
 
+void (*hls_last_words)(void);
+
 // A crash may have left malloc unusable, so this does without.
 static void announce(const char *format, va_list arguments) {
     static atomic_flag stopping = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&stopping))
         pause();
+    if (hls_last_words)
+        hls_last_words();
     char line[1024] = "hlsrun: ";
     size_t length = strlen(line);
     vsnprintf(line + length, sizeof line - length, format, arguments);

@@ -19,6 +19,7 @@ static const char help[] =
     "\n"
     "  -n, -np N               number of ranks (default: one per core)\n"
     "  --report                at exit, list the HLS variables and the memory saved\n"
+    "  --check                 report writes to HLS data outside 'single', and then fail\n"
     "  --topology FILE|STRING  use this hwloc XML file or synthetic description\n"
     "  --share-lib NAME        load this library once instead of once per rank\n"
     "  --gdb                   run the job under gdb\n"
@@ -40,6 +41,7 @@ enum action {
     BIND_TO,
     MAP_BY,
     REPORT,
+    CHECK,
     REPORT_BINDINGS,
     TAG_OUTPUT,
     TIMEOUT,
@@ -61,6 +63,7 @@ static const struct option options[] = {
     {"bind-to", required_argument, NULL, BIND_TO},
     {"map-by", required_argument, NULL, MAP_BY},
     {"report", no_argument, NULL, REPORT},
+    {"check", no_argument, NULL, CHECK},
     {"report-bindings", no_argument, NULL, REPORT_BINDINGS},
     {"tag-output", no_argument, NULL, TAG_OUTPUT},
     {"timeout", required_argument, NULL, TIMEOUT},
@@ -81,6 +84,7 @@ static const char *const settings[] = {
     [BIND_TO] = HLS_SETTING_BIND_TO,
     [MAP_BY] = HLS_SETTING_MAP_BY,
     [REPORT] = HLS_SETTING_REPORT,
+    [CHECK] = HLS_SETTING_CHECK,
     [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
     [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
 };

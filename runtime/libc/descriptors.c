@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Descriptors 0 to 2 are the rank's own: each stands for one of the process, at first the job's.
 // All higher ones are the process's, and differ between ranks because each opens its own.
+#include "runtime/libc/input.h"
 #include "runtime/libc/state.h"
 
 #include <fcntl.h>
@@ -135,6 +136,7 @@ HLS_EXPORT ssize_t OWN(writev)(int descriptor, const struct iovec *parts, int co
 ssize_t OWN(read)(int descriptor, void *buffer, size_t size) {
     if (descriptor == STDIN_FILENO && real[descriptor] == STDIN_FILENO && isatty(descriptor))
         hls_output_flush(rank.index); // A prompt is no whole line.
+    FILLS(buffer, size);
     return read(real_descriptor(descriptor), buffer, size);
 }
 
@@ -161,6 +163,7 @@ HLS_EXPORT int OWN(ftruncate)(int descriptor, off_t size) {
 ALIAS(ftruncate64, ftruncate);
 
 HLS_EXPORT ssize_t OWN(readv)(int descriptor, const struct iovec *parts, int count) {
+    FILLS_PARTS(parts, count);
     return readv(real_descriptor(descriptor), parts, count);
 }
 

@@ -7,6 +7,7 @@
 // outside arrives at any thread, and is passed on to every rank, as mpirun does.
 #include "runtime/process/process.h"
 
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
@@ -105,6 +106,8 @@ static bool pass_on(int number) {
 }
 
 static void dispatch(int number, siginfo_t *details, void *context) {
+    if (hls_checking && hls_check_signal(number, details, context))
+        return;
     struct action *action = NULL;
     if (!is_from_outside(number, details))
         action = own_action(hls_current_index(), number);

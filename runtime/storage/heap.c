@@ -4,6 +4,7 @@
 // pages, and no thread caches blocks, so those pages hold the program's data and nothing more.
 #include "runtime/storage/heap.h"
 
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/shared.h"
@@ -37,6 +38,8 @@ static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, s
     struct hls_heap *current = hls_current_heap;
     hls_current_heap = NULL;
     void *start = hls_take_space(heap->instance, heap, size, alignment);
+    if (start)
+        HLS_IF_CHECKING(hls_check_watch(NULL, heap->instance, start, size));
     hls_current_heap = current;
     *zero = *commit = true;
     return start;
@@ -104,6 +107,7 @@ static void *account(struct hls_heap *heap, void *block, size_t old_size) {
         errno = ENOMEM;
         return NULL;
     }
+    HLS_IF_CHECKING(hls_check_add_block(block));
     size_t growth = hls_heap_block_size(block) - old_size;
     size_t bytes = atomic_fetch_add_explicit(&heap->bytes, growth, memory_order_relaxed) + growth;
     size_t peak = atomic_load_explicit(&heap->peak_bytes, memory_order_relaxed);
@@ -112,25 +116,35 @@ static void *account(struct hls_heap *heap, void *block, size_t old_size) {
     return block;
 }
 
+// --check follows pointers, and must not take one to the end of a block for one to the next.
+static size_t padded(size_t size) {
+    return size + (size == 0 || (hls_checking && size < SIZE_MAX));
+}
+
 void *hls_heap_allocate(struct hls_heap *heap, size_t size, size_t alignment, bool zero) {
     // The C library aligns even the smallest block for any type, and programs rely on it.
     if (alignment < _Alignof(max_align_t))
         alignment = _Alignof(max_align_t);
     int flags = flags_for(heap) | MALLOCX_LG_ALIGN(__builtin_ctzl(alignment));
-    return account(heap, mallocx(size ?: 1, flags | (zero ? MALLOCX_ZERO : 0)), 0);
+    return account(heap, mallocx(padded(size), flags | (zero ? MALLOCX_ZERO : 0)), 0);
 }
 
 void *hls_heap_resize(void *block, size_t size) {
     struct hls_heap *heap = hls_extent_at(block)->heap;
     size_t old_size = hls_heap_block_size(block);
     int flags = flags_for(heap) | MALLOCX_ALIGN(_Alignof(max_align_t));
-    return account(heap, rallocx(block, size, flags), old_size);
+    HLS_IF_CHECKING(hls_check_remove_block(block));
+    void *resized = account(heap, rallocx(block, padded(size), flags), old_size);
+    if (!resized)
+        HLS_IF_CHECKING(hls_check_add_block(block));
+    return resized;
 }
 
 void hls_heap_free(void *block) {
     int saved_errno = errno;
     struct hls_heap *heap = hls_extent_at(block)->heap;
     atomic_fetch_sub_explicit(&heap->bytes, hls_heap_block_size(block), memory_order_relaxed);
+    HLS_IF_CHECKING(hls_check_remove_block(block));
     dallocx(block, MALLOCX_TCACHE_NONE);
     errno = saved_errno;
 }

@@ -3,6 +3,7 @@
 // the same place in that module, which is how ranks find the variable's one record.
 #include "runtime/storage/variables.h"
 
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/budget.h"
@@ -105,7 +106,7 @@ static void check_memory(const struct hls_variable *variable) {
 }
 
 static char *take_storage(const struct hls_instance *instance, size_t size, size_t alignment) {
-    if (size > SMALL_SIZE || alignment > SMALL_SIZE)
+    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_checking)
         return hls_take_space(instance, NULL, size, alignment);
     struct slab *slab = &slabs[instance->scope][instance->number];
     size_t padding = -(uintptr_t)slab->next & (alignment - 1);
@@ -135,6 +136,7 @@ static void make_copy(struct hls_copy *copy, const struct hls_variable *variable
     if (variable->image)
         memcpy(copy->start, variable->image, variable->size);
     insert(copy, &copies_by_address, compare_copies);
+    HLS_IF_CHECKING(hls_check_watch(variable, instance, copy->start, copy->size));
 }
 
 static void check_descriptor(const struct hls_variable *variable, uint32_t declared_scope) {

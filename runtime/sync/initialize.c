@@ -2,6 +2,7 @@
 // Runs a variable's initialiser once per instance. What it allocates goes to the variable's heap.
 #include "runtime/sync/initialize.h"
 
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/storage/variables.h"
 #include "runtime/sync/team.h"
@@ -25,6 +26,7 @@ bool hls_initialize(const void *address) {
         copy->outer_copy = unfinished;
         copy->outer_heap = hls_switch_heap(&copy->heap);
         unfinished = copy;
+        HLS_IF_CHECKING(hls_check_allow(copy->heap.instance));
         return true;
     }
     for (struct hls_wait wait = {.index = hls_current_index()}; !copy->initialized;) {
@@ -36,6 +38,7 @@ bool hls_initialize(const void *address) {
 
 void hls_initialize_done(const void *address) {
     struct hls_copy *copy = copy_at(address);
+    HLS_IF_CHECKING(hls_check_forbid());
     unfinished = copy->outer_copy;
     hls_switch_heap(copy->outer_heap);
     copy->initialized = true;

@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#pragma once
+
+#include "runtime/check/findings.h"
+
+// Describes the heap block at `address`, or returns false if ranks are free to write there.
+bool find_watched_block(const char *address, struct target *target);

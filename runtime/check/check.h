@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// hlsrun --check: finds writes to HLS data outside `single`. The data is kept write-protected
+// (areas.c), a write that faults is judged and then let through (writes.c), and the guilty lines
+// are listed at the end (findings.c).
+#pragma once
+
+#include "runtime/export.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+struct hls_instance;
+struct hls_variable;
+
+// Constant once the ranks run.
+HLS_EXPORT extern bool hls_checking;
+
+// The functions below may be called only under --check.
+#define HLS_IF_CHECKING(call) (__builtin_expect(hls_checking, false) ? (void)(call) : (void)0)
+
+// Called once, after the host has set its signal actions and before any rank starts.
+HLS_EXPORT void hls_check_start(void);
+
+// Prints what was found on descriptor 2, and returns whether there was anything.
+HLS_EXPORT bool hls_check_report(void);
+
+// Watches pages that hold a copy of `variable` and nothing else, or with NULL a part of a heap.
+void hls_check_watch(const struct hls_variable *variable, const struct hls_instance *instance,
+                     void *start, size_t size);
+
+// Follow the heaps' blocks.
+void hls_check_add_block(void *block);
+void hls_check_remove_block(void *block);
+
+// Bracket code in which the calling thread may write HLS data. They nest. `instance` is the one
+// on whose behalf it runs, or NULL.
+HLS_EXPORT void hls_check_allow(const struct hls_instance *instance);
+HLS_EXPORT void hls_check_forbid(void);
+
+// Like hls_check_allow, for a system call that fills this buffer. That counts as a write.
+HLS_EXPORT void hls_check_input(void *buffer, size_t size);
+
+// Protects again what was opened to let a write through.
+void hls_check_close(void);
+
+// From a signal handler: returns whether the signal was the check's, and is dealt with.
+bool hls_check_signal(int number, const siginfo_t *details, void *context);

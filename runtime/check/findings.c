@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Writes are recorded by instruction. Only the report looks up their lines, and merges them.
+#include "runtime/check/findings.h"
+
+#include "runtime/check/check.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/loader.h"
+#include "runtime/loader/source.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct finding {
+    const void *code;
+    uintptr_t original; // The same in every rank's copy.
+    struct target target;
+    char *text; // Set by the report.
+    struct finding *_Atomic next;
+    _Atomic unsigned counts[]; // By index.
+};
+
+// Only writers lock. The report may run while the job is being stopped.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct finding *_Atomic findings;
+
+static bool is_same(struct target a, struct target b) {
+    return strcmp(a.name, b.name) == 0 && a.is_block == b.is_block &&
+           strcmp(a.site ?: "", b.site ?: "") == 0;
+}
+
+unsigned add_finding(const void *code, struct target target) {
+    uintptr_t original = (uintptr_t)code - hls_distance_from_original(code);
+    pthread_mutex_lock(&lock);
+    struct finding *_Atomic *link = &findings;
+    struct finding *finding;
+    while ((finding = *link) && !(finding->original == original && is_same(finding->target, target)))
+        link = &finding->next;
+    if (!finding) {
+        finding = hls_allocate(1, sizeof *finding + hls_job->node_size * sizeof *finding->counts);
+        finding->code = code;
+        finding->original = original;
+        finding->target = target;
+    }
+    unsigned count = ++finding->counts[hls_current_index()];
+    *link = finding;
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+static char *describe(const struct finding *finding) {
+    const struct target *target = &finding->target;
+    char *line = hls_source_line(finding->code);
+    char *text = hls_format("%s'%s' outside 'single' at %s%s%s",
+                            target->is_block ? "a heap block of " : "", target->name, line,
+                            target->site ? "; it was allocated in the 'single' at " : "",
+                            target->site ?: "");
+    free(line);
+    return text;
+}
+
+// Such as "rank 3" or "ranks 0-2,5".
+static void print_ranks(FILE *stream, const struct finding *finding) {
+    int writers = 0;
+    for (int index = 0; index < hls_job->node_size; index++)
+        writers += finding->counts[index] > 0;
+    const char *separator = writers > 1 ? "ranks " : "rank ";
+    for (int index = 0; index < hls_job->node_size; index++) {
+        if (!finding->counts[index])
+            continue;
+        int first = index;
+        while (index + 1 < hls_job->node_size && finding->counts[index + 1])
+            index++;
+        fprintf(stream, "%s%d", separator, hls_rank_of(first));
+        if (index > first)
+            fprintf(stream, "-%d", hls_rank_of(index));
+        separator = ",";
+    }
+}
+
+static void merge_into_first_alike(struct finding *finding) {
+    struct finding *first = findings;
+    while (!first->text || strcmp(first->text, finding->text) != 0)
+        first = first->next;
+    if (first == finding)
+        return;
+    for (int index = 0; index < hls_job->node_size; index++)
+        first->counts[index] |= finding->counts[index];
+    free(finding->text);
+    finding->text = NULL;
+}
+
+bool hls_check_report(void) {
+    hls_last_words = NULL;
+    if (!findings)
+        return false;
+    for (struct finding *finding = findings; finding; finding = finding->next) {
+        finding->text = describe(finding);
+        merge_into_first_alike(finding);
+    }
+    for (struct finding *finding = findings; finding; finding = finding->next) {
+        if (!finding->text)
+            continue;
+        fputs("hlsrun: ", stderr);
+        print_ranks(stderr, finding);
+        fprintf(stderr, " wrote to %s\n", finding->text);
+    }
+    fputs("hlsrun: --check failed; move these writes into a 'single', or declare the variable "
+          "'concurrent' if ranks write disjoint parts\n",
+          stderr);
+    return true;
+}

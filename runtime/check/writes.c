@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Judges each write to a protected page, and lets it through.
+//
+// Protection is the whole process's, so while an area is open for one write, others go unseen. A
+// guilty instruction is therefore single-stepped, and the area closed right behind it. That is too
+// slow for a loop over a table, so once it has been seen often enough the area is left ajar.
+//
+// The handler takes locks and allocates. It can, because the thread is at a store to HLS data,
+// which neither the C library's allocator nor the check ever makes.
+#include "runtime/check/areas.h"
+#include "runtime/check/blocks.h"
+#include "runtime/check/check.h"
+#include "runtime/check/findings.h"
+#include "runtime/check/x86-64.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/loader/dynamic.h"
+#include "runtime/loader/place.h"
+#include "runtime/sync/region.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unwind.h>
+
+enum {
+    MOST_STEPS = 32,
+    // A rank that polls MPI closes areas all the time, and would starve one that copies into them.
+    FAULTS_BEFORE_HOLDING = 4,
+};
+
+bool hls_checking;
+
+static __thread struct {
+    int allowances;
+    int allowed_faults;
+    bool stepping;
+} thread __attribute__((tls_model("initial-exec")));
+
+static struct sigaction earlier_fault_action, earlier_trap_action;
+
+void hls_check_watch(const struct hls_variable *variable, const struct hls_instance *instance,
+                     void *start, size_t size) {
+    if (variable && variable->flags & HLS_VARIABLE_CONCURRENT)
+        return;
+    add_area(variable ? variable->name : NULL, instance, start, size);
+    if (thread.allowances > 0)
+        hold_range(start, size);
+}
+
+// The instance's data is opened at once, so that any system call can fill it.
+void hls_check_allow(const struct hls_instance *instance) {
+    if (thread.allowances++ == 0)
+        hls_check_close();
+    if (instance)
+        hold_instance(instance);
+}
+
+void hls_check_forbid(void) {
+    if (--thread.allowances > 0)
+        return;
+    thread.allowed_faults = 0;
+    release_holds();
+}
+
+static bool is_in_any(const void *code, const char *const *prefixes) {
+    struct hls_place place;
+    if (!hls_place_of(code, &place)) {
+        const struct link_map *object = hls_object_at(code);
+        place.module = object ? object->l_name : "";
+    }
+    while (*prefixes && strncmp(basename(place.module), *prefixes, strlen(*prefixes)) != 0)
+        prefixes++;
+    return *prefixes;
+}
+
+struct search {
+    const void *first; // The address at which the frames that matter begin.
+    const void *code;
+};
+
+// What memcpy or a Fortran READ writes is the doing of their caller.
+static _Unwind_Reason_Code skip_libraries(struct _Unwind_Context *frame, void *context) {
+    static const char *const libraries[] = {
+        "libc.",   "libm.",   "libstdc++.", "libgfortran.", "libhls-rank.",
+        "libasan", "libtsan", "linux-vdso", NULL,
+    };
+    struct search *search = context;
+    int is_exact;
+    const char *address = (char *)_Unwind_GetIPInfo(frame, &is_exact);
+    if (search->first && address != search->first)
+        return _URC_NO_REASON;
+    if (!address)
+        return _URC_END_OF_STACK;
+    search->first = NULL;
+    search->code = address - !is_exact;
+    return is_in_any(search->code, libraries) ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+// Returns how often this rank has been found guilty of the write, which is 0 if it is allowed.
+static unsigned judge(const struct area *area, const char *address, const void *code) {
+    static const char *const own_libraries[] = {"libhls.", "libhls-", "libmpi.", "libmpi_", NULL};
+    int index = hls_current_index();
+    if (thread.allowances > 0 || hls_current_heap || index == HLS_NO_INDEX ||
+        hls_region_site(index))
+        return 0;
+    struct search search = {code, code};
+    _Unwind_Backtrace(skip_libraries, &search);
+    struct target target = {.name = area->name};
+    if (is_in_any(search.code, own_libraries) ||
+        (!area->name && !find_watched_block(address, &target)))
+        return 0;
+    return add_finding(search.code, target);
+}
+
+void hls_check_input(void *buffer, size_t size) {
+    const struct area *area = size > 0 ? area_in(buffer, 1) : NULL;
+    if (area)
+        judge(area, buffer, __builtin_return_address(0));
+    thread.allowances++;
+    if (area)
+        hold_range(buffer, size);
+}
+
+static bool let_through(const char *address, ucontext_t *context) {
+    struct area *area = area_in(address, 1);
+    if (!area || !fault_is_write(context))
+        return false;
+    unsigned count = judge(area, address, interrupted_code(context));
+    if (thread.allowances > 0 && ++thread.allowed_faults > FAULTS_BEFORE_HOLDING)
+        hold_range(address, 1);
+    else
+        leave_ajar(area);
+    if (count > 0 && count <= MOST_STEPS && !sigismember(&context->uc_sigmask, SIGTRAP)) {
+        thread.stepping = true;
+        set_stepping(context, true);
+    }
+    return true;
+}
+
+bool hls_check_signal(int number, const siginfo_t *details, void *context) {
+    int saved_errno = errno;
+    bool is_step = number == SIGTRAP && details->si_code == TRAP_TRACE && thread.stepping;
+    if (is_step) {
+        thread.stepping = false;
+        set_stepping(context, false);
+        hls_check_close();
+    }
+    bool handled = is_step || (number == SIGSEGV && details->si_code == SEGV_ACCERR &&
+                               let_through(details->si_addr, context));
+    errno = saved_errno;
+    return handled;
+}
+
+static void handle(int number, siginfo_t *details, void *context) {
+    if (hls_checking && hls_check_signal(number, details, context))
+        return;
+    const struct sigaction *earlier =
+        number == SIGSEGV ? &earlier_fault_action : &earlier_trap_action;
+    if (earlier->sa_flags & SA_SIGINFO) {
+        earlier->sa_sigaction(number, details, context);
+    } else {
+        sigaction(number, earlier, NULL);
+        raise(number);
+    }
+}
+
+static void report_before_stopping(void) {
+    hls_check_report();
+}
+
+void hls_check_start(void) {
+    hls_checking = true;
+    hls_last_words = report_before_stopping;
+    start_areas();
+    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigfillset(&action.sa_mask);
+    sigaction(SIGSEGV, &action, &earlier_fault_action);
+    sigaction(SIGTRAP, &action, &earlier_trap_action);
+}

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What the check needs from the state of an interrupted thread.
+#pragma once
+
+#include <stdbool.h>
+#include <ucontext.h>
+
+enum {
+    WRITE_FAULT = 1 << 1,
+    TRAP_FLAG = 1 << 8,
+};
+
+static inline const void *interrupted_code(const ucontext_t *context) {
+    return (const void *)context->uc_mcontext.gregs[REG_RIP];
+}
+
+static inline bool fault_is_write(const ucontext_t *context) {
+    return context->uc_mcontext.gregs[REG_ERR] & WRITE_FAULT;
+}
+
+// A stepping thread gets SIGTRAP after each instruction.
+static inline void set_stepping(ucontext_t *context, bool stepping) {
+    greg_t *flags = &context->uc_mcontext.gregs[REG_EFL];
+    *flags = stepping ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+}
