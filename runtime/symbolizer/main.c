@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // symbolize line|backtrace [FILE OFFSET]...: prints where in the source each offset of a program or
 // library is. libhls runs it when it has something to report.
+#include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
 #include <stdbool.h>
@@ -22,6 +23,33 @@ static void print_function(const char *symbol) {
     free(readable);
 }
 
+static unsigned number_of(Dwarf_Die *entry, unsigned name) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+// Code that was inlined from a system header, such as a fortified memcpy, goes by its caller's
+// line.
+static void leave_headers(Dwfl_Module *module, Dwarf_Addr offset, const char **file, int *line) {
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = dwfl_module_addrdie(module, offset, &bias), *innermost, *scopes = NULL;
+    Dwarf_Files *files;
+    if (!unit || dwarf_getsrcfiles(unit, &files, NULL) != 0 ||
+        dwarf_getscopes(unit, offset - bias, &innermost) <= 0)
+        return;
+    int count = dwarf_getscopes_die(innermost, &scopes);
+    for (int i = 0; i < count && *file && strncmp(*file, "/usr/", 5) == 0; i++) {
+        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
+            *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
+            *line = (int)number_of(&scopes[i], DW_AT_call_line);
+        }
+    }
+    free(scopes);
+    free(innermost);
+}
+
 static void print_place(Dwfl_Module *module, const char *path, Dwarf_Addr offset,
                         bool with_function) {
     GElf_Off inside = offset;
@@ -31,6 +59,8 @@ static void print_place(Dwfl_Module *module, const char *path, Dwarf_Addr offset
     Dwfl_Line *row = module ? dwfl_module_getsrc(module, offset) : NULL;
     int line;
     const char *file = row ? dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL) : NULL;
+    if (file)
+        leave_headers(module, offset, &file, &line);
     if (symbol && (with_function || !file)) {
         print_function(symbol);
         fputs(file ? " at " : "+", stdout);
