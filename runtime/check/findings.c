@@ -37,7 +37,8 @@ unsigned add_finding(const void *code, struct target target) {
     pthread_mutex_lock(&lock);
     struct finding *_Atomic *link = &findings;
     struct finding *finding;
-    while ((finding = *link) && !(finding->original == original && is_same(finding->target, target)))
+    while ((finding = *link) &&
+           !(finding->original == original && is_same(finding->target, target)))
         link = &finding->next;
     if (!finding) {
         finding = hls_allocate(1, sizeof *finding + hls_job->node_size * sizeof *finding->counts);
@@ -54,10 +55,10 @@ unsigned add_finding(const void *code, struct target target) {
 static char *describe(const struct finding *finding) {
     const struct target *target = &finding->target;
     char *line = hls_source_line(finding->code);
-    char *text = hls_format("%s'%s' outside 'single' at %s%s%s",
-                            target->is_block ? "a heap block of " : "", target->name, line,
-                            target->site ? "; it was allocated in the 'single' at " : "",
-                            target->site ?: "");
+    char *text =
+        hls_format("%s'%s' outside 'single' at %s%s%s", target->is_block ? "a heap block of " : "",
+                   target->name, line, target->site ? "; it was allocated in the 'single' at " : "",
+                   target->site ?: "");
     free(line);
     return text;
 }

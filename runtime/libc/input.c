@@ -26,18 +26,21 @@ HLS_EXPORT size_t OWN(fread_unlocked)(void *buffer, size_t size, size_t count, F
     return fread_unlocked(buffer, size, count, stream);
 }
 
-HLS_EXPORT size_t OWN(__fread_chk)(void *buffer, size_t room, size_t size, size_t count, FILE *stream) {
+HLS_EXPORT size_t OWN(__fread_chk)(void *buffer, size_t room, size_t size, size_t count,
+                                   FILE *stream) {
     FILLS(buffer, (size * count));
     return __fread_chk(buffer, room, size, count, stream);
 }
 
-HLS_EXPORT size_t OWN(__fread_unlocked_chk)(void *buffer, size_t room, size_t size, size_t count, FILE *stream) {
+HLS_EXPORT size_t OWN(__fread_unlocked_chk)(void *buffer, size_t room, size_t size, size_t count,
+                                            FILE *stream) {
     FILLS(buffer, (size * count));
     return __fread_unlocked_chk(buffer, room, size, count, stream);
 }
 
 HLS_EXPORT ssize_t OWN(__read_chk)(int descriptor, void *buffer, size_t size, size_t room) {
-    return size <= room ? OWN(read)(descriptor, buffer, size) : __read_chk(descriptor, buffer, size, room);
+    return size <= room ? OWN(read)(descriptor, buffer, size)
+                        : __read_chk(descriptor, buffer, size, room);
 }
 
 HLS_EXPORT ssize_t OWN(pread)(int descriptor, void *buffer, size_t size, off_t offset) {
@@ -46,7 +49,8 @@ HLS_EXPORT ssize_t OWN(pread)(int descriptor, void *buffer, size_t size, off_t o
 }
 ALIAS(pread64, pread);
 
-HLS_EXPORT ssize_t OWN(__pread_chk)(int descriptor, void *buffer, size_t size, off_t offset, size_t room) {
+HLS_EXPORT ssize_t OWN(__pread_chk)(int descriptor, void *buffer, size_t size, off_t offset,
+                                    size_t room) {
     FILLS(buffer, size);
     return __pread_chk(descriptor, buffer, size, offset, room);
 }
