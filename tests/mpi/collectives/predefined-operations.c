@@ -37,10 +37,10 @@ static int operand(int source, int item) {
     }
 #define SCALAR(Type, op, formula) \
     TEST(Type, *type, op, (Type)operand(source, i), formula, a == out[i])
-#define ORDERED(Type)                                                 \
-    SCALAR(Type, MPI_MAX, a > b ? a : b)                              \
-    SCALAR(Type, MPI_MIN, a < b ? a : b) SCALAR(Type, MPI_SUM, a + b) \
-        SCALAR(Type, MPI_PROD, (Type)(1L * a * b))
+#define ORDERED(Type)                    \
+    SCALAR(Type, MPI_MAX, a > b ? a : b) \
+    SCALAR(Type, MPI_MIN, a < b ? a : b) \
+    SCALAR(Type, MPI_SUM, a + b) SCALAR(Type, MPI_PROD, (Type)(1L * a * b))
 #define LOGICAL(Type) \
     SCALAR(Type, MPI_LAND, a &&b) SCALAR(Type, MPI_LOR, a || b) SCALAR(Type, MPI_LXOR, !a != !b)
 #define BITWISE(Type) \

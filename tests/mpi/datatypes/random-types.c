@@ -144,7 +144,7 @@ int main(void) {
         check_description(&one);
         check_packing(&one, between(0, 4), step % 2);
         int count =
-            step % 50 ? between(0, 5) : 70000 / MAX(one.size + labs(extent_of(&one)) / 8, 1);
+            step % 50 ? between(0, 5) : 70000 / (1 + one.size + abs((int)extent_of(&one)) / 8);
         if (other.size > 0 && labs(extent_of(&other)) * count * one.size / other.size < 1 << 22)
             check_message(&one, count, &other);
         discard(&one);
