@@ -8,6 +8,7 @@
 #include "mpi-shim/collective/fold.h"
 #include "mpi-shim/collective/sharers.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 enum phase {
@@ -70,6 +71,7 @@ static enum phase fold_whole(struct collective *collective) {
     if (collective->sharer_place == 0 && collective->phase == FOLDING_STAGED) {
         fold_for_self(collective, 0, collective->count);
     } else if (collective->sharer_place == 0) {
+        assert(team->gates);
         struct span result = span_of_bytes(last_gate(team, team->step)->data, output->bytes);
         span_copy(output, 0, &result, 0, output->bytes);
     }
