@@ -18,20 +18,29 @@ stress scopes/regions
 stress mpi/collectives/random-sequences 200
 stress mpi/collectives/hls-buffers 90
 
-# It reports races in the runtime's own accesses too: here, a broadcast reads what a rank writes.
+# Relaxed atomics fix the order of the accesses without hiding the race. In the broadcast, one of
+# the two accesses is the library's.
 build_cases racy -g -fsanitize=thread <<'C'
+#define PASS __atomic_add_fetch(&wide[100], 1, __ATOMIC_RELAXED)
+#define AWAIT(count) while (__atomic_load_n(&wide[100], __ATOMIC_RELAXED) < count) usleep(100)
+    PASS;
+    AWAIT(3);
+    if (rank > 0)
+        AWAIT(4);
+    MPI_Request request = MPI_REQUEST_NULL;
     CASE("single") {
 #pragma hls single(wide) nowait
         wide[0] = 1;
         own[0] = wide[0];
     }
     CASE("broadcast") {
-        MPI_Request request;
         MPI_Ibcast(own, 5000, MPI_INT, 0, WORLD, &request);
         own[4000] = 1;
-        MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
+    PASS;
+    AWAIT(6);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 C
 for race in single broadcast; do
-    expect_error 'ThreadSanitizer: data race' "${launch[@]}" -n 2 ./racy "$race"
+    expect_error 'ThreadSanitizer: data race' "${launch[@]}" -n 3 ./racy "$race"
 done
