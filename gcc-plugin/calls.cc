@@ -26,6 +26,14 @@ static tree declare_entry(entry which) {
         return declare("hls_initialize", boolean_type_node, pointer);
     case entry::initialize_done:
         return declare("hls_initialize_done", void_type_node, pointer);
+    case entry::construct:
+        return declare("hls_construct", boolean_type_node, pointer);
+    case entry::construct_done:
+        return declare("hls_construct_done", void_type_node, pointer, boolean_type_node);
+    case entry::set_destructor:
+        return declare("hls_set_destructor", void_type_node, pointer, pointer, pointer);
+    case entry::release:
+        return declare("hls_release", void_type_node, ptr_type_node);
     case entry::single:
         return declare("hls_single", boolean_type_node, number, pointer, pointer);
     case entry::single_nowait:
@@ -34,6 +42,11 @@ static tree declare_entry(entry which) {
         return declare("hls_single_done", void_type_node);
     case entry::barrier:
         return declare("hls_barrier", void_type_node, number, pointer);
+    case entry::type_for_object: {
+        tree function = declare("hls_type_for_object", pointer, pointer, pointer);
+        DECL_PURE_P(function) = true;
+        return function;
+    }
     case entry::own_function:
         tree function = declare("hls_own_function", ptr_type_node, ptr_type_node);
         TREE_READONLY(function) = true;
@@ -54,17 +67,13 @@ bool is_runtime_function(const_tree decl, entry which) {
     return found != declared.end() && found->second == decl;
 }
 
-template <typename... Trees> static tree call(location_t location, entry which, Trees... values) {
-    return build_call_expr_loc(location, runtime_function(which), sizeof...(values), values...);
-}
-
 static tree site_of(location_t location) {
     expanded_location place = expand_location(location);
     std::string text = lbasename(place.file) + (":" + std::to_string(place.line));
     return build_string_literal(text.size() + 1, text.c_str());
 }
 
-static tree address_of(const variable &item) {
+tree address_of(const variable &item) {
     TREE_ADDRESSABLE(item.decl) = true;
     return fold_convert(const_ptr_type_node, build_fold_addr_expr(item.decl));
 }
@@ -73,7 +82,7 @@ static tree address_of(const variable &item) {
 static tree bracket(location_t location, tree enter, tree body, tree leave) {
     tree region = build2_loc(location, TRY_FINALLY_EXPR, void_type_node, body, leave);
     TREE_SIDE_EFFECTS(region) = true;
-    return build3_loc(location, COND_EXPR, void_type_node, enter, region, NULL_TREE);
+    return build3_loc(location, COND_EXPR, void_type_node, enter, region, build_empty_stmt(location));
 }
 
 bool check_one_scope(const synchronization &single) {
@@ -95,22 +104,22 @@ tree build_single(const synchronization &single, tree body) {
     location_t location = single.location;
     const variable &first = *single.listed.front();
     tree enter =
-        call(location, single.nowait ? entry::single_nowait : entry::single,
+        build_call(location, single.nowait ? entry::single_nowait : entry::single,
              build_int_cst(uint32_type_node, first.scope), address_of(first), site_of(location));
-    return bracket(location, enter, body, call(location, entry::single_done));
+    return bracket(location, enter, body, build_call(location, entry::single_done));
 }
 
 tree build_barrier(const synchronization &barrier) {
     unsigned scopes = 0;
     for (const variable *item : barrier.listed)
         scopes |= 1U << item->scope;
-    return call(barrier.location, entry::barrier, build_int_cst(uint32_type_node, scopes),
+    return build_call(barrier.location, entry::barrier, build_int_cst(uint32_type_node, scopes),
                 site_of(barrier.location));
 }
 
 tree build_once_per_instance(const variable &item, tree body) {
-    return bracket(item.location, call(item.location, entry::initialize, address_of(item)), body,
-                   call(item.location, entry::initialize_done, address_of(item)));
+    return bracket(item.location, build_call(item.location, entry::initialize, address_of(item)), body,
+                   build_call(item.location, entry::initialize_done, address_of(item)));
 }
 
 } // namespace hls

@@ -10,15 +10,26 @@ enum class entry {
     attach,
     initialize,
     initialize_done,
+    construct,
+    construct_done,
+    set_destructor,
+    release,
     single,
     single_nowait,
     single_done,
     barrier,
     own_function,
+    type_for_object,
 };
 
 tree runtime_function(entry which);
 bool is_runtime_function(const_tree decl, entry which);
+
+template <typename... Trees> tree build_call(location_t location, entry which, Trees... values) {
+    return build_call_expr_loc(location, runtime_function(which), sizeof...(values), values...);
+}
+
+tree address_of(const variable &item);
 
 // A `single` or `barrier` directive.
 struct synchronization {

@@ -8,6 +8,9 @@
 //                                   f = hls_own_function(f);
 //
 // A check at the call instead would miss comparisons, and callbacks handed to libraries.
+//
+// That covers virtual calls too. A C++ type without linkage is known by the address of its
+// std::type_info, so those pointers are checked alike, and dynamic_cast gets the object's own.
 #include "gcc-plugin/calls.h"
 #include "gcc-plugin/plugin.h"
 #include "gcc-plugin/target.h"
@@ -22,13 +25,21 @@ static bool is_function_pointer(tree value) {
     return POINTER_TYPE_P(TREE_TYPE(value)) && FUNC_OR_METHOD_TYPE_P(TREE_TYPE(TREE_TYPE(value)));
 }
 
+static bool is_type_info_pointer(tree value) {
+    tree type = POINTER_TYPE_P(TREE_TYPE(value)) ? TREE_TYPE(TREE_TYPE(value)) : void_type_node;
+    tree name = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type));
+    return TREE_CODE(type) == RECORD_TYPE && name && id_equal(name, "type_info");
+}
+
 static bool needs_guard(gimple *statement) {
-    if (!is_gimple_assign(statement) || stmt_can_throw_internal(cfun, statement))
+    if (!is_gimple_assign(statement))
         return false;
     tree result = gimple_assign_lhs(statement);
     tree source = gimple_assign_rhs1(statement);
-    if (TREE_CODE(result) != SSA_NAME || !is_function_pointer(result))
+    if (TREE_CODE(result) != SSA_NAME)
         return false;
+    if (!is_function_pointer(result))
+        return is_type_info_pointer(result) && gimple_assign_load_p(statement);
     if (!gimple_assign_load_p(statement))
         return gimple_assign_rhs_code(statement) != COND_EXPR && !is_function_pointer(source)
                    ? !is_gimple_min_invariant(source)
@@ -71,8 +82,13 @@ static void guard(gimple *load) {
     gimple_seq test = nullptr;
     tree is_foreign = build_is_foreign(&test, loaded);
     gimple_stmt_iterator position = gsi_for_stmt(load);
-    gsi_insert_seq_after(&position, test, GSI_CONTINUE_LINKING);
     basic_block before = gimple_bb(load);
+    // Under -fnon-call-exceptions a load may end its block.
+    if (stmt_ends_bb_p(load)) {
+        before = split_edge(find_fallthru_edge(before->succs));
+        position = gsi_start_bb(before);
+    }
+    gsi_insert_seq_after(&position, test, GSI_CONTINUE_LINKING);
     basic_block detour = insert_cond_bb(
         before, gsi_stmt(position),
         gimple_build_cond(NE_EXPR, is_foreign, boolean_false_node, NULL_TREE, NULL_TREE),
@@ -93,15 +109,39 @@ static void guard(gimple *load) {
     add_phi_arg(merge, mapped, single_succ_edge(detour), UNKNOWN_LOCATION);
 }
 
+static bool is_dynamic_cast(gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && DECL_NAME(callee) && id_equal(DECL_NAME(callee), "__dynamic_cast");
+}
+
+// __dynamic_cast(object, source type, target type, hint)
+static void adapt_dynamic_cast(gimple *cast) {
+    gimple_stmt_iterator position = gsi_for_stmt(cast);
+    for (unsigned index : {1, 2}) {
+        gcall *call =
+            gimple_build_call(runtime_function(entry::type_for_object), 2,
+                              gimple_call_arg(cast, index), unshare_expr(gimple_call_arg(cast, 0)));
+        gimple_call_set_lhs(call, make_ssa_name(const_ptr_type_node));
+        gimple_set_location(call, gimple_location(cast));
+        gimple_set_vuse(call, gimple_vuse(cast));
+        gsi_insert_before(&position, call, GSI_SAME_STMT);
+        gimple_call_set_arg(cast, index, gimple_call_lhs(call));
+    }
+    update_stmt(cast);
+}
+
 void guard_function_pointers(function *body) {
     if (!target_is_supported())
         return;
     std::vector<gimple *> loads;
     basic_block block;
     FOR_EACH_BB_FN(block, body) {
-        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
             if (needs_guard(gsi_stmt(position)))
                 loads.push_back(gsi_stmt(position));
+            else if (is_dynamic_cast(gsi_stmt(position)))
+                adapt_dynamic_cast(gsi_stmt(position));
+        }
     }
     for (gimple *load : loads)
         guard(load);

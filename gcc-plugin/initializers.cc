@@ -29,12 +29,22 @@ static void extract_stores(tree decl, HOST_WIDE_INT offset, tree *value, tree *s
         *value = build_zero_cst(type);
         return;
     }
+    HOST_WIDE_INT index = 0;
     for (constructor_elt &element : *CONSTRUCTOR_ELTS(*value)) {
-        HOST_WIDE_INT position =
-            TREE_CODE(type) == ARRAY_TYPE
-                ? tree_to_shwi(element.index) * int_size_in_bytes(TREE_TYPE(type))
-                : int_byte_position(element.index);
-        extract_stores(decl, offset + position, &element.value, stores);
+        if (TREE_CODE(type) != ARRAY_TYPE) {
+            extract_stores(decl, offset + int_byte_position(element.index), &element.value, stores);
+            continue;
+        }
+        // C++ gives equal elements one range of indices, and may leave out the next index.
+        bool is_range = element.index && TREE_CODE(element.index) == RANGE_EXPR;
+        if (element.index)
+            index = tree_to_shwi(is_range ? TREE_OPERAND(element.index, 0) : element.index);
+        HOST_WIDE_INT last = is_range ? tree_to_shwi(TREE_OPERAND(element.index, 1)) : index;
+        for (tree original = element.value; index <= last; index++) {
+            element.value = unshare_expr(original);
+            extract_stores(decl, offset + index * int_size_in_bytes(TREE_TYPE(type)),
+                           &element.value, stores);
+        }
     }
 }
 
@@ -70,11 +80,12 @@ void check_initializers() {
         tree decl = node->decl;
         walk_tree(&DECL_INITIAL(decl), refresh, nullptr, nullptr);
         // A constructor reaches only one thread's copy, and would overwrite a strong definition.
-        if (DECL_THREAD_LOCAL_P(decl) || DECL_WEAK(decl))
+        bool is_weak = DECL_WEAK(decl) && !DECL_COMDAT(decl);
+        if (DECL_THREAD_LOCAL_P(decl) || is_weak)
             error_at(DECL_SOURCE_LOCATION(decl),
                      "%s variable %qD cannot be initialized with the address of an HLS variable; "
                      "assign it at run time",
-                     DECL_WEAK(decl) ? "weak" : "thread-local", decl);
+                     is_weak ? "weak" : "thread-local", decl);
     }
 }
 

@@ -23,6 +23,8 @@ void (*front_end_parse_file)();
 // No event marks the end of parsing.
 void parse_file() {
     front_end_parse_file();
+    if (lang_GNU_CXX())
+        finish_cxx();
     pin_variables();
     check_initializers();
 }

@@ -14,6 +14,7 @@ tree keep(tree node);
 void register_c_family(const char *plugin);
 
 // After parsing.
+void finish_cxx();
 void pin_variables();
 void check_initializers();
 

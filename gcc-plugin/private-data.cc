@@ -57,13 +57,29 @@ gimple *read_in_other_function(tree decl) {
     return nullptr;
 }
 
+bool ends_region(basic_block block) {
+    for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
+        if (is_gimple_call(gsi_stmt(position)) &&
+            is_runtime_function(gimple_call_fndecl(gsi_stmt(position)), entry::single_done))
+            return true;
+    return false;
+}
+
 // The two ways on from a call to hls_single.
 struct region {
     basic_block body;
     basic_block after;
 
     bool contains(basic_block block) const {
-        return dominated_by_p(CDI_DOMINATORS, block, body);
+        if (!dominated_by_p(CDI_DOMINATORS, block, body))
+            return false;
+        // Not the handler of an exception that has left it.
+        while (block != body) {
+            block = get_immediate_dominator(CDI_DOMINATORS, block);
+            if (ends_region(block))
+                return false;
+        }
+        return true;
     }
 };
 

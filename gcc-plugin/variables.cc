@@ -83,7 +83,7 @@ void declare_scope(location_t location, tree decl, unsigned scope, unsigned flag
 static void check_again(const variable &item) {
     if (!qualifies(item.location, item.decl))
         return;
-    if (DECL_EXTERNAL(item.decl) && DECL_WEAK(item.decl))
+    if (DECL_EXTERNAL(item.decl) && DECL_WEAK(item.decl) && !DECL_COMDAT(item.decl))
         error_at(item.location, "%qD cannot be an HLS variable: it is a weak reference", item.decl);
     unsigned index;
     alias_pair *pair;

@@ -57,6 +57,14 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope);
 bool hls_initialize(const void *address);
 void hls_initialize_done(const void *address);
 
+// Bracket the constructor of the C++ object at `address`, likewise. After one that has not
+// succeeded the next rank tries. Every rank that has passed the definition calls hls_release where
+// its exit would destroy the object, and the last of the instance to exit runs the destructor.
+bool hls_construct(const void *address);
+void hls_construct_done(const void *address, bool succeeded);
+void hls_set_destructor(const void *address, void (*destructor)(void *), void *argument);
+void hls_release(void *address);
+
 // Return true on the rank that runs the statement, which then calls hls_single_done however it
 // leaves it. `first` is the address of the first variable listed, and `site` is "file:line".
 bool hls_single(uint32_t scope, const void *first, const char *site);
@@ -69,6 +77,9 @@ void hls_barrier(uint32_t scopes, const char *site);
 // Maps an address in any rank's copy of a module to the calling rank's copy, and returns every
 // other value unchanged.
 void *hls_own_function(void *function);
+
+// Maps a std::type_info to the copy of the rank that constructed the polymorphic `object`.
+const void *hls_type_for_object(const void *type, const void *object);
 
 #ifdef __cplusplus
 }

@@ -12,10 +12,20 @@
 
 namespace hls {
 
+// A name in a pragma. In a C++ template it may stand for another variable in each instantiation.
+struct mention {
+    tree decl;
+    location_t location;
+};
+
+void report_not_shared(const mention &item);
+
 // A pragma's handler cannot parse the statement that follows. Instead the parser is made to read
 // `while (marker(number))` before it, and finish_regions turns that loop into the `single`.
+// C++ leaves `listed` empty and passes the variables' addresses after the number, so that
+// templates substitute them. Its `barrier` is the same call without the loop.
 tree single_marker();
-unsigned number_single(const synchronization &single);
+unsigned number_directive(const synchronization &directive);
 void finish_regions(tree function);
 
 // Makes the C parser read that loop's head next. The pragma must have been read to its end.

@@ -8,6 +8,7 @@
 //
 // Each function that returns false has reported an error; GCC then skips the rest of the line.
 #include "gcc-plugin/c-family/c-family.h"
+#include "gcc-plugin/cxx/cxx.h"
 #include "gcc-plugin/plugin.h"
 
 namespace hls {
@@ -24,11 +25,6 @@ struct token {
     bool is(const char *word) const {
         return is_word() && id_equal(value, word);
     }
-};
-
-struct mention {
-    tree decl;
-    location_t location;
 };
 
 class parser {
@@ -50,6 +46,7 @@ class parser {
     bool accept(cpp_ttype type);
     bool expect(cpp_ttype type, const char *description);
     bool reject_clause(const char *allowed) const;
+    bool parse_name();
     bool parse_variables();
     bool parse_level(unsigned *scope, token argument) const;
     bool parse_scope_clause(unsigned *scope, unsigned *flags);
@@ -87,24 +84,42 @@ bool parser::reject_clause(const char *allowed) const {
     return false;
 }
 
-bool parser::parse_variables() {
-    if (!expect(CPP_OPEN_PAREN, "("))
-        return false;
+bool parser::parse_name() {
+    bool is_cxx = c_dialect_cxx();
+    tree found = is_cxx && accept(CPP_SCOPE) ? cxx::global_scope() : NULL_TREE;
+    token word = {};
     do {
         if (next.type != CPP_NAME) {
             error_at(next.location, "expected the name of a variable in %<#pragma hls %s%>", name);
             return false;
         }
-        tree decl = lookup_name(next.value);
-        if (!decl)
-            error_at(next.location, "%qE is undeclared; the pragma must follow the declaration",
-                     next.value);
-        if (!decl || !DECL_P(decl)) {
-            if (decl && decl != error_mark_node)
-                error_at(next.location, "%qE is not a variable", next.value);
+        word = advance();
+        if (is_cxx && next.type == CPP_LESS) {
+            error_at(next.location, "%<#pragma hls%> takes no template arguments; name a class "
+                                    "through an alias");
             return false;
         }
-        mentions.push_back({decl, advance().location});
+        found = found ? cxx::look_inside(found, word.value) : lookup_name(word.value);
+        if (!found)
+            error_at(word.location, "%qE is undeclared; the pragma must follow the declaration",
+                     word.value);
+        if (!found || found == error_mark_node)
+            return false;
+    } while (is_cxx && accept(CPP_SCOPE));
+    if (!DECL_P(found) && !(is_cxx && cxx::is_dependent_name(found))) {
+        error_at(word.location, "%qE is not a variable", word.value);
+        return false;
+    }
+    mentions.push_back({found, word.location});
+    return true;
+}
+
+bool parser::parse_variables() {
+    if (!expect(CPP_OPEN_PAREN, "("))
+        return false;
+    do {
+        if (!parse_name())
+            return false;
     } while (accept(CPP_COMMA));
     return expect(CPP_CLOSE_PAREN, ")");
 }
@@ -176,24 +191,24 @@ void parser::parse_scope(unsigned scope) {
             return;
     }
     for (const mention &item : mentions)
-        declare_scope(item.location, item.decl, scope, flags);
+        (c_dialect_cxx() ? cxx::give_scope : declare_scope)(item.location, item.decl, scope, flags);
 }
 
 bool parser::parse_synchronization(synchronization *directive) {
-    if (!current_function_decl || !building_stmt_list_p()) {
+    if (!current_function_decl || !building_stmt_list_p() ||
+ (c_dialect_cxx() && !cxx::is_among_statements())) {
         error_at(location, "%<#pragma hls %s%> must be inside a function", name);
         return false;
     }
     if (!parse_variables())
         return false;
     directive->location = location;
+    if (c_dialect_cxx())
+        return cxx::check_listed(mentions);
     for (const mention &item : mentions) {
         directive->listed.push_back(find_variable(item.decl));
         if (!directive->listed.back()) {
-            error_at(item.location,
-                     "%qD is not an HLS variable; give it a scope first, as in "
-                     "%<#pragma hls node(%D)%>",
-                     item.decl, item.decl);
+            report_not_shared(item);
             return false;
         }
         TREE_USED(item.decl) = DECL_READ_P(item.decl) = true;
@@ -210,8 +225,10 @@ void parser::parse_single() {
         advance();
     if (next.type != CPP_EOF)
         reject_clause("only nowait");
+    else if (c_dialect_cxx())
+        cxx::begin_single(single, mentions);
     else if (check_one_scope(single))
-        inject_c_loop(single_marker(), number_single(single));
+        inject_c_loop(single_marker(), number_directive(single));
 }
 
 void parser::parse_barrier() {
@@ -220,6 +237,8 @@ void parser::parse_barrier() {
         return;
     if (next.type != CPP_EOF)
         reject_clause("none");
+    else if (c_dialect_cxx())
+        cxx::add_barrier(barrier, mentions);
     else
         add_stmt(build_barrier(barrier));
 }
@@ -241,9 +260,7 @@ const pragma pragmas[] = {
 
 void handle_pragma(cpp_reader *, void *data) {
     const auto *which = static_cast<const pragma *>(data);
-    if (lang_GNU_CXX()) {
-        error("%<#pragma hls%> is not supported yet in C++; keep HLS variables in C files");
-    } else if (pch_file) {
+    if (pch_file) {
         // It would not be recorded, and the variable would be private.
         error("%<#pragma hls%> cannot be in a precompiled header; move it to another header");
     } else {
@@ -281,10 +298,20 @@ void register_pragmas(void *, void *) {
 
 } // namespace
 
+void report_not_shared(const mention &item) {
+    error_at(item.location,
+             "%qD is not an HLS variable; give it a scope first, as in %<#pragma hls node(%E)%>",
+             item.decl, DECL_NAME(item.decl));
+}
+
 void register_c_family(const char *plugin) {
     // As if from the command line: no event comes at a time when a macro can be defined.
     lang_hooks.handle_option(OPT_D, "_HLS=1", true, 0, UNKNOWN_LOCATION, nullptr);
     register_callback(plugin, PLUGIN_PRAGMAS, register_pragmas, nullptr);
+    if (c_dialect_cxx()) {
+        cxx::register_events(plugin);
+        return;
+    }
     register_callback(
         plugin, PLUGIN_PRE_GENERICIZE,
         [](void *function, void *) { finish_regions(static_cast<tree>(function)); }, nullptr);

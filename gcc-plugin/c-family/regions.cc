@@ -8,9 +8,9 @@ namespace hls {
 namespace {
 
 tree marker;
-std::vector<synchronization> singles;
+std::vector<synchronization> directives;
 
-// What surrounds a statement. Regions are indices in `singles`.
+// What surrounds a statement. Regions are indices in `directives`.
 constexpr int NO_REGION = -1;
 struct surroundings {
     int region = NO_REGION;
@@ -42,19 +42,43 @@ class region_walk {
     bool visit(tree *statement);
     void visit_loop_or_switch(tree statement);
     void visit_loop_exit(tree *statement) const;
-    void visit_single(tree *loop, int region);
+    void visit_single(tree *loop, tree call);
+    void visit_call(tree *call) const;
     void note_jumps(tree statement);
     void check_serial(location_t location, const char *name) const;
 };
 
-int region_of_loop(tree loop) {
+bool is_marker_call(tree node) {
+    return marker && node && TREE_CODE(node) == CALL_EXPR && get_callee_fndecl(node) == marker;
+}
+
+int number_of(tree call) {
+    return static_cast<int>(tree_to_shwi(CALL_EXPR_ARG(call, 0)));
+}
+
+tree marker_of_loop(tree loop) {
     tree condition = WHILE_COND(loop);
-    while (condition && (CONVERT_EXPR_P(condition) || TREE_CODE(condition) == NE_EXPR))
+    while (condition && (CONVERT_EXPR_P(condition) || TREE_CODE(condition) == NE_EXPR ||
+                         TREE_CODE(condition) == CLEANUP_POINT_EXPR))
         condition = TREE_OPERAND(condition, 0);
-    if (!marker || !condition || TREE_CODE(condition) != CALL_EXPR ||
-        get_callee_fndecl(condition) != marker)
-        return NO_REGION;
-    return static_cast<int>(tree_to_shwi(CALL_EXPR_ARG(condition, 0)));
+    return is_marker_call(condition) ? condition : NULL_TREE;
+}
+
+// Adds the variables that the call passes. Returns false after an error.
+bool complete_directive(synchronization *directive, tree call) {
+    auto first_variable = [](tree *node, int *, void *) { return VAR_P(*node) ? *node : NULL_TREE; };
+    for (int index = 1; index < call_expr_nargs(call); index++) {
+        tree decl = walk_tree(&CALL_EXPR_ARG(call, index), first_variable, nullptr, nullptr);
+        directive->listed.push_back(find_variable(decl));
+        if (directive->listed.back())
+            continue;
+        if (decl)
+            report_not_shared({decl, directive->location});
+        else
+            error_at(directive->location, "%<#pragma hls%> lists a member that is not a variable");
+        return false;
+    }
+    return true;
 }
 
 // Returns whether the jump is allowed.
@@ -67,7 +91,7 @@ bool check_jump(location_t location, const char *what, int from, int to) {
         error_at(location, "%qs jumps out of a %<single%>; let the statement run to its end", what);
     else
         error_at(location, "%qs jumps into a %<single%>; all ranks must pass its pragma", what);
-    inform(singles[MAX(from, to)].location, "the %<single%> is here");
+    inform(directives[MAX(from, to)].location, "the %<single%> is here");
     return false;
 }
 
@@ -89,13 +113,28 @@ void region_walk::check_serial(location_t location, const char *name) const {
                  name);
 }
 
-void region_walk::visit_single(tree *loop, int region) {
-    check_serial(singles[region].location, "single");
+void region_walk::visit_single(tree *loop, tree call) {
+    int region = number_of(call);
+    check_serial(directives[region].location, "single");
     surroundings inner = around;
     inner.region = region;
     tree body = WHILE_BODY(*loop) ? WHILE_BODY(*loop) : build_empty_stmt(EXPR_LOCATION(*loop));
     walk(&body, inner);
-    *loop = build_single(singles[region], body);
+    synchronization single = directives[region];
+    bool is_valid = complete_directive(&single, call) && check_one_scope(single);
+    *loop = is_valid ? build_single(single, body) : body;
+}
+
+void region_walk::visit_call(tree *call) const {
+    if (is_marker_call(*call)) {
+        synchronization barrier = directives[number_of(*call)];
+        check_serial(barrier.location, "barrier");
+        if (complete_directive(&barrier, *call))
+            *call = build2(COMPOUND_EXPR, integer_type_node, build_barrier(barrier),
+                           integer_zero_node);
+    } else if (is_runtime_function(get_callee_fndecl(*call), entry::barrier)) {
+        check_serial(EXPR_LOCATION(*call), "barrier");
+    }
 }
 
 void region_walk::visit_loop_or_switch(tree statement) {
@@ -152,8 +191,8 @@ bool region_walk::visit(tree *statement) {
     surroundings inner = around;
     switch (TREE_CODE(node)) {
     case WHILE_STMT:
-        if (int region = region_of_loop(node); region != NO_REGION) {
-            visit_single(statement, region);
+        if (tree call = marker_of_loop(node)) {
+            visit_single(statement, call);
             return false;
         }
         [[fallthrough]];
@@ -185,9 +224,8 @@ bool region_walk::visit(tree *statement) {
         walk(&BIND_EXPR_BODY(node), inner);
         return false;
     case CALL_EXPR:
-        if (is_runtime_function(get_callee_fndecl(node), entry::barrier))
-            check_serial(EXPR_LOCATION(node), "barrier");
-        return true;
+        visit_call(statement);
+        return *statement == node;
     default:
         note_jumps(node);
         return true;
@@ -210,20 +248,20 @@ void region_walk::check_gotos() const {
 // No library defines it, so a loop that finish_regions missed would fail to link.
 tree single_marker() {
     if (!marker) {
-        tree type = build_function_type_list(integer_type_node, integer_type_node, NULL_TREE);
+        tree type = build_varargs_function_type_list(integer_type_node, integer_type_node, NULL_TREE);
         marker = keep(add_builtin_function_ext_scope("__builtin_hls_single", type, 0, NOT_BUILT_IN,
                                                      nullptr, NULL_TREE));
     }
     return marker;
 }
 
-unsigned number_single(const synchronization &single) {
-    singles.push_back(single);
-    return singles.size() - 1;
+unsigned number_directive(const synchronization &directive) {
+    directives.push_back(directive);
+    return directives.size() - 1;
 }
 
 void finish_regions(tree function) {
-    if (variables.empty())
+    if (variables.empty() && directives.empty())
         return;
     region_walk regions;
     regions.walk(&DECL_SAVED_TREE(function), {});

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // exit ends the rank, after its own handlers and destructors.
 #include "runtime/libc/state.h"
+#include "runtime/sync/sync.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -87,6 +88,7 @@ HLS_EXPORT _Noreturn void OWN(_Exit)(int status) {
 void OWN(exit)(int status) {
     become_the_exiting_thread();
     destroy_thread_objects();
+    hls_rank_exiting(rank.index);
     run(&handlers, status);
     hls_image_destruct();
     run(&handlers, status);

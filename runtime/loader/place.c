@@ -40,6 +40,17 @@ void *hls_own_function(void *function) {
     return hls_copy_base(module, index) + offset;
 }
 
+const void *hls_type_for_object(const void *type, const void *object) {
+    const char *virtual_table = *(const char *const *)object;
+    size_t offset;
+    const struct hls_module *maker = module_of_copy(virtual_table, &offset);
+    const struct hls_module *module = module_of_copy(type, &offset);
+    if (!maker || !module)
+        return type;
+    int index = (int)(((uintptr_t)virtual_table - (uintptr_t)maker->copies) / maker->span);
+    return module->states[index] == HLS_COPY_ABSENT ? type : hls_copy_base(module, index) + offset;
+}
+
 intptr_t hls_distance_from_original(const void *address) {
     size_t offset;
     const struct hls_module *module = module_of_copy(address, &offset);

@@ -133,6 +133,7 @@ static void make_copy(struct hls_copy *copy, const struct hls_variable *variable
     promised_bytes += copy->size;
     copy->heap.name = variable->name;
     copy->heap.instance = instance;
+    copy->image = variable->image;
     if (variable->image)
         memcpy(copy->start, variable->image, variable->size);
     insert(copy, &copies_by_address, compare_copies);

@@ -10,6 +10,7 @@
 struct hls_copy {
     char *start; // NULL until a rank of the instance attaches it.
     size_t size;
+    const void *image;
     int users;
     struct hls_heap heap;
 
@@ -18,6 +19,8 @@ struct hls_copy {
     _Atomic bool initialized;
     struct hls_copy *outer_copy;
     struct hls_heap *outer_heap;
+
+    struct hls_object *object; // For hls_construct.
 };
 
 struct hls_record {

@@ -13,20 +13,30 @@
 // The innermost copy that this thread is initialising.
 static __thread struct hls_copy *unfinished;
 
-static struct hls_copy *copy_at(const void *address) {
+struct hls_copy *hls_copy_to_initialize(const void *address) {
     struct hls_copy *copy = hls_copy_at(address);
     if (!copy || hls_current_index() == HLS_NO_INDEX)
         hls_stop(EXIT_FAILURE, "%p was to be initialised, but is no rank's HLS variable", address);
     return copy;
 }
 
+void hls_begin_initialization(struct hls_copy *copy) {
+    copy->outer_copy = unfinished;
+    copy->outer_heap = hls_switch_heap(&copy->heap);
+    unfinished = copy;
+    HLS_IF_CHECKING(hls_check_allow(copy->heap.instance));
+}
+
+void hls_end_initialization(struct hls_copy *copy) {
+    HLS_IF_CHECKING(hls_check_forbid());
+    unfinished = copy->outer_copy;
+    hls_switch_heap(copy->outer_heap);
+}
+
 bool hls_initialize(const void *address) {
-    struct hls_copy *copy = copy_at(address);
+    struct hls_copy *copy = hls_copy_to_initialize(address);
     if (!atomic_exchange(&copy->claimed, true)) {
-        copy->outer_copy = unfinished;
-        copy->outer_heap = hls_switch_heap(&copy->heap);
-        unfinished = copy;
-        HLS_IF_CHECKING(hls_check_allow(copy->heap.instance));
+        hls_begin_initialization(copy);
         return true;
     }
     for (struct hls_wait wait = {.index = hls_current_index()}; !copy->initialized;) {
@@ -37,12 +47,18 @@ bool hls_initialize(const void *address) {
 }
 
 void hls_initialize_done(const void *address) {
-    struct hls_copy *copy = copy_at(address);
-    HLS_IF_CHECKING(hls_check_forbid());
-    unfinished = copy->outer_copy;
-    hls_switch_heap(copy->outer_heap);
+    struct hls_copy *copy = hls_copy_to_initialize(address);
+    hls_end_initialization(copy);
     copy->initialized = true;
     hls_ring_all(copy->heap.instance);
+}
+
+void hls_check_not_initializing(int index, const char *pragma, const char *site) {
+    if (unfinished && unfinished->heap.instance->size > 1)
+        hls_stop(EXIT_FAILURE,
+                 "rank %d reached '%s' (%s) while constructing '%s', which the other ranks skip; "
+                 "move it out of the constructor",
+                 hls_rank_of(index), pragma, site, unfinished->heap.name);
 }
 
 void hls_abandon_initializations(int index) {

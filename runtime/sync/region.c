@@ -37,6 +37,7 @@ static struct nest *nests;
 
 void hls_sync_start(void) {
     hls_teams_start();
+    hls_objects_start();
     nests = hls_allocate_apart(hls_job->node_size, sizeof *nests);
 }
 
@@ -58,6 +59,8 @@ static const struct hls_team *team_of(int index, unsigned scope) {
 
 static void check_alone(int index, unsigned scope, const char *pragma, const char *site) {
     const struct nest *nest = &nests[index];
+    if (team_of(index, scope)->instance->size > 1)
+        hls_check_not_initializing(index, pragma, site);
     if (nest->excluded && team_of(index, scope)->instance->size > 1)
         hls_stop(EXIT_FAILURE,
                  "rank %d reached a '%s' of scope %s (%s) inside a '%s' of scope %s (%s), %s; "

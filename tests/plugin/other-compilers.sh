@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The plugin loads in GCC's other compilers, and refuses the pragmas in C++.
+# The plugin loads in GCC's other compilers.
 # shellcheck source=helpers.bash
 source "$TESTS/plugin/helpers.bash"
 
@@ -8,11 +8,3 @@ echo 'int apply(int (**f)(int)) { return (*f)(1); }' >plain.cc
 hlscxx -O2 -fchecking -c plain.cc
 printf 'subroutine nothing\nend subroutine\n' >plain.f90
 hlsfort -O2 -fchecking -c plain.f90
-expect_diagnostics shared.cc <<'END'
-int shared;
-#pragma hls node(shared) // error: not supported yet in C\+\+
-void function() {
-#pragma hls single(shared) // error: not supported yet in C\+\+
-    shared++;
-}
-END

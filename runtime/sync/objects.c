@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The lifetime of C++ objects in HLS variables.
+//
+// A rank *holds* an object from when it passes the definition until the point of its exit at which
+// it would have destroyed its own. An object is destroyed once nobody holds it and all ranks of its
+// instance are exiting, since a running rank may yet come to a function's static.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/storage/variables.h"
+#include "runtime/sync/initialize.h"
+#include "runtime/sync/sync.h"
+#include "runtime/sync/team.h"
+#include "runtime/sync/wait.h"
+#include "runtime/topology/topology.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+enum stage {
+    UNBUILT,
+    CONSTRUCTING,
+    ALIVE,
+    DESTROYING,
+    DESTROYED,
+};
+
+struct hls_object {
+    struct hls_copy *copy;
+    enum stage stage;
+    pthread_t destroyer;
+    int holders;
+    void (*destructor)(void *argument);
+    void *argument;
+    struct hls_object *older;
+};
+
+// Guards all objects and all below, but is not held while their own code runs.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct hls_object *newest; // Of those that await or are in their destructor.
+static bool *exiting;             // By index.
+static pid_t process;
+
+void hls_objects_start(void) {
+    exiting = hls_allocate(hls_job->node_size, sizeof *exiting);
+    process = getpid();
+}
+
+static struct hls_object *lock_object(const void *address) {
+    struct hls_copy *copy = hls_copy_to_initialize(address);
+    pthread_mutex_lock(&lock);
+    if (!copy->object) {
+        struct hls_heap *heap = hls_switch_heap(NULL);
+        copy->object = hls_allocate(1, sizeof *copy->object);
+        copy->object->copy = copy;
+        hls_switch_heap(heap);
+    }
+    return copy->object;
+}
+
+static bool is_busy(const struct hls_object *object) {
+    // A destructor may call the function whose static it destroys.
+    return object->stage == CONSTRUCTING ||
+           (object->stage == DESTROYING && !pthread_equal(object->destroyer, pthread_self()));
+}
+
+bool hls_construct(const void *address) {
+    struct hls_object *object = lock_object(address);
+    for (struct hls_wait wait = {.index = hls_current_index()}; is_busy(object);) {
+        pthread_mutex_unlock(&lock);
+        hls_progress(wait.index);
+        hls_pause(&wait);
+        pthread_mutex_lock(&lock);
+    }
+    enum stage found = object->stage;
+    bool builds = found == UNBUILT || found == DESTROYED;
+    if (builds)
+        object->stage = CONSTRUCTING;
+    object->holders++;
+    pthread_mutex_unlock(&lock);
+    if (!builds)
+        return false;
+    struct hls_copy *copy = object->copy;
+    hls_begin_initialization(copy);
+    // An exit handler is its rank's first to use the object, and gets a new one.
+    if (found == DESTROYED && copy->image)
+        memcpy(copy->start, copy->image, copy->size);
+    else if (found == DESTROYED)
+        memset(copy->start, 0, copy->size);
+    return true;
+}
+
+void hls_construct_done(const void *address, bool succeeded) {
+    struct hls_object *object = lock_object(address);
+    hls_end_initialization(object->copy);
+    object->stage = succeeded ? ALIVE : UNBUILT;
+    object->holders -= !succeeded;
+    pthread_mutex_unlock(&lock);
+    hls_ring_all(object->copy->heap.instance);
+}
+
+void hls_set_destructor(const void *address, void (*destructor)(void *), void *argument) {
+    struct hls_object *object = lock_object(address);
+    if (!object->destructor) {
+        object->destructor = destructor;
+        object->argument = argument;
+        object->older = newest;
+        newest = object;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static bool has_member(const struct hls_instance *instance, int index) {
+    return hls_instance_of(index, instance->scope) == instance->number;
+}
+
+static bool may_destroy(const struct hls_object *object, int index) {
+    const struct hls_instance *instance = object->copy->heap.instance;
+    if (object->stage != ALIVE || object->holders > 0 || !has_member(instance, index))
+        return false;
+    for (int member = 0; member < instance->size; member++)
+        if (!exiting[instance->members[member]])
+            return false;
+    // A newer object may use this one although only the rank that constructed it held both.
+    for (const struct hls_object *newer = newest; newer != object; newer = newer->older) {
+        const struct hls_instance *inner = newer->copy->heap.instance;
+        if (inner->size <= instance->size && has_member(instance, inner->members[0]))
+            return false;
+    }
+    return true;
+}
+
+static void destroy(struct hls_object *object) {
+    object->stage = DESTROYING;
+    object->destroyer = pthread_self();
+    void (*destructor)(void *) = hls_own_function(object->destructor);
+    pthread_mutex_unlock(&lock);
+    destructor(object->argument);
+    pthread_mutex_lock(&lock);
+    struct hls_object **link = &newest;
+    while (*link != object)
+        link = &(*link)->older;
+    *link = object->older;
+    object->destructor = NULL;
+    object->stage = DESTROYED;
+    hls_ring_all(object->copy->heap.instance);
+}
+
+static void destroy_unused(int index) {
+    for (struct hls_object *object = newest; object;) {
+        if (may_destroy(object, index)) {
+            destroy(object);
+            object = newest; // The list was unlocked meanwhile.
+        } else {
+            object = object->older;
+        }
+    }
+}
+
+// A forked child destroys nothing: its copy of the lock may be held for good.
+void hls_release(void *address) {
+    if (getpid() != process)
+        return;
+    lock_object(address)->holders--;
+    destroy_unused(hls_current_index());
+    pthread_mutex_unlock(&lock);
+}
+
+void hls_rank_exiting(int index) {
+    if (getpid() != process)
+        return;
+    pthread_mutex_lock(&lock);
+    exiting[index] = true;
+    destroy_unused(index);
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,136 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Objects are constructed once per instance, and destroyed in reverse order by its last rank to exit.
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+
+cat >noisy.h <<'END'
+#include <stdio.h>
+inline int rank = -1;
+struct noisy {
+    const char *name;
+    bool alive = true;
+    noisy(const char *name = "element") : name(name) { printf("+%s\n", name); }
+    ~noisy() { alive = false; printf("-%s by %d\n", name, rank); }
+};
+inline noisy in_header("inline");
+#pragma hls node(in_header)
+template <int> struct holder {
+    static noisy member;
+#pragma hls node(member)
+};
+template <int n> noisy holder<n>::member("template");
+inline noisy &local() {
+    static noisy object("local");
+#pragma hls node(object)
+    return object;
+}
+extern noisy declared_first;
+#pragma hls node(declared_first)
+bool same_in_library(noisy *, noisy *, noisy *);
+END
+cat >library.cc <<'END'
+#include "noisy.h"
+noisy declared_first("extern");
+bool same_in_library(noisy *a, noisy *b, noisy *c) {
+    return a == &in_header && b == &holder<1>::member && c == &local();
+}
+END
+cat >main.cc <<'END'
+#include "noisy.h"
+#include "tests/check.h"
+#include <mpi.h>
+#include <unistd.h>
+
+noisy array[2], per_core("core");
+struct constant { int *address; ~constant() { printf("-constant %d\n", *address); } };
+int attempts;
+constant with_address = {&attempts};
+#pragma hls node(array, attempts, with_address)
+#pragma hls core(per_core)
+
+// Only the rank that constructs the user passes the definition of what it uses.
+noisy &used() {
+    static noisy objects[1] = {"used"};
+#pragma hls node(objects)
+    return objects[0];
+}
+struct user {
+    noisy &target = used();
+    user() { if (++attempts == 1) throw 1; }
+    ~user() { printf("-user of %s\n", target.alive ? "the living" : "the dead"); }
+};
+void retry() {
+    static user object;
+#pragma hls node(object)
+}
+
+// Makes rank 1 the last to exit: the others have run all their handlers when they count.
+int gone;
+#pragma hls node(gone) concurrent
+__attribute__((destructor)) static void leave() { __atomic_add_fetch(&gone, 1, __ATOMIC_SEQ_CST); }
+
+int main() {
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    CHECK(same_in_library(&in_header, &holder<1>::member, &local()));
+    if (rank == 2)
+        try { retry(); } catch (int) { puts("thrown"); }
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 3)
+        retry();
+    MPI_Barrier(MPI_COMM_WORLD);
+    retry();
+    MPI_Finalize();
+    while (rank == 1 && __atomic_load_n(&gone, __ATOMIC_SEQ_CST) < 3)
+        usleep(1000);
+    CHECK(declared_first.alive && array[1].alive && local().alive && per_core.alive);
+}
+END
+
+flags=(-Wall -Werror -fchecking -DOMPI_SKIP_MPICXX -I"$SOURCE")
+hlscxx "${flags[@]}" -O0 -g main.cc library.cc -o together
+hlscxx "${flags[@]}" -O2 -fPIC -shared library.cc -o library.so
+hlscxx "${flags[@]}" -O2 -flto main.cc "$PWD/library.so" -o apart
+for program in together apart; do
+    hlsrun -n 4 --topology 'pack:1 core:2 pu:2' "./$program" >out
+    expect_equal '+core +core +element +element +extern +inline +local +template +used thrown' \
+        "$(grep -v '^-' out | LC_ALL=C sort | xargs)"
+    expect_equal 2 "$(grep -c '^-core' out)"
+    expect_equal '-user of the living,-used by 1,-local by 1,-constant 2,-element by 1,-element by 1' \
+        "$(grep -E '^-(use|local|constant|element)' out | paste -sd,)"
+    expect_equal '-extern by 1,-inline by 1,-template by 1' \
+        "$(grep -E '^-(extern|inline|template)' out | sort | paste -sd,)"
+done
+
+# One rank has used the object, and the others come to it only as they exit.
+cat >late.cc <<'END'
+#include "noisy.h"
+struct last_words {
+    bool has_used;
+    void use() { has_used = local().alive; }
+    ~last_words() { if (!has_used) puts(local().alive ? "alive" : "dead"); }
+} speaker;
+int main() {
+#pragma hls single(in_header)
+    speaker.use();
+}
+END
+hlscxx late.cc -o late
+hlsrun -n 3 ./late >out
+expect_equal 2 "$(grep -c alive out)"
+expect_equal "$(grep -c '^+local' out)" "$(grep -c '^-local' out)"
+
+cat >waits.cc <<'END'
+int count;
+#pragma hls node(count)
+struct waiter {
+    waiter() {
+#pragma hls barrier(count)
+    }
+} object;
+#pragma hls node(object)
+int main() {}
+END
+hlscxx waits.cc -o waits
+expect_error "reached 'barrier' \(waits.cc:5\) while constructing 'object'" hlsrun -n 2 ./waits
