@@ -107,7 +107,8 @@ void define_descriptors() {
     for (auto &[uid, item] : variables) {
         item.symbol = std::string(plain_symbol(item)) + ".hls";
         varpool_node *node = varpool_node::get(item.decl);
-        if (!DECL_EXTERNAL(item.decl))
+        // C++ does not define the statics of a function or template that is never used.
+        if (!DECL_EXTERNAL(item.decl) && node && node->definition)
             item.descriptor = define_descriptor(item);
         // As in plain C, a declaration that is never used needs no definition.
         if (item.descriptor || (node && node->referred_to_p()))

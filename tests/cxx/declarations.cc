@@ -66,6 +66,12 @@ inline int &inline_static() {
     return value;
 }
 
+inline int never_called() {
+    static int value;
+#pragma hls node(value)
+    return value;
+}
+
 int declared_in_block;
 
 // Addresses in constant data, with a range of equal elements.
