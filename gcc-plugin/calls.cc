@@ -82,7 +82,8 @@ tree address_of(const variable &item) {
 static tree bracket(location_t location, tree enter, tree body, tree leave) {
     tree region = build2_loc(location, TRY_FINALLY_EXPR, void_type_node, body, leave);
     TREE_SIDE_EFFECTS(region) = true;
-    return build3_loc(location, COND_EXPR, void_type_node, enter, region, build_empty_stmt(location));
+    return build3_loc(location, COND_EXPR, void_type_node, enter, region,
+                      build_empty_stmt(location));
 }
 
 bool check_one_scope(const synchronization &single) {
@@ -103,9 +104,9 @@ bool check_one_scope(const synchronization &single) {
 tree build_single(const synchronization &single, tree body) {
     location_t location = single.location;
     const variable &first = *single.listed.front();
-    tree enter =
-        build_call(location, single.nowait ? entry::single_nowait : entry::single,
-             build_int_cst(uint32_type_node, first.scope), address_of(first), site_of(location));
+    tree enter = build_call(location, single.nowait ? entry::single_nowait : entry::single,
+                            build_int_cst(uint32_type_node, first.scope), address_of(first),
+                            site_of(location));
     return bracket(location, enter, body, build_call(location, entry::single_done));
 }
 
@@ -114,12 +115,12 @@ tree build_barrier(const synchronization &barrier) {
     for (const variable *item : barrier.listed)
         scopes |= 1U << item->scope;
     return build_call(barrier.location, entry::barrier, build_int_cst(uint32_type_node, scopes),
-                site_of(barrier.location));
+                      site_of(barrier.location));
 }
 
 tree build_once_per_instance(const variable &item, tree body) {
-    return bracket(item.location, build_call(item.location, entry::initialize, address_of(item)), body,
-                   build_call(item.location, entry::initialize_done, address_of(item)));
+    return bracket(item.location, build_call(item.location, entry::initialize, address_of(item)),
+                   body, build_call(item.location, entry::initialize_done, address_of(item)));
 }
 
 } // namespace hls

@@ -196,7 +196,7 @@ void parser::parse_scope(unsigned scope) {
 
 bool parser::parse_synchronization(synchronization *directive) {
     if (!current_function_decl || !building_stmt_list_p() ||
- (c_dialect_cxx() && !cxx::is_among_statements())) {
+        (c_dialect_cxx() && !cxx::is_among_statements())) {
         error_at(location, "%<#pragma hls %s%> must be inside a function", name);
         return false;
     }

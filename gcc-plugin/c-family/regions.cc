@@ -66,7 +66,9 @@ tree marker_of_loop(tree loop) {
 
 // Adds the variables that the call passes. Returns false after an error.
 bool complete_directive(synchronization *directive, tree call) {
-    auto first_variable = [](tree *node, int *, void *) { return VAR_P(*node) ? *node : NULL_TREE; };
+    auto first_variable = [](tree *node, int *, void *) {
+        return VAR_P(*node) ? *node : NULL_TREE;
+    };
     for (int index = 1; index < call_expr_nargs(call); index++) {
         tree decl = walk_tree(&CALL_EXPR_ARG(call, index), first_variable, nullptr, nullptr);
         directive->listed.push_back(find_variable(decl));
@@ -130,8 +132,8 @@ void region_walk::visit_call(tree *call) const {
         synchronization barrier = directives[number_of(*call)];
         check_serial(barrier.location, "barrier");
         if (complete_directive(&barrier, *call))
-            *call = build2(COMPOUND_EXPR, integer_type_node, build_barrier(barrier),
-                           integer_zero_node);
+            *call =
+                build2(COMPOUND_EXPR, integer_type_node, build_barrier(barrier), integer_zero_node);
     } else if (is_runtime_function(get_callee_fndecl(*call), entry::barrier)) {
         check_serial(EXPR_LOCATION(*call), "barrier");
     }
@@ -248,7 +250,8 @@ void region_walk::check_gotos() const {
 // No library defines it, so a loop that finish_regions missed would fail to link.
 tree single_marker() {
     if (!marker) {
-        tree type = build_varargs_function_type_list(integer_type_node, integer_type_node, NULL_TREE);
+        tree type =
+            build_varargs_function_type_list(integer_type_node, integer_type_node, NULL_TREE);
         marker = keep(add_builtin_function_ext_scope("__builtin_hls_single", type, 0, NOT_BUILT_IN,
                                                      nullptr, NULL_TREE));
     }

@@ -8,7 +8,8 @@ namespace hls::cxx {
 
 void register_events(const char *plugin);
 
-// Finds `scope::name`, where `scope` is what an earlier look-up gave. Returns null if there is none.
+// Finds `scope::name`, where `scope` is what an earlier look-up gave. Returns null if there is
+// none.
 tree global_scope();
 tree look_inside(tree scope, tree name);
 

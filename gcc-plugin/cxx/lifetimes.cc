@@ -60,8 +60,8 @@ tree share_destructor(const variable &item, tree call) {
     tree record = build_call(item.location, entry::set_destructor, address_of(item),
                              fold_convert(const_ptr_type_node, CALL_EXPR_ARG(call, 0)),
                              fold_convert(const_ptr_type_node, CALL_EXPR_ARG(call, 1)));
-    return sequence(record,
-                    DECL_FUNCTION_SCOPE_P(item.decl) ? integer_zero_node : build_release_at_exit(item));
+    return sequence(record, DECL_FUNCTION_SCOPE_P(item.decl) ? integer_zero_node
+                                                             : build_release_at_exit(item));
 }
 
 // What a rank does once the object exists, before it releases its guard.
@@ -164,9 +164,9 @@ void share_pending_constructors() {
             check_temporaries(*item, constructor);
             work = sequence(build1(CLEANUP_POINT_EXPR, void_type_node, constructor), work);
         }
-        TREE_PURPOSE(pending) =
-            build3(COND_EXPR, void_type_node,
-                   build_call(item->location, entry::construct, address_of(*item)), work, void_node);
+        TREE_PURPOSE(pending) = build3(
+            COND_EXPR, void_type_node,
+            build_call(item->location, entry::construct, address_of(*item)), work, void_node);
     }
 }
 

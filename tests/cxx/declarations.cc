@@ -94,11 +94,21 @@ static void test_variables() {
     extern int declared_in_block;
 #pragma hls node(declared_in_block)
     CHECK_EQUAL(10, outer::inner::plain);
-    int *all[] = {&outer::inner::plain, &outer::inner::named_from_outside,
-                  &outer::inner::inline_variable, &anonymous, &holder::member,
-                  &holder::inline_member, &holder::named_from_outside, &table<int>::count,
-                  &function_static<int>(), &inline_static(), &declared_in_block,
-                  &::declared_in_block, cursors[0].target, cursors[19].target, inline_pointer,
+    int *all[] = {&outer::inner::plain,
+                  &outer::inner::named_from_outside,
+                  &outer::inner::inline_variable,
+                  &anonymous,
+                  &holder::member,
+                  &holder::inline_member,
+                  &holder::named_from_outside,
+                  &table<int>::count,
+                  &function_static<int>(),
+                  &inline_static(),
+                  &declared_in_block,
+                  &::declared_in_block,
+                  cursors[0].target,
+                  cursors[19].target,
+                  inline_pointer,
                   &reference};
     for (int *variable : all)
         expect_shared(*variable);

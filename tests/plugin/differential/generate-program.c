@@ -95,14 +95,16 @@ static void print_statement(unsigned function, int depth) {
         print_expression(0);
         break;
     case 2:
-        printf("memmove(array%1$u + %2$u, record%1$u.items, 8 * sizeof scalar%1$u)", group, pick(9));
+        printf("memmove(array%1$u + %2$u, record%1$u.items, 8 * sizeof scalar%1$u)", group,
+               pick(9));
         break;
     case 3:
         printf("record%1$u = turn%1$u(record%1$u)", group);
         break;
     case 4:
         if (function > 0)
-            printf(pick(2) ? "function%u(argument + 1)" : "functions[%u](argument)", pick(function));
+            printf(pick(2) ? "function%u(argument + 1)" : "functions[%u](argument)",
+                   pick(function));
         break;
     case 5:
         printf("{ %1$s *choices[] = {&scalar%2$u, array%2$u + 1, &record%2$u.value}; "
@@ -154,9 +156,10 @@ static void print_main(void) {
            "unsigned long sum = 0;\n",
            FUNCTIONS);
     for (unsigned group = 0; group < GROUPS; group++)
-        printf("for (int i = 0; i < %2$d; i++) sum = sum * 31 + array%1$u[i] + record%1$u.items[i];\n"
-               "sum = sum * 31 + scalar%1$u + *pointer%1$u + record%1$u.value + record%1$u.bits;\n",
-               group, LENGTH);
+        printf(
+            "for (int i = 0; i < %2$d; i++) sum = sum * 31 + array%1$u[i] + record%1$u.items[i];\n"
+            "sum = sum * 31 + scalar%1$u + *pointer%1$u + record%1$u.value + record%1$u.bits;\n",
+            group, LENGTH);
     printf("printf(\"%%lu %%lx\\n\", round, sum);\n}\n}\n");
 }
 
@@ -166,7 +169,8 @@ int main(int argc, char **argv) {
     printf("#include <stdio.h>\n#include <string.h>\n");
     for (unsigned group = 0; group < GROUPS; group++)
         print_group(group);
-    printf("static void (*functions[%d])(unsigned long);\n#pragma hls node(functions)\n", FUNCTIONS);
+    printf("static void (*functions[%d])(unsigned long);\n#pragma hls node(functions)\n",
+           FUNCTIONS);
     for (unsigned function = 0; function < FUNCTIONS; function++) {
         printf("static void function%u(unsigned long argument) {\n", function);
         printf("static unsigned calls = %u;\n#pragma hls node(calls)\ncalls++;\n", pick(3));
