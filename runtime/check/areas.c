@@ -158,7 +158,8 @@ struct area *area_in(const char *start, size_t size) {
 
 void leave_ajar(struct area *area) {
     pthread_mutex_lock(&lock);
-    area->ajar = any_ajar = true;
+    area->ajar = true;
+    any_ajar = true;
     pthread_cond_signal(&opened);
     apply_and_unlock();
 }

@@ -4,7 +4,7 @@
 # shellcheck source=helpers.bash
 source "$TESTS/check/helpers.bash"
 
-build <<'EOF'
+build -O1 <<'EOF'
 static double **rows, *image;
 #pragma hls node(rows)
 #pragma hls node(image) concurrent

@@ -4,7 +4,7 @@
 # shellcheck source=helpers.bash
 source "$TESTS/check/helpers.bash"
 
-build <<'EOF'
+build -O1 <<'EOF'
 #include <sys/wait.h>
 static int flag;
 #pragma hls node(flag)
