@@ -14,11 +14,12 @@
 #include "runtime/check/x86-64.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/dynamic.h"
 #include "runtime/loader/place.h"
 #include "runtime/sync/region.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <string.h>
 #include <unwind.h>
 
@@ -65,8 +66,9 @@ void hls_check_forbid(void) {
 static bool is_in_any(const void *code, const char *const *prefixes) {
     struct hls_place place;
     if (!hls_place_of(code, &place)) {
-        const struct link_map *object = hls_object_at(code);
-        place.module = object ? object->l_name : "";
+        struct dl_find_object object;
+        bool found = _dl_find_object((void *)code, &object) == 0;
+        place.module = found ? object.dlfo_link_map->l_name : "";
     }
     while (*prefixes && strncmp(basename(place.module), *prefixes, strlen(*prefixes)) != 0)
         prefixes++;
