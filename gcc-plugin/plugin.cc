@@ -68,6 +68,8 @@ void register_steps(const char *name) {
     register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, nullptr, const_cast<ggc_root_tab *>(roots));
     if (lang_GNU_C() || lang_GNU_CXX())
         register_c_family(name);
+    else if (lang_GNU_Fortran())
+        register_fortran(name);
     front_end_parse_file = lang_hooks.parse_file;
     lang_hooks.parse_file = parse_file;
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_interprocedural_passes, nullptr);

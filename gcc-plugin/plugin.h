@@ -12,6 +12,7 @@ tree keep(tree node);
 // While parsing. A front end calls declare_scope (variables.h), build_single and build_barrier
 // (calls.h), and nothing else.
 void register_c_family(const char *plugin);
+void register_fortran(const char *plugin);
 
 // After parsing.
 void finish_cxx();

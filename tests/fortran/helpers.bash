@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck source=../lib.sh
+source "$TESTS/lib.sh"
+export LC_ALL=C
+
+# expect_diagnostics FILE [FLAG...]: compiles standard input as FILE. Each line that ends in
+# `! Error: REGEX` or `! Warning: REGEX` must get that diagnostic, and no other line any.
+expect_diagnostics() {
+    local line expected
+    cat >"$1"
+    gfortran -fplugin="$BUILD/lib/hls.so" -fchecking -fdiagnostics-plain-output -c "$@" 2>err || true
+    expect_no_match 'internal compiler error|confused by earlier errors' err
+    grep -nE '! (Error|Warning): ' "$1" | sed -E 's|:.*! (Error\|Warning)| \1|' >marked || true
+    while read -r line expected; do
+        grep -Eiq "^$1:$line:([0-9-]+:)? ${expected%%:*}: .*${expected#*: }" err ||
+            fail "line $line lacks '$expected' in: $(cat err)"
+    done <marked
+    [[ $(grep -ciE '(error|warning): ' err) == $(wc -l <marked) ]] ||
+        fail "more diagnostics than expected: $(cat err)"
+}

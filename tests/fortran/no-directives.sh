@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A file without directives compiles as it does without the plugin.
+# shellcheck source=helpers.bash
+source "$TESTS/fortran/helpers.bash"
+
+cat >plain.F90 <<'END'
+module plain
+    integer :: exported(100), x
+    !GCC$ ATTRIBUTES DLLEXPORT :: exported
+    common /block/ x
+contains
+    subroutine work
+        exported = x ! !$hls node(x)
+        stop '!$hls 0'
+    end subroutine
+end module
+END
+compile() {
+    gfortran -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
+    cat messages plain.s
+    zcat <plain.mod
+}
+compile >without
+compile -fplugin="$BUILD/lib/hls.so" >with
+diff without with
