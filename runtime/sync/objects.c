@@ -4,6 +4,7 @@
 // A rank *holds* an object from when it passes the definition until the point of its exit at which
 // it would have destroyed its own. An object is destroyed once nobody holds it and all ranks of its
 // instance are exiting, since a running rank may yet come to a function's static.
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/variables.h"
@@ -135,7 +136,9 @@ static void destroy(struct hls_object *object) {
     object->destroyer = pthread_self();
     void (*destructor)(void *) = hls_own_function(object->destructor);
     pthread_mutex_unlock(&lock);
+    HLS_IF_CHECKING(hls_check_allow(object->copy->heap.instance));
     destructor(object->argument);
+    HLS_IF_CHECKING(hls_check_forbid());
     pthread_mutex_lock(&lock);
     struct hls_object **link = &newest;
     while (*link != object)
