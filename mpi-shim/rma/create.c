@@ -137,7 +137,7 @@ int PMPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm co
 
 int PMPI_Win_free(MPI_Win *handle) {
     ENTER_MPI();
-    MPI_Win window = handle ? *handle : MPI_WIN_NULL;
+    MPI_Win window = handle ? *handle : NULL;
     int error = check_window(window)
                     ?: check_epochs_closed(window)
                     ?: attributes_delete_all(window) ?: PMPI_Barrier(window->comm);
