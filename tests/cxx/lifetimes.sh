@@ -120,6 +120,7 @@ hlscxx late.cc -o late
 hlsrun -n 3 ./late >out
 expect_equal 2 "$(grep -c alive out)"
 expect_equal "$(grep -c '^+local' out)" "$(grep -c '^-local' out)"
+hlsrun --check -n 3 ./late >out # Constructors and destructors may write.
 
 cat >waits.cc <<'END'
 int count;
