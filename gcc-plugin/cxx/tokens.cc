@@ -9,7 +9,6 @@
 #include "gcc-plugin/cxx/front-end.h"
 
 extern const ggc_root_tab gt_ggc_r_gt_cp_parser_h[];
-void gt_ggc_mx_cp_parser(void *);
 
 namespace hls::cxx {
 namespace {

@@ -65,9 +65,18 @@ static bool is_busy(const struct hls_object *object) {
            (object->stage == DESTROYING && !pthread_equal(object->destroyer, pthread_self()));
 }
 
+static void explain_wait(const void *name, FILE *text) {
+    fprintf(text, "the rank that constructs or destroys '%s'", (const char *)name);
+}
+
 bool hls_construct(const void *address) {
     struct hls_object *object = lock_object(address);
-    for (struct hls_wait wait = {.index = hls_current_index()}; is_busy(object);) {
+    struct hls_wait wait = {
+        .index = hls_current_index(),
+        .explain = explain_wait,
+        .subject = object->copy->heap.name,
+    };
+    while (is_busy(object)) {
         pthread_mutex_unlock(&lock);
         hls_progress(wait.index);
         hls_pause(&wait);

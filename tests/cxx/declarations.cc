@@ -91,7 +91,7 @@ template <typename T> static void expect_shared(T &variable) {
 }
 
 static void test_variables() {
-    extern int declared_in_block;
+    extern int declared_in_block; // NOLINT(readability-redundant-declaration)
 #pragma hls node(declared_in_block)
     CHECK_EQUAL(10, outer::inner::plain);
     int *all[] = {&outer::inner::plain,

@@ -135,3 +135,15 @@ int main() {}
 END
 hlscxx waits.cc -o waits
 expect_error "reached 'barrier' \(waits.cc:5\) while constructing 'object'" hlsrun -n 2 ./waits
+
+cat >collective.cc <<'END'
+#include <mpi.h>
+int main() {
+    MPI_Init(nullptr, nullptr);
+    static int result = MPI_Barrier(MPI_COMM_WORLD);
+#pragma hls node(result)
+    return result + MPI_Finalize();
+}
+END
+hlscxx "${flags[@]}" collective.cc -o collective
+expect_error "for the rank that constructs or destroys 'result'" hlsrun -n 2 ./collective
