@@ -84,7 +84,9 @@ void comm_release(MPI_Comm comm) {
 
 int PMPI_Comm_free(MPI_Comm *handle) {
     ENTER_MPI();
-    MPI_Comm comm = handle ? *handle : MPI_COMM_NULL;
+    if (!handle)
+        return world_result(check_given(handle));
+    MPI_Comm comm = *handle;
     int error = check_comm(comm);
     if (!error && comm->object.predefined)
         error = mpi_error(MPI_ERR_COMM, "a predefined communicator cannot be freed");

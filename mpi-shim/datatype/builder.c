@@ -87,7 +87,7 @@ static void add_pieces(struct builder *builder, ptrdiff_t displacement, size_t c
 // A bound that was set outranks those of plain data.
 static void widen(struct builder *builder, MPI_Datatype old, enum set_bound side, ptrdiff_t *bound,
                   ptrdiff_t candidate) {
-    int rank = (old->set_bounds & side) - (builder->type.set_bounds & side);
+    int rank = !!(old->set_bounds & side) - !!(builder->type.set_bounds & side);
     bool is_wider = side == LOWER_BOUND_SET ? candidate < *bound : candidate > *bound;
     if (!builder->has_bounds || rank > 0 || (rank == 0 && is_wider))
         *bound = candidate;

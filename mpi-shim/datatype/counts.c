@@ -27,7 +27,8 @@ static MPI_Count elements_in(size_t bytes, MPI_Datatype type) {
     visit_signature(type, 1, take, &tally);
     if (tally.bytes_left > 0)
         return MPI_UNDEFINED;
-    return (MPI_Count)(bytes / type->size * type->elements + (SIZE_MAX - tally.elements_left));
+    size_t elements = bytes / type->size * type->elements + (SIZE_MAX - tally.elements_left);
+    return (MPI_Count)elements;
 }
 
 static size_t bytes_in(size_t elements, MPI_Datatype type) {

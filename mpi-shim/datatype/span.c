@@ -110,7 +110,7 @@ static inline void advance(struct cursor *cursor, size_t unit, size_t count) {
     }
     cursor->run += (ptrdiff_t)finished * cursor->stride;
     cursor->runs -= finished;
-    if (cursor->runs == 0)
+    if (cursor->runs == 0 && cursor->layout)
         next_stretch(cursor);
 }
 

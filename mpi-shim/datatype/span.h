@@ -51,7 +51,7 @@ static inline void span_copy(const struct span *to, size_t to_offset, const stru
                              size_t from_offset, size_t bytes) {
     if (to->layout || from->layout)
         span_copy_layouts(to, to_offset, from, from_offset, bytes);
-    else if (bytes > 0)
+    else if (bytes > 0) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         memcpy(to->base + to_offset, from->base + from_offset, bytes);
 }
 

@@ -19,7 +19,8 @@ static int start(MPI_Request request) {
 
 int PMPI_Start(MPI_Request *request) {
     ENTER_MPI();
-    return world_result(check_request(request)) ?: comm_result((*request)->comm, start(*request));
+    int error = check_request(request);
+    return error ? world_result(error) : comm_result((*request)->comm, start(*request));
 }
 
 int PMPI_Startall(int count, MPI_Request requests[]) {
@@ -34,9 +35,9 @@ int PMPI_Startall(int count, MPI_Request requests[]) {
 
 int PMPI_Cancel(MPI_Request *request) {
     ENTER_MPI();
-    int error = world_result(check_request(request));
+    int error = check_request(request);
     if (error || !(*request)->class->cancel)
-        return error;
+        return world_result(error);
     return comm_result((*request)->comm, (*request)->class->cancel(*request));
 }
 

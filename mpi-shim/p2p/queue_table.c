@@ -20,7 +20,7 @@ static struct queued **find(const struct queue_table *table, struct match_key ke
 static void grow(struct queue_table *table) {
     struct queue_table old = *table;
     table->bucket_count = old.bucket_count ? 4 * old.bucket_count : 16;
-    table->buckets = hls_allocate(table->bucket_count, sizeof *table->buckets);
+    table->buckets = hls_allocate(table->bucket_count, sizeof(void *));
     for (size_t i = 0; i < old.bucket_count; i++) {
         while (old.buckets[i]) {
             struct queued *first = old.buckets[i];

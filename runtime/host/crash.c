@@ -30,7 +30,9 @@ static void report_crash(int number, siginfo_t *details, void *context) {
         die_of(number);
         return;
     }
-    hls_output_flush(index);
+    // Had the rank been a process, this thread would have ended with it.
+    while (hls_signals_have_ended(index))
+        pause();
     hls_announce_stop("rank %d was killed by signal %d (%s)", hls_rank_of(index), number,
                       sigdescr_np(number));
     hls_print_backtrace();

@@ -38,8 +38,11 @@ static int first_failed = NO_RANK;
 static int failed_status;
 static int first_without_mpi = NO_RANK;
 
-static _Noreturn void rank_exited(int status) {
+static _Noreturn void rank_exited(int status, bool main_runs_on) {
     int index = hls_current_index();
+    // Its other threads then fault, and the handler of crashes parks them.
+    if (main_runs_on)
+        hls_image_disable();
     enum hls_phase phase = hls_phase_of(index);
     status &= 0xff;
     bool failed = status != 0 || phase == HLS_PHASE_IN_MPI;

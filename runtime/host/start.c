@@ -119,6 +119,7 @@ static int run_job(int argc, char **argv, char **environment) {
     if (check)
         hls_check_start();
     int status = run_ranks(&plan);
+    hls_warn_of_unshared_names();
     if (check && hls_check_report())
         status = status ?: EXIT_FAILURE;
     if (report)

@@ -40,6 +40,9 @@ HLS_EXPORT void hls_set_phase(int index, enum hls_phase phase);
 HLS_EXPORT _Noreturn void hls_stop(int status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+// NULL, or what writes the ranks' unfinished lines before the message.
+extern void (*hls_finish_output)(void);
+
 // The same for a caller that ends the job itself.
 HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+void (*hls_finish_output)(void);
 void (*hls_last_words)(void);
 
 // A crash may have left malloc unusable, so this does without.
@@ -14,6 +15,8 @@ static void announce(const char *format, va_list arguments) {
     static atomic_flag stopping = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&stopping))
         pause();
+    if (hls_finish_output)
+        hls_finish_output();
     if (hls_last_words)
         hls_last_words();
     char line[1024] = "hlsrun: ";

@@ -7,7 +7,10 @@
 
 enum {
     MOST_RANKS = 65536,
+    // Exit statuses, as shells have them.
     USAGE_STATUS = 2,
+    CANNOT_RUN = 126,
+    NOT_FOUND = 127,
 };
 
 struct command {

@@ -78,5 +78,5 @@ int main(int argc, char **argv) {
     arrange_for_host(launcher, &program);
     command.program[0] = getenv(HLS_SETTING_STARTED_AS) ?: command.program[0];
     execv(program.path, command.program);
-    hls_stop(EXIT_FAILURE, "cannot run %s: %s", program.path, strerror(errno));
+    hls_stop(CANNOT_RUN, "cannot run %s: %s", program.path, strerror(errno));
 }

@@ -49,6 +49,7 @@ enum action {
     FOLDER,
     HOST_FILE,
     GDB,
+    HARDWARE_THREADS,
     MCA,
     IGNORE,
 };
@@ -56,6 +57,11 @@ enum action {
 static const struct option options[] = {
     {"n", required_argument, NULL, RANKS},
     {"np", required_argument, NULL, RANKS},
+    {"N", required_argument, NULL, RANKS},
+    {"npernode", required_argument, NULL, RANKS},
+    {"q", no_argument, NULL, IGNORE},
+    {"quiet", no_argument, NULL, IGNORE},
+    {"use-hwthread-cpus", no_argument, NULL, HARDWARE_THREADS},
     {"host", required_argument, NULL, HOSTS},
     {"hostfile", required_argument, NULL, HOST_FILE},
     {"machinefile", required_argument, NULL, HOST_FILE},
@@ -79,6 +85,7 @@ static const struct option options[] = {
     {0},
 };
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each name is a prefix and a suffix.
 static const char *const settings[] = {
     [TOPOLOGY] = HLS_SETTING_TOPOLOGY,
     [BIND_TO] = HLS_SETTING_BIND_TO,
@@ -88,6 +95,7 @@ static const char *const settings[] = {
     [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
     [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 int parse_number(const char *text, const char *what, int largest) {
     char *end;
@@ -133,6 +141,9 @@ static void apply(int action, int *slots, struct command *command) {
     case GDB:
         command->under_gdb = true;
         break;
+    case HARDWARE_THREADS:
+        setenv(HLS_SETTING_MAP_BY, "hwthread", false);
+        break;
     case MCA:
         optind++;
         break;
@@ -170,8 +181,8 @@ struct command parse_options(int argc, char **argv) {
     if (slots > 0 && !getenv(HLS_SETTING_RANKS))
         set(HLS_SETTING_RANKS, hls_format("%d", slots));
     command.program = argv + optind;
-    for (int i = optind; i + 1 < argc; i++)
-        if (strcmp(argv[i], ":") == 0 && argv[i + 1][0] == '-' && argv[i + 1][1] == 'n')
+    for (int i = optind; i < argc && !getenv(HLS_SETTING_STARTED_AS); i++)
+        if (strcmp(argv[i], ":") == 0)
             hls_stop(USAGE_STATUS, "a job runs one program; several after ':' are not supported");
     if (folder) {
         // Paths are looked for in the new folder, but may have been typed for the old one.

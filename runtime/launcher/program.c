@@ -12,12 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// As shells have them.
-enum {
-    CANNOT_RUN = 126,
-    NOT_FOUND = 127,
-};
-
 // Like mpirun, this tries the working directory after PATH.
 static char *search(const char *name) {
     if (strchr(name, '/'))
@@ -41,12 +35,27 @@ static bool has_interpreter(Elf *elf) {
     return false;
 }
 
+static bool is_cut_short(Elf *elf, const GElf_Ehdr *header) {
+    size_t size;
+    elf_rawfile(elf, &size);
+    GElf_Phdr segment;
+    for (int i = 0; i < header->e_phnum; i++)
+        if (!gelf_getphdr(elf, i, &segment) || segment.p_offset > size ||
+            segment.p_filesz > size - segment.p_offset)
+            return true;
+    return false;
+}
+
 static void check_name(const char *program, const char *name) {
     if (strncmp(name, "libmpich.so", strlen("libmpich.so")) == 0 ||
         (strncmp(name, "libmpi.so.", strlen("libmpi.so.")) == 0 &&
          strcmp(name, "libmpi.so.40") != 0))
         hls_stop(CANNOT_RUN, "%s was built for another MPI (%s); rebuild it with hlscc or Open MPI",
                  program, name);
+    if (strcmp(name, "__monstartup") == 0)
+        hls_stop(CANNOT_RUN,
+                 "%s was linked with -pg, whose profile is one per process; use perf instead",
+                 program);
     if (strncmp(name, "mpi_", strlen("mpi_")) == 0 && strstr(name, "_f08_"))
         hls_stop(CANNOT_RUN, "%s uses the module mpi_f08, which is not supported; use mpi instead",
                  program);
@@ -74,6 +83,8 @@ static void check_elf(const char *program, int descriptor, struct program *found
         hls_stop(CANNOT_RUN, "%s is not an ELF program", program);
     if (header.e_machine != EM_X86_64 || header.e_ident[EI_CLASS] != ELFCLASS64)
         hls_stop(CANNOT_RUN, "%s is not a program for x86-64", program);
+    if (is_cut_short(elf, &header))
+        hls_stop(CANNOT_RUN, "%s is cut short or damaged; build or copy it again", program);
     if (!has_interpreter(elf))
         hls_stop(CANNOT_RUN,
                  "%s is statically linked, or a library; link a program without -static", program);

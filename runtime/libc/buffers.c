@@ -22,21 +22,37 @@ HLS_EXPORT char *OWN(strtok)(char *text, const char *separators) {
     return strtok_r(text, separators, &position);
 }
 
-#define LOOK_UP(name, Record, Key, ...)                                       \
-    HLS_EXPORT struct Record *OWN(name)(Key key) {                            \
-        static struct Record record;                                          \
-        static char *strings;                                                 \
-        strings = strings ?: hls_resize(NULL, RECORD_BYTES, 1);               \
-        struct Record *found = NULL;                                          \
-        name##_r(key, &record, strings, RECORD_BYTES, &found, ##__VA_ARGS__); \
-        return found;                                                         \
+#define LIST(...) __VA_ARGS__
+#define LOOK_UP(name, Record, parameters, keys, ...)                                \
+    HLS_EXPORT struct Record *OWN(name) parameters {                                \
+        static struct Record record;                                                \
+        static char *strings;                                                       \
+        strings = strings ?: hls_resize(NULL, RECORD_BYTES, 1);                     \
+        struct Record *found = NULL;                                                \
+        name##_r(LIST keys, &record, strings, RECORD_BYTES, &found, ##__VA_ARGS__); \
+        return found;                                                               \
     }
 
-LOOK_UP(getpwuid, passwd, uid_t)
-LOOK_UP(getpwnam, passwd, const char *)
-LOOK_UP(getgrgid, group, gid_t)
-LOOK_UP(getgrnam, group, const char *)
-LOOK_UP(gethostbyname, hostent, const char *, &h_errno)
+LOOK_UP(getpwuid, passwd, (uid_t user), (user))
+LOOK_UP(getpwnam, passwd, (const char *name), (name))
+LOOK_UP(getgrgid, group, (gid_t group), (group))
+LOOK_UP(getgrnam, group, (const char *name), (name))
+LOOK_UP(getprotobyname, protoent, (const char *name), (name))
+LOOK_UP(getprotobynumber, protoent, (int number), (number))
+LOOK_UP(getservbyname, servent, (const char *name, const char *protocol), (name, protocol))
+LOOK_UP(getservbyport, servent, (int port, const char *protocol), (port, protocol))
+LOOK_UP(gethostbyname, hostent, (const char *name), (name), &h_errno)
+LOOK_UP(gethostbyname2, hostent, (const char *name, int family), (name, family), &h_errno)
+LOOK_UP(gethostbyaddr, hostent, (const void *address, socklen_t size, int family),
+        (address, size, family), &h_errno)
+
+HLS_EXPORT char *OWN(l64a)(long value) {
+    static char digits[8];
+    hls_lock_glibc();
+    snprintf(digits, sizeof digits, "%s", l64a(value));
+    hls_unlock_glibc();
+    return digits;
+}
 
 HLS_EXPORT char *OWN(tmpnam)(char *name) {
     static char own[L_tmpnam];
@@ -45,14 +61,16 @@ HLS_EXPORT char *OWN(tmpnam)(char *name) {
     return make_name(name ?: own);
 }
 
-#define CONVERT(name)                                                                 \
-    HLS_EXPORT char *OWN(name)(double value, int digits, int *point, int *sign) {     \
-        static char text[DBL_MAX_10_EXP + 32];                                        \
+#define CONVERT(name, Real, most_digits)                                              \
+    HLS_EXPORT char *OWN(name)(Real value, int digits, int *point, int *sign) {       \
+        static char text[(most_digits) + 64];                                         \
         return name##_r(value, digits, point, sign, text, sizeof text) ? NULL : text; \
     }
 
-CONVERT(ecvt)
-CONVERT(fcvt)
+CONVERT(ecvt, double, 0)
+CONVERT(fcvt, double, DBL_MAX_10_EXP)
+CONVERT(qecvt, long double, 0)
+CONVERT(qfcvt, long double, LDBL_MAX_10_EXP)
 
 static struct hsearch_data table;
 

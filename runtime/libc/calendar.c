@@ -42,6 +42,14 @@ HLS_EXPORT time_t OWN(mktime)(struct tm *time) {
 }
 ALIAS(timelocal, mktime);
 
+HLS_EXPORT size_t OWN(strftime)(char *text, size_t size, const char *format,
+                                const struct tm *time) {
+    enter_zone();
+    size_t length = strftime(text, size, format, time);
+    hls_unlock_glibc();
+    return length;
+}
+
 HLS_EXPORT struct tm *OWN(localtime)(const time_t *time) {
     return OWN(localtime_r)(time, &broken_down);
 }

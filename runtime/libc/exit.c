@@ -76,7 +76,7 @@ HLS_EXPORT _Noreturn void OWN(_exit)(int status) {
         release_all_locks();
         hls_signals_end(rank.index);
         hls_output_flush(rank.index);
-        rank.exited(status);
+        rank.exited(status, gettid() != rank.id && !has_one_thread());
     }
     _exit(status);
 }

@@ -183,7 +183,7 @@ static int read_long_option(const struct call *call, const char *dashes) {
 }
 
 static int read_letter(struct call *call) {
-    char letter = *cursor++;
+    char letter = *cursor++; // NOLINT(clang-analyzer-core.NullDereference): the caller has set it.
     const char *rule = letter == ':' || letter == ';' ? NULL : strchr(call->letters, letter);
     if (*cursor == '\0')
         optind++;

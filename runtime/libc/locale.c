@@ -62,8 +62,26 @@ static bool change(int category, const char *name) {
     return changed;
 }
 
+// The empty name means what the rank's own environment says.
+static bool change_by_environment(int category) {
+    if (category == LC_ALL) {
+        bool changed = true;
+        for (int each = 0; each < CATEGORIES && changed; each++)
+            changed = each == LC_ALL || change_by_environment(each);
+        return changed;
+    }
+    const char *variables[] = {"LC_ALL", category_names[category], "LANG"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+        const char *name = OWN(getenv)(variables[i]);
+        if (name && *name)
+            return change(category, name);
+    }
+    return change(category, "C");
+}
+
 HLS_EXPORT char *OWN(setlocale)(int category, const char *name) {
-    if (category < 0 || category >= CATEGORIES || (name && !change(category, name)))
+    if (category < 0 || category >= CATEGORIES ||
+        (name && !(*name ? change(category, name) : change_by_environment(category))))
         return NULL;
     return category == LC_ALL ? name_of_all() : name_of(category);
 }

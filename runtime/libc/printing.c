@@ -4,7 +4,6 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
-#include <wchar.h>
 
 int __vfprintf_chk(FILE *stream, int flag, const char *format, va_list arguments);
 
@@ -62,50 +61,3 @@ HLS_EXPORT int OWN(getchar)(void) {
     return getc(stdin);
 }
 ALIAS(getchar_unlocked, getchar);
-
-// The rank's standard streams cannot become wide, so wide text is converted for them.
-static bool needs_conversion(FILE *stream) {
-    return (stream == stdout || stream == stderr) && fwide(stream, 0) < 0;
-}
-
-HLS_EXPORT int OWN(vfwprintf)(FILE *stream, const wchar_t *format, va_list arguments) {
-    if (!needs_conversion(stream))
-        return vfwprintf(stream, format, arguments);
-    wchar_t *text;
-    size_t length;
-    FILE *memory = open_wmemstream(&text, &length);
-    if (!memory)
-        return -1;
-    int result = vfwprintf(memory, format, arguments);
-    fclose(memory);
-    if (fprintf(stream, "%ls", text) < 0)
-        result = -1;
-    free(text);
-    return result;
-}
-
-HLS_EXPORT int OWN(vwprintf)(const wchar_t *format, va_list arguments) {
-    return OWN(vfwprintf)(stdout, format, arguments);
-}
-
-VARIADIC(wprintf, OWN(vfwprintf)(stdout, format, arguments), const wchar_t *format)
-VARIADIC(fwprintf, OWN(vfwprintf)(stream, format, arguments), FILE *stream, const wchar_t *format)
-VARIADIC(__wprintf_chk, ((void)flag, OWN(vfwprintf)(stdout, format, arguments)), int flag,
-         const wchar_t *format)
-VARIADIC(__fwprintf_chk, ((void)flag, OWN(vfwprintf)(stream, format, arguments)), FILE *stream,
-         int flag, const wchar_t *format)
-
-HLS_EXPORT int OWN(fputws)(const wchar_t *text, FILE *stream) {
-    return needs_conversion(stream) ? fprintf(stream, "%ls", text) : fputws(text, stream);
-}
-
-HLS_EXPORT wint_t OWN(fputwc)(wchar_t character, FILE *stream) {
-    if (!needs_conversion(stream))
-        return fputwc(character, stream);
-    return fprintf(stream, "%lc", (wint_t)character) < 0 ? WEOF : (wint_t)character;
-}
-ALIAS(putwc, fputwc);
-
-HLS_EXPORT wint_t OWN(putwchar)(wchar_t character) {
-    return OWN(fputwc)(character, stdout);
-}

@@ -9,6 +9,7 @@
 
 static timer_t timer;
 static bool has_timer;
+static _Atomic pid_t waiters[NSIG]; // The thread that last waited for each signal.
 
 HLS_EXPORT int OWN(sigaction)(int number, const struct sigaction *action,
                               struct sigaction *previous) {
@@ -38,9 +39,48 @@ HLS_EXPORT pid_t OWN(getpid)(void) {
     return rank.is_forked ? getpid() : rank.id;
 }
 
+HLS_EXPORT pid_t OWN(getppid)(void) {
+    return rank.is_forked && getppid() == rank.job ? rank.id : getppid();
+}
+
 // To the kernel, the ID of any rank means the whole job.
 HLS_EXPORT int OWN(kill)(pid_t process, int number) {
-    return process > 0 && tgkill(getpid(), process, number) == 0 ? 0 : kill(process, number);
+    pid_t waiter = process == rank.id && number > 0 && number < NSIG ? waiters[number] : 0;
+    if ((waiter && tgkill(rank.job, waiter, number) == 0) ||
+        (process > 0 && tgkill(rank.job, process, number) == 0))
+        return 0;
+    return kill(process, number);
+}
+
+static void become_waiter(const sigset_t *signals) {
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(signals, number) == 1)
+            waiters[number] = gettid();
+}
+
+HLS_EXPORT int OWN(sigwait)(const sigset_t *signals, int *number) {
+    become_waiter(signals);
+    return sigwait(signals, number);
+}
+
+HLS_EXPORT int OWN(sigtimedwait)(const sigset_t *signals, siginfo_t *details,
+                                 const struct timespec *limit) {
+    become_waiter(signals);
+    return sigtimedwait(signals, details, limit);
+}
+
+HLS_EXPORT int OWN(sigwaitinfo)(const sigset_t *signals, siginfo_t *details) {
+    return OWN(sigtimedwait)(signals, details, NULL);
+}
+
+// The kernel would give the signal to any thread of the job.
+HLS_EXPORT int OWN(timer_create)(clockid_t clock, struct sigevent *given, timer_t *result) {
+    struct sigevent event = given ? *given : (struct sigevent){.sigev_signo = SIGALRM};
+    if (event.sigev_notify == SIGEV_SIGNAL && !rank.is_forked) {
+        event.sigev_notify = SIGEV_THREAD_ID;
+        event._sigev_un._tid = rank.id;
+    }
+    return timer_create(clock, &event, result);
 }
 
 static struct timespec to_timespec(struct timeval time) {
@@ -69,9 +109,7 @@ HLS_EXPORT int OWN(setitimer)(int which, const struct itimerval *value,
                               struct itimerval *previous) {
     if (!is_own_timer(which))
         return setitimer(which, value, previous);
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGALRM};
-    event._sigev_un._tid = rank.id;
-    if (!has_timer && timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
+    if (!has_timer && OWN(timer_create)(CLOCK_MONOTONIC, NULL, &timer) != 0)
         return -1;
     has_timer = true;
     struct itimerspec wanted = {to_timespec(value->it_interval), to_timespec(value->it_value)};

@@ -55,7 +55,8 @@ static void *run_main(void *argument) {
 }
 
 void hls_run_program(const struct hls_program *program) {
-    rank = (struct rank){.index = hls_current_index(), .id = gettid(), .exited = program->exited};
+    rank = (struct rank){
+        .index = hls_current_index(), .id = gettid(), .job = getpid(), .exited = program->exited};
     has_own_directory = hls_job->node_size == 1 || unshare(CLONE_FS) == 0;
     environ = make_environment(program->environment);
     hls_signals_start(rank.index);

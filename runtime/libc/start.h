@@ -5,6 +5,8 @@
 
 #include "runtime/export.h"
 
+#include <stdbool.h>
+
 typedef int hls_main_function(int argc, char **argv, char **environment);
 
 struct hls_program {
@@ -12,7 +14,7 @@ struct hls_program {
     int argc;
     char **argv;
     char **environment;
-    void (*exited)(int status); // Does not return.
+    void (*exited)(int status, bool main_runs_on); // Does not return.
 };
 
 // Runs the constructors, `main` and the exit handlers of the calling rank.

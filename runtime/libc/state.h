@@ -36,6 +36,8 @@ HLS_EXPORT _Noreturn void OWN(exit)(int status);
 HLS_EXPORT char *OWN(getenv)(const char *name);
 HLS_EXPORT ssize_t OWN(read)(int descriptor, void *buffer, size_t size);
 HLS_EXPORT ssize_t OWN(write)(int descriptor, const void *buffer, size_t size);
+HLS_EXPORT int OWN(dup)(int descriptor);
+HLS_EXPORT int OWN(pipe2)(int ends[2], int flags);
 HLS_EXPORT int OWN(dup2)(int from, int to);
 HLS_EXPORT int OWN(close)(int descriptor);
 HLS_EXPORT int OWN(fclose)(FILE *stream);
@@ -47,8 +49,9 @@ HLS_EXPORT off_t OWN(lseek)(int descriptor, off_t offset, int origin);
 extern struct rank {
     int index;
     pid_t id;       // That of its first thread, which it takes for its process ID.
+    pid_t job;      // The real process ID.
     bool is_forked; // This is a child of the rank, and has the process to itself.
-    void (*exited)(int status);
+    void (*exited)(int status, bool main_runs_on);
 } rank;
 
 void start_descriptors(void);
@@ -56,6 +59,16 @@ void start_streams(void);
 
 // The descriptor of the process behind one of the rank's.
 int real_descriptor(int descriptor);
+
+// The job's descriptor 1 or 2, where lines are merged, if this one leads there. Otherwise 0.
+int merged_output(int descriptor);
+
+// 1 for "/dev/stdout" and so on, or else -1. Opening the job's own would empty its log.
+int standard_descriptor_named(const char *path);
+
+// For a descriptor that has just been opened: it stands in for a closed one from 0 to 2, if any.
+void also_use_as_standard(int descriptor);
+void forget_descriptor(int descriptor);
 
 // Give a child the rank's descriptors 0 to 2.
 void adopt_descriptors(void);
@@ -82,6 +95,9 @@ void release_all_locks(void);
 
 // Ends the calling child if it is about to execute the MPI program that was meant to be the rank.
 void refuse_wrapped_program(const char *name);
+
+// Lets the rank's wait calls collect the child.
+void add_child(pid_t child);
 
 void adopt_locale(void);
 void stop_timer(void);

@@ -80,12 +80,18 @@ static FILE *opened(FILE *stream) {
 }
 
 HLS_EXPORT FILE *OWN(fopen)(const char *path, const char *mode) {
-    return opened(fopen(path, mode));
+    if (standard_descriptor_named(path) >= 0)
+        return OWN(fdopen)(OWN(dup)(standard_descriptor_named(path)), mode);
+    FILE *stream = opened(fopen(path, mode));
+    if (stream)
+        also_use_as_standard(fileno(stream));
+    return stream;
 }
 ALIAS(fopen64, fopen);
 
 FILE *OWN(fdopen)(int descriptor, const char *mode) {
-    bool is_standard = descriptor >= 0 && descriptor <= STDERR_FILENO;
+    bool is_standard =
+        descriptor >= 0 && (descriptor <= STDERR_FILENO || merged_output(descriptor));
     return opened(is_standard ? open_standard_stream(descriptor, mode) : fdopen(descriptor, mode));
 }
 
@@ -102,6 +108,8 @@ int OWN(fclose)(FILE *stream) {
         return OWN(close)(descriptor) == 0 ? flushed : EOF;
     }
     hls_stream_closing(rank.index, stream);
+    if (stream->_fileno > STDERR_FILENO && !merged_output(stream->_fileno))
+        forget_descriptor(stream->_fileno);
     // What it has buffered must be in the file before another rank gets the lock.
     int flushed = has_record_locks() && __fpending(stream) ? fflush(stream) : 0;
     if (has_record_locks())
@@ -111,9 +119,12 @@ int OWN(fclose)(FILE *stream) {
 
 HLS_EXPORT FILE *OWN(freopen)(const char *path, const char *mode, FILE *stream) {
     int descriptor = standard_descriptor_of(stream);
-    if (descriptor < 0)
+    int named = standard_descriptor_named(path);
+    if (descriptor < 0 && named < 0)
         return freopen(path, mode, stream);
     fflush(stream);
+    if (named >= 0)
+        return OWN(dup2)(named, fileno(stream)) < 0 ? NULL : stream;
     if (!path)
         return stream;
     FILE *file = fopen(path, mode);

@@ -7,6 +7,10 @@
 #include <sys/queue.h>
 #include <threads.h>
 
+enum {
+    SIGNAL_STACK = 64 << 10
+};
+
 struct thread {
     clockid_t clock;
     LIST_ENTRY(thread) link;
@@ -29,6 +33,7 @@ static LIST_HEAD(, thread) threads;
 static _Atomic int thread_count = 1; // Including those that have yet to begin.
 static int64_t nanoseconds_of_ended;
 static __thread struct thread this_thread;
+static __thread void *own_signal_stack;
 static __thread struct thread_object *objects;
 
 static int64_t read_clock(clockid_t clock) {
@@ -80,6 +85,10 @@ static void end_thread(void *unused) {
     (void)unused;
     destroy_thread_objects();
     destroy_key_values();
+    stack_t in_use;
+    if (own_signal_stack && sigaltstack(NULL, &in_use) == 0 && in_use.ss_sp == own_signal_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    free(own_signal_stack);
     pthread_mutex_lock(&lock);
     nanoseconds_of_ended += read_clock(this_thread.clock);
     LIST_REMOVE(&this_thread, link);
@@ -108,6 +117,10 @@ static void *begin_thread(void *argument) {
     hls_image_adopt_thread();
     adopt_locale();
     hls_thread_begins(launch.routine);
+    // So that an overflow of the stack can be reported.
+    stack_t signal_stack = {hls_resize(NULL, SIGNAL_STACK, 1), .ss_size = SIGNAL_STACK};
+    own_signal_stack = signal_stack.ss_sp;
+    sigaltstack(&signal_stack, NULL);
     return run_as_thread(launch.routine, launch.argument);
 }
 

@@ -85,3 +85,13 @@ void hls_import_variables(const struct hls_module *module, int index) {
                (void *)value_of(&import->from, index), import->size);
     }
 }
+
+void hls_disable_copy(const struct hls_module *module, int index) {
+    for (int i = 0; i < module->segment_count; i++) {
+        const Elf64_Phdr *segment = &module->segments[i];
+        size_t slack = segment->p_vaddr % getpagesize();
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
+            mprotect(hls_copy_base(module, index) + segment->p_vaddr - slack,
+                     segment->p_memsz + slack, protection_of(segment) & ~PROT_EXEC);
+    }
+}

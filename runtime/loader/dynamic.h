@@ -5,6 +5,7 @@
 #include <link.h>
 #include <stdbool.h>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `map` is declared here.
 #define FOR_EACH_OBJECT(map, first) for (struct link_map *map = (first); map; map = map->l_next)
 
 struct link_map *hls_program_object(void);

@@ -10,6 +10,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct image {
@@ -57,8 +58,9 @@ static void map(struct hls_module *module, int index) {
         return;
     hls_map_copy(module, index);
     module->states[index] = HLS_COPY_MAPPED;
-    for (int i = 0; i < module->used.count; i++)
-        map(module->used.items[i], index);
+    const struct hls_module_list *list = module->loaded_at_start ? &module->used : &module->needed;
+    for (int i = 0; i < list->count; i++)
+        map(list->items[i], index);
     hls_import_variables(module, index);
     initialize_tls(module, index);
     hls_announce_copy(module, index);
@@ -68,16 +70,19 @@ static void construct(struct hls_module *module, int index) {
     if (module->states[index] == HLS_COPY_CONSTRUCTED)
         return;
     module->states[index] = HLS_COPY_CONSTRUCTED;
+    for (int i = 0; i < module->used.count; i++)
+        if (module->used.items[i]->states[index] == HLS_COPY_ABSENT)
+            hls_stop(
+                EXIT_FAILURE,
+                "rank %d opened %s, which is bound to %s because another rank opened that; open "
+                "the same libraries on all ranks, or leave out RTLD_GLOBAL",
+                hls_rank_of(index), module->path, module->used.items[i]->path);
     for (int i = 0; i < module->needed.count; i++)
         construct(module->needed.items[i], index);
     struct image *image = &images[index];
     hls_add_module(&image->constructed, module);
     hls_run_constructors(hls_copy_base(module, index), hls_copy_dynamic(module, index),
                          &image->arguments);
-    // It may use a library that it does not name, and that only another rank has opened so far.
-    for (int i = 0; i < module->used.count; i++)
-        if (!module->used.items[i]->loaded_at_start)
-            construct(module->used.items[i], index);
 }
 
 void hls_image_map(void) {
@@ -109,6 +114,13 @@ void hls_image_destruct(void) {
         const struct hls_module *module = constructed->items[--constructed->count];
         hls_run_destructors(hls_copy_base(module, index), hls_copy_dynamic(module, index));
     }
+}
+
+void hls_image_disable(void) {
+    int index = hls_current_index();
+    for (struct hls_module *module = hls_modules; module; module = module->next)
+        if (module->states[index] != HLS_COPY_ABSENT)
+            hls_disable_copy(module, index);
 }
 
 void hls_image_adopt_thread(void) {

@@ -33,10 +33,16 @@ HLS_EXPORT void hls_objects_added(struct link_map *first);
 // Called once, after hls_job_start. `libc` is an address in the original per-rank C library.
 HLS_EXPORT void hls_loader_start(void *libc, bool under_gdb);
 
+// Called at the end of the job, when no more libraries can be opened.
+HLS_EXPORT void hls_warn_of_unshared_names(void);
+
 // The life of the calling rank's copies.
 HLS_EXPORT void hls_image_map(void);
 HLS_EXPORT void hls_image_construct(int argc, char **argv, char **environment);
 HLS_EXPORT void hls_image_destruct(void);
+
+// Makes the code of the calling rank's copies impossible to run. Their data stays readable.
+HLS_EXPORT void hls_image_disable(void);
 
 // A thread that a rank starts calls this first, after hls_set_current_index.
 HLS_EXPORT void hls_image_adopt_thread(void);

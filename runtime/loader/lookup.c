@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // dlopen and dlsym for a rank. Handles are those of the originals.
 #include "runtime/job/job.h"
+#include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/image.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/originals.h"
 
 #include <dlfcn.h>
-#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // In call-x86-64.S.
 void *hls_call_from(const void *first, const void *second, const void *third, void *function,
@@ -26,17 +30,59 @@ static void *call_as(void *caller, void *function, const void *first, const void
                          (char *)module->original->l_addr + code->p_vaddr);
 }
 
+// The dynamic linker takes a name that it has seen for the same file, but ranks differ in their
+// working directories.
+static char *make_absolute(const char *name) {
+    if (!name || !strchr(name, '/') || *name == '/' || *name == '$')
+        return NULL;
+    char *folder = getcwd(NULL, 0);
+    char *path = folder ? hls_format("%s/%s", folder, name) : NULL;
+    free(folder);
+    return path;
+}
+
+static void stop_if_rebuilt(const struct hls_module *module) {
+    struct stat now;
+    if (module->loaded_at_start || stat(module->path, &now) != 0)
+        return;
+    if (now.st_ino != module->inode || now.st_mtim.tv_sec != module->modified.tv_sec ||
+        now.st_mtim.tv_nsec != module->modified.tv_nsec)
+        hls_stop(EXIT_FAILURE,
+                 "rank %d opened %s, which has changed since it was loaded and cannot be unloaded; "
+                 "give each version a name of its own",
+                 hls_rank_of(hls_current_index()), module->path);
+}
+
 void *hls_open_library(const char *name, int mode, void *caller) {
+    char *path = make_absolute(name);
     hls_loading_for_rank = true;
-    void *handle = call_as(caller, dlopen, name, (void *)(intptr_t)(mode | RTLD_NODELETE), NULL);
+    void *handle =
+        call_as(caller, dlopen, path ?: name, (void *)(intptr_t)(mode | RTLD_NODELETE), NULL);
     hls_loading_for_rank = false;
+    free(path);
     struct hls_module *module = handle && name ? hls_module_for(handle) : NULL;
     if (!module)
         return handle;
     if (mode & RTLD_NOLOAD && module->states[hls_current_index()] == HLS_COPY_ABSENT)
         return NULL;
+    stop_if_rebuilt(module);
+    module->is_global |= (mode & RTLD_GLOBAL) != 0;
     hls_image_add(module);
     return handle;
+}
+
+// For a symbol that was found in a library which only other ranks have opened.
+static void *find_in_own_libraries(const char *name, const char *version) {
+    int index = hls_current_index();
+    for (const struct hls_module *module = hls_modules; module; module = module->next) {
+        if (!module->is_global || module->states[index] == HLS_COPY_ABSENT)
+            continue;
+        void *address =
+            version ? dlvsym(module->original, name, version) : dlsym(module->original, name);
+        if (address)
+            return hls_address_in_copy(address, index);
+    }
+    return dlvsym(hls_libc_object, name, "of this rank"); // Fails, and tells dlerror so.
 }
 
 void *hls_find_symbol(void *handle, const char *name, const char *version, void *caller) {
@@ -44,10 +90,8 @@ void *hls_find_symbol(void *handle, const char *name, const char *version, void 
     struct link_map *object = hls_object_at(address);
     if (!object)
         return address;
-    struct hls_module *module = hls_module_for(object);
-    if (!module)
+    if (!hls_module_for(object))
         address = hls_replacement_for(name) ?: address;
-    else if (module->states[hls_current_index()] == HLS_COPY_ABSENT)
-        hls_image_add(module);
-    return hls_address_in_copy(address, hls_current_index());
+    return hls_address_in_copy(address, hls_current_index())
+               ?: find_in_own_libraries(name, version);
 }

@@ -28,7 +28,7 @@ void hls_add_module(struct hls_module_list *list, struct hls_module *module) {
     for (int i = 0; i < list->count; i++)
         if (list->items[i] == module)
             return;
-    list->items = hls_resize(list->items, list->count + 1, sizeof *list->items);
+    list->items = hls_resize(list->items, list->count + 1, sizeof(void *));
     list->items[list->count++] = module;
 }
 
@@ -52,9 +52,12 @@ static void open_file(struct hls_module *module) {
     const char *file = *name ? name : "/proc/self/exe";
     module->descriptor = open(file, O_RDONLY | O_CLOEXEC);
     module->path = realpath(file, hls_allocate(PATH_MAX, 1));
-    if (module->descriptor < 0 || !module->path)
+    struct stat status;
+    if (!module->path || fstat(module->descriptor, &status) != 0)
         hls_stop(EXIT_FAILURE, "cannot read %s to give each rank a copy: %s", file,
                  strerror(errno));
+    module->inode = status.st_ino;
+    module->modified = status.st_mtim;
 }
 
 static void reserve_copies(struct hls_module *module) {

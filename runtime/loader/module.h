@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 struct hls_module;
 
@@ -44,6 +45,8 @@ struct hls_module {
     const char *path;
     char *debug_path; // What gdb reads in its place, or NULL.
     int descriptor;
+    ino_t inode;
+    struct timespec modified;
     const Elf64_Phdr *segments;
     int segment_count;
 
@@ -56,6 +59,7 @@ struct hls_module {
     const Elf64_Phdr *tls_with_addresses; // Its thread-local image, if that differs by copy.
 
     bool loaded_at_start;
+    _Atomic bool is_global;  // A rank has opened it with RTLD_GLOBAL.
     _Atomic uint8_t *states; // An enum hls_copy_state per index.
 };
 
@@ -86,6 +90,7 @@ void *hls_replacement_for(const char *name);
 
 // Maps and relocates one rank's copy. The imports wait until what they come from is relocated.
 void hls_map_copy(const struct hls_module *module, int index);
+void hls_disable_copy(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
 
 // Set under hlsrun --gdb. The function returns NULL for a file that has no symbols.

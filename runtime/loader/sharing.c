@@ -3,7 +3,9 @@
 
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
+#include "runtime/loader/loader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +15,7 @@ static const char *shared_names =
     "libanl:libgcc_s:libhls:libhls-host:libhwloc:libnuma:libasan:libtsan:liblsan:libubsan:"
     "libcurl:libcurl-gnutls:libcurl-nss:libssl:libcrypto:libgnutls:libcuda";
 
+static const char *users_names = "";
 static const struct link_map *allocator_object;
 struct link_map **hls_preloaded_tools;
 
@@ -24,13 +27,17 @@ static bool is_named(const char *name, const char *given, size_t length) {
     return length > 0 && strncmp(name, given, length) == 0 && strchr(".", name[length]);
 }
 
+static bool answers_to(const struct link_map *map, const char *given, size_t length) {
+    return is_named(hls_object_name(map), given, length) ||
+           is_named(basename(map->l_name), given, length);
+}
+
 bool hls_object_is_shared(const struct link_map *map) {
     if (map == hls_program_object())
         return false;
-    const char *name = hls_object_name(map);
     for (const char *given = shared_names; *given; given += *given == ':') {
         size_t length = strcspn(given, ":");
-        if (is_named(name, given, length) || is_named(basename(map->l_name), given, length))
+        if (answers_to(map, given, length))
             return true;
         given += length;
     }
@@ -50,11 +57,13 @@ static void share(const char *names) {
 
 void hls_choose_shared(const char *shared, const char *preloaded, void *allocator) {
     allocator_object = hls_object_at(allocator);
-    if (shared)
+    if (shared) {
+        users_names = hls_format("%s", shared);
         share(shared);
+    }
     // A preloaded PMPI tool keeps state per rank. Any other is there to wrap the C library.
     char *rest = strdupa(preloaded ?: "");
-    hls_preloaded_tools = hls_allocate(strlen(rest) + 1, sizeof *hls_preloaded_tools);
+    hls_preloaded_tools = hls_allocate(strlen(rest) + 1, sizeof(void *));
     int tool_count = 0;
     for (const char *name; (name = strsep(&rest, ": "));) {
         struct link_map *map = *name ? hls_object_named(name) : NULL;
@@ -64,5 +73,16 @@ void hls_choose_shared(const char *shared, const char *preloaded, void *allocato
             hls_preloaded_tools[tool_count++] = map;
         else
             share(hls_object_name(map));
+    }
+}
+
+void hls_warn_of_unshared_names(void) {
+    char *rest = strdupa(users_names);
+    for (const char *name; (name = strsep(&rest, ":"));) {
+        const struct link_map *map = hls_program_object();
+        while (map && !answers_to(map, name, strlen(name)))
+            map = map->l_next;
+        if (*name && !map)
+            fprintf(stderr, "hlsrun: --share-lib %s matched no library of the job\n", name);
     }
 }

@@ -108,11 +108,25 @@ void hls_output_flush(int index) {
     pthread_mutex_unlock(&lock);
 }
 
+// A rank's last words before it aborts often lack a newline. Whoever holds the lock may be stuck.
+static void finish_all_lines(void) {
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    limit.tv_sec++;
+    if (pthread_mutex_timedlock(&lock, &limit) != 0)
+        return;
+    for (int index = 0; unfinished && index < hls_job->node_size; index++)
+        for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+            if (unfinished[index][descriptor - 1].size > 0)
+                emit(index, descriptor, "\n", 1);
+}
+
 static void unlock_in_child(void) {
     lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     unfinished = NULL;
 }
 
-__attribute__((constructor)) static void prepare_for_fork(void) {
+__attribute__((constructor)) static void prepare(void) {
+    hls_finish_output = finish_all_lines;
     pthread_atfork(NULL, NULL, unlock_in_child);
 }

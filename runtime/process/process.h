@@ -28,9 +28,15 @@ HLS_EXPORT void hls_stream_opened(int index, FILE *stream);
 HLS_EXPORT void hls_stream_closing(int index, FILE *stream);
 HLS_EXPORT int hls_flush_streams(int index);
 
+// The pipes and socket pairs that ranks have made. The caller holds hls_lock_glibc, or is a child.
+HLS_EXPORT void hls_pipe_opened(int index, const int ends[2]);
+HLS_EXPORT void hls_visit_foreign_pipes(int index, void (*visit)(int descriptor, void *context),
+                                        void *context);
+
 // Makes the calling thread the one that takes the rank's signals.
 HLS_EXPORT void hls_signals_start(int index);
 HLS_EXPORT void hls_signals_end(int index);
+HLS_EXPORT bool hls_signals_have_ended(int index);
 HLS_EXPORT int hls_signal_action(int index, int number, const struct sigaction *action,
                                  struct sigaction *previous);
 

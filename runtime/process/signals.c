@@ -28,6 +28,7 @@ struct action {
 
 static struct rank {
     _Atomic pid_t thread;
+    _Atomic bool has_ended;
     _Atomic(struct action *) actions;
 } * ranks;
 
@@ -46,7 +47,8 @@ static struct sigaction expand(const struct action *action) {
 }
 
 static struct action *own_action(int index, int number) {
-    struct action *actions = index == HLS_NO_INDEX ? NULL : ranks[index].actions;
+    struct action *actions =
+        index == HLS_NO_INDEX || ranks[index].has_ended ? NULL : ranks[index].actions;
     return actions && actions[number].is_set ? &actions[number] : NULL;
 }
 
@@ -128,6 +130,11 @@ void hls_signals_start(int index) {
 
 void hls_signals_end(int index) {
     ranks[index].thread = 0;
+    ranks[index].has_ended = true;
+}
+
+bool hls_signals_have_ended(int index) {
+    return ranks && ranks[index].has_ended;
 }
 
 // What a program that the host had executed would start with.

@@ -24,7 +24,7 @@ refused 'bad --map-by' --map-by hand echo ran
 refused 'cannot enter --wdir absent' --wdir absent echo ran
 refused "host 'elsewhere' is not this node" --host localhost,elsewhere echo ran
 refused 'cannot read --hostfile absent' --hostfile absent echo ran
-refused 'one program' -n 1 echo ran : -n 1 echo ran
+refused 'one program' -n 1 echo ran : echo ran
 refused 'libmpi cannot be shared' --share-lib libmpi hpcc
 
 expect_status 0 hlsrun --help

@@ -22,7 +22,11 @@ refused 126 ./static 'statically linked'
 printf '#!/bin/sh\nexec ./fixed\n' >wrapper && chmod +x wrapper
 refused 126 ./wrapper 'is a script.*hlsrun before the program inside it'
 gcc main.c -o forbidden && chmod -x forbidden
-refused 1 ./forbidden 'Permission denied'
+refused 126 ./forbidden 'Permission denied'
+head -c 5000 forbidden >truncated
+refused 126 ./truncated 'is cut short'
+gcc -pg main.c -o profiled
+refused 126 ./profiled 'linked with -pg'
 
 gcc -shared main.c -Wl,-soname,libmpich.so.12 -o libother.so
 gcc main.c -Wl,--no-as-needed libother.so -o other-mpi

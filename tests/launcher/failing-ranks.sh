@@ -5,16 +5,21 @@
 source "$TESTS/lib.sh"
 
 ulimit -c 0
-build_main fail <<'END'
+build_main fail -fopenmp <<'END'
     int recurse(int depth) { volatile char frame[999]; return frame[0] = recurse(depth + 1) + 1; }
     if (rank == 2) {
-        printf("last words\n");
+        printf("last words");
         switch (argv[1][0]) {
         case 'c': *(volatile int *)NULL = 1;
         case 'a': abort();
         case 'm': MPI_Abort(MPI_COMM_WORLD, 42);
         case 'e': exit(atoi(argv[2]));
         case 's': recurse(0);
+        case 'w': {
+#pragma omp parallel num_threads(2)
+            if (gettid() != getpid())
+                recurse(0);
+        }
         case 't': kill(getpid(), SIGTERM);
         }
     }
@@ -29,11 +34,12 @@ END
 ends() {
     expect_status "$1" hlsrun -n 4 ./fail "${@:3}"
     expect_equal "hlsrun: rank 2 $2" "$(head -n 1 err)"
-    expect_match '^last words$' out
+    expect_match 'last words' out
 }
 
 ends 139 'was killed by signal 11 (Segmentation fault)' crash
 ends 139 'was killed by signal 11 (Segmentation fault)' stack
+ends 139 'was killed by signal 11 (Segmentation fault)' worker-stack
 ends 134 'was killed by signal 6 (Aborted)' abort
 ends 143 'was killed by signal 15 (Terminated)' terminate
 ends 42 'called MPI_Abort with error code 42' mpi-abort

@@ -15,9 +15,7 @@ static int rank;
 static int destroyed;
 static thread_local int *own_rank = &rank;
 
-template <typename T> struct Holder {
-    static inline T value;
-};
+template <typename T> struct Holder { static inline T value; };
 
 struct Witness {
     ~Witness() {

@@ -26,6 +26,9 @@ for program in ./linked ./opened; do
     done
 done
 
+expect_status 0 hlsrun -n 1 --share-lib libcont ./linked
+expect_match 'libcont matched no library' err
+
 echo '#include <mpi.h>
       int next(void) { return MPI_Barrier(MPI_COMM_WORLD); }' >count.c
 mpicc.openmpi -shared -fPIC count.c -o libcount.so

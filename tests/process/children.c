@@ -14,6 +14,38 @@ static void count_fork(void) {
     forks++;
 }
 
+static void *fork_and_exit(void *status) {
+    if (fork() == 0)
+        _exit(*(int *)status);
+    return NULL;
+}
+
+// The reader sees the end only if no other rank's child holds the pipe.
+static void check_pipe_to_child(int rank) {
+    int ends[2], status;
+    CHECK_EQUAL(0, pipe(ends));
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (fork() == 0) {
+        close(ends[1]);
+        _exit(read(ends[0], &status, 1) == 0 ? rank : 99);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    close(ends[1]);
+    CHECK(wait3(&status, 0, NULL) > 0);
+    CHECK_EQUAL(rank, WEXITSTATUS(status));
+}
+
+static void check_child_of_thread(int rank) {
+    pthread_t thread;
+    siginfo_t news;
+    pthread_create(&thread, NULL, fork_and_exit, &rank);
+    pthread_join(thread, NULL);
+    MPI_Barrier(MPI_COMM_WORLD);
+    CHECK_EQUAL(0, waitid(P_ALL, 0, &news, WEXITED));
+    CHECK_EQUAL(rank, news.si_status);
+    CHECK_EQUAL(-1, wait(NULL));
+}
+
 int main(int argc, char **argv) {
     int rank, status, number;
     MPI_Init(&argc, &argv);
@@ -23,13 +55,13 @@ int main(int argc, char **argv) {
     MPI_Barrier(MPI_COMM_WORLD);
 
     CHECK_EQUAL(rank + 1, WEXITSTATUS(system("exit $OWN")));
-    FILE *pipe = popen("echo $OWN; exit 9", "r");
-    CHECK_EQUAL(1, fscanf(pipe, "%d", &number));
+    FILE *stream = popen("echo $OWN; exit 9", "r");
+    CHECK_EQUAL(1, fscanf(stream, "%d", &number));
     CHECK_EQUAL(rank + 1, number);
-    CHECK_EQUAL(9, WEXITSTATUS(pclose(pipe)));
-    pipe = popen("read line; exit $line", "w");
-    fprintf(pipe, "%d\n", rank);
-    CHECK_EQUAL(rank, WEXITSTATUS(pclose(pipe)));
+    CHECK_EQUAL(9, WEXITSTATUS(pclose(stream)));
+    stream = popen("read line; exit $line", "w");
+    fprintf(stream, "%d\n", rank);
+    CHECK_EQUAL(rank, WEXITSTATUS(pclose(stream)));
 
     for (int executes = 0; executes < 2; executes++) {
         pid_t child = fork();
@@ -43,5 +75,7 @@ int main(int argc, char **argv) {
     }
     MPI_Barrier(MPI_COMM_WORLD);
     CHECK_EQUAL(2, forks);
+    check_pipe_to_child(rank);
+    check_child_of_thread(rank);
     return MPI_Finalize();
 }

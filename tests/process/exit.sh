@@ -17,6 +17,7 @@ static void first(void) { fputs(" first", log_file); }
 static void second(int status, void *text) { fprintf(log_file, " %s%d", (char *)text, status); }
 __attribute__((destructor)) static void last(void) { fputs(" last", log_file); }
 static void *linger(void *unused) { usleep(200000); fputs(" thread", log_file); return unused; }
+static void *leave(void *unused) { exit(0); }
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -30,15 +31,17 @@ int main(int argc, char **argv) {
     case 1: errx(0, "leaving");
     case 2: _exit(0);
     case 3: pthread_create(&thread, NULL, linger, NULL); pthread_exit(NULL);
+    case 5: pthread_create(&thread, NULL, leave, NULL); sleep(1); puts("still running");
+    case 4: sleep(2);
     }
     linger(NULL);
 }
 END
 mpicc.openmpi leave.c -o leave
-expect_status 0 hlsrun -n 5 ./leave
-expect_equal 'leave: leaving' "$(cat err)"
+expect_status 0 hlsrun -n 6 ./leave
+expect_equal 'leave: leaving' "$(cat out err)"
 usual=' second0 first last'
-expect_equal "$usual,$usual,, thread$usual, thread$usual" "$(paste -d, 0 1 2 3 4)"
+expect_equal "$usual,$usual,, thread$usual, thread$usual,$usual" "$(paste -d, 0 1 2 3 4 5)"
 
 cat >stop.f90 <<'END'
 use mpi

@@ -57,11 +57,15 @@ static void check_surroundings(void) {
     mkdir(name, 0700);
     CHECK_EQUAL(0, chdir(name));
     umask(rank);
-    CHECK(setlocale(LC_ALL, rank % 2 ? "C.UTF-8" : "C"));
+    setenv("LC_ALL", rank % 2 ? "C.UTF-8" : "C", 1);
+    CHECK(setlocale(LC_ALL, ""));
+    const char *digits = l64a(rank);
     const struct tm *local = localtime(&(time_t){0});
     CHECK(lgamma(rank % 2 ? -0.5 : 0.5) > 0);
     meet();
-    CHECK(strcmp(getenv("TZ"), name) == 0);
+    CHECK(strcmp(getenv("TZ") ?: "", name) == 0);
+    CHECK(strftime(folder, sizeof folder, "%s", local) == 1 && folder[0] == '0');
+    CHECK_EQUAL(rank, a64l(digits));
     CHECK(strcmp(basename(getcwd(folder, sizeof folder)), name) == 0);
     CHECK_EQUAL(rank, umask(022));
     CHECK_EQUAL(rank % 2, MB_CUR_MAX > 1);
@@ -83,6 +87,12 @@ static void check_signals(void) {
     CHECK(alarm(0) > 90);
     meet();
     CHECK_EQUAL(rank % 2 ? 0 : SIGUSR1, caught);
+    timer_t timer;
+    caught = 0;
+    CHECK_EQUAL(0, timer_create(CLOCK_MONOTONIC, NULL, &timer));
+    timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000}, NULL);
+    while (caught != SIGALRM)
+        usleep(1000);
     int own = getpid(), first = own;
     MPI_Bcast(&first, 1, MPI_INT, 0, MPI_COMM_WORLD);
     CHECK_EQUAL(rank == 0, own == first);

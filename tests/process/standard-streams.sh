@@ -50,7 +50,7 @@ cat >streams.cc <<'END'
 #include <iostream>
 int main() {
     int number = -1;
-    std::cin >> number;
+    std::wcin >> number;
     std::cout << "read " << number << std::endl;
     std::wcerr << L"wide " << number << std::endl;
 }
