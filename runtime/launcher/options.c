@@ -87,12 +87,9 @@ static const struct option options[] = {
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): each name is a prefix and a suffix.
 static const char *const settings[] = {
-    [TOPOLOGY] = HLS_SETTING_TOPOLOGY,
-    [BIND_TO] = HLS_SETTING_BIND_TO,
-    [MAP_BY] = HLS_SETTING_MAP_BY,
-    [REPORT] = HLS_SETTING_REPORT,
-    [CHECK] = HLS_SETTING_CHECK,
-    [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
+    [TOPOLOGY] = HLS_SETTING_TOPOLOGY,     [BIND_TO] = HLS_SETTING_BIND_TO,
+    [MAP_BY] = HLS_SETTING_MAP_BY,         [REPORT] = HLS_SETTING_REPORT,
+    [CHECK] = HLS_SETTING_CHECK,           [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
     [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)

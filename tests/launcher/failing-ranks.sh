@@ -9,6 +9,7 @@ build_main fail -fopenmp <<'END'
     int recurse(int depth) { volatile char frame[999]; return frame[0] = recurse(depth + 1) + 1; }
     if (rank == 2) {
         printf("last words");
+        fflush(stdout);
         switch (argv[1][0]) {
         case 'c': *(volatile int *)NULL = 1;
         case 'a': abort();
