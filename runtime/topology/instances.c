@@ -3,6 +3,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/kinds/nodes.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 

@@ -3,6 +3,7 @@
 #include "runtime/topology/machine.h"
 
 #include "runtime/job/job.h"
+#include "runtime/kinds/nodes.h"
 #include "runtime/topology/topology.h"
 
 #include <errno.h>
@@ -72,6 +73,7 @@ void hls_topology_load(const char *description) {
         keep_to_affinity();
     real_processors = count_real_processors();
     hls_find_domains();
+    hls_study_nodes();
 }
 
 int hls_core_depth(void) {

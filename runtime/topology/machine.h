@@ -15,9 +15,6 @@ void hls_find_domains(void);
 // The object that stands for the instance of `scope` around a hardware thread.
 hwloc_obj_t hls_part_of(hwloc_obj_t thread, unsigned scope);
 
-// The NUMA node that is a hardware thread's ordinary memory.
-hwloc_obj_t hls_memory_of(hwloc_obj_t thread);
-
 // Where a rank runs.
 struct hls_seat {
     hwloc_obj_t home;          // Its first hardware thread, which decides its instances.

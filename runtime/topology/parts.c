@@ -8,7 +8,6 @@
 #include "runtime/topology/topology.h"
 
 #include <stdint.h>
-#include <string.h>
 
 static const char *const scope_names[] = {
     [HLS_SCOPE_NODE] = "node",
@@ -118,12 +117,4 @@ hwloc_obj_t hls_part_of(hwloc_obj_t thread, unsigned scope) {
         return scope < HLS_SCOPE_NUMA ? cache_of(thread, scope - HLS_SCOPE_CACHE + 1)
                                       : numa_part(thread, scope - HLS_SCOPE_NUMA + 1);
     }
-}
-
-hwloc_obj_t hls_memory_of(hwloc_obj_t thread) {
-    hwloc_obj_t first = domain_of(thread)->memory_first_child;
-    for (hwloc_obj_t node = first; node; node = node->next_sibling)
-        if (!node->subtype || strcmp(node->subtype, "DRAM") == 0)
-            return node;
-    return first;
 }
