@@ -12,6 +12,12 @@ CFLAGS   ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 -include local.mk
 
+# The GCC that loads the plugin and that the wrappers run. Its g++ and gfortran are named alike.
+sibling = $(if $(findstring /,$(GCC)),$(dir $(GCC)))$(subst gcc,$(1),$(notdir $(GCC)))
+PLUGIN_CC  := $(or $(GCC),$(CC))
+PLUGIN_CXX := $(if $(GCC),$(call sibling,g++),$(CXX))
+PLUGIN_FC  := $(if $(GCC),$(call sibling,gfortran),$(FC))
+
 SHELL := bash
 .SHELLFLAGS := -o pipefail -ec
 MAKEFLAGS += --no-builtin-rules --no-print-directory

@@ -10,6 +10,7 @@
 
 // clang-format off
 #include <gcc-plugin.h>
+#include <bversion.h>
 #include <tree.h>
 #include <gimple.h>
 #include <tree-pass.h>
@@ -23,3 +24,9 @@
 // clang-format on
 
 #include "runtime/abi.h"
+
+// Differences between versions of GCC. The plugin is written for GCC 12.
+#if BUILDING_GCC_MAJOR >= 14
+// A macro, because it needs diagnostic.h, which may not precede a front end's headers.
+#define location_get_source_line global_dc->get_file_cache().get_source_line
+#endif

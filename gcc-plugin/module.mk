@@ -4,7 +4,7 @@
 
 PLUGIN := $(BUILD)/lib/hls.so
 PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions \
-               -isystem $(shell $(CC) -print-file-name=plugin)/include
+               -isystem $(shell $(PLUGIN_CC) -print-file-name=plugin)/include
 PLUGIN_FRONT_ENDS := $(call objects,$(wildcard gcc-plugin/*/*.cc))
 PRODUCTS += $(PLUGIN)
 

@@ -92,7 +92,9 @@ tree keep(tree node) {
 } // namespace hls
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
-    if (!plugin_default_version_check(version, &gcc_version)) {
+    // GCC's own check also compares the options of `configure`, in which conda rewrites paths.
+    if (strcmp(version->basever, gcc_version.basever) != 0 ||
+        strcmp(version->datestamp, gcc_version.datestamp) != 0) {
         error("the HLS plugin was built for another GCC (%s); rebuild it with this one",
               gcc_version.basever);
         return 1;

@@ -124,7 +124,7 @@ void check_single(gimple *call) {
     basic_block block = gimple_bb(call);
     while (single_succ_p(block))
         block = single_succ(block);
-    gimple *test = last_stmt(block);
+    gimple *test = gsi_stmt(gsi_last_nondebug_bb(block));
     if (!test || gimple_code(test) != GIMPLE_COND)
         return;
     edge taken;

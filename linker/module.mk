@@ -16,9 +16,9 @@ MPI_FORTRAN_INCLUDES = $(strip $(MPI_MODULES:%=-I%) $(shell pkg-config --cflags-
 
 # wrapper(environment variable, compiler, include flags, libraries before libmpi)
 wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)|; s|@INCLUDES@|$(3)|; s|@LIBRARIES@|$(4)|
-$(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(CC),$(MPI_C_INCLUDES),)
-$(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(CXX),$(MPI_C_INCLUDES),-lmpi_cxx)
-$(BUILD)/bin/hlsfort: SETTINGS = $(call wrapper,HLS_FC,$(FC),$(MPI_FORTRAN_INCLUDES), \
+$(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(PLUGIN_CC),$(MPI_C_INCLUDES),)
+$(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(PLUGIN_CXX),$(MPI_C_INCLUDES),-lmpi_cxx)
+$(BUILD)/bin/hlsfort: SETTINGS = $(call wrapper,HLS_FC,$(PLUGIN_FC),$(MPI_FORTRAN_INCLUDES), \
                                         -lmpi_usempi_ignore_tkr -lmpi_mpifh)
 
 $(WRAPPERS): linker/wrapper.in linker/module.mk Makefile

@@ -3,6 +3,7 @@
 // gfortran installs no headers, so the little that is needed of its scanner is declared here.
 #include "gcc-plugin/fortran/fortran.h"
 
+#include <diagnostic.h>
 #include <options.h>
 
 // gfc_linebuf

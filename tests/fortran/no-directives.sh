@@ -17,7 +17,7 @@ contains
 end module
 END
 compile() {
-    gfortran -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
+    "$(hlsfort --showme:command)" -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
     cat messages plain.s
     zcat <plain.mod
 }
