@@ -124,6 +124,8 @@ static void describe_location(const variable &item) {
     tree slot = build2(MEM_REF, build_pointer_type(type), build_fold_addr_expr(item.descriptor),
                        build_int_cst(ptr_type_node, offsetof(hls_variable, address)));
     make_decl_rtl(item.descriptor);
+    // GCC would describe a scalar that has an initialiser and no storage as that constant.
+    DECL_INITIAL(item.decl) = NULL_TREE;
     SET_DECL_VALUE_EXPR(item.decl, build1(INDIRECT_REF, type, slot));
     DECL_HAS_VALUE_EXPR_P(item.decl) = true;
     debug_hooks->late_global_decl(item.decl);

@@ -11,7 +11,7 @@ module tables
 end module
 program main
     use tables
-    integer, save :: saved
+    integer :: saved = 1
     common /block/ first, member
     !$hls node(saved, /block/)
     !$hls single(table, saved, member)
