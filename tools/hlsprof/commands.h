@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The commands of hlsprof. Each is called like `main`, with its own name as argv[0].
+#pragma once
+
+enum {
+    USAGE_STATUS = 2
+};
+
+int report_command(int argc, char **argv);
+
+// Prints the help of all commands, and exits.
+_Noreturn void show_help(void);
+
+// For getopt_long's result '?' or ':', with `opterr` 0 and an option string that has a leading ':'.
+_Noreturn void refuse_option(int result, char **argv);

@@ -1,0 +1,49 @@
+-- SPDX-License-Identifier: GPL-3.0-or-later
+-- What `report --json` prints. An aggregate takes its rows in the order of the query under it.
+WITH stacks AS MATERIALIZED (
+    SELECT stack, json_group_array(json_object(
+               'function', function, 'file', file, 'line', line, 'module', module, 'offset', offset
+           )) AS frames
+    FROM (SELECT * FROM frames ORDER BY stack, depth) GROUP BY stack
+)
+SELECT json_object(
+    'version', (SELECT * FROM pragma_user_version),
+    'command', command, 'started', started, 'seconds', seconds, 'status', status,
+    'partial', json(iif(partial, 'true', 'false')), 'ranks', ranks,
+    'measurements', (SELECT json_group_object(name, json_object('method', method, 'detail', detail))
+                     FROM measurements),
+    'notes', (SELECT json_group_array(text) FROM notes),
+    'nodes', (
+        SELECT json_group_array(json_object(
+            'host', host, 'first_rank', first_rank, 'ranks', ranks,
+            'complete', json(iif(complete, 'true', 'false')),
+            'caches', (SELECT json_group_array(json_object(
+                           'level', level, 'size', size, 'ways', ways, 'ranks', caches.ranks))
+                       FROM caches WHERE node = first_rank)))
+        FROM nodes),
+    'phases', (
+        SELECT json_group_array(json_object(
+            'id', id, 'collective', collective, 'call', call, 'stack', json(frames)))
+        FROM phases LEFT JOIN stacks USING (stack)),
+    'objects', (
+        SELECT json_group_array(json_object(
+            'id', id, 'kind', kind, 'name', name, 'placement', placement, 'file', file,
+            'line', line, 'stack', json(frames), 'size', size, 'blocks', blocks, 'copies', copies,
+            'shared', json(iif(shared, 'true', 'false')),
+            'sharing', json((
+                SELECT json_object(
+                    'verdict', verdict, 'since', since, 'bytes', bytes, 'saved', saved,
+                    'variable', variable, 'pragma', "pragma", 'single', single,
+                    'changes', (SELECT json_group_array(phase) FROM changes WHERE object = id),
+                    'parts', (SELECT json_group_array(json_object('start', start, 'stop', stop))
+                              FROM equal_parts WHERE object = id))
+                FROM sharing WHERE object = id)),
+            'misses', json((
+                SELECT json_object(
+                    'loads', loads, 'stores', stores,
+                    'slices', (SELECT json_group_array(json_object(
+                                   'start', start, 'stop', stop, 'loads', loads, 'stores', stores))
+                               FROM slices WHERE object = id))
+                FROM misses WHERE object = id))))
+        FROM objects LEFT JOIN stacks USING (stack)))
+FROM run

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tools/hlsprof/commands.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *help;
+} commands[] = {
+    {"report", report_command,
+     "hlsprof report RUN.db [--json]\n"
+     "  Prints what a recorded run shows.\n"},
+};
+
+static const struct command *const end_of_commands = commands + sizeof commands / sizeof *commands;
+
+void show_help(void) {
+    puts("Usage: hlsprof COMMAND [ARGUMENT...]\n"
+         "Finds what the ranks of an MPI program can share, and where to place its data.");
+    for (const struct command *command = commands; command < end_of_commands; command++)
+        printf("\n%s", command->help);
+    puts("\nhlsprof --help, --version");
+    exit(EXIT_SUCCESS);
+}
+
+void refuse_option(int result, char **argv) {
+    const char *word = argv[optind - 1];
+    if (result == ':')
+        errx(USAGE_STATUS, "%s needs a value; see 'hlsprof --help'", word);
+    const char letter[] = {'-', (char)optopt, '\0'};
+    if (optopt && strncmp(word, "--", 2) != 0)
+        word = letter;
+    errx(USAGE_STATUS, "%s has no option %s; see 'hlsprof --help'", argv[0], word);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc == 0)
+        errx(USAGE_STATUS, "name a command; see 'hlsprof --help'");
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)
+        show_help();
+    if (strcmp(argv[0], "--version") == 0) {
+        puts("hlsprof (HLS) " HLS_VERSION);
+        return EXIT_SUCCESS;
+    }
+    for (const struct command *command = commands; command < end_of_commands; command++)
+        if (strcmp(argv[0], command->name) == 0)
+            return command->run(argc, argv);
+    errx(USAGE_STATUS, "there is no command '%s'; see 'hlsprof --help'", argv[0]);
+}
+
+int main(int argc, char **argv) {
+    opterr = 0;
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_FAILURE, "cannot write the output");
+    return status;
+}

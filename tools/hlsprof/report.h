@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The sections of the text report, and what they print with.
+#pragma once
+
+#include "tools/hlsprof/database.h"
+
+enum {
+    MOST_LISTED = 20 // Objects in a section.
+};
+
+void report_sharing(sqlite3 *run);
+void report_misses(sqlite3 *run);
+
+// Like printf, except that no control character of an argument reaches the terminal. Ends the line.
+void print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Such as "1.5 MiB". The text lasts until the end of the caller's block.
+#define SIZE_TEXT(bytes) format_size((char[24]){0}, bytes)
+const char *format_size(char text[24], int64_t bytes);
