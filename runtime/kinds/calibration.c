@@ -90,7 +90,9 @@ static void read_file(FILE *file, const char *path) {
 }
 
 void hls_read_calibration(void) {
-    char *path = hls_calibration_path();
+    static bool done;
+    char *path = done ? NULL : hls_calibration_path();
+    done = true;
     FILE *file = path ? fopen(path, "re") : NULL;
     if (file) {
         read_file(file, path);

@@ -31,7 +31,7 @@ struct hls_measurement {
 // machine or a user without a home. The caller frees it.
 char *hls_calibration_path(void);
 
-// Fills in the nodes' facts. A file that cannot be used is skipped with a warning.
+// Fills in the nodes' facts, the first time. A file that cannot be used is skipped with a warning.
 void hls_read_calibration(void);
 
 // The version of the file at `path`: 0 if it is not ours, -1 if it is absent or empty.

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "runtime/kinds/calibration.h"
+
+#include <hwloc.h>
+
+// Times one node from its nearest cores. Calls `advance` after each figure.
+void measure_node(hwloc_obj_t node, double figures[HLS_FIGURE_COUNT], void (*advance)(void));
