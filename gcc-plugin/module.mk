@@ -1,22 +1,32 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# One hls.so loads in every compiler of GCC. Subfolders call a front end, whose symbols the other
-# compilers lack, so their references are made weak.
+# GCC refuses a plugin that needs a symbol it lacks, so all references are made weak. Then one
+# hls.so loads in every compiler, though each subfolder calls one front end, and it loads far enough
+# in another release to say that it was not built for that.
 
 PLUGIN := $(BUILD)/lib/hls.so
-PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions \
-               -isystem $(shell $(PLUGIN_CC) -print-file-name=plugin)/include
-PLUGIN_FRONT_ENDS := $(call objects,$(wildcard gcc-plugin/*/*.cc))
+PLUGIN_HEADERS = $(shell $(PLUGIN_CC) -print-file-name=plugin)/include
+PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(PLUGIN_HEADERS)
+PLUGIN_OBJECTS := $(call objects,$(wildcard gcc-plugin/*.cc gcc-plugin/*/*.cc))
 PRODUCTS += $(PLUGIN)
 
-.PHONY: plugin
+.PHONY: plugin always
 plugin: $(PLUGIN)
 
 $(BUILD)/obj/gcc-plugin/%.o: MODULE_FLAGS = $(PLUGIN_FLAGS)
 tidy/gcc-plugin/%: TIDY_FLAGS = $(PLUGIN_FLAGS)
 
+# Rewritten when the compiler is changed or upgraded, which dependency files do not show.
+$(BUILD)/obj/gcc-release: always
+	@test -f $(PLUGIN_HEADERS)/plugin-version.h || { echo "'$(PLUGIN_CC)' has no plugin headers;" \
+	    "run 'make deps', or name another compiler in GCC" >&2; exit 1; }
+	@mkdir -p $(@D); release=$$(echo $(PLUGIN_CC); cat $(PLUGIN_HEADERS)/plugin-version.h); \
+	    cmp -s $@ <<<"$$release" || echo "$$release" >$@
+
+$(PLUGIN_OBJECTS): $(BUILD)/obj/gcc-release
+
 $(BUILD)/obj/gcc-plugin/%.weak: $(BUILD)/obj/gcc-plugin/%.o
 	$(Q)objcopy --weaken $< $@
 
-$(PLUGIN): $(call objects,$(wildcard gcc-plugin/*.cc)) $(PLUGIN_FRONT_ENDS:.o=.weak)
+$(PLUGIN): $(PLUGIN_OBJECTS:.o=.weak)
 	$(call say,LINK)
-	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^
+	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^ -Wl,--no-as-needed

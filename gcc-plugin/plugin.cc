@@ -95,8 +95,9 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     // GCC's own check also compares the options of `configure`, in which conda rewrites paths.
     if (strcmp(version->basever, gcc_version.basever) != 0 ||
         strcmp(version->datestamp, gcc_version.datestamp) != 0) {
-        error("the HLS plugin was built for another GCC (%s); rebuild it with this one",
-              gcc_version.basever);
+        error("the HLS plugin was built for GCC %s (%s), but this is %s (%s); use that compiler, "
+              "or rebuild HLS with %<make GCC=/path/to/gcc%>",
+              gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
         return 1;
     }
     if (!hls::read_arguments(*plugin))

@@ -14,14 +14,18 @@ MPI_C_INCLUDES = $(strip $(shell pkg-config --cflags-only-I ompi-c))
 MPI_MODULES = $(realpath $(shell pkg-config --variable=fortrandir ompi-fort)-mod-15/openmpi)
 MPI_FORTRAN_INCLUDES = $(strip $(MPI_MODULES:%=-I%) $(shell pkg-config --cflags-only-I ompi-fort))
 
+# Programs link to libhls, and so to this system's libraries, not to those that conda's GCC brings.
+SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/)
+
 # wrapper(environment variable, compiler, include flags, libraries before libmpi)
-wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)|; s|@INCLUDES@|$(3)|; s|@LIBRARIES@|$(4)|
+wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)$(SYSROOT)|; s|@INCLUDES@|$(3)|; \
+          s|@LIBRARIES@|$(4)|
 $(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(PLUGIN_CC),$(MPI_C_INCLUDES),)
 $(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(PLUGIN_CXX),$(MPI_C_INCLUDES),-lmpi_cxx)
 $(BUILD)/bin/hlsfort: SETTINGS = $(call wrapper,HLS_FC,$(PLUGIN_FC),$(MPI_FORTRAN_INCLUDES), \
                                         -lmpi_usempi_ignore_tkr -lmpi_mpifh)
 
-$(WRAPPERS): linker/wrapper.in linker/module.mk Makefile
+$(WRAPPERS): linker/wrapper.in linker/module.mk Makefile $(BUILD)/obj/gcc-release
 	$(call say,GEN)
 	$(Q)sed 's|@NAME@|$(@F)|; s|@VERSION@|$(VERSION)|; $(SETTINGS)' $< >$@ && chmod +x $@
 

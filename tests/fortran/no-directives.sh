@@ -16,8 +16,9 @@ contains
     end subroutine
 end module
 END
+read -ra compiler < <(hlsfort --showme:command)
 compile() {
-    "$(hlsfort --showme:command)" -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
+    "${compiler[@]}" -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
     cat messages plain.s
     zcat <plain.mod
 }

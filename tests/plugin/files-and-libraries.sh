@@ -45,5 +45,6 @@ hlsrun -n 3 ./a.out
 hlscc -O2 -flto -c main.c defines.c
 hlscc -O2 -c no-pragmas.c
 read -ra link_flags < <(hlscc --showme:link | sed 's/-fplugin=[^ ]*//')
-"$(hlscc --showme:command)" -O2 -flto main.o defines.o no-pragmas.o "${link_flags[@]}"
+read -ra compiler < <(hlscc --showme:command)
+"${compiler[@]}" -O2 -flto main.o defines.o no-pragmas.o "${link_flags[@]}"
 hlsrun -n 3 ./a.out

@@ -8,3 +8,13 @@ echo 'int apply(int (**f)(int)) { return (*f)(1); }' >plain.cc
 hlscxx -O2 -fchecking -c plain.cc
 printf 'subroutine nothing\nend subroutine\n' >plain.f90
 hlsfort -O2 -fchecking -c plain.f90
+
+# The plugin's references are weak, so a missing symbol would show only when it is used. Outside
+# the front ends' folders, all four compilers must have each. Those of libraries carry versions.
+(cd "$SOURCE" && printf '%s\n' gcc-plugin/*.cc) | sed "s|.*|$BUILD/obj/&|; s|cc$|o|" |
+    xargs --delimiter='\n' nm --undefined-only --just-symbols | sort -u >referenced
+nm --dynamic --undefined-only --just-symbols "$BUILD/lib/hls.so" | grep -Fxf referenced >needed
+for compiler in cc1 cc1plus f951 lto1; do
+    nm --dynamic --just-symbols "$(hlscc -print-prog-name=$compiler)" >exported
+    ! grep -Fxvf exported needed || fail "$compiler lacks the symbols above"
+done

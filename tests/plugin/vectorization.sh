@@ -14,7 +14,8 @@ void gather(void) { for (int i = 0; i < 4096; i++) b[i] = table[indices[i]]; }
 void scale(double *out) { for (int i = 0; i < count; i++) out[i] = 2 * table[i]; }
 END
 flags=(-O3 -march=skylake -S loops.c)
-"$(hlscc --showme:command)" "${flags[@]}" -fopt-info-vec-optimized=plain -o plain.s
+read -ra compiler < <(hlscc --showme:command)
+"${compiler[@]}" "${flags[@]}" -fopt-info-vec-optimized=plain -o plain.s
 hlscc "${flags[@]}" -fopt-info-vec-optimized=shared -fchecking
 expect_equal 4 "$(grep 'loop vectorized' plain | cut -d: -f2 | sort -u | wc -l)"
 diff plain shared

@@ -4,11 +4,12 @@
 # shellcheck source=../lib.sh
 source "$TESTS/lib.sh"
 
-# Changing the version that the plugin has recorded stands in for a second compiler.
+# A second compiler would have another version and lack some symbols. The plugin is changed instead.
 version=$(hlscc -dumpfullversion)
 other=${version//[0-9]/9}
-LC_ALL=C sed "s/${version//./\\.}\x00/$other\x00/g" "$BUILD/lib/hls.so" >hls.so
+LC_ALL=C sed "s/${version//./\\.}\x00/$other\x00/g; s/gimple_build/gimple_other/g" \
+    "$BUILD/lib/hls.so" >hls.so
 echo 'int main(void) {}' >main.c
 read -ra compiler < <(hlscc --showme:command)
-expect_error "HLS plugin was built for another GCC \($other\); rebuild" \
+expect_error "HLS plugin was built for GCC $other .*, but this is $version .* rebuild" \
     "${compiler[@]}" -fplugin=./hls.so -c main.c
