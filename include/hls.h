@@ -50,6 +50,11 @@ void hls_free(void *block);
  * else 0. */
 int hls_kind_available(hls_kind_t kind);
 
+/* If a program calls these, `hlsprof record --cache` counts only the misses that a rank and its
+ * threads have between them. They may nest and repeat. In any other run they do nothing. */
+void hls_profile_start(void);
+void hls_profile_stop(void);
+
 #ifdef __cplusplus
 }
 #endif

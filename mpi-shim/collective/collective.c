@@ -7,6 +7,7 @@
 #include "mpi-shim/core/request.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/record/record.h"
 
 #include <stdlib.h>
 
@@ -70,6 +71,8 @@ int collective_run(struct collective *collective, int error) {
     }
     if (__builtin_expect(hls_current_heap != NULL, false))
         stop_if_members_are_parked(collective);
+    if (__builtin_expect(hls_collector != NULL, false) && collective->comm->size == hls_job->size)
+        hls_collector->collective(self.call);
     HLS_APART struct loan loan;
     collective->loan = &loan;
     WAIT_EXPLAINED(take_turn(collective), explain_collective, collective);

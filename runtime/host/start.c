@@ -6,6 +6,7 @@
 #include "runtime/job/settings.h"
 #include "runtime/loader/loader.h"
 #include "runtime/process/process.h"
+#include "runtime/record/record.h"
 #include "runtime/storage/storage.h"
 #include "runtime/sync/sync.h"
 #include "runtime/sync/wait.h"
@@ -96,6 +97,7 @@ static void start_runtime(void) {
     hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     hls_storage_start();
     hls_sync_start();
+    hls_record_start(getenv(HLS_SETTING_RECORD));
     hls_loader_start(hls_run_program, getenv(HLS_SETTING_GDB));
 }
 
@@ -119,6 +121,8 @@ static int run_job(int argc, char **argv, char **environment) {
     if (check)
         hls_check_start();
     int status = run_ranks(&plan);
+    if (hls_collector)
+        hls_collector->finish();
     hls_warn_of_unshared_names();
     if (check && hls_check_report())
         status = status ?: EXIT_FAILURE;

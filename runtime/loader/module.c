@@ -6,6 +6,7 @@
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/sharing.h"
+#include "runtime/record/record.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -44,7 +45,7 @@ void *hls_replacement_for(const char *name) {
     strncat(replacement, name, sizeof replacement - sizeof HLS_REPLACEMENT_PREFIX);
     void *address = dlsym(hls_libc_object, replacement);
     dlerror(); // The failure is not the program's.
-    return address;
+    return address || !hls_collector ? address : hls_collector->replacement_for(name);
 }
 
 static void open_file(struct hls_module *module) {

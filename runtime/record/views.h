@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What the collector may see of the runtime's own records.
+#pragma once
+
+#include "runtime/export.h"
+#include "runtime/loader/place.h"
+
+#include <stdint.h>
+
+struct hls_copy_view {
+    const char *path; // As in hls_place.
+    uintptr_t start;
+    size_t size;
+};
+
+// Visits the copies that rank `index` has loaded, the program first.
+HLS_EXPORT void hls_visit_copies(int index, void (*visit)(const struct hls_copy_view *, void *),
+                                 void *context);
+
+struct hls_variable_view {
+    const char *name;
+    struct hls_place descriptor;
+    uintptr_t start; // Of the instance's copy.
+    size_t size;
+};
+
+// Returns false unless `address` is in an HLS variable.
+HLS_EXPORT bool hls_view_variable(const void *address, struct hls_variable_view *view);
+
+// The first hardware thread of rank `index`.
+HLS_EXPORT struct hwloc_obj *hls_home_of(int index);
