@@ -8,13 +8,14 @@ BUILD   ?= build
 CC      := gcc
 CXX     := g++
 FC      := gfortran
+GCC     :=
 CFLAGS   ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 -include local.mk
 
 # The GCC that loads the plugin and that the wrappers run. Its g++ and gfortran are named alike.
-sibling = $(if $(findstring /,$(GCC)),$(dir $(GCC)))$(subst gcc,$(1),$(notdir $(GCC)))
-PLUGIN_CC  := $(or $(GCC),$(CC))
+sibling = $(if $(findstring /,$(GCC)),$(abspath $(dir $(GCC)))/)$(subst gcc,$(1),$(notdir $(GCC)))
+PLUGIN_CC  := $(if $(GCC),$(call sibling,gcc),$(CC))
 PLUGIN_CXX := $(if $(GCC),$(call sibling,g++),$(CXX))
 PLUGIN_FC  := $(if $(GCC),$(call sibling,gfortran),$(FC))
 

@@ -51,7 +51,7 @@ void inject_loop(location_t location, tree condition) {
     lexer_start *lexer = current_lexer();
     if (!lexer || !is_end_of_pragma(lexer->next_token)) {
         error_at(location, "%<#pragma hls single%> does not work with the C++ parser of this GCC; "
-                           "use GCC 12");
+                           "use GCC 12 or 14");
         return;
     }
     parser_token *end = lexer->next_token;

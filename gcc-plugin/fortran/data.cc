@@ -48,6 +48,8 @@ void take_attributes(tree decl, tree *attributes) {
         if (lookup_attribute(attribute_names[bit], *attributes))
             code |= 1U << bit;
     if (popcount_hwi(code & 0b111) >= 2) {
+        // GCC 14 goes on to give the same list to the length of a string.
+        *attributes = copy_list(*attributes);
         for (const char *name : attribute_names)
             *attributes = remove_attribute(name, *attributes);
         unsigned scope = 0;

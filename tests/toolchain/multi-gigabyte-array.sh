@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Ranks share elements beyond 2 and 4 GiB, by constant and by computed index.
+# Ranks share elements beyond 2 and 4 GiB, by constant and by computed index, in any code model.
+# The array takes no room in the program.
 # shellcheck source=../lib.sh
 source "$TESTS/lib.sh"
 
@@ -24,5 +25,6 @@ END
 for flags in -O0 -O2 '-O2 -mcmodel=medium' '-O2 -mcmodel=large'; do
     read -ra words <<<"$flags"
     hlscc "${words[@]}" large.c
+    (($(size a.out | awk 'NR == 2 { print $4 }') < 100000)) || fail "too large: $(size a.out)"
     hlsrun -n 3 ./a.out || fail "status $? with $flags"
 done
