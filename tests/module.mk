@@ -19,7 +19,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/units.a
 unit-tests: $(UNIT_TESTS)
 
 asan-tree:
-	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g' unit-tests
+	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined CFLAGS='-O1 -g' unit-tests fuzzers
 
 tsan-tree:
 	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS='-O1 -g' runtime libmpi
@@ -30,3 +30,4 @@ test: deps
 	@BUILD=$(BUILD) tests/run $(TESTS)
 
 include tests/debian-apps/apps.mk
+include tests/fuzz/fuzz.mk

@@ -21,3 +21,8 @@ void report_crashes(void);
 
 // The malloc that serves private memory.
 void *next_allocator(void);
+
+// Between these calls an allocation that fails stops the job. hwloc would crash, or silently leave
+// out a part of the machine. Both come before there are threads.
+void insist_on_memory(void);
+void stop_insisting_on_memory(void);

@@ -6,6 +6,7 @@
 // their address says. All else passes to the next allocator, which may be a preloaded one or a
 // sanitizer's, for the price of a test and a jump.
 #include "runtime/host/host.h"
+#include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/shared.h"
@@ -147,4 +148,35 @@ void *next_allocator(void) {
         next.realloc = __libc_realloc;
     }
     return next.malloc;
+}
+
+static typeof(next) lenient;
+
+static void *granted(void *block, size_t size) {
+    if (!block && size > 0)
+        hls_stop(EXIT_FAILURE, "out of memory for %zu bytes while starting", size);
+    return block;
+}
+
+static void *insist_malloc(size_t size) {
+    return granted(lenient.malloc(size), size);
+}
+
+static void *insist_calloc(size_t count, size_t size) {
+    return granted(lenient.calloc(count, size), product(count, size));
+}
+
+static void *insist_realloc(void *block, size_t size) {
+    return granted(lenient.realloc(block, size), size);
+}
+
+void insist_on_memory(void) {
+    lenient = next;
+    next.malloc = insist_malloc;
+    next.calloc = insist_calloc;
+    next.realloc = insist_realloc;
+}
+
+void stop_insisting_on_memory(void) {
+    next = lenient;
 }

@@ -43,10 +43,8 @@ HLS_EXPORT const char *__asan_default_options(void) {
 
 static void drop_first_of_list(const char *name) {
     const char *rest = strchr(getenv(name) ?: "", ':');
-    if (rest && rest[1])
-        setenv(name, rest + 1, true);
-    else
-        unsetenv(name);
+    if ((rest && rest[1] ? setenv(name, rest + 1, true) : unsetenv(name)) != 0)
+        hls_stop(EXIT_FAILURE, "cannot set %s: %s", name, strerror(errno));
 }
 
 // Programs that the ranks start must not become jobs themselves.
@@ -86,6 +84,7 @@ static int number_setting(const char *name) {
 }
 
 static void start_runtime(void) {
+    insist_on_memory();
     hls_topology_load(getenv(HLS_SETTING_TOPOLOGY));
     int ranks = number_setting(HLS_SETTING_RANKS) ?: hls_core_count();
     hls_job_start(&(struct hls_job){
@@ -95,6 +94,7 @@ static void start_runtime(void) {
     });
     hls_waiting_start();
     hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
+    stop_insisting_on_memory();
     hls_storage_start();
     hls_sync_start();
     hls_record_start(getenv(HLS_SETTING_RECORD));

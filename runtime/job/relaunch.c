@@ -20,10 +20,11 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     Dl_info library;
     dladdr(relaunch, &library);
     char *launcher = hls_format("%s/../bin/hlsrun", dirname(strdupa(library.dli_fname)));
-    char *start[] = {launcher, "-n", "1", "--bind-to", "none", realpath("/proc/self/exe", NULL)};
+    char *program = realpath("/proc/self/exe", NULL);
+    char *start[] = {launcher, "-n", "1", "--bind-to", "none", program};
     char **arguments = hls_allocate(1, sizeof start + argc * sizeof *argv);
     memcpy(mempcpy(arguments, start, sizeof start), argv + 1, argc * sizeof *argv);
-    setenv(HLS_SETTING_STARTED_AS, argv[0], true);
-    execv(launcher, arguments);
+    if (program && setenv(HLS_SETTING_STARTED_AS, argv[0], true) == 0)
+        execv(launcher, arguments);
     hls_stop(EXIT_FAILURE, "cannot run %s: %s", launcher, strerror(errno));
 }

@@ -21,6 +21,9 @@ struct command {
 // Leaves the settings for the host in the environment.
 struct command parse_options(int argc, char **argv);
 
+// Like setenv, but stops if memory has run out.
+void set_variable(const char *name, const char *value);
+
 // Takes a whole number from 1 to `largest`.
 int parse_number(const char *text, const char *what, int largest);
 

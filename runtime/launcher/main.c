@@ -13,7 +13,7 @@
 
 static void prepend(const char *list, const char *item) {
     char *value = hls_format("%s:%s", item, getenv(list) ?: "");
-    setenv(list, value, true);
+    set_variable(list, value);
     free(value);
 }
 
@@ -43,7 +43,7 @@ static _Noreturn void run_gdb(const char *launcher, char *path, char **program) 
     int count = 0;
     while (program[count])
         count++;
-    setenv(HLS_SETTING_GDB, launcher, true);
+    set_variable(HLS_SETTING_GDB, launcher);
     char *start[] = {"gdb",
                      "--quiet",
                      hls_format("--eval-command=set exec-wrapper \"$%s\"", HLS_SETTING_GDB),
@@ -63,7 +63,7 @@ static void inherit_timeout(void) {
     if (getenv(HLS_SETTING_TIMEOUT) || !seconds || !*seconds || strcmp(seconds, "0") == 0)
         return;
     parse_number(seconds, "MPIEXEC_TIMEOUT", INT_MAX);
-    setenv(HLS_SETTING_TIMEOUT, seconds, true);
+    set_variable(HLS_SETTING_TIMEOUT, seconds);
 }
 
 int main(int argc, char **argv) {

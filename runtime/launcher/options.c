@@ -102,8 +102,13 @@ int parse_number(const char *text, const char *what, int largest) {
     return (int)number;
 }
 
+void set_variable(const char *name, const char *value) {
+    if (!value || setenv(name, value, true) != 0)
+        hls_stop(EXIT_FAILURE, "cannot set %s: %s", name, strerror(errno));
+}
+
 static void set(const char *name, char *allocated_value) {
-    setenv(name, allocated_value, true);
+    set_variable(name, allocated_value);
     free(allocated_value);
 }
 
@@ -126,8 +131,8 @@ static void apply(int action, int *slots, struct command *command) {
             hls_format("%s:%s", getenv(HLS_SETTING_SHARED_LIBRARIES) ?: "", optarg));
         break;
     case EXPORT: // The ranks inherit the whole environment, so a name alone needs nothing.
-        if (strchr(optarg, '='))
-            putenv(optarg);
+        if (strchr(optarg, '=') && putenv(optarg) != 0)
+            hls_stop(EXIT_FAILURE, "cannot set %s: %s", optarg, strerror(errno));
         break;
     case HOSTS:
         *slots += count_listed_slots(optarg);
@@ -139,7 +144,7 @@ static void apply(int action, int *slots, struct command *command) {
         command->under_gdb = true;
         break;
     case HARDWARE_THREADS:
-        setenv(HLS_SETTING_MAP_BY, "hwthread", false);
+        set_variable(HLS_SETTING_MAP_BY, getenv(HLS_SETTING_MAP_BY) ?: "hwthread");
         break;
     case MCA:
         optind++;
@@ -151,7 +156,7 @@ static void apply(int action, int *slots, struct command *command) {
         fputs(action == HELP ? help : "hlsrun (HLS) " HLS_VERSION "\n", stdout);
         exit(EXIT_SUCCESS);
     default:
-        setenv(settings[action], optarg ?: "yes", true);
+        set_variable(settings[action], optarg ?: "yes");
     }
 }
 

@@ -77,7 +77,10 @@ static void check_needs(const char *program, Elf *elf, struct program *found) {
 
 static void check_elf(const char *program, int descriptor, struct program *found) {
     elf_version(EV_CURRENT);
+    errno = 0;
     Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    if (!elf && errno == ENOMEM)
+        hls_stop(EXIT_FAILURE, "out of memory for reading %s", program);
     GElf_Ehdr header;
     if (!gelf_getehdr(elf, &header) || (header.e_type != ET_DYN && header.e_type != ET_EXEC))
         hls_stop(CANNOT_RUN, "%s is not an ELF program", program);

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int open_program(const char *name) {
@@ -37,7 +38,9 @@ static bool needs_mpi(int file) {
     for (size_t index = 0; section.sh_type != SHT_DYNAMIC; index++)
         if (!read_section(file, &header, index, &section))
             return false;
-    if (!read_section(file, &header, section.sh_link, &section))
+    struct stat status;
+    if (!read_section(file, &header, section.sh_link, &section) || fstat(file, &status) != 0 ||
+        section.sh_size > (size_t)status.st_size)
         return false;
     char *names = malloc(section.sh_size);
     ssize_t size = names ? pread(file, names, section.sh_size, (off_t)section.sh_offset) : 0;

@@ -13,24 +13,38 @@
 
 static void make_variables_local(char *file, const Elf64_Shdr *table) {
     Elf64_Sym *symbols = (Elf64_Sym *)(file + table->sh_offset);
-    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+    for (size_t i = 0, count = table->sh_size / sizeof *symbols; i < count; i++)
         if (ELF64_ST_TYPE(symbols[i].st_info) == STT_OBJECT && symbols[i].st_shndx != SHN_UNDEF)
             symbols[i].st_info = ELF64_ST_INFO(STB_LOCAL, STT_OBJECT);
+}
+
+// The dynamic linker reads no sections, so a file that it has loaded may still have damaged ones.
+static bool holds_table(size_t size, uint64_t offset, uint64_t length) {
+    return offset % _Alignof(Elf64_Xword) == 0 && offset <= size && length <= size - offset;
+}
+
+static bool edit_tables(char *file, size_t size) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
+    if (size < sizeof *header ||
+        !holds_table(size, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)))
+        return false;
+    const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
+    bool has_symbols = false;
+    for (int i = 0, count = header->e_shnum; i < count; i++) {
+        if (!holds_table(size, sections[i].sh_offset, sections[i].sh_size))
+            continue;
+        has_symbols |= sections[i].sh_type == SHT_SYMTAB;
+        if (sections[i].sh_type == SHT_SYMTAB || sections[i].sh_type == SHT_DYNSYM)
+            make_variables_local(file, &sections[i]);
+    }
+    return has_symbols;
 }
 
 static bool edit(int descriptor, size_t size) {
     char *file = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (file == MAP_FAILED)
         return false;
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
-    bool has_sections = header->e_shoff + header->e_shnum * sizeof *sections <= size;
-    bool has_symbols = false;
-    for (int i = 0; has_sections && i < header->e_shnum; i++) {
-        has_symbols |= sections[i].sh_type == SHT_SYMTAB;
-        if (sections[i].sh_type == SHT_SYMTAB || sections[i].sh_type == SHT_DYNSYM)
-            make_variables_local(file, &sections[i]);
-    }
+    bool has_symbols = edit_tables(file, size);
     munmap(file, size);
     return has_symbols;
 }

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/dynamic.h"
 
+#include "runtime/job/job.h"
+
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef void constructor(int, char **, char **);
@@ -34,8 +38,16 @@ const void *hls_dynamic_table(const struct link_map *map, Elf64_Sxword tag) {
     return (const void *)(address && address < map->l_addr ? map->l_addr + address : address);
 }
 
+void hls_refuse_damaged(const struct link_map *map) {
+    hls_stop(EXIT_FAILURE, "%s is damaged; build or copy it again",
+             *map->l_name ? map->l_name : "the program");
+}
+
 static const char *string_at(const struct link_map *map, Elf64_Xword offset) {
-    return (const char *)hls_dynamic_table(map, DT_STRTAB) + offset;
+    const char *strings = hls_dynamic_table(map, DT_STRTAB);
+    if (!strings || offset >= hls_dynamic_value(map->l_ld, DT_STRSZ))
+        hls_refuse_damaged(map);
+    return strings + offset;
 }
 
 const char *hls_object_name(const struct link_map *map) {
@@ -50,6 +62,14 @@ struct link_map *hls_object_named(const char *name) {
             return map;
     }
     return NULL;
+}
+
+void *hls_handle_of(const struct link_map *map) {
+    errno = 0;
+    void *handle = dlopen(map->l_name, RTLD_NOW | RTLD_NOLOAD);
+    if (!handle && errno == ENOMEM)
+        hls_stop(EXIT_FAILURE, "out of memory for the symbols of %s", map->l_name);
+    return handle;
 }
 
 void hls_visit_needed(const struct link_map *map, void (*visit)(struct link_map *, void *),

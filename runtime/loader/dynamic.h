@@ -20,11 +20,16 @@ Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag);
 Elf64_Xword hls_dynamic_value(const Elf64_Dyn *entries, Elf64_Sxword tag);
 const void *hls_dynamic_table(const struct link_map *map, Elf64_Sxword tag);
 
+_Noreturn void hls_refuse_damaged(const struct link_map *map);
+
 // Its soname, or else the name of its file.
 const char *hls_object_name(const struct link_map *map);
 
 // The object that was loaded for `name`, or NULL.
 struct link_map *hls_object_named(const char *name);
+
+// Its handle for dlsym.
+void *hls_handle_of(const struct link_map *map);
 
 // Visits the objects that it needs directly, last first, which is the order of their constructors.
 void hls_visit_needed(const struct link_map *map, void (*visit)(struct link_map *, void *),

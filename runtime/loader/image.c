@@ -30,7 +30,7 @@ static struct image *images;
 
 void hls_loader_start(void *libc, bool under_gdb) {
     hls_under_gdb = under_gdb;
-    hls_libc_object = dlopen(hls_object_at(libc)->l_name, RTLD_NOW | RTLD_NOLOAD);
+    hls_libc_object = hls_handle_of(hls_object_at(libc));
     struct hls_module *program = hls_module_for(hls_program_object());
     hls_add_module(&program->used, hls_module_for(hls_libc_object));
     for (struct link_map **tool = hls_preloaded_tools; *tool; tool++) {

@@ -57,6 +57,7 @@ static void open_file(struct hls_module *module) {
     if (!module->path || fstat(module->descriptor, &status) != 0)
         hls_stop(EXIT_FAILURE, "cannot read %s to give each rank a copy: %s", file,
                  strerror(errno));
+    hls_check_segments(module, status.st_size);
     module->inode = status.st_ino;
     module->modified = status.st_mtim;
 }

@@ -81,6 +81,13 @@ static inline const Elf64_Dyn *hls_copy_dynamic(const struct hls_module *module,
     return (const Elf64_Dyn *)(hls_copy_base(module, index) + offset);
 }
 
+// These stop the job if the file is damaged. A permission is PF_R or PF_W.
+void hls_check_segments(const struct hls_module *module, size_t file_size);
+void *hls_original_bytes(const struct hls_module *module, size_t offset, size_t size,
+                         Elf64_Word permission);
+const void *hls_table_entry(const struct hls_module *module, const void *table, size_t index,
+                            size_t size);
+
 // Fills `fixups` and `imports`, and adds to `used`.
 void hls_plan_relocations(struct hls_module *module);
 

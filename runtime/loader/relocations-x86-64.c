@@ -14,6 +14,7 @@ struct plan {
     const Elf64_Phdr *tls;
     const Elf64_Sym *symbols;
     const char *strings;
+    size_t strings_size;
     size_t capacity;
     // Neighbouring relocations mostly point into the same object.
     struct link_map *latest_object;
@@ -22,12 +23,19 @@ struct plan {
 
 static uintptr_t original_word(const struct plan *plan, size_t offset) {
     uintptr_t word;
-    memcpy(&word, (char *)plan->module->original->l_addr + offset, sizeof word);
+    memcpy(&word, hls_original_bytes(plan->module, offset, sizeof word, PF_W), sizeof word);
     return word;
+}
+
+static const char *name_of(const struct plan *plan, const Elf64_Sym *symbol) {
+    if (symbol->st_name >= plan->strings_size)
+        hls_refuse_damaged(plan->module->original);
+    return plan->strings + symbol->st_name;
 }
 
 static void add_fixup(struct plan *plan, struct hls_fixup fixup) {
     struct hls_module *module = plan->module;
+    hls_original_bytes(module, fixup.offset, sizeof fixup.value, PF_W);
     if (module->fixup_count == plan->capacity) {
         plan->capacity = 2 * plan->capacity + 1;
         module->fixups = hls_resize(module->fixups, plan->capacity, sizeof fixup);
@@ -60,7 +68,7 @@ static void add_symbolic(struct plan *plan, size_t offset, const Elf64_Sym *symb
     bool replaceable =
         plan->module->original != hls_libc_object || ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
     if (!fixup.target && fixup.value && replaceable) {
-        void *replacement = hls_replacement_for(plan->strings + symbol->st_name);
+        void *replacement = hls_replacement_for(name_of(plan, symbol));
         if (replacement)
             fixup = pointing_to(plan, offset, (uintptr_t)replacement);
     }
@@ -71,7 +79,7 @@ static void add_symbolic(struct plan *plan, size_t offset, const Elf64_Sym *symb
 // The definition that the program's own hides.
 static void *find_hidden_definition(const char *name) {
     FOR_EACH_OBJECT(map, hls_program_object()->l_next) {
-        void *handle = dlopen(map->l_name, RTLD_NOW | RTLD_NOLOAD);
+        void *handle = hls_handle_of(map);
         void *address = handle ? dlsym(handle, name) : NULL;
         if (address && hls_object_at(address) == map)
             return address;
@@ -81,7 +89,8 @@ static void *find_hidden_definition(const char *name) {
 
 static void add_import(struct plan *plan, size_t offset, const Elf64_Sym *symbol) {
     struct hls_module *module = plan->module;
-    void *source = find_hidden_definition(plan->strings + symbol->st_name);
+    hls_original_bytes(module, offset, symbol->st_size, PF_W);
+    void *source = find_hidden_definition(name_of(plan, symbol));
     struct hls_import import = {pointing_to(plan, offset, (uintptr_t)source), symbol->st_size};
     // A shared library has been keeping its value in the original program.
     if (!import.from.target)
@@ -91,7 +100,8 @@ static void add_import(struct plan *plan, size_t offset, const Elf64_Sym *symbol
 }
 
 static void add_relocation(struct plan *plan, const Elf64_Rela *relocation) {
-    const Elf64_Sym *symbol = &plan->symbols[ELF64_R_SYM(relocation->r_info)];
+    const Elf64_Sym *symbol = hls_table_entry(plan->module, plan->symbols,
+                                              ELF64_R_SYM(relocation->r_info), sizeof *symbol);
     size_t offset = relocation->r_offset;
     switch (ELF64_R_TYPE(relocation->r_info)) {
     case R_X86_64_NONE:
@@ -131,7 +141,7 @@ static void add_table(struct plan *plan, Elf64_Sxword table, Elf64_Sxword size) 
     const struct link_map *map = plan->module->original;
     const Elf64_Rela *relocations = hls_dynamic_table(map, table);
     for (size_t i = 0; i < hls_dynamic_value(map->l_ld, size) / sizeof *relocations; i++)
-        add_relocation(plan, &relocations[i]);
+        add_relocation(plan, hls_table_entry(plan->module, relocations, i, sizeof *relocations));
 }
 
 static void add_packed_word(struct plan *plan, size_t offset) {
@@ -145,14 +155,15 @@ static void add_packed_table(struct plan *plan) {
     const Elf64_Relr *entries = hls_dynamic_table(map, DT_RELR);
     size_t offset = 0;
     for (size_t i = 0; i < hls_dynamic_value(map->l_ld, DT_RELRSZ) / sizeof *entries; i++) {
-        if (entries[i] % 2 == 0) {
-            offset = entries[i];
+        const Elf64_Relr *entry = hls_table_entry(plan->module, entries, i, sizeof *entry);
+        if (*entry % 2 == 0) {
+            offset = *entry;
             add_packed_word(plan, offset);
             continue;
         }
         for (int bit = 1; bit < 64; bit++) {
             offset += sizeof(uintptr_t);
-            if (entries[i] >> bit & 1)
+            if (*entry >> bit & 1)
                 add_packed_word(plan, offset);
         }
     }
@@ -169,7 +180,9 @@ void hls_plan_relocations(struct hls_module *module) {
         .tls = hls_find_segment(module, PT_TLS),
         .symbols = hls_dynamic_table(map, DT_SYMTAB),
         .strings = hls_dynamic_table(map, DT_STRTAB),
+        .strings_size = hls_dynamic_value(map->l_ld, DT_STRSZ),
     };
+    hls_original_bytes(module, (uintptr_t)plan.strings - map->l_addr, plan.strings_size, PF_R);
     add_packed_table(&plan);
     add_table(&plan, DT_RELA, DT_RELASZ);
     add_table(&plan, DT_JMPREL, DT_PLTRELSZ);

@@ -5,6 +5,7 @@
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 
+#include <hwloc/glibc-sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,9 +68,16 @@ void hls_place_ranks(const char *bind_to, const char *map_by) {
 }
 
 void hls_bind_thread(int index) {
+    if (!binding || !hwloc_topology_is_thissystem(hls_machine))
+        return;
+    // hwloc_set_cpubind would crash if memory ran out.
+    hwloc_const_cpuset_t processors = hls_seats[index].processors;
+    size_t size = CPU_ALLOC_SIZE(hwloc_bitmap_last(processors) + 1);
+    cpu_set_t *mask = hls_allocate(1, size);
+    hwloc_cpuset_to_glibc_sched_affinity(hls_machine, processors, mask, size);
     // Binding only affects speed, so a container that forbids it is no reason to stop.
-    if (binding && hwloc_topology_is_thissystem(hls_machine))
-        hwloc_set_cpubind(hls_machine, hls_seats[index].processors, HWLOC_CPUBIND_THREAD);
+    sched_setaffinity(0, size, mask);
+    free(mask);
 }
 
 static char *list_of(hwloc_const_bitmap_t set) {
@@ -83,7 +91,7 @@ char *hls_describe_binding(int index) {
     if (!binding)
         return hls_format("not bound");
     hwloc_const_cpuset_t processors = hls_seats[index].processors;
-    hwloc_bitmap_t cores = hwloc_bitmap_alloc();
+    hwloc_bitmap_t cores = hls_new_set();
     hwloc_obj_t core = NULL;
     while ((core = hwloc_get_next_obj_covering_cpuset_by_depth(hls_machine, processors,
                                                                hls_core_depth(), core)))

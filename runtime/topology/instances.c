@@ -71,7 +71,7 @@ const struct hls_instance *hls_instance_around(int index, unsigned scope) {
 }
 
 static void find_memory(const struct hls_instance *instance, hwloc_nodeset_t nodes) {
-    hwloc_cpuset_t processors = hwloc_bitmap_alloc();
+    hwloc_cpuset_t processors = hls_new_set();
     for (int i = 0; i < instance->size; i++)
         hwloc_bitmap_or(processors, processors, hls_seats[instance->members[i]].processors);
     hwloc_obj_t part = hls_part_of(hls_seats[instance->members[0]].home, instance->scope);
@@ -87,7 +87,7 @@ void hls_place_pages(const struct hls_instance *instance, void *start, size_t si
     if (hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_NUMANODE) == 1 ||
         !hwloc_topology_is_thissystem(hls_machine))
         return;
-    hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
+    hwloc_nodeset_t nodes = hls_new_set();
     find_memory(instance, nodes);
     // Without HWLOC_MEMBIND_STRICT this is a preference, so a full node spills instead of calling
     // the OOM killer. Where the call is forbidden, pages go where they are first touched.

@@ -76,6 +76,13 @@ void hls_topology_load(const char *description) {
     hls_study_nodes();
 }
 
+hwloc_bitmap_t hls_new_set(void) {
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    if (!set)
+        hls_stop(EXIT_FAILURE, "out of memory for a set of processors or memory nodes");
+    return set;
+}
+
 int hls_core_depth(void) {
     int depth = hwloc_get_type_depth(hls_machine, HWLOC_OBJ_CORE);
     return depth >= 0 ? depth : hwloc_get_type_depth(hls_machine, HWLOC_OBJ_PU);

@@ -6,6 +6,9 @@
 
 extern hwloc_topology_t hls_machine;
 
+// Like hwloc_bitmap_alloc, but stops the job if memory has run out.
+hwloc_bitmap_t hls_new_set(void);
+
 // The depth of the cores, or of the hardware threads where hwloc knows no cores.
 int hls_core_depth(void);
 

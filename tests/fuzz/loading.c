@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The readers of hlsrun, from finding the program to making a rank's copy of a library.
+#include "runtime/launcher/launcher.h"
+#include "runtime/libc/state.h"
+#include "runtime/loader/module.h"
+#include "tests/fuzz/readers.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// The first of two ranks, before MPI_Init.
+struct rank rank;
+const struct hls_job *hls_job = &(struct hls_job){.size = 2, .node_size = 2};
+
+enum hls_phase hls_phase_of(int index __attribute__((unused))) {
+    return HLS_PHASE_BEFORE_MPI;
+}
+
+char *OWN(getenv)(const char *name) {
+    return getenv(name);
+}
+
+// AddressSanitizer knows the bounds of a heap block, but not those of a mapping.
+void *__wrap_mmap(void *address, size_t size, int protection, int flags, int descriptor,
+                  off_t offset) {
+    extern typeof(mmap) __real_mmap;
+    if (flags != MAP_SHARED)
+        return __real_mmap(address, size, protection, flags, descriptor, offset);
+    void *copy = size ? malloc(size) : NULL;
+    if (copy && pread(descriptor, copy, size, offset) == (ssize_t)size)
+        return copy;
+    free(copy);
+    return MAP_FAILED;
+}
+
+int __wrap_munmap(void *copy, size_t size __attribute__((unused))) {
+    free(copy);
+    return 0;
+}
+
+static void read_to_launch(const char *path) {
+    free(find_program(path).path);
+}
+
+static void read_to_debug(const char *path) {
+    struct hls_module module = {.path = path, .descriptor = open(path, O_RDONLY)};
+    free(hls_make_debug_file(&module));
+}
+
+// The dynamic linker itself crashes on many damaged files, and those never reach the loader.
+static bool system_loads(const char *path) {
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_DUMPABLE, 0);
+        for (int number = 1; number < SIGRTMIN; number++)
+            signal(number, SIG_DFL);
+        alarm(1);
+        // Some it loads over the C library's own data, which an error message then needs.
+        _exit(!dlopen(path, RTLD_NOW) || dlsym(RTLD_DEFAULT, "absent") || !dlerror());
+    }
+    int status;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
+static void read_to_copy(const char *path) {
+    if (!system_loads(path))
+        return;
+    const struct hls_module *module = hls_module_for(dlopen(path, RTLD_NOW));
+    if (!module)
+        return;
+    hls_map_copy(module, 1);
+    hls_import_variables(module, 1);
+    hls_disable_copy(module, 1);
+}
+
+void (*const readers[])(const char *path) = {read_to_launch, refuse_wrapped_program, read_to_debug,
+                                             read_to_copy, NULL};
