@@ -3,8 +3,8 @@
 // that topology, so they are never chosen.
 #pragma once
 
+#include "include/hls.h"
 #include "runtime/kinds/calibration.h"
-#include "runtime/kinds/kind.h"
 
 #include <hwloc.h>
 #include <stdbool.h>
