@@ -6,6 +6,7 @@ enum {
     USAGE_STATUS = 2
 };
 
+int record_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 
 // Prints the help of all commands, and exits.

@@ -13,11 +13,16 @@ EMBED(schema, "tools/hlsprof/schema.sql");
 
 static _Noreturn void fail(sqlite3 *run) {
     const char *path = basename(sqlite3_db_filename(run, "main"));
-    if (sqlite3_errcode(run) == SQLITE_NOTADB)
-        errx(EXIT_FAILURE, "%s is not a recorded run; make one with 'hlsprof record'", path);
     if (sqlite3_db_readonly(run, "main"))
-        errx(EXIT_FAILURE, "%s is damaged (%s); record the run again", path, sqlite3_errmsg(run));
+        errx(EXIT_FAILURE, "%s is damaged (%s); remove it and record again", path,
+             sqlite3_errmsg(run));
     errx(EXIT_FAILURE, "cannot write %s: %s", path, sqlite3_errmsg(run));
+}
+
+static void basename_in_sql(sqlite3_context *call, int count, sqlite3_value **arguments) {
+    (void)count;
+    const char *path = (const char *)sqlite3_value_text(*arguments);
+    sqlite3_result_text(call, path ? basename(path) : NULL, -1, SQLITE_TRANSIENT);
 }
 
 // SQLite gives some names a meaning, such as ":memory:" and "file:...", but none with a folder.
@@ -27,16 +32,22 @@ static sqlite3 *open_file(const char *path, int flags) {
     if (sqlite3_open_v2(plain, &run, flags, NULL) != SQLITE_OK)
         errx(EXIT_FAILURE, "cannot open %s: %s", path, strerror(sqlite3_system_errno(run)));
     sqlite3_free(plain);
+    sqlite3_create_function(run, "basename", 1, SQLITE_UTF8, NULL, basename_in_sql, NULL, NULL);
     return run;
 }
 
-sqlite3 *open_run(const char *path) {
+static bool is_run(sqlite3 *run) {
+    return sqlite3_exec(run, "PRAGMA application_id", NULL, NULL, NULL) != SQLITE_NOTADB &&
+           select_number(run, "PRAGMA application_id") == APPLICATION_ID;
+}
+
+static sqlite3 *open_or_refuse(const char *path, const char *remedy) {
     struct stat status;
     if (stat(path, &status) != 0)
         err(EXIT_FAILURE, "cannot open %s", path);
     sqlite3 *run = S_ISREG(status.st_mode) ? open_file(path, SQLITE_OPEN_READONLY) : NULL;
-    if (!run || select_number(run, "PRAGMA application_id") != APPLICATION_ID)
-        errx(EXIT_FAILURE, "%s is not a recorded run; make one with 'hlsprof record'", path);
+    if (!run || !is_run(run))
+        errx(EXIT_FAILURE, "%s is not a recorded run; %s", path, remedy);
     int64_t version = select_number(run, "PRAGMA user_version");
     if (version > SCHEMA_VERSION)
         errx(EXIT_FAILURE,
@@ -44,6 +55,14 @@ sqlite3 *open_run(const char *path) {
              "newer HLS",
              path, version, SCHEMA_VERSION);
     return run;
+}
+
+sqlite3 *open_run(const char *path) {
+    return open_or_refuse(path, "make one with 'hlsprof record'");
+}
+
+sqlite3 *open_run_to_replace(const char *path) {
+    return open_or_refuse(path, "remove it, or name another output with -o");
 }
 
 sqlite3 *create_run(const char *path) {

@@ -18,8 +18,12 @@ enum {
             ".popsection");                                                    \
     extern const char name[] __attribute__((visibility("hidden")))
 
-// Read-only. Refuses a file that is not a run, or that a newer hlsprof wrote.
+// Read-only. Like every connection, it has the SQL function basename(path). Refuses a file that is
+// not a run, or that a newer hlsprof wrote.
 sqlite3 *open_run(const char *path);
+
+// The same, for a file that the user has named as the output.
+sqlite3 *open_run_to_replace(const char *path);
 
 // Makes the empty tables in a new file.
 sqlite3 *create_run(const char *path);

@@ -12,6 +12,13 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *help;
 } commands[] = {
+    {"record", record_command,
+     "hlsprof record [OPTION...] [-o RUN.db] -- hlsrun -n N PROGRAM [ARGUMENT...]\n"
+     "  Runs the job, and writes what it finds to RUN.db (by default run.db).\n"
+     "  --share             find the objects that are equal on all ranks (the default)\n"
+     "  --cache             count cache misses per object; build with 'hlscc --profile'\n"
+     "  --cache-size BYTES  the same, with a last cache of this size\n"
+     "  --all-sets          the same, simulating all sets instead of one in 16\n"},
     {"report", report_command,
      "hlsprof report RUN.db [--json]\n"
      "  Prints what a recorded run shows.\n"},

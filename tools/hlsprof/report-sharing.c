@@ -34,26 +34,25 @@ static const char findings[] =
 static const char landmarks[] =
     "CREATE TEMP TABLE landmarks AS "
     "SELECT id, call || ifnull(' #' || collective, '') || ifnull(' at ' || ("
-    "  SELECT ifnull(replace(file, rtrim(file, replace(file, '/', '')), '') || ':' || line,"
+    "  SELECT ifnull(basename(file) || ':' || line,"
     "    function) FROM frames WHERE frames.stack = phases.stack AND depth = 0), '') AS text "
     "FROM phases UNION SELECT 0, 'the start'";
 
 static void print_changes(sqlite3 *run, int64_t object) {
     // Phases that follow one another are joined.
-    sqlite3_stmt *row = prepare(
-        run, "SELECT (SELECT text FROM landmarks WHERE id = first - 1),"
-             "  (SELECT text FROM landmarks WHERE id = last), last > first, count(*) OVER () "
-             "FROM (SELECT min(phase) AS first, max(phase) AS last FROM ("
-             "  SELECT phase, phase - row_number() OVER (ORDER BY phase) AS streak"
-             "  FROM changes WHERE object = ?) GROUP BY streak) ORDER BY first");
+    sqlite3_stmt *row =
+        prepare(run, "SELECT (SELECT text FROM landmarks WHERE id = first - 1),"
+                     "  (SELECT text FROM landmarks WHERE id = last), count(*) OVER () "
+                     "FROM (SELECT min(phase) AS first, max(phase) AS last FROM ("
+                     "  SELECT phase, phase - row_number() OVER (ORDER BY phase) AS streak"
+                     "  FROM changes WHERE object = ?) GROUP BY streak) ORDER BY first");
     with(row, "l", object);
     for (int listed = 0; next_row(row); listed++) {
         if (listed == MOST_PHASES) {
-            print_line("        and in %ld later stretches", number_at(row, 3) - listed);
+            print_line("        and in %ld later stretches", number_at(row, 2) - listed);
             break;
         }
-        print_line("        %sbetween %s and %s", number_at(row, 2) ? "repeatedly " : "",
-                   text_at(row, 0), text_at(row, 1));
+        print_line("        between %s and %s", text_at(row, 0), text_at(row, 1));
     }
     sqlite3_finalize(row);
 }

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Follows the blocks that the program and its copied libraries allocate. These functions stand
+// before the process's allocator, whichever that is, so they see the blocks of HLS heaps too.
+#include "include/hls.h"
+#include "tools/collector/replacements.h"
+#include "tools/collector/share.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#pragma weak hls_malloc
+#pragma weak hls_calloc
+#pragma weak hls_realloc
+#pragma weak hls_aligned_alloc
+#pragma weak hls_posix_memalign
+// `defined` is how many bytes at the start have a defined value.
+static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_slot) {
+    if (!start || size == 0 || !enter())
+        return start;
+    const struct site *site = site_of_call(return_slot);
+    if (site->key) {
+        struct ledger *ledger = ledger_for((uintptr_t)start);
+        pthread_mutex_lock(&ledger->lock);
+        struct object *object = object_for(ledger, RAW_HEAP, site, NULL);
+        clear_block(ledger, add_block(ledger, object, (uintptr_t)start, size), defined);
+        pthread_mutex_unlock(&ledger->lock);
+    }
+    leave();
+    return start;
+}
+
+// Returns the size of the block, or SIZE_MAX if it is unknown. It must be called before the block
+// is given back, or another thread could have it already.
+static size_t disown(const void *start, bool keeps_contents) {
+    if (!start || !enter())
+        return SIZE_MAX;
+    struct ledger *ledger = ledger_for((uintptr_t)start);
+    pthread_mutex_lock(&ledger->lock);
+    struct block *block = block_at(ledger, (uintptr_t)start);
+    size_t size = SIZE_MAX;
+    if (block && block->is_live) {
+        if (!keeps_contents && block->start == (uintptr_t)start)
+            compare_before_free(ledger, block);
+        release_block(block);
+        size = block->start == (uintptr_t)start ? block->size : SIZE_MAX;
+    }
+    pthread_mutex_unlock(&ledger->lock);
+    leave();
+    return size;
+}
+
+static size_t disown_for_resize(void *block, size_t size) {
+    return block ? disown(block, size > 0) : 0;
+}
+
+static void *own_malloc(size_t size) {
+    return adopt(malloc(size), size, 0, RETURN_SLOT());
+}
+
+static void *own_calloc(size_t count, size_t size) {
+    return adopt(calloc(count, size), count * size, SIZE_MAX, RETURN_SLOT());
+}
+
+static void *own_realloc(void *block, size_t size) {
+    size_t kept = disown_for_resize(block, size);
+    return adopt(realloc(block, size), size, kept, RETURN_SLOT());
+}
+
+static void *own_reallocarray(void *block, size_t count, size_t size) {
+    size_t kept = disown_for_resize(block, count * size);
+    return adopt(reallocarray(block, count, size), count * size, kept, RETURN_SLOT());
+}
+
+static void *own_memalign(size_t alignment, size_t size) {
+    return adopt(memalign(alignment, size), size, 0, RETURN_SLOT());
+}
+
+static void *own_aligned_alloc(size_t alignment, size_t size) {
+    return adopt(aligned_alloc(alignment, size), size, 0, RETURN_SLOT());
+}
+
+static void *own_valloc(size_t size) {
+    return adopt(valloc(size), size, 0, RETURN_SLOT());
+}
+
+static int own_posix_memalign(void **block, size_t alignment, size_t size) {
+    int error = posix_memalign(block, alignment, size);
+    adopt(error ? NULL : *block, size, 0, RETURN_SLOT());
+    return error;
+}
+
+static void own_free(void *block) {
+    disown(block, false);
+    free(block);
+}
+
+// A block with a guard page, such as a coroutine's stack, could no longer be read or cleared.
+static int own_mprotect(void *start, size_t size, int protection) {
+    if (!(protection & PROT_READ))
+        disown(start, true);
+    return mprotect(start, size, protection);
+}
+
+static void *own_hls_malloc(hls_kind_t kind, size_t size) {
+    return adopt(hls_malloc(kind, size), size, 0, RETURN_SLOT());
+}
+
+static void *own_hls_calloc(hls_kind_t kind, size_t count, size_t size) {
+    return adopt(hls_calloc(kind, count, size), count * size, SIZE_MAX, RETURN_SLOT());
+}
+
+static void *own_hls_realloc(hls_kind_t kind, void *block, size_t size) {
+    size_t kept = disown_for_resize(block, size);
+    return adopt(hls_realloc(kind, block, size), size, kept, RETURN_SLOT());
+}
+
+static void *own_hls_aligned_alloc(hls_kind_t kind, size_t alignment, size_t size) {
+    return adopt(hls_aligned_alloc(kind, alignment, size), size, 0, RETURN_SLOT());
+}
+
+static int own_hls_posix_memalign(hls_kind_t kind, void **block, size_t alignment, size_t size) {
+    int error = hls_posix_memalign(kind, block, alignment, size);
+    adopt(error ? NULL : *block, size, 0, RETURN_SLOT());
+    return error;
+}
+
+const struct replacement allocation_replacements[] = {
+    {"malloc", own_malloc},
+    {"calloc", own_calloc},
+    {"realloc", own_realloc},
+    {"reallocarray", own_reallocarray},
+    {"memalign", own_memalign},
+    {"aligned_alloc", own_aligned_alloc},
+    {"valloc", own_valloc},
+    {"posix_memalign", own_posix_memalign},
+    {"free", own_free},
+    {"mprotect", own_mprotect},
+    {"hls_malloc", own_hls_malloc},
+    {"hls_calloc", own_hls_calloc},
+    {"hls_realloc", own_hls_realloc},
+    {"hls_aligned_alloc", own_hls_aligned_alloc},
+    {"hls_posix_memalign", own_hls_posix_memalign},
+    {"hls_free", own_free},
+    {0},
+};

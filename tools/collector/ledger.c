@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "tools/collector/ledger.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/record/views.h"
+#include "runtime/storage/shared.h"
+#include "tools/collector/log.h"
+
+#include <errno.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+// An object is temporary once so many times its largest size has been freed.
+enum {
+    MOST_TURNOVER = 4
+};
+
+static struct ledger **ledgers;
+static bool is_forked;
+
+static __thread struct {
+    bool is_inside;
+    int error;
+    struct hls_heap *heap;
+} thread;
+
+static void note_fork(void) {
+    is_forked = true;
+}
+
+void start_ledgers(void) {
+    pthread_atfork(NULL, NULL, note_fork);
+    ledgers = hls_allocate(hls_job->node_size + 1, sizeof *ledgers);
+    for (int index = 0; index <= hls_job->node_size; index++) {
+        bool is_nodes = index == hls_job->node_size;
+        ledgers[index] = hls_allocate_apart(1, sizeof **ledgers);
+        *ledgers[index] = (struct ledger){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                          .index = is_nodes ? HLS_NO_INDEX : index,
+                                          .rank = is_nodes ? RAW_SHARED_RANK : hls_rank_of(index)};
+    }
+}
+
+struct ledger *ledger_at(int index) {
+    return ledgers[index];
+}
+
+struct ledger *ledger_for(uintptr_t address) {
+    bool is_shared = hls_is_shared((void *)address) && hls_sharer_count((void *)address) > 1;
+    return ledgers[is_shared ? hls_job->node_size : hls_current_index()];
+}
+
+bool enter(void) {
+    if (thread.is_inside || is_forked || hls_current_index() == HLS_NO_INDEX)
+        return false;
+    thread.is_inside = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    thread.error = errno;
+    thread.heap = hls_current_heap;
+    hls_current_heap = NULL;
+    return true;
+}
+
+void leave(void) {
+    hls_current_heap = thread.heap;
+    errno = thread.error;
+    atomic_signal_fence(memory_order_seq_cst);
+    thread.is_inside = false;
+}
+
+static int compare_objects(const void *left, const void *right) {
+    uint64_t a = ((const struct object *)left)->key, b = ((const struct object *)right)->key;
+    return (a > b) - (a < b);
+}
+
+// Blocks that overlap are equal.
+static int compare_blocks(const void *left, const void *right) {
+    const struct block *a = left, *b = right;
+    return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
+}
+
+static void *insert(void *item, void **tree, __compar_fn_t compare) {
+    void **place = tsearch(item, tree, compare);
+    if (!place)
+        hls_stop(EXIT_FAILURE, "out of memory for the list of the program's blocks");
+    return *place;
+}
+
+static struct object *make_object(struct ledger *ledger, uint64_t key) {
+    struct object *object = hls_allocate(1, sizeof *object);
+    *object = (struct object){.key = key, .next = ledger->objects};
+    return ledger->objects = object;
+}
+
+static void write_record(const struct ledger *ledger, struct object *object, enum raw_kind kind,
+                         struct raw_stack stack, const char *symbol) {
+    struct raw_object record = {.key = object->key,
+                                .rank = ledger->rank,
+                                .kind = kind,
+                                .copies = 1,
+                                .size = object->bytes,
+                                .blocks = object->blocks,
+                                .stack = stack};
+    object->record = append_record(RAW_OBJECT, &record, sizeof record, symbol ?: "");
+}
+
+struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struct site *site,
+                          const char *symbol) {
+    struct object wanted;
+    wanted.key = site->key;
+    struct object **found = tfind(&wanted, &ledger->objects_by_key, compare_objects);
+    if (found)
+        return *found;
+    struct object *object = make_object(ledger, site->key);
+    write_record(ledger, object, kind, site->stack, symbol);
+    return insert(object, &ledger->objects_by_key, compare_objects);
+}
+
+struct raw_object *record_of(const struct ledger *ledger, struct object *object) {
+    if (!object->record)
+        write_record(ledger, object, RAW_GLOBAL, (struct raw_stack){{object->frame}},
+                     object->symbol->name);
+    return object->record;
+}
+
+// Drops what was known about the same memory. That may seem live, if the C library has freed it.
+static struct block *make_block(struct ledger *ledger, uintptr_t start, size_t size) {
+    struct block wanted = {.start = start, .size = size};
+    for (struct block **found;
+         (found = tfind(&wanted, &ledger->blocks_by_address, compare_blocks));) {
+        struct block *old = *found;
+        if (old->is_live)
+            release_block(old);
+        if (old->start == start && old->size >= size)
+            return old;
+        tdelete(old, &ledger->blocks_by_address, compare_blocks);
+        free(old);
+    }
+    struct block *block = hls_allocate(1, sizeof *block);
+    *block = wanted;
+    return insert(block, &ledger->blocks_by_address, compare_blocks);
+}
+
+struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start,
+                        size_t size) {
+    struct block *block = make_block(ledger, start, size);
+    *block = (struct block){start, size, object, object->allocations++, true};
+    object->bytes += size;
+    object->blocks++;
+    struct raw_object *record = object->record;
+    if (!record)
+        return block;
+    record->size = MAX(record->size, object->bytes);
+    record->blocks = MAX(record->blocks, object->blocks);
+    record->is_temporary |= object->freed_bytes > MOST_TURNOVER * record->size;
+    record->is_shared |= hls_is_shared((void *)start);
+    if (ledger->index == HLS_NO_INDEX)
+        record->copies = record->kind == RAW_GLOBAL
+                             ? object->blocks
+                             : howmany(hls_job->node_size, hls_sharer_count((void *)start));
+    return block;
+}
+
+void release_block(struct block *block) {
+    block->is_live = false;
+    block->object->bytes -= block->size;
+    block->object->blocks--;
+    block->object->freed_bytes += block->size;
+}
+
+struct block *block_at(const struct ledger *ledger, uintptr_t address) {
+    struct block **found = tfind(&(struct block){.start = address, .size = 1},
+                                 &ledger->blocks_by_address, compare_blocks);
+    return found ? *found : NULL;
+}
+
+static void add_image(const struct hls_copy_view *copy, void *context) {
+    struct ledger *ledger = context;
+    for (int i = 0; i < ledger->image_count; i++)
+        if (ledger->images[i].start == copy->start)
+            return;
+    const struct module *module = module_named(copy->path);
+    ledger->images = hls_resize(ledger->images, ledger->image_count + 1, sizeof *ledger->images);
+    ledger->images[ledger->image_count++] = (struct image){copy->start, copy->size, module};
+    for (size_t i = 0; i < module->symbol_count; i++) {
+        const struct symbol *symbol = &module->symbols[i];
+        const struct block *alias = block_at(ledger, copy->start + symbol->offset);
+        if (alias && alias->is_live)
+            continue;
+        struct object *object = make_object(ledger, mix(module->identity, symbol->offset));
+        object->symbol = symbol;
+        object->frame = frame_in(module, symbol->offset);
+        add_block(ledger, object, copy->start + symbol->offset, symbol->size);
+        if (symbol->size >= PAGE)
+            record_of(ledger, object);
+    }
+}
+
+void add_globals(struct ledger *ledger) {
+    hls_visit_copies(ledger->index, add_image, ledger);
+}
+
+unsigned slice_shift(size_t size) {
+    unsigned shift = __builtin_ctz(PAGE);
+    while ((size - 1) >> shift >= RAW_SLICES)
+        shift++;
+    return shift;
+}

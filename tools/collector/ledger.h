@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A ledger knows the objects of one rank, and the blocks of memory that they consist of. One more
+// holds the HLS data of the node.
+#pragma once
+
+#include "tools/collector/modules.h"
+#include "tools/collector/stacks.h"
+
+#include <pthread.h>
+
+enum {
+    PAGE = 4096,
+    LEAST_SLICED = 128 << 10
+};
+
+struct object {
+    uint64_t key;
+    struct raw_object *record;   // For a global, NULL until there is something to say about it.
+    const struct symbol *symbol; // Of a private global, with `frame`.
+    uint64_t frame;
+    size_t bytes; // Now, like `blocks`.
+    size_t blocks;
+    size_t allocations;
+    size_t freed_bytes;
+    struct object *next;
+
+    // For --share.
+    struct raw_contents freed;
+    struct raw_contents live;
+    bool is_holder;
+    bool is_held_by_global;
+
+    // For --cache.
+    struct raw_slice_misses *slices;
+};
+
+// A freed block stays until its memory is used again, so that a pointer to it keeps its meaning.
+struct block {
+    uintptr_t start;
+    size_t size;
+    struct object *object;
+    size_t ordinal; // Among the object's allocations.
+    bool is_live;
+};
+
+// A rank's copy of a module.
+struct image {
+    uintptr_t start;
+    size_t size;
+    const struct module *module;
+};
+
+struct ledger {
+    pthread_mutex_t lock;
+    int index; // HLS_NO_INDEX for the node's.
+    int rank;
+    void *blocks_by_address;
+    void *objects_by_key;
+    struct object *objects;
+    struct image *images;
+    int image_count;
+};
+
+void start_ledgers(void);
+
+// `index` is that of a rank, or the number of ranks for the node's ledger.
+struct ledger *ledger_at(int index);
+
+// The node's if several ranks share the address, and else the calling rank's.
+struct ledger *ledger_for(uintptr_t address);
+
+// Brackets all that the collector does on a thread of the program, which keeps its errno and its
+// HLS heap. Returns false, and needs no `leave`, in a thread of no rank, in a forked child, and in
+// a signal handler that has interrupted the collector.
+bool enter(void);
+void leave(void);
+
+// What follows needs the ledger's lock.
+
+// Takes in the globals of the modules that the rank has loaded since the last call.
+void add_globals(struct ledger *ledger);
+
+// Finds or makes the object. `symbol` may be NULL.
+struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struct site *site,
+                          const char *symbol);
+
+struct raw_object *record_of(const struct ledger *ledger, struct object *object);
+
+struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size);
+void release_block(struct block *block);
+
+// Live or not. NULL if there is none.
+struct block *block_at(const struct ledger *ledger, uintptr_t address);
+
+// The least shift that cuts `size` bytes into no more than RAW_SLICES slices of whole pages.
+unsigned slice_shift(size_t size);

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "tools/collector/log.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_TEXT = 8192
+};
+
+struct raw_request request;
+struct raw_node *node;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char *path;
+static off_t file_size;
+static char *next;
+static size_t room;
+
+static void read_request(const char *folder) {
+    char *name = hls_format("%s/" RAW_REQUEST_FILE, folder);
+    int file = open(name, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        hls_stop(EXIT_FAILURE, "cannot read %s: %s; record into a folder that all nodes share",
+                 name, strerror(errno));
+    if (read(file, &request, sizeof request) != sizeof request || request.version != RAW_VERSION)
+        hls_stop(EXIT_FAILURE, "hlsprof is of another version than this hlsrun; use the one beside "
+                               "it");
+    close(file);
+    free(name);
+}
+
+// No descriptor is kept, since the program may close any. Blocks are reserved so that a full disk
+// is an error here, and not a signal later.
+static void add_segment(void) {
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    int error = file < 0 ? errno : posix_fallocate(file, file_size, RAW_SEGMENT);
+    if (!error)
+        next = mmap(NULL, RAW_SEGMENT, PROT_READ | PROT_WRITE, MAP_SHARED, file, file_size);
+    if (error || next == MAP_FAILED)
+        hls_stop(EXIT_FAILURE, "cannot write %s: %s", path, strerror(error ?: errno));
+    close(file);
+    file_size += RAW_SEGMENT;
+    room = RAW_SEGMENT;
+}
+
+bool open_log(const char *folder) {
+    read_request(folder);
+    path = hls_format("%s/" RAW_NODE_FILE "%d", folder, hls_job->first_rank);
+    if (mknod(path, S_IFREG | 0666, 0) != 0 && errno == EEXIST)
+        return false;
+    struct raw_node first = {.version = RAW_VERSION,
+                             .first_rank = hls_job->first_rank,
+                             .ranks = hls_job->node_size,
+                             .job_ranks = hls_job->size};
+    gethostname(first.host, sizeof first.host - 1);
+    node = append_record(RAW_NODE, &first, sizeof first, NULL);
+    return true;
+}
+
+void *append_record(enum raw_type type, const void *record, size_t size, const char *text) {
+    size_t length = text ? strnlen(text, LONGEST_TEXT) : 0;
+    size_t whole = roundup(sizeof(struct raw_header) + size + length + (text != NULL), 8);
+    pthread_mutex_lock(&lock);
+    if (room < whole)
+        add_segment();
+    struct raw_header *header = (struct raw_header *)next;
+    next += whole;
+    room -= whole;
+    memcpy(mempcpy(header + 1, record, size), text ?: "", length);
+    header->size = whole - sizeof *header;
+    header->type = type; // Last, so that a reader finds no half of a record.
+    pthread_mutex_unlock(&lock);
+    return header + 1;
+}

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The node's file of records.
+#pragma once
+
+#include "tools/collector/raw.h"
+
+#include <stddef.h>
+
+extern struct raw_request request;
+extern struct raw_node *node;
+
+// Reads the request and begins the file. Returns false if an earlier job has done so.
+bool open_log(const char *folder);
+
+// Appends a record, and after it `text` unless that is NULL. Returns its place in the file, where
+// it can be changed for as long as the job runs.
+void *append_record(enum raw_type type, const void *record, size_t size, const char *text);

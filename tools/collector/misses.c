@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "tools/collector/misses.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/record/views.h"
+#include "runtime/storage/shared.h"
+#include "tools/collector/ledger.h"
+#include "tools/collector/log.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+static _Atomic int *region_depths;
+static _Atomic bool has_region;
+
+void start_misses(void) {
+    region_depths = hls_allocate(hls_job->node_size, sizeof *region_depths);
+}
+
+static const struct block *add_variable(struct ledger *ledger, uintptr_t address) {
+    struct hls_variable_view variable;
+    if (!hls_view_variable((void *)address, &variable))
+        return NULL;
+    const struct module *module = module_named(variable.descriptor.module);
+    struct site site = {mix(module->identity, variable.descriptor.offset),
+                        {{frame_in(module, variable.descriptor.offset)}}};
+    return add_block(ledger, object_for(ledger, RAW_GLOBAL, &site, variable.name), variable.start,
+                     variable.size);
+}
+
+static const struct block *live_block_at(const struct ledger *ledger, uintptr_t address) {
+    const struct block *block = block_at(ledger, address);
+    return block && block->is_live ? block : NULL;
+}
+
+// Variables enter the ledger when they are first missed.
+static const struct block *find_block(struct ledger *ledger, uintptr_t address) {
+    const struct block *block = live_block_at(ledger, address);
+    struct hls_place place;
+    if (!block && hls_is_shared((void *)address))
+        return add_variable(ledger, address);
+    if (!block && hls_place_of((void *)address, &place)) {
+        add_globals(ledger);
+        return live_block_at(ledger, address);
+    }
+    return block;
+}
+
+static void add_miss(struct raw_misses *misses, bool is_store) {
+    *(is_store ? &misses->stores : &misses->loads) += node->sets_per_sample;
+}
+
+static void double_slices(struct raw_slice_misses *record) {
+    struct raw_misses wider[RAW_SLICES] = {0};
+    for (int i = 0; i < RAW_SLICES; i++) {
+        wider[i / 2].loads += record->slices[i].loads;
+        wider[i / 2].stores += record->slices[i].stores;
+    }
+    memcpy(record->slices, wider, sizeof wider);
+    record->shift++;
+}
+
+static struct raw_misses *slice_at(const struct block *block, uintptr_t address) {
+    struct object *object = block->object;
+    if (!object->slices) {
+        struct raw_slice_misses empty = {.key = object->key, .shift = slice_shift(block->size)};
+        object->slices = append_record(RAW_SLICE_MISSES, &empty, sizeof empty, NULL);
+    }
+    struct raw_slice_misses *record = object->slices;
+    record->largest_block = MAX(record->largest_block, block->size);
+    while ((block->size - 1) >> record->shift >= RAW_SLICES)
+        double_slices(record);
+    return &record->slices[(address - block->start) >> record->shift];
+}
+
+static void charge(struct ledger *ledger, uintptr_t address, bool is_store) {
+    const struct block *block = find_block(ledger, address);
+    struct object *object;
+    if (block) {
+        object = block->object;
+        if (block->size >= LEAST_SLICED || object->slices)
+            add_miss(slice_at(block, address), is_store);
+    } else {
+        const struct site *function = site_of_local(address);
+        object = function ? object_for(ledger, RAW_STACK, function, NULL)
+                          : object_for(ledger, RAW_OTHER, &(struct site){0}, NULL);
+    }
+    add_miss(&record_of(ledger, object)->misses, is_store);
+}
+
+static bool is_counting(void) {
+    return !has_region || region_depths[hls_current_index()] > 0;
+}
+
+void count_miss(uintptr_t address, bool is_store) {
+    if (!is_counting() || !enter())
+        return;
+    struct ledger *ledger = ledger_for(address);
+    pthread_mutex_lock(&ledger->lock);
+    if (is_counting()) // The first region may have begun meanwhile.
+        charge(ledger, address, is_store);
+    pthread_mutex_unlock(&ledger->lock);
+    leave();
+}
+
+// Only now is it known that the program marks regions.
+static void forget_misses(void) {
+    has_region = node->has_region = true;
+    for (int index = 0; index <= hls_job->node_size; index++) {
+        struct ledger *ledger = ledger_at(index);
+        pthread_mutex_lock(&ledger->lock);
+        for (struct object *object = ledger->objects; object; object = object->next) {
+            if (object->record)
+                object->record->misses = (struct raw_misses){0};
+            if (object->slices)
+                memset(object->slices->slices, 0, sizeof object->slices->slices);
+        }
+        pthread_mutex_unlock(&ledger->lock);
+    }
+}
+
+void start_region(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!enter())
+        return;
+    pthread_once(&once, forget_misses);
+    region_depths[hls_current_index()]++;
+    leave();
+}
+
+void stop_region(void) {
+    int index = hls_current_index();
+    if (index != HLS_NO_INDEX && region_depths[index] > 0)
+        region_depths[index]--;
+}

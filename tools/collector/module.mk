@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+COLLECTOR := $(BUILD)/lib/hls/libhls-collector.so
+TOOL_PRODUCTS += $(COLLECTOR)
+
+$(BUILD)/obj/tools/collector/%.o: MODULE_FLAGS = -ftls-model=initial-exec
+$(BUILD)/obj/tools/collector/digest.o: MODULE_FLAGS = -ftree-vectorize
+
+$(COLLECTOR): $(call objects,$(wildcard tools/collector/*.c)) $(LIBHLS)
+	$(call say,LINK)
+	$(Q)$(LINK_LIBRARY) -Wl,-rpath,'$$ORIGIN/..' $^ -lelf -lhwloc -lxxhash

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What passes between hlsprof and the collector, in a folder that lasts for one recording.
+//
+// hlsprof writes a request. Each node then maps a file of its own, appends records, and updates
+// some of them in place, so the file is current whenever and however the job ends. Nothing here is
+// a name or a line: addresses are kept as module and offset, for hlsprof to look up.
+//
+// A new measurement adds a field to the request and types of record.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RAW_REQUEST_FILE "request"
+#define RAW_NODE_FILE "node-" // And the node's first rank.
+
+enum {
+    RAW_VERSION = 1,
+    RAW_FRAMES = 12,
+    RAW_SLICES = 64,
+    RAW_OFFSET_BITS = 48,
+    RAW_SEGMENT = 1 << 18, // The file grows by this much. No record crosses into the next segment.
+    RAW_SHARED_RANK = -1,  // Stands for the node, as the owner of HLS data.
+    RAW_LAST_PHASE = INT32_MAX,
+};
+
+struct raw_request {
+    uint32_t version;
+    bool share;
+    bool cache;
+    bool all_sets;
+    uint64_t cache_size; // Or 0 for the machine's.
+};
+
+enum raw_type {
+    RAW_NOTHING, // The rest of the segment is empty.
+    RAW_NODE,    // The first record.
+    RAW_MODULE,
+    RAW_OBJECT,
+    RAW_PHASE,
+    RAW_DIGEST,
+    RAW_PARTS,
+    RAW_CACHE,
+    RAW_SLICE_MISSES,
+    RAW_TYPES
+};
+
+struct raw_header {
+    _Atomic uint32_t type;
+    uint32_t size; // Of what follows, a multiple of 8.
+};
+
+struct raw_node {
+    uint32_t version;
+    int32_t first_rank;
+    int32_t ranks;
+    int32_t job_ranks;
+    uint32_t sets_per_sample; // Of the simulated caches.
+    bool is_complete;
+    bool is_instrumented; // Code from `hlscc --profile` has run.
+    bool has_region;      // A rank has called hls_profile_start.
+    char host[65];
+};
+
+// Modules are numbered in the order of these records, from 0.
+struct raw_module {
+    uint64_t identity; // The same on all nodes.
+    uint64_t is_program;
+    char path[];
+};
+
+// Each frame is a module's number above an offset in it. The innermost is first, and 0 ends them.
+struct raw_stack {
+    uint64_t frames[RAW_FRAMES];
+};
+
+enum raw_kind {
+    RAW_GLOBAL, // Its one frame is its own address, or for an HLS variable its descriptor's.
+    RAW_HEAP,
+    RAW_STACK, // Its one frame is the start of the function.
+    RAW_OTHER,
+};
+
+struct raw_misses {
+    uint64_t loads;
+    uint64_t stores;
+};
+
+// One rank's copy of an object. This and the records below name the object by a key that is the
+// same on all ranks of the job.
+struct raw_object {
+    uint64_t key;
+    int32_t rank;
+    uint8_t kind;
+    bool is_shared;
+    bool is_temporary; // It is allocated and freed over and over.
+    uint32_t copies;   // That `size` and `blocks` cover; more than 1 only for HLS data.
+    uint64_t size;
+    uint64_t blocks;
+    uint64_t holder; // An object that points to it, a global if possible, or 0.
+    struct raw_misses misses;
+    struct raw_stack stack;
+    char symbol[];
+};
+
+// Follows the digests that the rank took on entering its `number`th collective of all ranks.
+struct raw_phase {
+    int32_t rank;
+    int32_t number;
+    struct raw_stack stack;
+    char call[32];
+};
+
+// Zeros hash to 0. Ranks agree if either sum does: a pointer differs as it is, and a number that
+// happens to look like a pointer differs once it is translated.
+struct raw_hash {
+    uint64_t plain;
+    uint64_t translated; // With each pointer replaced by its object and offset.
+};
+
+struct raw_contents {
+    struct raw_hash sample;
+    struct raw_hash whole;
+    uint64_t bytes; // That take memory of the rank's own.
+};
+
+// A block that has been freed counts with its last contents.
+struct raw_digest {
+    uint64_t key;
+    int32_t rank;
+    int32_t phase;
+    bool has_whole;
+    struct raw_contents contents;
+};
+
+// The last contents of a large object of one block, in slices of 1 << `shift` bytes.
+struct raw_parts {
+    uint64_t key;
+    int32_t rank;
+    uint32_t shift;
+    struct raw_contents slices[RAW_SLICES];
+};
+
+struct raw_cache {
+    uint64_t size;
+    int32_t level;
+    int32_t ways;
+    int32_t ranks;
+};
+
+struct raw_slice_misses {
+    uint64_t key;
+    uint32_t shift;
+    uint64_t largest_block;
+    struct raw_misses slices[RAW_SLICES];
+};

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Ranks never wait for each other here. Each writes digests of its own objects as it enters a
+// collective of all ranks, and hlsprof compares those of the same number afterwards.
+//
+// Three things bound the cost. The checks thin out as the run goes on. A check reads only a sample
+// of a large object unless the run so far has been long enough to hide more. And an object that is
+// allocated over and over is given up. What decides the verdict is always read whole: the last
+// contents of each block, before it is freed or at MPI_Finalize.
+#include "tools/collector/share.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/storage/shared.h"
+#include "tools/collector/digest.h"
+#include "tools/collector/log.h"
+
+#include <search.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+#include <time.h>
+
+enum {
+    CHECKED_AT_FIRST = 8,
+    // What a rank may read whole at checks: so much at once, and so much per second of its own
+    // processor time.
+    FREE_BYTES = 8 << 20,
+    BYTES_PER_SECOND = 128 << 20,
+    LARGEST_POINTER = 256, // A global that is no more than a pointer or an array's descriptor.
+    LARGEST_CLEARED_BLINDLY = 16 * PAGE,
+};
+
+struct progress {
+    HLS_APART _Atomic long collectives;
+    _Atomic long next_check;
+    size_t bytes_read;
+    bool has_ended;
+};
+
+struct check {
+    struct reading reading;
+    int phase;
+};
+
+static struct progress *progresses;
+
+void start_sharing(void) {
+    start_pages();
+    progresses = hls_allocate_apart(hls_job->node_size, sizeof *progresses);
+}
+
+static bool is_compared(const struct object *object) {
+    if (object->symbol)
+        return object->symbol->is_writable;
+    return !object->record->is_temporary && !object->record->is_shared;
+}
+
+static bool is_wanted(const struct ledger *ledger, const struct block *block) {
+    return request.share && ledger->index != HLS_NO_INDEX && !progresses[ledger->index].has_ended &&
+           is_compared(block->object);
+}
+
+static void digest_for_last_time(const struct reading *reading, const struct block *block,
+                                 struct raw_contents *sum) {
+    if (block->object->allocations > 1 || block->size < LEAST_SLICED) {
+        digest_block(reading, block, sum, NULL);
+        return;
+    }
+    struct raw_parts parts = {.key = block->object->key,
+                              .rank = reading->ledger->rank,
+                              .shift = slice_shift(block->size)};
+    digest_block(reading, block, sum, &parts);
+    append_record(RAW_PARTS, &parts, sizeof parts, NULL);
+}
+
+// The block of a node of the tree, if it is live and twalk_r is passing it in order.
+static const struct block *visited_block(const void *tree_node, VISIT visit) {
+    const struct block *block = *(struct block *const *)tree_node;
+    return (visit == postorder || visit == leaf) && block->is_live ? block : NULL;
+}
+
+static void digest_live_block(const void *tree_node, VISIT visit, void *context) {
+    const struct check *check = context;
+    const struct block *block = visited_block(tree_node, visit);
+    if (!block || !is_compared(block->object))
+        return;
+    if (check->phase == RAW_LAST_PHASE)
+        digest_for_last_time(&check->reading, block, &block->object->live);
+    else
+        digest_block(&check->reading, block, &block->object->live, NULL);
+}
+
+static bool can_afford_whole(const struct ledger *ledger) {
+    size_t bytes = 0;
+    for (const struct object *object = ledger->objects; object; object = object->next)
+        if (is_compared(object))
+            bytes += object->bytes;
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    double seconds = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+    struct progress *progress = &progresses[ledger->index];
+    if ((double)(progress->bytes_read + bytes) > FREE_BYTES + seconds * BYTES_PER_SECOND)
+        return false;
+    progress->bytes_read += bytes;
+    return true;
+}
+
+static void write_digests(struct ledger *ledger, const struct check *check) {
+    for (struct object *object = ledger->objects; object; object = object->next) {
+        struct raw_digest digest = {object->key, ledger->rank, check->phase,
+                                    check->reading.is_whole, object->freed};
+        add_contents(&digest.contents, &object->live);
+        object->live = (struct raw_contents){0};
+        if (object->record && (object->record->size >= PAGE || object->is_holder) &&
+            is_compared(object))
+            append_record(RAW_DIGEST, &digest, sizeof digest, NULL);
+    }
+}
+
+static void check_rank(int index, int number, const char *call, struct raw_stack stack) {
+    struct ledger *ledger = ledger_at(index);
+    pthread_mutex_lock(&ledger->lock);
+    if (!progresses[index].has_ended) {
+        add_globals(ledger);
+        bool is_last = progresses[index].has_ended = number == RAW_LAST_PHASE;
+        struct check check = {{.ledger = ledger,
+                               .is_whole = is_last || can_afford_whole(ledger),
+                               .pages = &(struct page_window){0}},
+                              number};
+        twalk_r(ledger->blocks_by_address, digest_live_block, &check);
+        write_digests(ledger, &check);
+        struct raw_phase phase = {.rank = ledger->rank, .number = number, .stack = stack};
+        snprintf(phase.call, sizeof phase.call, "%s", call);
+        append_record(RAW_PHASE, &phase, sizeof phase, NULL);
+    }
+    pthread_mutex_unlock(&ledger->lock);
+}
+
+void compare_at_collective(const char *call) {
+    int index = hls_current_index();
+    struct progress *progress = &progresses[index];
+    long number = ++progress->collectives;
+    if (strcmp(call, "MPI_Finalize") == 0)
+        number = RAW_LAST_PHASE;
+    else if (number < progress->next_check || number >= RAW_LAST_PHASE)
+        return;
+    progress->next_check = number + (number < CHECKED_AT_FIRST ? 1 : number / 2);
+    if (enter()) {
+        check_rank(index, (int)number, call, site_in_program().stack);
+        leave();
+    }
+}
+
+void compare_at_exit(void) {
+    for (int index = 0; index < hls_job->node_size; index++)
+        check_rank(index, RAW_LAST_PHASE, "exit", (struct raw_stack){0});
+}
+
+void clear_block(const struct ledger *ledger, const struct block *block, size_t from) {
+    if (!is_wanted(ledger, block) || from >= block->size)
+        return;
+    uintptr_t start = block->start + from, end = block->start + block->size;
+    if (end - start <= LARGEST_CLEARED_BLINDLY) {
+        memset((void *)start, 0, end - start);
+        return;
+    }
+    struct page_window pages = {0};
+    for (uintptr_t stop; start < end; start = stop) {
+        stop = MIN(start / PAGE * PAGE + PAGE, end);
+        if (state_of_page(&pages, start, end) != PAGE_ABSENT)
+            memset((void *)start, 0, stop - start);
+    }
+}
+
+// An object may come and go between two checks, so this is the last chance to see who holds it.
+static void find_holders(const struct reading *reading) {
+    const struct ledger *ledger = reading->ledger;
+    for (int i = 0; i < ledger->image_count; i++) {
+        const struct image *image = &ledger->images[i];
+        for (size_t k = 0; k < image->module->symbol_count; k++) {
+            const struct symbol *symbol = &image->module->symbols[k];
+            const struct block *block = symbol->is_writable && symbol->size <= LARGEST_POINTER
+                                            ? block_at(ledger, image->start + symbol->offset)
+                                            : NULL;
+            if (block)
+                digest_block(reading, block, &(struct raw_contents){0}, NULL);
+        }
+    }
+}
+
+void compare_before_free(struct ledger *ledger, const struct block *block) {
+    if (!is_wanted(ledger, block))
+        return;
+    struct page_window pages;
+    pages.count = 0;
+    struct reading reading = {ledger, .is_whole = true, .is_surely_allocated = true, &pages};
+    struct object *object = block->object;
+    if (object->freed_bytes == 0 && object->bytes >= PAGE && !object->is_held_by_global) {
+        add_globals(ledger);
+        find_holders(&reading);
+    }
+    digest_for_last_time(&reading, block, &object->freed);
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Unwinding takes microseconds, which is too long for each malloc and each miss. But a trace can be
+// checked far faster than it can be made: if every slot from which the unwinder took a return
+// address still holds that address, the same calls are in progress. Each thread therefore keeps its
+// recent traces with their slots.
+#include "tools/collector/stacks.h"
+
+#include "runtime/job/memory.h"
+#include "runtime/loader/place.h"
+#include "tools/collector/modules.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unwind.h>
+
+enum {
+    BUCKETS = 64,
+    WAYS = 4,
+    KEPT_FRAMES = 4
+};
+
+struct trace {
+    int length;
+    const uintptr_t *slots[RAW_FRAMES];
+    uintptr_t returns[RAW_FRAMES];
+    struct site site;
+};
+
+struct frame {
+    uintptr_t bottom;
+    const uintptr_t *top; // The slot of its return address.
+    uintptr_t return_address;
+    struct site site;
+};
+
+struct memory {
+    unsigned turn;
+    struct trace traces[BUCKETS][WAYS];
+    uintptr_t stack_end;
+    struct frame frames[KEPT_FRAMES];
+};
+
+static pthread_key_t memory_key;
+
+__attribute__((constructor)) static void create_key(void) {
+    pthread_key_create(&memory_key, free);
+}
+
+static struct memory *own_memory(void) {
+    struct memory *memory = pthread_getspecific(memory_key);
+    if (memory)
+        return memory;
+    memory = hls_allocate(1, sizeof *memory);
+    pthread_setspecific(memory_key, memory);
+    pthread_attr_t attributes;
+    void *start;
+    size_t size;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &start, &size);
+        memory->stack_end = (uintptr_t)start + size;
+        pthread_attr_destroy(&attributes);
+    }
+    return memory;
+}
+
+// Here, the "canonical frame address" of a context is the stack pointer at its call.
+static const uintptr_t *slot_of(struct _Unwind_Context *context) {
+    return (const uintptr_t *)_Unwind_GetCFA(context) - 1;
+}
+
+// Leaves out shared libraries, and a call that is there already, so that recursion makes few
+// objects. Returns false for the code of HLS.
+static bool add_frame(struct site *site, uintptr_t code) {
+    struct hls_place place;
+    if (!hls_place_of((void *)code, &place))
+        return true;
+    const struct module *module = module_named(place.module);
+    if (module->is_ours)
+        return false;
+    uint64_t frame = frame_in(module, place.offset), *next = site->stack.frames;
+    while (*next && *next != frame)
+        next++;
+    if (!*next)
+        site->key = mix(mix(site->key, module->identity), place.offset) | 1;
+    *next = frame;
+    return true;
+}
+
+struct walk {
+    const uintptr_t *first_slot; // NULL to start at the first frame of the program.
+    struct trace *trace;
+};
+
+static _Unwind_Reason_Code add_call(struct _Unwind_Context *context, void *argument) {
+    const struct walk *walk = argument;
+    struct trace *trace = walk->trace;
+    if (trace->length == 0 && slot_of(context) < walk->first_slot)
+        return _URC_NO_REASON;
+    bool goes_on = add_frame(&trace->site, _Unwind_GetIP(context) - 1);
+    if (!walk->first_slot && !trace->site.key)
+        return _URC_NO_REASON;
+    trace->slots[trace->length] = slot_of(context);
+    trace->returns[trace->length++] = _Unwind_GetIP(context);
+    return goes_on && trace->length < RAW_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static bool is_current(const struct trace *trace, const uintptr_t *first_slot) {
+    if (trace->slots[0] != first_slot)
+        return false;
+    for (int i = 0; i < trace->length; i++)
+        if (*trace->slots[i] != trace->returns[i])
+            return false;
+    return true;
+}
+
+const struct site *site_of_call(const uintptr_t *return_slot) {
+    struct memory *own = own_memory();
+    struct trace *bucket = own->traces[(mix(*return_slot, (uintptr_t)return_slot) >> 32) % BUCKETS];
+    for (int way = 0; way < WAYS; way++)
+        if (is_current(&bucket[way], return_slot))
+            return &bucket[way].site;
+    struct trace *trace = &bucket[own->turn++ % WAYS];
+    *trace = (struct trace){0};
+    _Unwind_Backtrace(add_call, &(struct walk){return_slot, trace});
+    return &trace->site;
+}
+
+struct site site_in_program(void) {
+    struct trace trace = {0};
+    _Unwind_Backtrace(add_call, &(struct walk){NULL, &trace});
+    return trace.site;
+}
+
+struct search {
+    uintptr_t address;
+    uintptr_t function;
+    struct frame frame;
+};
+
+static _Unwind_Reason_Code find_frame(struct _Unwind_Context *context, void *argument) {
+    struct search *search = argument;
+    if (search->address < _Unwind_GetCFA(context)) {
+        search->frame.top = slot_of(context);
+        search->frame.return_address = _Unwind_GetIP(context);
+        return _URC_END_OF_STACK;
+    }
+    search->frame.bottom = _Unwind_GetCFA(context);
+    search->function = _Unwind_GetRegionStart(context);
+    return _URC_NO_REASON;
+}
+
+const struct site *site_of_local(uintptr_t address) {
+    struct memory *own = own_memory();
+    if (address < (uintptr_t)__builtin_frame_address(0) || address >= own->stack_end)
+        return NULL;
+    struct frame *frame = own->frames;
+    while (frame < own->frames + KEPT_FRAMES &&
+           (address < frame->bottom || address >= (uintptr_t)frame->top ||
+            *frame->top != frame->return_address))
+        frame++;
+    if (frame == own->frames + KEPT_FRAMES) {
+        struct search search = {.address = address};
+        _Unwind_Backtrace(find_frame, &search);
+        if (!search.frame.top)
+            return NULL;
+        add_frame(&search.frame.site, search.function);
+        frame = &own->frames[own->turn++ % KEPT_FRAMES];
+        *frame = search.frame;
+    }
+    return frame->site.key ? &frame->site : NULL;
+}

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What the calling thread's stack says about who allocates, and whose a local variable is.
+#pragma once
+
+#include "tools/collector/raw.h"
+
+struct site {
+    uint64_t key; // The same on all ranks, and 0 for a call by HLS itself.
+    struct raw_stack stack;
+};
+
+// Where a function of the collector keeps its return address.
+#define RETURN_SLOT() ((const uintptr_t *)__builtin_dwarf_cfa() - 1)
+
+// The calls that led to the function with that return slot. The result lasts until the next call.
+const struct site *site_of_call(const uintptr_t *return_slot);
+
+// The calls of the program that led into HLS.
+struct site site_in_program(void);
+
+// The function whose frame holds `address`, or NULL. The result lasts until the next call.
+const struct site *site_of_local(uintptr_t address);

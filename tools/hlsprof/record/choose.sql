@@ -1,0 +1,34 @@
+-- SPDX-License-Identifier: GPL-3.0-or-later
+-- Merges the ranks' objects, and keeps those of a page or more and those with a story.
+INSERT INTO nodes SELECT first_rank, ranks, host, complete FROM raw_nodes;
+
+CREATE TEMP TABLE chosen (
+    id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, blocks, copies, is_shared, is_temporary,
+    holder INTEGER, symbol, frames);
+INSERT INTO chosen
+SELECT NULL, key, kind, max(size), max(blocks), max(copies), max(is_shared), max(is_temporary),
+       max(holder), symbol, frames
+FROM (SELECT key, kind, max(size / copies) AS size, max((blocks + copies - 1) / copies) AS blocks,
+             sum(copies) AS copies, max(is_shared) AS is_shared, max(is_temporary) AS is_temporary,
+             max(nullif(holder, 0)) AS holder, sum(loads + stores) AS misses, symbol, frames
+      FROM raw_objects GROUP BY key, node)
+GROUP BY key
+HAVING max(size) >= 4096 OR sum(misses) > 0 OR key IN (SELECT holder FROM raw_objects)
+ORDER BY max(size) DESC, frames;
+
+-- The checks that all ranks came to.
+CREATE TEMP TABLE checks (id INTEGER PRIMARY KEY, number INTEGER UNIQUE, rank, call, frames);
+INSERT INTO checks
+SELECT NULL, number, min(rank), call, frames FROM raw_phases
+GROUP BY number HAVING count(*) = (SELECT sum(ranks) FROM nodes) ORDER BY number;
+
+-- An object's stack has its id, and those of the checks follow.
+CREATE TEMP TABLE wanted_frames AS
+SELECT chosen.id AS stack, call.key AS position, call.value AS frame
+FROM chosen, json_each(frames) AS call WHERE kind IN ('heap', 'stack')
+UNION ALL
+SELECT (SELECT count(*) FROM chosen) + checks.id, call.key, call.value
+FROM checks, json_each(frames) AS call;
+
+CREATE TEMP VIEW wanted_globals AS
+SELECT id, frames ->> 0 AS frame FROM chosen WHERE kind = 'global' AND NOT is_shared;

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "runtime/job/memory.h"
+#include "tools/hlsprof/record/record.h"
+
+#include <dirent.h>
+#include <err.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_MODULES = 1 << (64 - RAW_OFFSET_BITS),
+    FRAMES_TEXT = RAW_FRAMES * 21 + 3
+};
+
+struct import {
+    sqlite3_stmt *inserts[RAW_TYPES];
+    int node;
+    int module_count;
+    int64_t module_ids[MOST_MODULES]; // By the node's numbers.
+};
+
+static const char *frames_as_json(const struct import *import, const struct raw_stack *stack,
+                                  char text[FRAMES_TEXT]) {
+    char *end = stpcpy(text, "[");
+    for (int i = 0; i < RAW_FRAMES && stack->frames[i]; i++) {
+        uint64_t number = stack->frames[i] >> RAW_OFFSET_BITS;
+        uint64_t offset = stack->frames[i] - (number << RAW_OFFSET_BITS);
+        end += sprintf(end, "%s%" PRIu64, i ? "," : "",
+                       import->module_ids[number] << RAW_OFFSET_BITS | offset);
+    }
+    stpcpy(end, "]");
+    return text;
+}
+
+static void import_node(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_node *node = record;
+    import->node = node->first_rank;
+    import->module_count = 0;
+    next_row(with(insert, "iisiiiii", node->first_rank, node->ranks, node->host, node->is_complete,
+                  node->job_ranks, node->sets_per_sample, node->is_instrumented, node->has_region));
+}
+
+static void import_module(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_module *module = record;
+    next_row(with(insert, "lsl", module->identity, module->path, module->is_program));
+    import->module_ids[import->module_count++ % MOST_MODULES] = number_at(insert, 0);
+    sqlite3_reset(insert);
+}
+
+static void import_object(struct import *import, sqlite3_stmt *insert, const void *record) {
+    static const char *const kinds[] = {
+        [RAW_GLOBAL] = "global", [RAW_HEAP] = "heap", [RAW_STACK] = "stack", [RAW_OTHER] = "other"};
+    const struct raw_object *object = record;
+    char frames[FRAMES_TEXT];
+    next_row(with(insert, "liisiiilllllss", object->key, import->node, object->rank,
+                  kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
+                  object->copies, object->size, object->blocks, object->holder,
+                  object->misses.loads, object->misses.stores, object->symbol,
+                  frames_as_json(import, &object->stack, frames)));
+}
+
+static void import_phase(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_phase *phase = record;
+    char frames[FRAMES_TEXT];
+    next_row(with(insert, "iiss", phase->number, phase->rank, phase->call,
+                  frames_as_json(import, &phase->stack, frames)));
+}
+
+static void import_digest(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_digest *digest = record;
+    const struct raw_contents *contents = &digest->contents;
+    next_row(with(insert, "liiillllli", digest->key, digest->rank, digest->phase, import->node,
+                  contents->bytes, contents->sample.plain, contents->sample.translated,
+                  contents->whole.plain, contents->whole.translated, digest->has_whole));
+}
+
+static void import_parts(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_parts *parts = record;
+    for (int64_t i = 0; i < RAW_SLICES; i++) {
+        const struct raw_contents *slice = &parts->slices[i];
+        if (slice->whole.plain)
+            next_row(with(insert, "lilllll", parts->key, import->node, i << parts->shift,
+                          (i + 1) << parts->shift, slice->bytes, slice->whole.plain,
+                          slice->whole.translated));
+    }
+}
+
+static void import_cache(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_cache *cache = record;
+    next_row(
+        with(insert, "iilii", import->node, cache->level, cache->size, cache->ways, cache->ranks));
+}
+
+static void import_slices(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_slice_misses *misses = record;
+    for (int64_t i = 0; i < RAW_SLICES; i++) {
+        const struct raw_misses *slice = &misses->slices[i];
+        if (slice->loads || slice->stores)
+            next_row(with(insert, "liillll", misses->key, import->node, misses->shift,
+                          misses->largest_block, i << misses->shift, slice->loads, slice->stores));
+    }
+}
+
+static const struct {
+    size_t size;
+    void (*import)(struct import *import, sqlite3_stmt *insert, const void *record);
+    const char *insert;
+} types[RAW_TYPES] = {
+    [RAW_NODE] = {sizeof(struct raw_node), import_node,
+                  "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)"},
+    [RAW_MODULE] = {sizeof(struct raw_module), import_module,
+                    "INSERT INTO raw_modules VALUES (NULL, ?, ?, ?) "
+                    "ON CONFLICT DO UPDATE SET path = path RETURNING id"},
+    [RAW_OBJECT] = {sizeof(struct raw_object), import_object,
+                    "INSERT INTO raw_objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+    [RAW_PHASE] = {sizeof(struct raw_phase), import_phase,
+                   "INSERT INTO raw_phases VALUES (?, ?, ?, ?)"},
+    [RAW_DIGEST] = {sizeof(struct raw_digest), import_digest,
+                    "INSERT OR IGNORE INTO raw_digests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, "
+                    "iif(?10, ?8, NULL), iif(?10, ?9, NULL))"},
+    [RAW_PARTS] = {sizeof(struct raw_parts), import_parts,
+                   "INSERT INTO raw_parts VALUES (?, ?, ?, ?, ?, ?, ?)"},
+    [RAW_CACHE] = {sizeof(struct raw_cache), import_cache,
+                   "INSERT INTO caches VALUES (?, ?, ?, ?, ?)"},
+    [RAW_SLICE_MISSES] = {sizeof(struct raw_slice_misses), import_slices,
+                          "INSERT INTO raw_slices VALUES (?, ?, ?, ?, ?, ?, ?)"},
+};
+
+// A program that crashed may have written over its records, so they are not trusted.
+static void import_segment(struct import *import, const char *segment, size_t size) {
+    for (const char *next = segment; next + sizeof(struct raw_header) <= segment + size;) {
+        const struct raw_header *header = (const struct raw_header *)next;
+        next += sizeof *header;
+        if (header->type == RAW_NOTHING || header->type >= RAW_TYPES || header->size % 8 != 0 ||
+            header->size < types[header->type].size || header->size > segment + size - next)
+            return;
+        types[header->type].import(import, import->inserts[header->type], next);
+        next += header->size;
+    }
+}
+
+static void import_file(struct import *import, const char *path) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        err(EXIT_FAILURE, "cannot read %s", path);
+    char *segment = hls_allocate(1, RAW_SEGMENT + 1); // So that any text has an end.
+    for (size_t size; (size = fread(segment, 1, RAW_SEGMENT, file)) > 0;) {
+        show_progress("reading the nodes' data");
+        import_segment(import, segment, size);
+    }
+    if (ferror(file))
+        err(EXIT_FAILURE, "cannot read %s", path);
+    free(segment);
+    fclose(file);
+}
+
+void import_nodes(sqlite3 *run, const char *folder) {
+    struct import *import = hls_allocate(1, sizeof *import);
+    for (int type = RAW_NODE; type < RAW_TYPES; type++)
+        import->inserts[type] = prepare(run, types[type].insert);
+    DIR *entries = opendir(folder);
+    if (!entries)
+        err(EXIT_FAILURE, "cannot read %s", folder);
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (strncmp(entry->d_name, RAW_NODE_FILE, strlen(RAW_NODE_FILE)) != 0)
+            continue;
+        char *path = hls_format("%s/%s", folder, entry->d_name);
+        import_file(import, path);
+        free(path);
+    }
+    closedir(entries);
+    free(import);
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Turns frames into functions and lines.
+#include "runtime/job/memory.h"
+#include "tools/hlsprof/record/record.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+struct place {
+    int64_t frame;
+    int depth;
+    const char *file;
+    int line;
+};
+
+static char *demangle(const char *symbol) {
+    char *readable =
+        strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    // GCC numbers static variables and clones of functions, as in "table.0".
+    return readable ?: hls_format("%.*s", (int)strcspn(symbol, ".@"), symbol);
+}
+
+static void demangle_in_sql(sqlite3_context *call, int count, sqlite3_value **arguments) {
+    (void)count;
+    const char *symbol = (const char *)sqlite3_value_text(*arguments);
+    sqlite3_result_text(call, symbol ? demangle(symbol) : NULL, -1, free);
+}
+
+char *source_path(Dwarf_Die *unit, const char *file) {
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    if (!file)
+        return NULL;
+    char *path =
+        *file == '/' || !folder ? hls_format("%s", file) : hls_format("%s/%s", folder, file);
+    char *direct = strstr(path, "./") ? realpath(path, NULL) : NULL;
+    if (direct)
+        free(path);
+    return direct ?: path;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+static void add_place(sqlite3_stmt *insert, Dwarf_Die *unit, struct place *place,
+                      const char *function) {
+    char *file = source_path(unit, place->file);
+    next_row(with(insert, "lissii", place->frame, place->depth++, function, file, place->line,
+                  is_fortran(unit)));
+    free(file);
+}
+
+// Adds a place for each function that was inlined at `address`, and leaves `place` at the outermost
+// of their calls.
+static void leave_inlined(sqlite3_stmt *insert, Dwarf_Die *unit, Dwarf_Addr address,
+                          struct place *place) {
+    Dwarf_Die *innermost, *scopes = NULL;
+    Dwarf_Files *files;
+    if (dwarf_getsrcfiles(unit, &files, NULL) != 0 ||
+        dwarf_getscopes(unit, address, &innermost) <= 0)
+        return;
+    int count = dwarf_getscopes_die(innermost, &scopes);
+    for (int i = 0; i < count; i++) {
+        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+            continue;
+        add_place(insert, unit, place, dwarf_diename(&scopes[i]));
+        place->file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
+        place->line = (int)number_of(&scopes[i], DW_AT_call_line);
+    }
+    free(scopes);
+    free(innermost);
+}
+
+static void look_up_frame(sqlite3_stmt *insert, Dwfl_Module *module, int64_t frame, int64_t base) {
+    Dwarf_Addr offset = frame - base, bias;
+    struct place place = {.frame = frame};
+    Dwfl_Line *row = dwfl_module_getsrc(module, offset);
+    Dwarf_Die *unit = dwfl_module_addrdie(module, offset, &bias);
+    if (row && unit) {
+        place.file = dwfl_lineinfo(row, NULL, &place.line, NULL, NULL, NULL);
+        leave_inlined(insert, unit, offset - bias, &place);
+    }
+    const char *symbol = dwfl_module_addrname(module, offset);
+    char *function = symbol ? demangle(symbol) : NULL;
+    add_place(insert, unit, &place, function);
+    free(function);
+}
+
+static void note_missing_lines(sqlite3 *run, Dwfl_Module *module, const char *path) {
+    Dwarf_Addr bias;
+    if (dwfl_module_getdwarf(module, &bias))
+        return;
+    next_row(with(prepare(run, "INSERT OR IGNORE INTO notes VALUES (basename(?) || ' has no debug "
+                               "information, so objects go by their symbols; build it with -g and "
+                               "do not strip it')"),
+                  "s", path));
+}
+
+// libdw's functions take the NULL that stands for a file which is gone.
+void look_up_names(sqlite3 *run) {
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
+                                             .section_address = dwfl_offline_section_address};
+    unsetenv("DEBUGINFOD_URLS"); // Or libdw would ask a server about each system library.
+    sqlite3_create_function(run, "demangle", 1, SQLITE_UTF8, NULL, demangle_in_sql, NULL, NULL);
+    sqlite3_stmt *insert =
+        prepare(run, "INSERT INTO places VALUES (?, ?, ?, ?4, iif(?4 IS NULL, NULL, ?5), ?6)");
+    sqlite3_stmt *frames =
+        prepare(run, "SELECT DISTINCT frame FROM wanted_frames WHERE frame >> 48 = ?");
+    sqlite3_stmt *modules = prepare(run, "SELECT id, path, is_program, id IN (SELECT frame >> 48 "
+                                         "FROM wanted_globals) FROM raw_modules");
+    while (next_row(modules)) {
+        const char *path = text_at(modules, 1);
+        int64_t id = number_at(modules, 0), base = id << RAW_OFFSET_BITS;
+        Dwfl *session = dwfl_begin(&callbacks);
+        Dwfl_Module *module = dwfl_report_elf(session, path, path, -1, 0, true);
+        dwfl_report_end(session, NULL, NULL);
+        for (with(frames, "l", id); next_row(frames);) {
+            show_progress("looking up source lines");
+            look_up_frame(insert, module, number_at(frames, 0), base);
+        }
+        if (number_at(modules, 3))
+            import_declarations(run, module, base);
+        if (number_at(modules, 2))
+            note_missing_lines(run, module, path);
+        dwfl_end(session);
+    }
+}

@@ -1,0 +1,48 @@
+-- SPDX-License-Identifier: GPL-3.0-or-later
+-- Puts names to the chosen objects.
+INSERT INTO frames
+SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY position, depth) - 1,
+       function, file, line, path, frame & ((1 << 48) - 1)
+FROM wanted_frames JOIN places USING (frame) JOIN raw_modules ON id = frame >> 48;
+
+-- The calls that a user would recognise: not those in system headers and stripped libraries, if
+-- there are others.
+CREATE TEMP TABLE own_frames (stack INTEGER, position INTEGER, file, line, text,
+                              PRIMARY KEY (stack, position));
+INSERT INTO own_frames
+SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY depth), file, line,
+       coalesce(basename(file) || ':' || line, function, format('%s!0x%x', basename(module), offset))
+FROM (SELECT *, rank() OVER (PARTITION BY stack ORDER BY
+                                 ifnull(file NOT GLOB '/usr/*', 0) DESC,
+                                 file IS NULL AND module GLOB '/usr/lib*') AS class
+      FROM frames)
+WHERE class = 1;
+
+INSERT INTO objects
+SELECT id, kind,
+       CASE kind
+       WHEN 'global' THEN iif(symbol GLOB '_ZN*' OR name IS NULL, demangle(symbol), name)
+       WHEN 'heap' THEN (SELECT group_concat(text, ' > ') FROM own_frames
+                         WHERE stack = id AND position <= 4)
+       WHEN 'stack' THEN 'locals of ' || (
+           SELECT ifnull(function, format('%s!0x%x', basename(module), offset)) FROM frames
+           WHERE stack = id ORDER BY depth DESC)
+       ELSE '(other memory)' END,
+       CASE kind
+       WHEN 'global' THEN symbol
+       WHEN 'heap' THEN (
+           SELECT group_concat(ifnull(basename(file) || ':' || line,
+                                      format('%s!0x%x', basename(module), offset)), ' > ')
+           FROM frames WHERE stack = id) END,
+       ifnull(declarations.file, first.file), ifnull(declarations.line, first.line),
+       iif(kind = 'heap', id, NULL), size, blocks, copies, is_shared
+FROM chosen
+LEFT JOIN declarations ON kind = 'global' AND frame = frames ->> 0
+LEFT JOIN own_frames AS first ON first.stack = id AND first.position = 1;
+
+DELETE FROM frames WHERE stack IN (SELECT id FROM chosen WHERE kind = 'stack');
+
+INSERT INTO notes
+SELECT format('only %d of the %d ranks left data; every node must see the folder of the output, '
+              || 'and get the environment of hlsprof', sum(nodes.ranks), run.ranks)
+FROM nodes, run GROUP BY run.ranks HAVING sum(nodes.ranks) < run.ranks;

@@ -1,0 +1,23 @@
+-- SPDX-License-Identifier: GPL-3.0-or-later
+-- The records of tools/collector/raw.h. A frame is a module's id above an offset, as it is there,
+-- but with ids that hold for the whole job.
+CREATE TEMP TABLE raw_nodes (
+    first_rank INTEGER PRIMARY KEY, ranks, host, complete, job_ranks, sets_per_sample,
+    is_instrumented, has_region);
+CREATE TEMP TABLE raw_modules (id INTEGER PRIMARY KEY, identity UNIQUE, path, is_program);
+CREATE TEMP TABLE raw_objects (
+    key INTEGER, node INTEGER, rank INTEGER, kind, is_shared, is_temporary, copies, size, blocks,
+    holder INTEGER, loads, stores, symbol, frames); -- `frames` is a JSON array.
+CREATE TEMP TABLE raw_phases (number INTEGER, rank INTEGER, call, frames);
+CREATE TEMP TABLE raw_digests (
+    key INTEGER, rank INTEGER, phase INTEGER, node INTEGER, bytes,
+    sample_plain, sample_translated, whole_plain, whole_translated,
+    PRIMARY KEY (key, rank, phase)) WITHOUT ROWID;
+CREATE TEMP TABLE raw_parts (key INTEGER, node INTEGER, start, stop, bytes, plain, translated);
+CREATE TEMP TABLE raw_slices (
+    key INTEGER, node INTEGER, shift, largest_block, start, loads, stores);
+
+-- What libdw says. `depth` counts the calls that were inlined at a frame.
+CREATE TEMP TABLE places (
+    frame INTEGER, depth INTEGER, function, file, line, is_fortran, PRIMARY KEY (frame, depth));
+CREATE TEMP TABLE declarations (frame INTEGER PRIMARY KEY, name, file, line, is_fortran);

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// All is made in a scratch folder beside the output, which the nodes can therefore reach, and the
+// run gets its name only when it is whole.
+#include "tools/hlsprof/record/record.h"
+
+#include "runtime/job/memory.h"
+#include "runtime/placement/file.h"
+#include "tools/hlsprof/commands.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <err.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+EMBED(raw_tables, "tools/hlsprof/record/raw.sql");
+EMBED(choose_objects, "tools/hlsprof/record/choose.sql");
+EMBED(name_objects, "tools/hlsprof/record/objects.sql");
+EMBED(derive_sharing, "tools/hlsprof/record/share.sql");
+EMBED(derive_misses, "tools/hlsprof/record/cache.sql");
+
+#define LEAST_CACHE (1UL << 10)
+#define LARGEST_CACHE (16UL << 30)
+
+enum {
+    QUIET_SECONDS = 5,
+    STEPS_PER_LOOK = 100000 // Of SQLite's machine, between looks at the clock.
+};
+
+struct options {
+    struct raw_request request;
+    const char *output;
+    char **command;
+};
+
+static char *scratch;
+static double last_heard;
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void show_progress(const char *step) {
+    if (seconds_now() - last_heard < QUIET_SECONDS)
+        return;
+    warnx("%s...", step);
+    last_heard = seconds_now();
+}
+
+static int show_progress_of_query(void *step) {
+    show_progress(step);
+    return 0;
+}
+
+static void execute_step(sqlite3 *run, const char *script, char *step) {
+    sqlite3_progress_handler(run, STEPS_PER_LOOK, show_progress_of_query, step);
+    execute(run, script);
+    sqlite3_progress_handler(run, 0, NULL, NULL);
+}
+
+static uint64_t parse_cache_size(const char *text) {
+    size_t size;
+    if (!hls_parse_size(text, &size) || size < LEAST_CACHE || size > LARGEST_CACHE)
+        errx(USAGE_STATUS, "--cache-size is '%s'; give a size from 1K to 16G, such as 32M", text);
+    return size;
+}
+
+static struct options parse_options(int argc, char **argv) {
+    static const struct option known[] = {
+        {"share", no_argument, NULL, 's'},
+        {"cache", no_argument, NULL, 'c'},
+        {"cache-size", required_argument, NULL, 'z'},
+        {"all-sets", no_argument, NULL, 'a'},
+        {"output", required_argument, NULL, 'o'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    struct options options = {.request.version = RAW_VERSION, .output = "run.db"};
+    struct raw_request *request = &options.request;
+    for (int option; (option = getopt_long(argc, argv, "+:ho:", known, NULL)) != -1;) {
+        if (option == 's')
+            request->share = true;
+        else if (option == 'c')
+            request->cache = true;
+        else if (option == 'z')
+            request->cache_size = parse_cache_size(optarg);
+        else if (option == 'a')
+            request->all_sets = true;
+        else if (option == 'o')
+            options.output = optarg;
+        else if (option == 'h')
+            show_help();
+        else
+            refuse_option(option, argv);
+    }
+    if (optind == argc || !*options.output)
+        errx(USAGE_STATUS, "record needs a file and a command, as in 'hlsprof record -o run.db -- "
+                           "hlsrun -n 8 ./app'");
+    request->cache |= request->cache_size || request->all_sets;
+    request->share |= !request->cache;
+    options.command = argv + optind;
+    return options;
+}
+
+// Refuses any file but an empty one or a run.
+static bool holds_complete_run(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))
+        return false;
+    sqlite3 *run = open_run_to_replace(path);
+    bool is_complete = select_number(run, "SELECT NOT partial FROM run");
+    close_run(run);
+    return is_complete;
+}
+
+static void remove_scratch(void) {
+    DIR *folder = opendir(scratch);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+    rmdir(scratch);
+}
+
+static void make_scratch(const struct options *options) {
+    char *pattern = hls_format("%s.XXXXXX", options->output);
+    if (!mkdtemp(pattern) || !(scratch = realpath(pattern, NULL)))
+        err(EXIT_FAILURE, "cannot write %s", options->output);
+    atexit(remove_scratch);
+    char *path = hls_format("%s/" RAW_REQUEST_FILE, scratch);
+    FILE *file = fopen(path, "we");
+    if (!file || fwrite(&options->request, sizeof options->request, 1, file) != 1 || fclose(file))
+        err(EXIT_FAILURE, "cannot write %s", options->output);
+    free(path);
+    free(pattern);
+}
+
+// As a shell would need it. The caller frees it.
+static char *join_words(char **words) {
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    for (char **word = words; *word; word++) {
+        const char *end = *word;
+        while (isalnum((unsigned char)*end) || (*end && strchr("_@%+=:,./-", *end)))
+            end++;
+        const char *quote = *end || end == *word ? "'" : "";
+        sqlite3_str_appendf(text, "%s%s", word == words ? "" : " ", quote);
+        for (const char *next = *word; *next; next++)
+            sqlite3_str_appendf(text, *next == '\'' ? "'\\''" : "%c", *next);
+        sqlite3_str_appendall(text, quote);
+    }
+    return sqlite3_str_finish(text);
+}
+
+static void describe_run(sqlite3 *run, char **command, double seconds, int status) {
+    char *text = join_words(command);
+    next_row(with(prepare(run, "INSERT INTO run SELECT ?1,"
+                               "  strftime('%Y-%m-%dT%H:%M:%SZ', unixepoch() - ?2, 'unixepoch'),"
+                               "  ?2, ?3, sum(ranks * complete) < max(job_ranks), max(job_ranks) "
+                               "FROM raw_nodes"),
+                  "sdi", text, seconds, status));
+    sqlite3_free(text);
+}
+
+// Returns whether the run is partial.
+static bool merge(const struct options *options, const char *path, double seconds, int status) {
+    sqlite3 *run = create_run(path);
+    execute(run, "BEGIN");
+    execute(run, raw_tables);
+    import_nodes(run, scratch);
+    if (select_number(run, "SELECT count(*) FROM raw_nodes") == 0)
+        errx(status ?: EXIT_FAILURE,
+             "%s started no ranks, so %s was not written; record a command "
+             "that runs hlsrun or a program from hlscc",
+             options->command[0], options->output);
+    describe_run(run, options->command, seconds, status);
+    execute_step(run, choose_objects, "merging the ranks");
+    look_up_names(run);
+    execute_step(run, name_objects, "naming the objects");
+    if (options->request.share)
+        execute_step(run, derive_sharing, "comparing the ranks");
+    if (options->request.cache)
+        execute_step(run, derive_misses, "adding up the misses");
+    execute(run, "COMMIT");
+    for (sqlite3_stmt *note = prepare(run, "SELECT text FROM notes"); next_row(note);)
+        warnx("%s", text_at(note, 0));
+    bool is_partial = select_number(run, "SELECT partial FROM run");
+    close_run(run);
+    return is_partial;
+}
+
+int record_command(int argc, char **argv) {
+    struct options options = parse_options(argc, argv);
+    bool keeps_old = holds_complete_run(options.output);
+    char *spare = hls_format("%s.partial", options.output);
+    if (keeps_old)
+        holds_complete_run(spare);
+    make_scratch(&options);
+    double start = seconds_now();
+    int status = run_job(options.command, scratch);
+    last_heard = seconds_now();
+
+    char *path = hls_format("%s/run", scratch);
+    bool is_partial = merge(&options, path, last_heard - start, status);
+    const char *output = is_partial && keeps_old ? spare : options.output;
+    if (rename(path, output) != 0)
+        err(EXIT_FAILURE, "cannot write %s", output);
+    warnx("wrote %s%s; see 'hlsprof report %s'", is_partial ? "a partial run to " : "", output,
+          output);
+    free(path);
+    free(spare);
+    return status;
+}

@@ -1,0 +1,103 @@
+-- SPDX-License-Identifier: GPL-3.0-or-later
+-- Compares the ranks' digests. tools/collector/share.c says how they were taken.
+INSERT INTO measurements VALUES
+    ('share', 'sampled', 'last contents were compared whole, and earlier ones at some collectives');
+UPDATE measurements SET detail = 'contents were compared at some collectives, large ones in part'
+WHERE name = 'share' AND (SELECT partial FROM run);
+
+INSERT INTO notes
+SELECT 'one rank has nobody to share with; record with two or more' FROM run WHERE ranks = 1;
+
+INSERT INTO phases
+SELECT id, nullif(number, (1 << 31) - 1), call,
+       iif(frames = '[]', NULL, (SELECT count(*) FROM chosen) + id)
+FROM checks;
+
+-- An object that some rank lacks is not equal.
+CREATE TEMP TABLE compared (key INTEGER, phase INTEGER, is_equal, has_data, bytes,
+                            PRIMARY KEY (key, phase));
+INSERT INTO compared
+SELECT key, checks.id,
+       count(*) = (SELECT sum(ranks) FROM nodes)
+       AND (min(sample_plain) = max(sample_plain) OR min(sample_translated) = max(sample_translated))
+       AND (min(whole_plain) IS max(whole_plain) OR min(whole_translated) = max(whole_translated)),
+       max(ifnull(whole_plain, sample_plain) != 0), max(bytes)
+FROM raw_digests JOIN checks ON number = phase GROUP BY key, checks.id;
+
+-- The private objects at the last check.
+CREATE TEMP TABLE ended (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, holder, is_equal,
+                         has_data, bytes, first_phase, last_unequal);
+INSERT INTO ended
+SELECT id, key, kind, size, holder, is_equal, has_data, min(bytes, size),
+       (SELECT min(phase) FROM compared WHERE key = chosen.key),
+       (SELECT max(phase) FROM compared WHERE key = chosen.key AND NOT is_equal)
+FROM chosen JOIN compared USING (key)
+WHERE phase = (SELECT max(id) FROM checks) AND NOT is_temporary AND NOT is_shared
+      AND (SELECT sum(ranks) FROM nodes) > 1;
+
+INSERT INTO sharing (object, verdict, since, bytes, saved)
+SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, first_phase), bytes,
+       (SELECT sum(saved) FROM (
+            SELECT sum(min(bytes, size)) - max(min(bytes, size)) AS saved FROM raw_digests
+            WHERE key = ended.key AND phase = (SELECT max(number) FROM checks) GROUP BY node))
+FROM ended WHERE is_equal AND has_data AND bytes >= 4096;
+
+-- A heap object is shared through a global that leads to it by way of objects that are all equal.
+WITH RECURSIVE ways (object, link) AS (
+    SELECT object, object FROM sharing
+    UNION
+    SELECT object, outer_link.id FROM ways JOIN ended ON ended.id = link
+    JOIN ended AS outer_link ON outer_link.key = ended.holder WHERE outer_link.is_equal)
+UPDATE sharing SET variable = link
+FROM ways JOIN ended ON id = link WHERE ways.object = sharing.object AND kind = 'global';
+
+WITH spelled AS (
+    SELECT object, iif(variable, ifnull(name, demangle(symbol)), 'common') AS word,
+           iif(coalesce(declarations.is_fortran,
+                        (SELECT max(is_fortran) FROM places
+                         WHERE frame = (SELECT frames ->> 0 FROM chosen WHERE id = object)),
+                        symbol GLOB '__*_MOD_*'),
+               '!$hls', '#pragma hls') AS lead
+    FROM sharing LEFT JOIN chosen ON id = variable LEFT JOIN declarations ON frame = frames ->> 0)
+UPDATE sharing
+SET "pragma" = format('%s node(%s)%s', lead, word, iif(verdict = 'converges', ' concurrent', '')),
+    single = format('%s single(%s)', lead, word)
+FROM spelled WHERE spelled.object = sharing.object;
+
+-- If only whole hashes show a change, it may have been in any phase between them.
+INSERT INTO changes
+WITH seen AS MATERIALIZED (
+    SELECT object, raw_digests.rank, checks.id AS phase, sample_plain AS sample, whole_plain AS whole
+    FROM sharing JOIN ended ON ended.id = object JOIN raw_digests USING (key)
+    JOIN checks ON number = raw_digests.phase)
+SELECT object, phase
+FROM (SELECT *, lag(sample, 1, 0) OVER history AS earlier FROM seen
+      WINDOW history AS (PARTITION BY object, rank ORDER BY phase))
+WHERE sample != earlier
+UNION
+SELECT object, checks.id
+FROM (SELECT *, lag(phase, 1, 0) OVER history AS earlier_phase,
+             whole != lag(whole, 1, 0) OVER history
+             AND sample = lag(sample, 1, 0) OVER history AS is_hidden
+      FROM seen WHERE whole IS NOT NULL WINDOW history AS (PARTITION BY object, rank ORDER BY phase))
+JOIN checks ON checks.id > earlier_phase AND checks.id <= phase
+WHERE is_hidden;
+
+CREATE TEMP TABLE equal_slices AS
+SELECT id AS object, start, min(stop, size) AS stop, max(raw_parts.bytes) AS bytes,
+       sum(raw_parts.bytes) - max(raw_parts.bytes) * count(DISTINCT node) AS saved
+FROM raw_parts JOIN ended USING (key) WHERE NOT is_equal
+GROUP BY id, start, raw_parts.stop
+HAVING count(*) = (SELECT sum(ranks) FROM nodes)
+       AND (min(plain) = max(plain) OR min(translated) = max(translated));
+
+INSERT INTO sharing (object, verdict, since, bytes, saved)
+SELECT object, 'parts', (SELECT max(id) FROM checks), sum(bytes), max(sum(saved), 0)
+FROM equal_slices GROUP BY object HAVING sum(bytes) >= 65536;
+
+-- Slices that touch are joined: within such a run, the bytes left out before each are the same.
+INSERT INTO equal_parts
+SELECT object, min(start), max(stop)
+FROM (SELECT *, stop - sum(stop - start) OVER (PARTITION BY object ORDER BY start) AS left_out
+      FROM equal_slices WHERE object IN (SELECT object FROM sharing))
+GROUP BY object, left_out;
