@@ -3,7 +3,7 @@
 # benchmarks, `ROUNDS` sets how often each runs, and `QUICK=1` only shows that they work.
 
 BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
-COMPARED := messages shared crowd idle
+COMPARED := messages shared pending crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale per-cache/mesh per-cache/matrix \
     $(foreach library,hls openmpi,$(library)/bench/access) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))

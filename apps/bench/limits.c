@@ -70,7 +70,7 @@ static void *run(void *argument) {
     int thread = argument != NULL;
     bind_to_nth_processor(thread);
     pass_baton(thread);
-    for (size_t bytes = 64 << 10; bytes <= LARGEST; bytes *= 16)
+    for (size_t bytes = 64 << 10; bytes <= LARGEST; bytes *= 4)
         for (int threads = 1; threads <= 2; threads++)
             copy(thread, threads, bytes);
     return NULL;

@@ -9,7 +9,8 @@ enum {
     LARGEST = 16 << 20,
     WINDOW = 64,
     SMALL = 1024,
-    BLOCK = 8
+    BLOCK = 8,
+    WARM_UP_STEPS = 1000
 };
 static const double BATCH_SECONDS = 1e-3;
 
@@ -198,6 +199,8 @@ int main(int argc, char **argv) {
     MPI_Win_allocate(LARGEST, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
     memset(exposed, 0, LARGEST);
     MPI_Win_lock_all(0, window);
+    bytes = SMALL; // The libraries set up their queues as messages first pass through them.
+    time_steps(&(struct trial){.step = ping_pong}, WARM_UP_STEPS);
     for (const struct sweep *sweep = sweeps; sweep < sweeps + sizeof sweeps / sizeof *sweeps;
          sweep++) {
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {

@@ -25,7 +25,7 @@ function label(point) {
 }
 
 function comparison(point,    ratios) {
-    ratios = sprintf("%.2f / %.2f", ratio(best, point), ratio(median, point))
+    ratios = ratio(best, point) ? sprintf("%.2f / %.2f", ratio(best, point), ratio(median, point)) : "-"
     return sprintf(COMPARISON, label(point), pair(point, "hls"),
                    pair(point, (point, "plain") in best ? "plain" : "openmpi"),
                    pair(point, "mpich"), ratios)
@@ -120,7 +120,7 @@ END {
             add_cache(point)
         else if (name[point] ~ /^memory-/)
             add_memory(point)
-        else if (ratio(best, point))
+        else if ((point, "hls") in best)
             print comparison(point) >"table.txt"
     }
     heading = heading sprintf(TARGET, "target", "by the median")

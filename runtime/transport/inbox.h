@@ -18,8 +18,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// With a quarter of this ring, a stream of the longest letters ran at half the rate.
 enum {
-    HLS_INBOX_LINES = 512,
+    HLS_INBOX_LINES = 2048,
     HLS_LETTER_LINES = 65, // At most.
     HLS_STAMP_SHIFT = 8,   // A stamp is the ticket, then the letter's length in lines.
 };
