@@ -18,6 +18,7 @@ const ggc_root_tab roots[] = {
 };
 
 bool warns_about_private_data = true;
+bool profiles;
 void (*front_end_parse_file)();
 
 // No event marks the end of parsing.
@@ -54,12 +55,15 @@ struct lowering_pass : gimple_opt_pass {
 bool read_arguments(const plugin_name_args &plugin) {
     for (int index = 0; index < plugin.argc; index++) {
         const plugin_argument &argument = plugin.argv[index];
-        if (strcmp(argument.key, "no-warn-private") != 0 || argument.value) {
-            error("unknown argument %qs of the HLS plugin; its only one is %qs", argument.key,
-                  "no-warn-private");
+        if (!argument.value && strcmp(argument.key, "no-warn-private") == 0) {
+            warns_about_private_data = false;
+        } else if (!argument.value && strcmp(argument.key, "profile") == 0) {
+            profiles = true;
+        } else {
+            error("unknown argument %qs of the HLS plugin; it takes %qs and %qs", argument.key,
+                  "no-warn-private", "profile");
             return false;
         }
-        warns_about_private_data = false;
     }
     return true;
 }
@@ -78,6 +82,8 @@ void register_steps(const char *name) {
     // The last place that every optimisation level reaches, and after the sanitizers' passes.
     register_pass_info pass = {new lowering_pass, "optimized", 1, PASS_POS_INSERT_BEFORE};
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+    if (profiles)
+        register_profile(name);
     register_callback(
         name, PLUGIN_FINISH_UNIT, [](void *, void *) { reserve_plain_names(); }, nullptr);
 }

@@ -30,6 +30,7 @@ void retire_variables();
 // In each function, after its last optimisation on trees.
 void guard_function_pointers(function *body);
 void lower_accesses(function *body);
+void register_profile(const char *plugin); // Adds a pass after those two.
 
 // At the end of the assembly file.
 void reserve_plain_names();
