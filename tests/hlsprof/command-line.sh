@@ -15,7 +15,7 @@ refused 'record has no option --chace' record --chace -- true
 refused 'record has no option -n' record -n 4 ./app
 refused '-o needs a value' record -o
 refused 'record needs a file and a command' record -o run.db
-refused 'report takes one recorded run' text
+refused 'report takes one recorded run' report
 for size in 0 -1 12 1T lots ''; do
     refused "--cache-size is '$size'; give a size from 1K to 16G" record --cache-size "$size" -- true
 done
