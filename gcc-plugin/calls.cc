@@ -123,4 +123,12 @@ tree build_once_per_instance(const variable &item, tree body) {
                    body, build_call(item.location, entry::initialize_done, address_of(item)));
 }
 
+void add_constructor(tree body, int priority) {
+    if (!body)
+        return;
+    cgraph_build_static_cdtor('I', body, priority);
+    // Gives it a flow graph, which OpenMP offloading expects, and records the variables it uses.
+    symtab->process_new_functions();
+}
+
 } // namespace hls

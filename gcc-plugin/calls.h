@@ -53,4 +53,7 @@ enum {
     INITIALIZE_PRIORITY = 2
 };
 
+// Adds a constructor to the file, unless `body` is empty.
+void add_constructor(tree body, int priority);
+
 } // namespace hls

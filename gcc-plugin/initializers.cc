@@ -93,8 +93,7 @@ void move_initializers() {
     tree body = NULL_TREE;
     for (varpool_node *node : holders_of_addresses())
         append_to_statement_list(take_stores(node), &body);
-    if (body)
-        cgraph_build_static_cdtor('I', body, INITIALIZE_PRIORITY);
+    add_constructor(body, INITIALIZE_PRIORITY);
 }
 
 } // namespace hls

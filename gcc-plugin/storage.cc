@@ -101,8 +101,6 @@ static void append_attach(const variable &item, tree *body) {
 }
 
 void define_descriptors() {
-    // The constructor of move_initializers may hold the only use of a variable.
-    symtab->process_new_functions();
     tree attachments = NULL_TREE;
     for (auto &[uid, item] : variables) {
         item.symbol = std::string(plain_symbol(item)) + ".hls";
@@ -114,8 +112,7 @@ void define_descriptors() {
         if (item.descriptor || (node && node->referred_to_p()))
             append_attach(item, &attachments);
     }
-    if (attachments)
-        cgraph_build_static_cdtor('I', attachments, ATTACH_PRIORITY);
+    add_constructor(attachments, ATTACH_PRIORITY);
 }
 
 // Tells debuggers that the variable is where its descriptor points.

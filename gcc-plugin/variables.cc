@@ -51,6 +51,9 @@ static const char *obstacle(tree decl) {
         return "it must lie in a named section";
     if (lookup_attribute("alias", DECL_ATTRIBUTES(decl)))
         return "it is an alias";
+    if (lookup_attribute("omp declare target", DECL_ATTRIBUTES(decl)) ||
+        lookup_attribute("omp declare target link", DECL_ATTRIBUTES(decl)))
+        return "it is declared for an accelerator; map it in the target region instead";
     if (!target_is_supported())
         return "HLS supports only 64-bit x86 code";
     return nullptr;

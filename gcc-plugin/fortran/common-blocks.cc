@@ -122,8 +122,7 @@ void check_block_sizes() {
     for (const auto &[uid, item] : variables)
         if (is_block(item.decl))
             append_to_statement_list_force(build_size_check(item), &checks);
-    if (checks)
-        cgraph_build_static_cdtor('I', checks, INITIALIZE_PRIORITY);
+    add_constructor(checks, INITIALIZE_PRIORITY);
 }
 
 // GCC describes the members of a block to debuggers with each function that declares it.

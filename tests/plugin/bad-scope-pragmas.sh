@@ -47,11 +47,13 @@ void automatic(int parameter) {
 END
 
 expect_diagnostics later.c -fopenmp <<'END'
-int per_thread, aliased;
+int per_thread, aliased, offloaded;
 extern int optional;
 #pragma hls node(per_thread) // error: it is thread-local
 #pragma hls node(optional) // error: it is a weak reference
 #pragma hls node(aliased)
+#pragma hls node(offloaded) // error: it is declared for an accelerator
+#pragma omp declare target(offloaded)
 #pragma omp threadprivate(per_thread)
 extern int optional __attribute__((weak));
 extern int other __attribute__((alias("aliased"))); // error: 'aliased' cannot have an alias

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// A rank's OpenMP threads see its instance, and their private copies stay private.
+// A rank's OpenMP threads and target regions see its instance; their private copies stay private.
 // ranks: 1 3
 // flags: -fopenmp
 #include "tests/check.h"
@@ -27,5 +27,9 @@ int main(int argc, char **argv) {
         CHECK_EQUAL(COUNT * (COUNT - 1) / 2, total);
     }
     CHECK_EQUAL(5 + COUNT * (COUNT - 1) / 2, total);
+    long last = 0;
+#pragma omp target map(to : table) map(from : last)
+    last = table[COUNT - 1];
+    CHECK_EQUAL(COUNT - 1, last);
     MPI_Finalize();
 }
