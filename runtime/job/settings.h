@@ -15,7 +15,7 @@
 #define HLS_SETTING_REPORT_BINDINGS HLS_SETTING_PREFIX "REPORT_BINDINGS"
 #define HLS_SETTING_TAG_OUTPUT HLS_SETTING_PREFIX "TAG_OUTPUT"
 #define HLS_SETTING_RECORD HLS_SETTING_PREFIX "RECORD" // A folder, set by hlsprof.
-#define HLS_SETTING_GDB HLS_SETTING_PREFIX "GDB" // The path of hlsrun.
+#define HLS_SETTING_GDB HLS_SETTING_PREFIX "GDB"       // The path of hlsrun.
 
 // Set for hlsrun by a program that was started without it, to its argv[0].
 #define HLS_SETTING_STARTED_AS HLS_SETTING_PREFIX "STARTED_AS"

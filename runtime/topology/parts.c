@@ -87,7 +87,7 @@ static hwloc_obj_t socket_of(hwloc_obj_t thread) {
 }
 
 static hwloc_obj_t cache_of(hwloc_obj_t thread, unsigned level) {
-    for (hwloc_obj_t part = thread; part; part = part->parent)
+    for (hwloc_obj_t part = thread->parent; part; part = part->parent)
         if (hwloc_obj_type_is_dcache(part->type) && part->attr->cache.depth >= level)
             return part;
     return socket_of(thread);
@@ -95,7 +95,7 @@ static hwloc_obj_t cache_of(hwloc_obj_t thread, unsigned level) {
 
 static hwloc_obj_t last_cache_of(hwloc_obj_t thread) {
     hwloc_obj_t last = NULL;
-    for (hwloc_obj_t part = thread; part; part = part->parent)
+    for (hwloc_obj_t part = thread->parent; part; part = part->parent)
         if (hwloc_obj_type_is_dcache(part->type))
             last = part;
     return last ?: socket_of(thread);

@@ -26,7 +26,7 @@ END
 expect_diagnostics fixed.f <<'END'
       SAVE A
 C$HLSNODE(A) ! Error: this line continues no directive
-      END
+      END PROGRAM
 END
 expect_diagnostics pairs.f90 <<'END'
 integer, save :: a
