@@ -2,6 +2,7 @@
 // An HLS variable takes no room in the program. In its place stands a descriptor, `name.hls`,
 // which a constructor hands to the runtime, and which then holds the address of the instance.
 #include "gcc-plugin/calls.h"
+#include "gcc-plugin/placement.h"
 #include "gcc-plugin/plugin.h"
 #include "gcc-plugin/target.h"
 
@@ -55,7 +56,7 @@ static tree build_descriptor_value(const variable &item) {
     // The vectoriser may yet raise the alignment to that of the widest vector.
     fields.alignment = MAX(DECL_ALIGN_UNIT(item.decl), 64);
     fields.scope = item.scope;
-    fields.flags = item.flags;
+    store_flags(item.flags, &fields);
     uint64_t numbers[sizeof fields / sizeof(uint64_t)];
     memcpy(numbers, &fields, sizeof numbers);
 

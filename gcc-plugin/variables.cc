@@ -4,6 +4,7 @@
 
 #include <diagnostic-core.h>
 
+#include "gcc-plugin/placement.h"
 #include "gcc-plugin/plugin.h"
 #include "gcc-plugin/target.h"
 
@@ -73,7 +74,7 @@ void declare_scope(location_t location, tree decl, unsigned scope, unsigned flag
     if (!known) {
         variables[DECL_UID(decl)] = {keep(decl), location, scope, flags, {}, NULL_TREE};
     } else if (known->scope == scope) {
-        known->flags |= flags;
+        merge_flags(location, known, flags);
     } else {
         auto_diagnostic_group group;
         error_at(location, "%qD cannot have scope %qs: it already has scope %qs", decl,

@@ -46,7 +46,7 @@ void *hls_realloc(hls_kind_t kind, void *block, size_t size) __attribute__((__al
 /* The same as free. */
 void hls_free(void *block);
 
-/* Returns 1 if there is memory of this kind near all the cores that a new block would be for, and
+/* Returns 1 if there is memory of this kind near the cores that a new block would be for, and
  * else 0. */
 int hls_kind_available(hls_kind_t kind);
 

@@ -9,6 +9,7 @@
 // Each function that returns false has reported an error; GCC then skips the rest of the line.
 #include "gcc-plugin/c-family/c-family.h"
 #include "gcc-plugin/cxx/cxx.h"
+#include "gcc-plugin/placement.h"
 #include "gcc-plugin/plugin.h"
 
 namespace hls {
@@ -146,16 +147,11 @@ bool parser::parse_level(unsigned *scope, token argument) const {
     return true;
 }
 
-// `kind` and `policy` have one value each that needs no placement.
-bool check_placement(token clause, token argument) {
-    const char *usual = clause.is("kind") ? "default" : "preferred";
-    if (argument.is(usual))
-        return true;
+bool parse_placement(token clause, token argument, unsigned *flags) {
     if (argument.is_word())
-        error_at(argument.location, "%<%E(%E)%> is not supported yet; use %<%E(%s)%>", clause.value,
-                 argument.value, clause.value, usual);
-    else
-        error_at(argument.location, "expected a name after %<%E(%>", clause.value);
+        return add_placement(argument.location, IDENTIFIER_POINTER(clause.value),
+                             IDENTIFIER_POINTER(argument.value), flags);
+    error_at(argument.location, "expected a name after %<%E(%>", clause.value);
     return false;
 }
 
@@ -170,8 +166,7 @@ bool parser::parse_scope_clause(unsigned *scope, unsigned *flags) {
     token clause = advance();
     if (!expect(CPP_OPEN_PAREN, "("))
         return false;
-    bool is_valid = clause.is("level") ? parse_level(scope, next) : check_placement(clause, next);
-    if (!is_valid)
+    if (!(clause.is("level") ? parse_level(scope, next) : parse_placement(clause, next, flags)))
         return false;
     advance();
     return expect(CPP_CLOSE_PAREN, ")");

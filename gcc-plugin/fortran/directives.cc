@@ -10,6 +10,7 @@
 // Fixed form has lost its blanks, so a keyword ends where its spelling does. Each function that
 // returns false, other than `accept`, has reported an error.
 #include "gcc-plugin/fortran/fortran.h"
+#include "gcc-plugin/placement.h"
 
 namespace hls::fortran {
 namespace {
@@ -38,7 +39,7 @@ class parser {
     std::string word();
     bool parse_mentions();
     bool parse_level();
-    bool parse_placement(const char *clause, const char *usual);
+    bool parse_placement(const char *clause);
     bool parse_scope_clauses();
 };
 
@@ -119,13 +120,8 @@ bool parser::parse_level() {
     return true;
 }
 
-// `kind` and `policy` have one value each that needs no placement.
-bool parser::parse_placement(const char *clause, const char *usual) {
-    std::string value = word();
-    if (value != usual)
-        error_at(result.location, "%<%s(%s)%> is not supported yet; use %<%s(%s)%>", clause,
-                 value.c_str(), clause, usual);
-    return value == usual;
+bool parser::parse_placement(const char *clause) {
+    return add_placement(result.location, clause, word().c_str(), &result.flags);
 }
 
 bool parser::parse_scope_clauses() {
@@ -139,9 +135,9 @@ bool parser::parse_scope_clauses() {
         else if (accept_once("level"))
             is_valid = expect("(") && parse_level() && expect(")");
         else if (accept_once("kind"))
-            is_valid = expect("(") && parse_placement("kind", "default") && expect(")");
+            is_valid = expect("(") && parse_placement("kind") && expect(")");
         else if (accept_once("policy"))
-            is_valid = expect("(") && parse_placement("policy", "preferred") && expect(")");
+            is_valid = expect("(") && parse_placement("policy") && expect(")");
         else
             return expect_end("level, kind, policy and concurrent, once each");
     }

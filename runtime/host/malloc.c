@@ -2,14 +2,13 @@
 // The malloc family of the whole process. It has to be in the host, ahead of every other library,
 // because the C library itself frees and resizes blocks that programs hand it (getline does).
 //
-// New blocks come from the thread's current HLS heap, if it has one, and old ones go back to where
-// their address says. All else passes to the next allocator, which may be a preloaded one or a
-// sanitizer's, for the price of a test and a jump.
+// The runtime serves the blocks of a `single` and those that are placed on a kind of memory, and
+// old ones go back to where their address says. All else passes to the next allocator, which may be
+// a preloaded one or a sanitizer's, for the price of a test and a jump.
 #include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/storage/heap.h"
-#include "runtime/storage/shared.h"
+#include "runtime/placement/blocks.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -19,10 +18,13 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-// Whether the caller of the enclosing function gets its block from an HLS heap.
-#define WANTS_HEAP()                                      \
-    (__builtin_expect(hls_current_heap != NULL, false) && \
-     !hls_allocates_for_libc(__builtin_return_address(0)))
+#define CALLER __builtin_return_address(0)
+#define CALL_FROM(caller) ((struct hls_call){caller, __builtin_frame_address(0)})
+
+// The full form of a function, kept apart so that its common case needs no stack frame. It too
+// jumps to the next allocator, because LeakSanitizer knows the dynamic linker's blocks by the
+// caller.
+#define SLOW __attribute__((noinline)) static
 
 #define NEXT(function) \
     (__builtin_expect(!next.function, false) ? find_next() : (void)0, next.function)
@@ -37,6 +39,9 @@ static struct {
     typeof(posix_memalign) *posix_memalign;
     typeof(malloc_usable_size) *malloc_usable_size;
 } next;
+
+// At first it lets nothing pass, so the common cases need not test whether `next` is known.
+struct hls_sieve malloc_sieve = {.blocks.size = UINTPTR_MAX, .is_on = true};
 
 // Runs at the first call, before there are threads. It finds them all at once, because dlsym
 // frees the message of an earlier failure, and so needs `free` to work.
@@ -57,63 +62,116 @@ static size_t product(size_t count, size_t size) {
     return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
 }
 
-// As in the C library, an alignment that is no power of two means the next one.
-static void *allocate_aligned(size_t alignment, size_t size) {
-    size_t power = 1;
-    while (power < alignment && power <= SIZE_MAX / 2)
-        power *= 2;
-    return hls_heap_allocate(hls_current_heap, size, power, false);
+static inline bool is_ordinary_request(size_t size, const void *caller) {
+    if (__builtin_expect(!((uintptr_t)hls_current_heap | malloc_sieve.is_on), true))
+        return true;
+    return !hls_current_heap && size < malloc_sieve.smallest && hls_is_plain(&malloc_sieve, caller);
+}
+
+static inline bool is_ordinary_block(const void *block) {
+    return (uintptr_t)block - malloc_sieve.blocks.start >= malloc_sieve.blocks.size;
+}
+
+static bool is_heap_block(const void *block) {
+    return malloc_sieve.asks && !is_ordinary_block(block);
+}
+
+static void *place(struct hls_request request, struct hls_call call) {
+    return malloc_sieve.asks ? hls_place_block(request, call) : HLS_NOT_PLACED;
+}
+
+SLOW void *malloc_for(size_t size, const void *caller) {
+    void *block = place((struct hls_request){.size = size}, CALL_FROM(caller));
+    return block == HLS_NOT_PLACED ? NEXT(malloc)(size) : block;
 }
 
 HLS_EXPORT void *malloc(size_t size) {
-    if (WANTS_HEAP())
-        return hls_heap_allocate(hls_current_heap, size, 0, false);
-    return NEXT(malloc)(size);
+    if (__builtin_expect(is_ordinary_request(size, CALLER), true))
+        return next.malloc(size);
+    return malloc_for(size, CALLER);
+}
+
+SLOW void *calloc_for(size_t count, size_t size, const void *caller) {
+    void *block =
+        place((struct hls_request){product(count, size), .zero = true}, CALL_FROM(caller));
+    return block == HLS_NOT_PLACED ? NEXT(calloc)(count, size) : block;
 }
 
 HLS_EXPORT void *calloc(size_t count, size_t size) {
-    if (WANTS_HEAP())
-        return hls_heap_allocate(hls_current_heap, product(count, size), 0, true);
-    return NEXT(calloc)(count, size);
+    if (__builtin_expect(is_ordinary_request(count * size, CALLER), true))
+        return next.calloc(count, size);
+    return calloc_for(count, size, CALLER);
 }
 
-HLS_EXPORT void free(void *block) {
-    if (__builtin_expect(hls_is_shared(block), false))
+SLOW void free_any(void *block) {
+    if (is_heap_block(block))
         hls_heap_free(block);
     else
         NEXT(free)(block);
 }
 
-// A private block stays private, since it may be a library's own.
+HLS_EXPORT void free(void *block) {
+    if (__builtin_expect(is_ordinary_block(block), true))
+        next.free(block);
+    else
+        free_any(block);
+}
+
+SLOW void *realloc_for(void *block, size_t size, const void *caller) {
+    if (!block)
+        return malloc_for(size, caller);
+    if (size == 0 && is_heap_block(block)) {
+        hls_heap_free(block);
+        return NULL;
+    }
+    bool asks = size > 0 && malloc_sieve.asks;
+    void *resized = asks ? hls_place_resized(block, size, CALL_FROM(caller)) : HLS_NOT_PLACED;
+    return resized == HLS_NOT_PLACED ? NEXT(realloc)(block, size) : resized;
+}
+
+static inline void *resize(void *block, size_t size, const void *caller) {
+    if (__builtin_expect(is_ordinary_block(block) && is_ordinary_request(size, caller), true))
+        return next.realloc(block, size);
+    return realloc_for(block, size, caller);
+}
+
 HLS_EXPORT void *realloc(void *block, size_t size) {
-    if (!block && WANTS_HEAP())
-        return hls_heap_allocate(hls_current_heap, size, 0, false);
-    if (!hls_is_shared(block))
-        return NEXT(realloc)(block, size);
-    if (size > 0)
-        return hls_heap_resize(block, size);
-    hls_heap_free(block);
-    return NULL;
+    return resize(block, size, CALLER);
 }
 
 HLS_EXPORT void *reallocarray(void *block, size_t count, size_t size) {
-    return realloc(block, product(count, size));
+    return resize(block, product(count, size), CALLER);
+}
+
+// As in the C library, an alignment that is no power of two means the next one.
+static void *place_aligned(size_t alignment, size_t size, struct hls_call call) {
+    if (is_ordinary_request(size, call.caller) || alignment > SIZE_MAX / 2 + 1)
+        return HLS_NOT_PLACED;
+    size_t power = 1;
+    while (power < alignment)
+        power *= 2;
+    return place((struct hls_request){size, .alignment = power}, call);
+}
+
+static void *memalign_for(size_t alignment, size_t size, const void *caller) {
+    void *block = place_aligned(alignment, size, CALL_FROM(caller));
+    return block == HLS_NOT_PLACED ? NEXT(memalign)(alignment, size) : block;
 }
 
 HLS_EXPORT void *memalign(size_t alignment, size_t size) {
-    return WANTS_HEAP() ? allocate_aligned(alignment, size) : NEXT(memalign)(alignment, size);
+    return memalign_for(alignment, size, CALLER);
 }
 
 HLS_EXPORT void *aligned_alloc(size_t alignment, size_t size) {
-    return WANTS_HEAP() ? allocate_aligned(alignment, size) : NEXT(aligned_alloc)(alignment, size);
+    void *block = place_aligned(alignment, size, CALL_FROM(CALLER));
+    return block == HLS_NOT_PLACED ? NEXT(aligned_alloc)(alignment, size) : block;
 }
 
 HLS_EXPORT int posix_memalign(void **result, size_t alignment, size_t size) {
-    if (!WANTS_HEAP())
+    bool is_valid = alignment >= sizeof(void *) && powerof2(alignment);
+    void *block = is_valid ? place_aligned(alignment, size, CALL_FROM(CALLER)) : HLS_NOT_PLACED;
+    if (block == HLS_NOT_PLACED)
         return NEXT(posix_memalign)(result, alignment, size);
-    if (alignment < sizeof(void *) || !powerof2(alignment))
-        return EINVAL;
-    void *block = allocate_aligned(alignment, size);
     if (!block)
         return ENOMEM;
     *result = block;
@@ -121,16 +179,16 @@ HLS_EXPORT int posix_memalign(void **result, size_t alignment, size_t size) {
 }
 
 HLS_EXPORT void *valloc(size_t size) {
-    return memalign(getpagesize(), size);
+    return memalign_for(getpagesize(), size, CALLER);
 }
 
 HLS_EXPORT void *pvalloc(size_t size) {
     size_t page = getpagesize();
-    return memalign(page, product(size / page + (size % page != 0), page));
+    return memalign_for(page, product(size / page + (size % page != 0), page), CALLER);
 }
 
 HLS_EXPORT size_t malloc_usable_size(void *block) {
-    return hls_is_shared(block) ? hls_heap_block_size(block) : NEXT(malloc_usable_size)(block);
+    return is_heap_block(block) ? hls_heap_block_size(block) : NEXT(malloc_usable_size)(block);
 }
 
 // A library with a malloc but no free only decorates the blocks of the C library, as OpenFOAM's

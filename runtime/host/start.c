@@ -5,6 +5,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/settings.h"
 #include "runtime/loader/loader.h"
+#include "runtime/placement/blocks.h"
 #include "runtime/process/process.h"
 #include "runtime/record/record.h"
 #include "runtime/storage/storage.h"
@@ -95,10 +96,12 @@ static void start_runtime(void) {
     hls_waiting_start();
     hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     stop_insisting_on_memory();
-    hls_storage_start();
+    hls_storage_start(getenv(HLS_SETTING_REPORT));
     hls_sync_start();
     hls_record_start(getenv(HLS_SETTING_RECORD));
     hls_loader_start(hls_run_program, getenv(HLS_SETTING_GDB));
+    hls_placement_start(&malloc_sieve, getenv(HLS_SETTING_PLACEMENT),
+                        getenv(HLS_SETTING_AUTO_PLACE));
 }
 
 static int run_job(int argc, char **argv, char **environment) {
@@ -124,6 +127,7 @@ static int run_job(int argc, char **argv, char **environment) {
     if (hls_collector)
         hls_collector->finish();
     hls_warn_of_unshared_names();
+    hls_placement_finish();
     if (check && hls_check_report())
         status = status ?: EXIT_FAILURE;
     if (report)

@@ -18,8 +18,11 @@ static const char help[] =
     "Runs the ranks of an MPI program as threads of one process.\n"
     "\n"
     "  -n, -np N               number of ranks (default: one per core)\n"
-    "  --report                at exit, list the HLS variables and the memory saved\n"
+    "  --report                at exit, list the HLS variables and where their pages are\n"
     "  --check                 report writes to HLS data outside 'single', and then fail\n"
+    "  --placement FILE        put the variables and blocks that it lists on kinds of memory\n"
+    "  --auto-place KIND:MIN[:MAX]\n"
+    "                          put blocks of these sizes on a kind, as in high_bw:1M\n"
     "  --topology FILE|STRING  use this hwloc XML file or synthetic description\n"
     "  --share-lib NAME        load this library once instead of once per rank\n"
     "  --gdb                   run the job under gdb\n"
@@ -42,6 +45,8 @@ enum action {
     MAP_BY,
     REPORT,
     CHECK,
+    PLACEMENT,
+    AUTO_PLACE,
     REPORT_BINDINGS,
     TAG_OUTPUT,
     TIMEOUT,
@@ -70,6 +75,8 @@ static const struct option options[] = {
     {"map-by", required_argument, NULL, MAP_BY},
     {"report", no_argument, NULL, REPORT},
     {"check", no_argument, NULL, CHECK},
+    {"placement", required_argument, NULL, PLACEMENT},
+    {"auto-place", required_argument, NULL, AUTO_PLACE},
     {"report-bindings", no_argument, NULL, REPORT_BINDINGS},
     {"tag-output", no_argument, NULL, TAG_OUTPUT},
     {"timeout", required_argument, NULL, TIMEOUT},
@@ -90,7 +97,8 @@ static const char *const settings[] = {
     [TOPOLOGY] = HLS_SETTING_TOPOLOGY,     [BIND_TO] = HLS_SETTING_BIND_TO,
     [MAP_BY] = HLS_SETTING_MAP_BY,         [REPORT] = HLS_SETTING_REPORT,
     [CHECK] = HLS_SETTING_CHECK,           [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
-    [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
+    [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT, [PLACEMENT] = HLS_SETTING_PLACEMENT,
+    [AUTO_PLACE] = HLS_SETTING_AUTO_PLACE,
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 

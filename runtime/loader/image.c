@@ -26,6 +26,8 @@ struct tls_index {
 };
 void *__tls_get_addr(struct tls_index *variable);
 
+void (*hls_copy_mapped)(const char *path, char *base);
+
 static struct image *images;
 
 void hls_loader_start(void *libc, bool under_gdb) {
@@ -64,6 +66,8 @@ static void map(struct hls_module *module, int index) {
     hls_import_variables(module, index);
     initialize_tls(module, index);
     hls_announce_copy(module, index);
+    if (hls_copy_mapped)
+        hls_copy_mapped(module->path, hls_copy_base(module, index));
 }
 
 static void construct(struct hls_module *module, int index) {

@@ -26,14 +26,10 @@ struct word {
 };
 
 static const struct word kinds[] = {
-    {"default", HLS_KIND_DEFAULT},
-    {"high_bw", HLS_KIND_HIGH_BW},
-    {"low_lat", HLS_KIND_LOW_LAT},
-    {"large_cap", HLS_KIND_LARGE_CAP},
-    {"posix", HLS_KIND_DEFAULT},
-    {"memkind/hbwmalloc", HLS_KIND_HIGH_BW},
-    {"memkind/pmem", HLS_KIND_LARGE_CAP},
-    {0},
+    {"default", HLS_KIND_DEFAULT},        {"high_bw", HLS_KIND_HIGH_BW},
+    {"low_lat", HLS_KIND_LOW_LAT},        {"large_cap", HLS_KIND_LARGE_CAP},
+    {"posix", HLS_KIND_DEFAULT},          {"memkind/hbwmalloc", HLS_KIND_HIGH_BW},
+    {"memkind/pmem", HLS_KIND_LARGE_CAP}, {0},
 };
 
 static const struct word policies[] = {
@@ -112,7 +108,8 @@ static hls_kind_t parse_memory(const struct reader *reader, char *text) {
     const char *policy_name = *trim(rest) ? trim(rest) : policies->name;
     hls_kind_t kind, policy;
     if (!hls_parse_kind(kind_name, &kind))
-        reject(reader, "'%.99s' is not a kind of memory; use default, high_bw, low_lat or large_cap",
+        reject(reader,
+               "'%.99s' is not a kind of memory; use default, high_bw, low_lat or large_cap",
                kind_name);
     if (!look_up(policies, policy_name, &policy))
         reject(reader, "'%.99s' is not a policy; use preferred, bind or interleave", policy_name);
@@ -138,9 +135,9 @@ static struct hls_frame parse_frame(const struct reader *reader, const char *tex
     const char *number = cut_at_last(file, frame.is_offset ? '!' : ':');
     const char *rest = parse_number(number ?: "", frame.is_offset ? 16 : 10, &frame.number);
     frame.file = hls_format("%s", basename(trim(file)));
-    free(file);
     if (!rest || *rest || !*frame.file)
         reject(reader, "'%.99s' is not a frame; write FILE:LINE or MODULE!OFFSET", text);
+    free(file);
     return frame;
 }
 
@@ -220,8 +217,7 @@ struct hls_line *hls_read_placement(const char *path, size_t *count) {
         *strchrnul(text, '#') = '\0';
         if (!*text)
             continue;
-        if (__builtin_popcountl(*count) <= 1)
-            lines = hls_resize(lines, 2 * *count, sizeof *lines);
+        lines = hls_resize(lines, *count + 1, sizeof *lines);
         lines[(*count)++] = parse_line(&reader, text);
     }
     if (!reader.stream || ferror(reader.stream))

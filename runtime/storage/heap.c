@@ -7,13 +7,19 @@
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/storage/census.h"
 #include "runtime/storage/shared.h"
 #include "runtime/storage/space.h"
+#include "runtime/topology/topology.h"
 
 #include <errno.h>
 #include <jemalloc/jemalloc.h>
+#include <malloc.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 // The argument of "experimental.arenas_create_ext", which jemalloc's header leaves out.
 struct arena_config {
@@ -28,19 +34,68 @@ struct heap_hooks {
 
 const char *malloc_conf = "narenas:1,tcache:false";
 
+__thread int hls_allocator_depth;
+
+// Guards the making of arenas and siblings.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct hls_heap *private_heaps;
+
+// They are not inlined, because the compiler takes malloc for a built-in that reads no globals.
+__attribute__((noipa)) struct hls_heap *hls_enter_allocator(void) {
+    struct hls_heap *heap = hls_current_heap;
+    hls_current_heap = NULL;
+    hls_allocator_depth++;
+    return heap;
+}
+
+__attribute__((noipa)) void hls_leave_allocator(struct hls_heap *heap) {
+    hls_allocator_depth--;
+    hls_current_heap = heap;
+}
+
+// Ranks that have the same processors share one, so that arenas do not run out.
+void hls_heaps_start(void) {
+    int count = hls_instance_count(HLS_SCOPE_HWTHREAD);
+    private_heaps = hls_allocate(count, sizeof *private_heaps);
+    struct hls_instance *instances = hls_allocate(count, sizeof *instances);
+    for (int index = 0; index < hls_job->node_size; index++) {
+        const struct hls_instance *thread = hls_instance_around(index, HLS_SCOPE_HWTHREAD);
+        struct hls_heap *heap = &private_heaps[thread->number];
+        instances[thread->number] =
+            (struct hls_instance){HLS_SCOPE_NODE, HLS_PRIVATE, 1, thread->members};
+        *heap = (struct hls_heap){.instance = &instances[thread->number], .base = heap};
+    }
+}
+
+struct hls_heap *hls_private_heap(void) {
+    return &private_heaps[hls_instance_of(MAX(hls_current_index(), 0), HLS_SCOPE_HWTHREAD)];
+}
+
+static bool is_shared(const struct hls_heap *heap) {
+    return heap->instance->number != HLS_PRIVATE;
+}
+
+// Following each block would make --report slow for every program, so it follows only placed ones.
+static bool counts_blocks(const struct hls_heap *heap) {
+    return hls_takes_census && hls_heap_has_kind(heap);
+}
+
 static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, size_t alignment,
                              bool *zero, bool *commit, unsigned arena) {
     (void)arena;
     if (wanted)
         return NULL;
     struct hls_heap *heap = ((struct heap_hooks *)hooks)->heap;
-    // Placing the pages calls malloc, which must not come back here.
-    struct hls_heap *current = hls_current_heap;
-    hls_current_heap = NULL;
-    void *start = hls_take_space(heap->instance, heap, size, alignment);
+    struct hls_heap *current = hls_enter_allocator();
+    char *start = hls_take_space(heap->instance, heap, size, alignment);
+    struct hls_piece extent = {start, size, heap->instance, heap->wish};
     if (start)
+        hls_direct_pages(extent);
+    if (start && !counts_blocks(heap))
+        hls_census_add(extent);
+    if (start && is_shared(heap))
         HLS_IF_CHECKING(hls_check_watch(NULL, heap->instance, start, size));
-    hls_current_heap = current;
+    hls_leave_allocator(current);
     *zero = *commit = true;
     return start;
 }
@@ -79,41 +134,76 @@ static unsigned create_arena(struct hls_heap *heap) {
     unsigned arena;
     size_t size = sizeof arena;
     if (mallctl("experimental.arenas_create_ext", &arena, &size, &config, sizeof config) != 0)
-        hls_stop(EXIT_FAILURE,
-                 "cannot make a heap for '%s': memory is short, or 4,000 copies of variables have "
-                 "one already; list the same variable first in several singles",
-                 heap->name);
+        hls_stop(
+            EXIT_FAILURE,
+            "cannot make a heap for '%s': memory is short, or there are 4,000 already; list the "
+            "same variable first in several singles, or give fewer lines ranges or 'bind'",
+            heap->wish->name);
     return arena;
 }
 
 static int flags_for(struct hls_heap *heap) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (!heap->arena) {
         // jemalloc calls the C library as it starts, and that may allocate.
-        struct hls_heap *current = hls_current_heap;
-        hls_current_heap = NULL;
+        struct hls_heap *current = hls_enter_allocator();
         pthread_mutex_lock(&lock);
         if (!heap->arena)
             heap->arena = create_arena(heap);
         pthread_mutex_unlock(&lock);
-        hls_current_heap = current;
+        hls_leave_allocator(current);
     }
     return MALLOCX_ARENA(heap->arena) | MALLOCX_TCACHE_NONE;
 }
 
-// Counts `block`, which replaces `old_size` bytes, for --report. Relaxed: the sums order nothing.
-static void *account(struct hls_heap *heap, void *block, size_t old_size) {
-    if (!block) {
-        errno = ENOMEM;
-        return NULL;
+// Whether it is not enough that a block comes from pages of the right kind.
+static bool needs_work(const struct hls_wish *wish) {
+    return wish->parts || hls_binds(wish);
+}
+
+// A block remembers its wish only by its heap, so a wish that needs work has a heap to itself.
+static bool serves(const struct hls_heap *heap, const struct hls_wish *wish) {
+    return heap->wish == wish || (heap->wish && heap->wish->kind == wish->kind &&
+                                  !needs_work(wish) && !needs_work(heap->wish));
+}
+
+static struct hls_heap *heap_for(struct hls_heap *base, struct hls_wish *wish) {
+    struct hls_heap *heap = base;
+    for (; !serves(heap, wish); heap = heap->sibling) {
+        if (heap->sibling)
+            continue;
+        pthread_mutex_lock(&lock);
+        if (!heap->sibling) {
+            struct hls_heap *sibling = hls_allocate(1, sizeof *sibling);
+            *sibling = (struct hls_heap){base->name, base->instance, wish, .base = base};
+            heap->sibling = sibling;
+        }
+        pthread_mutex_unlock(&lock);
     }
+    return heap;
+}
+
+// The books of --report and --check. Relaxed: the sums order nothing.
+static void add_block(struct hls_heap *heap, struct hls_wish *wish, void *block, size_t size) {
+    if (counts_blocks(heap))
+        hls_census_add((struct hls_piece){block, size, heap->instance, wish});
+    if (!is_shared(heap))
+        return;
     HLS_IF_CHECKING(hls_check_add_block(block));
-    size_t growth = hls_heap_block_size(block) - old_size;
-    size_t bytes = atomic_fetch_add_explicit(&heap->bytes, growth, memory_order_relaxed) + growth;
-    size_t peak = atomic_load_explicit(&heap->peak_bytes, memory_order_relaxed);
-    while (bytes > peak && !atomic_compare_exchange_weak(&heap->peak_bytes, &peak, bytes)) {
+    struct hls_heap *base = heap->base;
+    size_t growth = sallocx(block, 0);
+    size_t bytes = atomic_fetch_add_explicit(&base->bytes, growth, memory_order_relaxed) + growth;
+    size_t peak = atomic_load_explicit(&base->peak_bytes, memory_order_relaxed);
+    while (bytes > peak && !atomic_compare_exchange_weak(&base->peak_bytes, &peak, bytes)) {
     }
-    return block;
+}
+
+// Returns the block's wish.
+static struct hls_wish *remove_block(struct hls_heap *heap, void *block, bool is_final) {
+    if (is_shared(heap)) {
+        atomic_fetch_sub_explicit(&heap->base->bytes, sallocx(block, 0), memory_order_relaxed);
+        HLS_IF_CHECKING(hls_check_remove_block(block));
+    }
+    return (counts_blocks(heap) ? hls_census_remove(block, is_final) : NULL) ?: heap->wish;
 }
 
 // --check follows pointers, and must not take one to the end of a block for one to the next.
@@ -121,37 +211,97 @@ static size_t padded(size_t size) {
     return size + (size == 0 || (hls_checking && size < SIZE_MAX));
 }
 
-void *hls_heap_allocate(struct hls_heap *heap, size_t size, size_t alignment, bool zero) {
+static bool do_work(struct hls_heap *heap, void *block, size_t size) {
+    struct hls_piece piece = {block, size ?: 1, heap->instance, heap->wish};
+    if (!heap->wish->parts)
+        return hls_claim_pages(piece);
+    hls_grant(piece);
+    return true;
+}
+
+static void *lack_memory(void) {
+    errno = ENOMEM;
+    return NULL;
+}
+
+static void *take_block(struct hls_heap *heap, struct hls_request request) {
     // The C library aligns even the smallest block for any type, and programs rely on it.
-    if (alignment < _Alignof(max_align_t))
-        alignment = _Alignof(max_align_t);
-    int flags = flags_for(heap) | MALLOCX_LG_ALIGN(__builtin_ctzl(alignment));
-    return account(heap, mallocx(padded(size), flags | (zero ? MALLOCX_ZERO : 0)), 0);
+    size_t alignment = heap->wish->parts ? (size_t)getpagesize() : _Alignof(max_align_t);
+    int flags =
+        flags_for(heap) | MALLOCX_LG_ALIGN(__builtin_ctzl(MAX(alignment, request.alignment)));
+    char *block = mallocx(padded(request.size), flags | (request.zero ? MALLOCX_ZERO : 0));
+    if (!block || !needs_work(heap->wish) || do_work(heap, block, request.size))
+        return block ?: lack_memory();
+    // The pages that it did get are scarce, so they go back at once.
+    size_t page = getpagesize();
+    size_t slack = MIN(-(uintptr_t)block % page, request.size);
+    madvise(block + slack, (request.size - slack) / page * page, MADV_DONTNEED);
+    dallocx(block, MALLOCX_TCACHE_NONE);
+    return lack_memory();
+}
+
+void *hls_heap_allocate(struct hls_heap *base, struct hls_wish *wish, struct hls_request request) {
+    struct hls_heap *heap = heap_for(base, wish);
+    void *block = take_block(heap, request);
+    if (block)
+        add_block(heap, wish, block, request.size);
+    return block;
+}
+
+// rallocx would give up the old block before it is known that the new one can be bound.
+static void *resize_with_work(struct hls_heap *heap, void *block, size_t size, size_t room) {
+    if (padded(size) <= room && size >= room / 2)
+        return do_work(heap, block, size) ? block : NULL;
+    void *resized = take_block(heap, (struct hls_request){.size = size});
+    if (resized) {
+        memcpy(resized, block, MIN(size, room));
+        dallocx(block, MALLOCX_TCACHE_NONE);
+    }
+    return resized;
 }
 
 void *hls_heap_resize(void *block, size_t size) {
+    size_t room = hls_heap_block_size(block);
     struct hls_heap *heap = hls_extent_at(block)->heap;
-    size_t old_size = hls_heap_block_size(block);
+    struct hls_wish *wish = remove_block(heap, block, false);
     int flags = flags_for(heap) | MALLOCX_ALIGN(_Alignof(max_align_t));
-    HLS_IF_CHECKING(hls_check_remove_block(block));
-    void *resized = account(heap, rallocx(block, padded(size), flags), old_size);
-    if (!resized)
-        HLS_IF_CHECKING(hls_check_add_block(block));
-    return resized;
+    void *resized = needs_work(wish) ? resize_with_work(heap, block, size, room)
+                                     : rallocx(block, padded(size), flags);
+    add_block(heap, wish, resized ?: block, resized ? size : room);
+    return resized ?: lack_memory();
+}
+
+void *hls_heap_move(void *block, struct hls_wish *wish, size_t size) {
+    struct hls_heap *heap = hls_heap_of(block);
+    if (heap && serves(heap, wish))
+        return hls_heap_resize(block, size);
+    void *moved = hls_heap_allocate(heap ? heap->base : hls_private_heap(), wish,
+                                    (struct hls_request){.size = size});
+    if (moved) {
+        memcpy(moved, block, MIN(size, malloc_usable_size(block)));
+        free(block);
+    }
+    return moved;
+}
+
+struct hls_heap *hls_heap_of(const void *block) {
+    if ((uintptr_t)block - hls_whole_range.start >= hls_whole_range.size)
+        return NULL;
+    struct hls_heap *heap = hls_extent_at(block)->heap;
+    if (!heap)
+        hls_stop(EXIT_FAILURE, "'%s' is an HLS variable, so it cannot be freed or resized",
+                 hls_shared_name(block));
+    return heap;
 }
 
 void hls_heap_free(void *block) {
     int saved_errno = errno;
-    struct hls_heap *heap = hls_extent_at(block)->heap;
-    atomic_fetch_sub_explicit(&heap->bytes, hls_heap_block_size(block), memory_order_relaxed);
-    HLS_IF_CHECKING(hls_check_remove_block(block));
+    remove_block(hls_heap_of(block), block, true);
     dallocx(block, MALLOCX_TCACHE_NONE);
     errno = saved_errno;
 }
 
 size_t hls_heap_block_size(const void *block) {
-    if (!hls_extent_at(block)->heap)
-        hls_stop(EXIT_FAILURE, "'%s' is an HLS variable, so it cannot be freed or resized",
-                 hls_shared_name(block));
+    hls_heap_of(block);
     return sallocx(block, 0);
 }

@@ -1,33 +1,59 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The heaps that serve malloc inside `single`: one for each copy of a variable.
+// The heaps that serve malloc inside `single`, and blocks that are placed on a kind of memory. Each
+// copy of a variable has a *base* heap, and so has the private memory of each rank. A base heap
+// gets a sibling for each other kind and policy that its owner asks for.
 #pragma once
 
 #include "runtime/export.h"
-#include "runtime/topology/instances.h"
+#include "runtime/job/memory.h"
+#include "runtime/storage/wish.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
-// Valid with `name` and `instance` set and the rest zero. It costs no more until it is used.
+// Valid with the first four members set and the rest zero. It costs no more until it is used.
 struct hls_heap {
     const char *name;
     const struct hls_instance *instance;
+    struct hls_wish *wish;
+    struct hls_heap *base;
+    struct hls_heap *_Atomic sibling;
     _Atomic unsigned arena; // jemalloc's number for it, or 0 for none yet.
-    _Atomic size_t bytes;
+    _Atomic size_t bytes;   // Of a base heap with its siblings.
     _Atomic size_t peak_bytes;
 };
 
-// `alignment` is a power of two, or 0 for malloc's. Returns NULL with errno set on failure.
-HLS_EXPORT void *hls_heap_allocate(struct hls_heap *heap, size_t size, size_t alignment, bool zero);
+struct hls_request {
+    size_t size;
+    size_t alignment; // A power of two, or 0 for malloc's.
+    bool zero;
+};
+
+// The base heap of the calling rank's private memory.
+struct hls_heap *hls_private_heap(void);
+
+// Returns NULL with errno set on failure.
+void *hls_heap_allocate(struct hls_heap *base, struct hls_wish *wish, struct hls_request request);
 
 // These take a block of any heap, on any thread. A resized block stays in its heap.
-HLS_EXPORT void *hls_heap_resize(void *block, size_t size);
+void *hls_heap_resize(void *block, size_t size);
 HLS_EXPORT void hls_heap_free(void *block);
 HLS_EXPORT size_t hls_heap_block_size(const void *block);
 
-// Whether the code at `caller` allocates for the C library's own use, and never for the program's.
-HLS_EXPORT bool hls_allocates_for_libc(const void *caller);
+// Resizes a block of any heap or of malloc, and brings it to its owner's heap for `wish`.
+void *hls_heap_move(void *block, struct hls_wish *wish, size_t size);
+
+// Returns NULL for a block of the next allocator, and stops the job for an HLS variable.
+struct hls_heap *hls_heap_of(const void *block);
+
+// Whether anything has asked where the heap's blocks should be.
+static inline bool hls_heap_has_kind(const struct hls_heap *heap) {
+    return heap != heap->base || heap->wish->kind != HLS_KIND_DEFAULT;
+}
+
+// Whether the code at `caller` allocates for the C library or the runtime, never for the program.
+bool hls_allocates_for_libc(const void *caller);
 
 // Makes `heap`, or NULL, current on the calling thread and its rank's OpenMP workers. Returns the
 // one that was.
@@ -36,6 +62,12 @@ struct hls_heap *hls_switch_heap(struct hls_heap *heap);
 // Whether OpenMP started the calling thread.
 extern __thread bool hls_is_worker __attribute__((tls_model("initial-exec")));
 
+// Bracket code that serves malloc, and whose own blocks must therefore be ordinary ones. They nest.
+extern __thread int hls_allocator_depth __attribute__((tls_model("initial-exec")));
+struct hls_heap *hls_enter_allocator(void);
+void hls_leave_allocator(struct hls_heap *heap);
+
 // Called once, before any rank starts.
+void hls_heaps_start(void);
 void hls_workers_start(void);
 void hls_find_libc_callers(void);

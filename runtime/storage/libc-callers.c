@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Streams, thread stacks' tables and the dynamic linker's records belong to one rank or to the
-// process, even when a `single` happens to make them. malloc knows them by who calls it.
+// process, even when a `single` happens to make them. So do the runtime's own objects. malloc knows
+// them by who calls it.
 #include "runtime/storage/heap.h"
 #include "runtime/storage/shared.h"
 
@@ -14,7 +15,7 @@ enum {
     STREAM_FUNCTIONS = sizeof stream_functions / sizeof *stream_functions
 };
 
-static struct hls_range callers[STREAM_FUNCTIONS + 1];
+static struct hls_range callers[STREAM_FUNCTIONS + 2];
 
 static struct hls_range range_of_function(const void *function) {
     Dl_info info;
@@ -37,6 +38,7 @@ void hls_find_libc_callers(void) {
     for (int i = 0; i < STREAM_FUNCTIONS; i++)
         callers[i] = range_of_function(dlsym(libc, stream_functions[i]));
     callers[STREAM_FUNCTIONS] = range_of_object((void *)_r_debug.r_brk);
+    callers[STREAM_FUNCTIONS + 1] = range_of_object(hls_find_libc_callers);
 }
 
 bool hls_allocates_for_libc(const void *caller) {

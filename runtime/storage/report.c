@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // hlsrun --report.
 #include "runtime/job/job.h"
+#include "runtime/kinds/nodes.h"
 #include "runtime/storage/budget.h"
+#include "runtime/storage/census.h"
 #include "runtime/storage/storage.h"
 #include "runtime/storage/variables.h"
 #include "runtime/topology/topology.h"
@@ -12,7 +14,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#define ROW "  %-*s  %-16s  %10s  %10s  %6s  %-7s  %10s\n"
+#define ROW "  %-*s  %-16s  %10s  %10s  %6s  %-9s  %10s\n"
 
 // Returns the bytes saved.
 static uint64_t print_variable(const struct hls_record *record, int name_width) {
@@ -32,12 +34,12 @@ static uint64_t print_variable(const struct hls_record *record, int name_width) 
     char count[16];
     snprintf(count, sizeof count, "%d", copies);
     dprintf(STDERR_FILENO, ROW, name_width, variable->name, hls_scope_name(variable->scope),
-            hls_size_text(variable->size).text, hls_size_text(largest_heap).text, count, "default",
-            hls_size_text(saved).text);
+            hls_size_text(variable->size).text, hls_size_text(largest_heap).text, count,
+            hls_kind_name(record->wish.kind & HLS_KIND_MASK), hls_size_text(saved).text);
     return saved;
 }
 
-void hls_print_report(void) {
+static void print_variables(void) {
     if (!hls_records) {
         dprintf(STDERR_FILENO, "hlsrun: the program has no HLS variables\n");
         return;
@@ -53,4 +55,9 @@ void hls_print_report(void) {
         saved += print_variable(record, name_width);
     dprintf(STDERR_FILENO, "  saved in all: %s (%" PRIu64 " bytes)\n", hls_size_text(saved).text,
             saved);
+}
+
+void hls_print_report(void) {
+    print_variables();
+    hls_print_census();
 }

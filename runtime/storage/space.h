@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The address space of HLS data, which is handed out in extents and never taken back.
+// The address space of HLS data and placed blocks, which is handed out in extents and never taken
+// back.
 #pragma once
 
-#include "runtime/topology/instances.h"
+#include "runtime/storage/shared.h"
+#include "runtime/storage/wish.h"
 
 #include <stddef.h>
 
@@ -12,12 +14,15 @@ struct hls_extent {
     struct hls_heap *heap; // NULL when it holds variables.
 };
 
+// hls_shared_range, and after it the space of private heaps.
+extern struct hls_range hls_whole_range;
+
 void hls_reserve_space(void);
 
-// Returns zeroed pages in the instance's memory, or NULL when the kernel or the space has no more.
+// Returns zeroed pages, or NULL when the kernel or the space has no more.
 // The thread's current heap must be NULL.
 void *hls_take_space(const struct hls_instance *instance, struct hls_heap *heap, size_t size,
                      size_t alignment);
 
-// The address must be HLS data. Takes no lock.
+// The address must be in hls_whole_range. Takes no lock.
 const struct hls_extent *hls_extent_at(const void *address);

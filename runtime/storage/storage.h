@@ -4,8 +4,10 @@
 
 #include "runtime/export.h"
 
+#include <stdbool.h>
+
 // Called once, after hls_place_ranks and before any rank starts.
-HLS_EXPORT void hls_storage_start(void);
+HLS_EXPORT void hls_storage_start(bool will_report);
 
 // A thread that a rank starts calls this after hls_set_current_index and before `routine`, so
 // that OpenMP's workers can follow their rank into the heap of a `single`.

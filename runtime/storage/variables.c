@@ -7,13 +7,13 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/budget.h"
-#include "runtime/storage/shared.h"
+#include "runtime/storage/census.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/storage.h"
+#include "runtime/storage/tree.h"
 #include "runtime/topology/topology.h"
 
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -31,6 +31,7 @@ struct slab {
 };
 
 struct hls_record *hls_records;
+void (*hls_amend_wish)(struct hls_place place, struct hls_wish *wish);
 
 // Guards the records and all below. Ranks that attach a copy wait here for its initial value.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -41,23 +42,21 @@ static struct slab *slabs[HLS_SCOPE_COUNT];
 static uint64_t promised_bytes;
 static uint64_t available_bytes;
 
-void hls_storage_start(void) {
+void hls_storage_start(bool will_report) {
+    hls_takes_census = will_report;
     hls_reserve_space();
+    hls_heaps_start();
     hls_workers_start();
     hls_find_libc_callers();
     for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++)
         slabs[scope] = hls_allocate(hls_instance_count(scope), sizeof **slabs);
 }
 
-static int compare_numbers(uintptr_t left, uintptr_t right) {
-    return (left > right) - (left < right);
-}
-
 static int compare_places(const void *left, const void *right) {
     const struct hls_place *a = left;
     const struct hls_place *b = right;
-    return compare_numbers((uintptr_t)a->module, (uintptr_t)b->module)
-               ?: compare_numbers(a->offset, b->offset);
+    return HLS_COMPARE((uintptr_t)a->module, (uintptr_t)b->module)
+               ?: HLS_COMPARE(a->offset, b->offset);
 }
 
 // Copies that overlap are equal, so a byte finds the copy that holds it.
@@ -67,20 +66,26 @@ static int compare_copies(const void *left, const void *right) {
     return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
 }
 
-static void insert(void *item, void **tree, int (*compare)(const void *, const void *)) {
-    if (!tsearch(item, tree, compare))
-        hls_stop(EXIT_FAILURE, "out of memory for the list of HLS variables");
+static void make_wishes(struct hls_record *record) {
+    const struct hls_variable *variable = record->descriptor;
+    record->wish.name = variable->name;
+    record->wish.kind = variable->kind | variable->policy << HLS_POLICY_SHIFT;
+    if (hls_amend_wish)
+        hls_amend_wish(record->place, &record->wish);
+    record->heap_wish.name = hls_format("heap of %s", variable->name);
+    record->heap_wish.kind = record->wish.kind;
 }
 
 static struct hls_record *record_at(struct hls_place place, const struct hls_variable *variable) {
-    struct hls_record **found = tfind(&place, &records_by_place, compare_places);
+    struct hls_record *found = hls_find(&place, &records_by_place, compare_places);
     if (found)
-        return *found;
+        return found;
     size_t copies = hls_instance_count(variable->scope);
     struct hls_record *record = hls_allocate(1, sizeof *record + copies * sizeof *record->copies);
     record->place = place;
     record->descriptor = variable;
-    insert(record, &records_by_place, compare_places);
+    make_wishes(record);
+    hls_insert(record, &records_by_place, compare_places);
     *end_of_records = record;
     end_of_records = &record->next;
     return record;
@@ -105,13 +110,23 @@ static void check_memory(const struct hls_variable *variable) {
         stop_for_lack(variable, "memory", available_bytes, "shrink it or widen its scope");
 }
 
-static char *take_storage(const struct hls_instance *instance, size_t size, size_t alignment) {
-    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_checking)
-        return hls_take_space(instance, NULL, size, alignment);
+static char *take_pages(struct hls_piece piece, size_t alignment) {
+    piece.start = hls_take_space(piece.instance, NULL, piece.size, alignment);
+    if (piece.start)
+        hls_grant(piece);
+    return piece.start;
+}
+
+static char *take_storage(const struct hls_instance *instance, struct hls_wish *wish, size_t size,
+                          size_t alignment) {
+    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_checking ||
+        wish->kind != HLS_KIND_DEFAULT || wish->parts)
+        return take_pages((struct hls_piece){NULL, size, instance, wish}, alignment);
     struct slab *slab = &slabs[instance->scope][instance->number];
     size_t padding = -(uintptr_t)slab->next & (alignment - 1);
     if (padding + size > slab->room) {
-        *slab = (struct slab){hls_take_space(instance, NULL, SLAB_SIZE, alignment), SLAB_SIZE};
+        slab->next = take_pages((struct hls_piece){NULL, SLAB_SIZE, instance, wish}, alignment);
+        slab->room = SLAB_SIZE;
         if (!slab->next)
             return NULL;
         padding = 0;
@@ -121,29 +136,34 @@ static char *take_storage(const struct hls_instance *instance, size_t size, size
     return slab->next - size;
 }
 
-static void make_copy(struct hls_copy *copy, const struct hls_variable *variable,
+static void make_copy(struct hls_copy *copy, struct hls_record *record,
                       const struct hls_instance *instance) {
+    const struct hls_variable *variable = record->descriptor;
     check_memory(variable);
     copy->size = variable->size ?: 1;
     // A line of its own, so that writing one variable does not slow the readers of the next.
-    copy->start = take_storage(instance, copy->size, MAX(variable->alignment, HLS_CACHE_LINE));
+    copy->start =
+        take_storage(instance, &record->wish, copy->size, MAX(variable->alignment, HLS_CACHE_LINE));
     if (!copy->start)
         stop_for_lack(variable, "address space", hls_shared_range.size,
                       "raise 'ulimit -v' and 'ulimit -d', or allow overcommit");
     promised_bytes += copy->size;
-    copy->heap.name = variable->name;
-    copy->heap.instance = instance;
+    copy->heap =
+        (struct hls_heap){variable->name, instance, &record->heap_wish, .base = &copy->heap};
+    hls_census_add((struct hls_piece){copy->start, copy->size, instance, &record->wish});
     copy->image = variable->image;
     if (variable->image)
         memcpy(copy->start, variable->image, variable->size);
-    insert(copy, &copies_by_address, compare_copies);
+    hls_insert(copy, &copies_by_address, compare_copies);
     HLS_IF_CHECKING(hls_check_watch(variable, instance, copy->start, copy->size));
 }
 
 static void check_descriptor(const struct hls_variable *variable, uint32_t declared_scope) {
     if (variable->magic != HLS_VARIABLE_MAGIC)
         hls_stop(EXIT_FAILURE, "the descriptor of an HLS variable is damaged; rebuild the program");
-    if (variable->version > HLS_ABI_VERSION || variable->scope >= HLS_SCOPE_COUNT)
+    if (variable->version > HLS_ABI_VERSION || variable->scope >= HLS_SCOPE_COUNT ||
+        variable->kind > HLS_KIND_LARGE_CAP ||
+        variable->policy > HLS_POLICY_INTERLEAVE >> HLS_POLICY_SHIFT)
         hls_stop(EXIT_FAILURE, "'%s' was compiled by a newer HLS; use that one's hlsrun",
                  variable->name);
     if (variable->scope != declared_scope)
@@ -169,22 +189,22 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
                  variable->name);
     const struct hls_instance *instance = hls_instance_around(index, variable->scope);
     // A `single` may be loading a library, and the trees are not its data.
-    struct hls_heap *heap = hls_switch_heap(NULL);
+    struct hls_heap *heap = hls_enter_allocator();
     pthread_mutex_lock(&lock);
-    struct hls_copy *copy = &record_at(place, variable)->copies[instance->number];
+    struct hls_record *record = record_at(place, variable);
+    struct hls_copy *copy = &record->copies[instance->number];
     if (!copy->start)
-        make_copy(copy, variable, instance);
+        make_copy(copy, record, instance);
     copy->users++;
     variable->address = copy->start;
     pthread_mutex_unlock(&lock);
-    hls_switch_heap(heap);
+    hls_leave_allocator(heap);
 }
 
 struct hls_copy *hls_copy_at(const void *address) {
     struct hls_copy byte = {.start = (char *)address, .size = 1};
     pthread_mutex_lock(&lock);
-    struct hls_copy **found = tfind(&byte, &copies_by_address, compare_copies);
-    struct hls_copy *copy = found ? *found : NULL;
+    struct hls_copy *copy = hls_find(&byte, &copies_by_address, compare_copies);
     pthread_mutex_unlock(&lock);
     return copy;
 }

@@ -26,12 +26,17 @@ struct hls_copy {
 struct hls_record {
     struct hls_place place;
     const struct hls_variable *descriptor; // The first rank's.
+    struct hls_wish wish;
+    struct hls_wish heap_wish; // For what its singles allocate.
     struct hls_record *next;
     struct hls_copy copies[]; // By instance number.
 };
 
 // All variables, in the order in which they were first attached.
 extern struct hls_record *hls_records;
+
+// NULL, or what may overrule the pragma's wish for the variable whose descriptor is at `place`.
+extern void (*hls_amend_wish)(struct hls_place place, struct hls_wish *wish);
 
 // The copy that holds `address`, or NULL.
 struct hls_copy *hls_copy_at(const void *address);

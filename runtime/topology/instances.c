@@ -3,7 +3,6 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/kinds/nodes.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 
@@ -68,32 +67,4 @@ int hls_instance_count(unsigned scope) {
 
 const struct hls_instance *hls_instance_around(int index, unsigned scope) {
     return &divisions[scope].instances[hls_instance_of(index, scope)];
-}
-
-static void find_memory(const struct hls_instance *instance, hwloc_nodeset_t nodes) {
-    hwloc_cpuset_t processors = hls_new_set();
-    for (int i = 0; i < instance->size; i++)
-        hwloc_bitmap_or(processors, processors, hls_seats[instance->members[i]].processors);
-    hwloc_obj_t part = hls_part_of(hls_seats[instance->members[0]].home, instance->scope);
-    hwloc_obj_t thread = NULL;
-    while ((thread = hwloc_get_next_obj_inside_cpuset_by_type(hls_machine, processors, HWLOC_OBJ_PU,
-                                                              thread)))
-        if (hls_part_of(thread, instance->scope) == part)
-            hwloc_bitmap_set(nodes, hls_memory_of(thread)->os_index);
-    hwloc_bitmap_free(processors);
-}
-
-void hls_place_pages(const struct hls_instance *instance, void *start, size_t size) {
-    if (hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_NUMANODE) == 1 ||
-        !hwloc_topology_is_thissystem(hls_machine))
-        return;
-    hwloc_nodeset_t nodes = hls_new_set();
-    find_memory(instance, nodes);
-    // Without HWLOC_MEMBIND_STRICT this is a preference, so a full node spills instead of calling
-    // the OOM killer. Where the call is forbidden, pages go where they are first touched.
-    hwloc_set_area_membind(hls_machine, start, size, nodes,
-                           hwloc_bitmap_weight(nodes) > 1 ? HWLOC_MEMBIND_INTERLEAVE
-                                                          : HWLOC_MEMBIND_BIND,
-                           HWLOC_MEMBIND_BYNODESET);
-    hwloc_bitmap_free(nodes);
 }

@@ -16,18 +16,18 @@ integer, save :: a
 !$hls cache(a) level(6) ! Error: from 1 to 5, or llc
 !$hls numa(a) level(llc) ! Error: from 1 to 5$
 !$hls numa(a) level(1) level(2) ! Error: unexpected 'level\(2\)'.*once each
-!$hls node(a) kind(hbm) ! Error: 'kind\(hbm\)' is not supported yet
+!$hls node(a) kind(hbm) ! Error: 'hbm' is not a kind
 !$hls single(a) wait ! Error: unexpected 'wait'.*only nowait
 !$hls end single nowait ! Error: nowait goes on the opening line
 !$hls barrier(a) nowait ! Error: takes no clause
 !$hls barrier(a, & ! Error: the next line must start with
 end
 END
-expect_diagnostics fixed.f <<'END'
+expect_diagnostics fixed.f <<'SOURCE'
       SAVE A
 C$HLSNODE(A) ! Error: this line continues no directive
       END PROGRAM
-END
+SOURCE
 expect_diagnostics pairs.f90 <<'END'
 integer, save :: a
 !$hls node(a)

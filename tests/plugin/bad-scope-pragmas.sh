@@ -32,10 +32,12 @@ int placed __attribute__((section(".mine")));
 #pragma hls cache(a) level() // error: from 1 to 5
 #pragma hls numa(a) level(llc) // error: from 1 to 5$
 #pragma hls cache(a) level(1) level(2) // error: clause 'level' appears twice
-#pragma hls node(a) kind(high_bw) // error: 'kind\(high_bw\)' is not supported yet
-#pragma hls node(a) policy(bind) // error: 'policy\(bind\)' is not supported yet
+#pragma hls node(a) kind(hbm) // error: 'hbm' is not a kind; use one of default, high_bw, low_lat
+#pragma hls node(a) policy(strict) // error: 'strict' is not a policy
 #pragma hls node(a) kind(3) // error: expected a name
 #pragma hls cache(b) kind(default) policy(preferred) concurrent
+#pragma hls cache(b) kind(high_bw)
+#pragma hls cache(b) kind(low_lat) // error: 'b' cannot have kind 'low_lat': it already has 'high_bw'
 #pragma hls cache(b) level(1)
 #pragma hls cache(b) level(2) // error: scope 'cache level\(2\)': it already has scope 'cache'
 #pragma of another compiler

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Decides where a block of malloc's goes. A line of the placement file comes first, then the kind
+// of the `single` that allocates it, then --auto-place.
+#include "runtime/placement/blocks.h"
+
+#include "runtime/job/job.h"
+#include "runtime/placement/file.h"
+#include "runtime/placement/rules.h"
+#include "runtime/storage/census.h"
+#include "runtime/storage/space.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    USAGE_STATUS = 2
+};
+
+static struct hls_sieve *sieve;
+static const void *_Atomic plain_callers[HLS_CALLER_SLOTS];
+static bool has_stacks;
+
+static struct {
+    struct hls_wish wish;
+    size_t smallest;
+    size_t largest;
+} by_size = {.wish.name = "--auto-place", .smallest = SIZE_MAX};
+
+static void parse_sizes(const char *option) {
+    char *rest = strdupa(option);
+    const char *kind = strsep(&rest, ":");
+    const char *smallest = strsep(&rest, ":");
+    by_size.largest = SIZE_MAX;
+    if (!hls_parse_kind(kind, &by_size.wish.kind))
+        hls_stop(USAGE_STATUS,
+                 "--auto-place %s: '%s' is not a kind of memory; use default, high_bw, low_lat or "
+                 "large_cap",
+                 option, kind);
+    if (!smallest || !hls_parse_size(smallest, &by_size.smallest) ||
+        (rest && !hls_parse_size(rest, &by_size.largest)) || by_size.smallest > by_size.largest)
+        hls_stop(USAGE_STATUS,
+                 "--auto-place %s: write KIND:MIN or KIND:MIN:MAX with MIN up to MAX, such as "
+                 "high_bw:64K:1G",
+                 option);
+}
+
+static void set_sieve(void) {
+    sieve->asks = true;
+    sieve->blocks = hls_whole_range;
+    sieve->plain_callers = plain_callers;
+    sieve->smallest = by_size.smallest;
+    sieve->is_on = has_stacks || sieve->smallest < SIZE_MAX;
+}
+
+// The child has only the thread that forked, so a lock that another held would never open.
+static void stop_placing(void) {
+    has_stacks = hls_takes_census = false;
+    by_size.smallest = SIZE_MAX;
+    set_sieve();
+}
+
+void hls_placement_start(struct hls_sieve *hosts_sieve, const char *file, const char *sizes) {
+    if (sizes)
+        parse_sizes(sizes);
+    has_stacks = file && hls_load_rules(file);
+    sieve = hosts_sieve;
+    set_sieve();
+    pthread_atfork(NULL, NULL, stop_placing);
+}
+
+// The first caller keeps a slot, so that ranks do not take turns writing it. Relaxed: it is a hint.
+static void mark_plain(const void *caller) {
+    const void *_Atomic *slot = &plain_callers[hls_slot_of(caller)];
+    if (!atomic_load_explicit(slot, memory_order_relaxed))
+        atomic_store_explicit(slot, caller, memory_order_relaxed);
+}
+
+static struct hls_wish *wish_of_line(size_t size, struct hls_call call) {
+    bool is_plain = true;
+    struct hls_wish *wish = has_stacks ? hls_match_stack(call, &is_plain) : NULL;
+    if (is_plain)
+        mark_plain(call.caller);
+    if (!wish)
+        return NULL;
+    hls_mark_used(wish);
+    if (!wish->parts || size >= (size_t)getpagesize())
+        return wish;
+    // It is too small to cut.
+    if (wish->parts->start > 0)
+        return NULL;
+    hls_mark_used(wish->parts);
+    return wish->parts;
+}
+
+// Returns NULL if neither option has a say. `heap` is where the block would be without them.
+static struct hls_wish *wish_of_options(const struct hls_heap *heap, size_t size,
+                                        struct hls_call call) {
+    if (!sieve->is_on)
+        return NULL;
+    struct hls_wish *wish = wish_of_line(size, call);
+    if (wish || (heap && hls_heap_has_kind(heap)))
+        return wish;
+    return size >= by_size.smallest && size <= by_size.largest ? &by_size.wish : NULL;
+}
+
+static bool is_for_program(const void *caller) {
+    if (hls_allocator_depth > 0)
+        return false;
+    if (!hls_allocates_for_libc(caller))
+        return true;
+    if (sieve->is_on)
+        mark_plain(caller);
+    return false;
+}
+
+// Under `ulimit -v` the private heaps may be full while the C library's is not.
+static void *result_of(void *block, const struct hls_heap *heap, const struct hls_wish *wish) {
+    return block || heap || hls_binds(wish) ? block : HLS_NOT_PLACED;
+}
+
+void *hls_place_block(struct hls_request request, struct hls_call call) {
+    if (!is_for_program(call.caller))
+        return HLS_NOT_PLACED;
+    struct hls_heap *heap = hls_current_heap;
+    struct hls_wish *wish = wish_of_options(heap, request.size, call);
+    if (!wish && !heap)
+        return HLS_NOT_PLACED;
+    void *block = hls_heap_allocate(heap ?: hls_private_heap(), wish ?: heap->wish, request);
+    return result_of(block, heap, wish);
+}
+
+// A private block stays private even inside `single`, since it may be a library's own.
+void *hls_place_resized(void *block, size_t size, struct hls_call call) {
+    struct hls_heap *heap = hls_heap_of(block);
+    struct hls_wish *wish = is_for_program(call.caller) ? wish_of_options(heap, size, call) : NULL;
+    if (wish)
+        return result_of(hls_heap_move(block, wish, size), heap, wish);
+    return heap ? hls_heap_resize(block, size) : HLS_NOT_PLACED;
+}

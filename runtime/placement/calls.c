@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// hls_malloc and its companions.
+#include "include/hls.h"
+#include "runtime/job/job.h"
+#include "runtime/storage/heap.h"
+#include "runtime/storage/pages.h"
+#include "runtime/storage/space.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#define WISH(code) \
+    { .name = "hls_malloc", .kind = (code), .may_fail = true }
+#define POLICIES(kind) \
+    [kind] = {WISH(kind), WISH((kind) | HLS_POLICY_BIND), WISH((kind) | HLS_POLICY_INTERLEAVE)}
+
+static struct hls_wish wishes[][3] = {
+    POLICIES(HLS_KIND_DEFAULT),
+    POLICIES(HLS_KIND_HIGH_BW),
+    POLICIES(HLS_KIND_LOW_LAT),
+    POLICIES(HLS_KIND_LARGE_CAP),
+};
+
+// Returns NULL for a bad kind.
+static struct hls_wish *wish_for(hls_kind_t kind) {
+    if (hls_whole_range.size == 0)
+        hls_stop(EXIT_FAILURE,
+                 "hls_malloc was called outside a job; start the program with hlsrun");
+    if ((kind & HLS_KIND_MASK) > HLS_KIND_LARGE_CAP ||
+        (kind & ~HLS_KIND_MASK) > HLS_POLICY_INTERLEAVE)
+        return NULL;
+    return &wishes[kind & HLS_KIND_MASK][kind >> HLS_POLICY_SHIFT];
+}
+
+static struct hls_heap *current_base(void) {
+    return hls_current_heap ?: hls_private_heap();
+}
+
+static void *fail_with(int error) {
+    errno = error;
+    return NULL;
+}
+
+static void *allocate(hls_kind_t kind, struct hls_request request) {
+    struct hls_wish *wish = wish_for(kind);
+    if (!wish || request.alignment == 0 || !powerof2(request.alignment))
+        return fail_with(EINVAL);
+    return hls_heap_allocate(current_base(), wish, request);
+}
+
+void *hls_malloc(hls_kind_t kind, size_t size) {
+    return allocate(kind, (struct hls_request){size, 1, false});
+}
+
+void *hls_calloc(hls_kind_t kind, size_t count, size_t size) {
+    if (__builtin_mul_overflow(count, size, &size))
+        return fail_with(ENOMEM);
+    return allocate(kind, (struct hls_request){size, 1, true});
+}
+
+void *hls_aligned_alloc(hls_kind_t kind, size_t alignment, size_t size) {
+    return allocate(kind, (struct hls_request){size, alignment, false});
+}
+
+int hls_posix_memalign(hls_kind_t kind, void **block, size_t alignment, size_t size) {
+    if (alignment < sizeof(void *))
+        return EINVAL;
+    int saved_errno = errno;
+    void *result = allocate(kind, (struct hls_request){size, alignment, false});
+    int error = result ? 0 : errno;
+    *block = result ?: *block;
+    errno = saved_errno;
+    return error;
+}
+
+void *hls_realloc(hls_kind_t kind, void *block, size_t size) {
+    struct hls_wish *wish = wish_for(kind);
+    if (!block || !wish)
+        return allocate(kind, (struct hls_request){size, 1, false});
+    if (size == 0) {
+        free(block);
+        return NULL;
+    }
+    return hls_heap_move(block, wish, size);
+}
+
+void hls_free(void *block) {
+    free(block);
+}
+
+int hls_kind_available(hls_kind_t kind) {
+    return wish_for(kind) && !hls_memory_for(current_base()->instance, kind)->is_missing;
+}

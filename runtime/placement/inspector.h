@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The inspector is a process beside the job that reads symbols and debug information for it, so
+// that libdw stays out of the job. Over a socket of packets on its standard input it takes a
+// question, and sends any number of answers and then a single byte.
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum hls_topic {
+    HLS_ABOUT_CALL,      // An answer for each source line of the code at `offset`, innermost first.
+    HLS_ABOUT_FRAME,     // One with a `shape`, if the stack frame there is of the usual sort.
+    HLS_ABOUT_VARIABLES, // One for each in the module.
+};
+
+struct hls_question {
+    enum hls_topic topic;
+    size_t offset;
+    char module[PATH_MAX];
+};
+
+// How to get from a function's stack and frame pointers to its caller's.
+struct hls_frame_shape {
+    bool uses_frame_pointer;
+    int size;                // From that pointer, or the stack's, to the caller's stack pointer.
+    int saved_frame_pointer; // Where the caller's is, from there, or 0 if it is still in place.
+};
+
+struct hls_answer {
+    size_t number; // Of the line, or the variable's offset.
+    size_t size;
+    struct hls_frame_shape shape;
+    bool is_hls;     // Then the offset is the descriptor's.
+    bool is_in_file; // It has an initial value.
+    bool is_fortran;
+    // The file's path, or the variable's names from the most exact on. Each ends in a null byte,
+    // and an empty one ends them all.
+    char names[PATH_MAX];
+};
+
+// The job's side. hls_inspect must be called within hls_enter_allocator.
+void hls_inspector_start(void);
+void hls_inspect(enum hls_topic topic, const char *module, size_t offset,
+                 void (*take)(const struct hls_answer *, void *), void *context);

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The placement file in force. A *rule* is all its lines about one variable or call stack.
+#pragma once
+
+#include "runtime/placement/blocks.h"
+#include "runtime/placement/file.h"
+
+struct hls_rule {
+    struct hls_wish wish;        // For the bytes in none of its parts.
+    const struct hls_line *line; // The one that gives that wish, or NULL if all have ranges.
+};
+
+// rules.c. Returns whether the file has any call stack.
+bool hls_load_rules(const char *path);
+
+// stacks.c and globals.c. They return the rule for the line's object, making it if need be.
+struct hls_rule *hls_rule_for_stack(const struct hls_line *line);
+struct hls_rule *hls_rule_for_variable(const struct hls_line *line);
+
+// Returns the wish of the longest call stack that matches, or NULL. `is_plain` says whether none
+// can ever match a call from the same return address.
+struct hls_wish *hls_match_stack(struct hls_call call, bool *is_plain);

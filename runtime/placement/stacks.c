@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Matches the call stack of an allocation against those of the placement file.
+//
+// The file's stacks form a tree, with their innermost frames at the root, so the real stack is
+// followed only as far as some line still agrees with it: for most calls, one frame. A line may
+// leave out the system's frames, such as operator new's, and the callers that its frames were
+// inlined into. So the search can be at several nodes of the tree at once, like a regular
+// expression's.
+#include "runtime/placement/rules.h"
+#include "runtime/placement/sites.h"
+#include "runtime/placement/x86-64.h"
+#include "runtime/storage/tree.h"
+
+#include <string.h>
+#include <unwind.h>
+
+enum {
+    MOST_NODES = 32 // At once. Only recursion within the system's code comes near.
+};
+
+struct node {
+    const struct node *parent;
+    const struct hls_frame *frame;
+    int depth;
+    bool has_children;
+    bool has_rule;
+    struct hls_rule rule;
+};
+
+struct node_set {
+    int count;
+    struct node *items[MOST_NODES];
+};
+
+struct search {
+    const void *caller; // NULL once the walk has come that far.
+    struct node *best;
+    struct node_set open;
+};
+
+static struct node root;
+static void *nodes;
+
+static int compare_nodes(const void *left, const void *right) {
+    const struct node *a = left;
+    const struct node *b = right;
+    return HLS_COMPARE((uintptr_t)a->frame, (uintptr_t)b->frame)
+               ?: HLS_COMPARE((uintptr_t)a->parent, (uintptr_t)b->parent);
+}
+
+static struct node *child_of(const struct node *parent, const struct hls_frame *frame) {
+    struct node wanted;
+    wanted.parent = parent;
+    wanted.frame = frame;
+    return hls_find(&wanted, &nodes, compare_nodes);
+}
+
+// FlexMalloc's stacks go on below `main`, where a rank's are not a process's.
+static bool is_below_main(const struct hls_frame *frame) {
+    static const char *const files[] = {"libc-start.c", "libc_start_call_main.h", "start.S",
+                                        "libc.so.6"};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        if (strcmp(frame->file, files[i]) == 0)
+            return true;
+    return false;
+}
+
+struct hls_rule *hls_rule_for_stack(const struct hls_line *line) {
+    int count = line->frame_count;
+    while (count > 1 && is_below_main(&line->frames[count - 1]))
+        count--;
+    struct node *node = &root;
+    for (int i = 0; i < count; i++) {
+        const struct hls_frame *frame = hls_intern_frame(&line->frames[i]);
+        struct node *child = child_of(node, frame);
+        if (!child) {
+            child = hls_allocate(1, sizeof *child);
+            *child = (struct node){node, frame, .depth = i + 1};
+            hls_insert(child, &nodes, compare_nodes);
+        }
+        node->has_children = true;
+        node = child;
+    }
+    node->has_rule = true;
+    return &node->rule;
+}
+
+// Opens the children for `frame` of the open nodes from `first` up to `end`.
+static void descend(struct search *search, int first, int end, const struct hls_frame *frame) {
+    for (int i = first; frame && i < end; i++) {
+        struct node *child = child_of(search->open.items[i], frame);
+        if (!child)
+            continue;
+        if (child->has_rule && (!search->best || child->depth > search->best->depth))
+            search->best = child;
+        bool is_new = child->has_children && search->open.count < MOST_NODES;
+        for (int j = end; j < search->open.count; j++)
+            is_new &= search->open.items[j] != child;
+        if (is_new)
+            search->open.items[search->open.count++] = child;
+    }
+}
+
+// Returns whether a further frame could match. The nodes that were open before this one close at
+// its first line that is not optional.
+static bool pass(struct search *search, const struct hls_site *site) {
+    struct node_set *open = &search->open;
+    int before = open->count;
+    int closed = 0;
+    for (int i = 0; i < site->line_count; i++) {
+        descend(search, closed, open->count, site->lines[i].frame);
+        if (!site->lines[i].is_optional)
+            closed = before;
+    }
+    descend(search, 0, before, site->by_offset);
+    open->count -= closed;
+    for (int i = 0; i < open->count; i++)
+        open->items[i] = open->items[closed + i];
+    return open->count > 0;
+}
+
+static void begin(struct search *search, const void *caller) {
+    search->caller = caller;
+    search->best = NULL;
+    search->open.count = 1;
+    search->open.items[0] = &root;
+}
+
+static _Unwind_Reason_Code pass_unwound(struct _Unwind_Context *frame, void *context) {
+    struct search *search = context;
+    const void *address = (void *)_Unwind_GetIP(frame);
+    if (search->caller && address != search->caller)
+        return _URC_NO_REASON;
+    search->caller = NULL;
+    return address && pass(search, hls_site_at(address)) ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+// Passes the frames above the caller's. Returns false at one that it cannot step over.
+static bool walk(struct search *search, struct hls_call call, const struct hls_site *site) {
+    struct hls_cursor cursor = hls_cursor_above(call.frame);
+    while (cursor.return_address != call.caller) {
+        struct hls_frame_shape shape = hls_site_at(cursor.return_address)->shape;
+        if (shape.size == 0)
+            return false;
+        hls_step_up(&cursor, shape);
+    }
+    do {
+        if (site->shape.size == 0)
+            return false;
+        hls_step_up(&cursor, site->shape);
+        site = hls_site_at(cursor.return_address);
+    } while (pass(search, site));
+    return true;
+}
+
+struct hls_wish *hls_match_stack(struct hls_call call, bool *is_plain) {
+    struct search search;
+    begin(&search, call.caller);
+    const struct hls_site *site = hls_site_at(call.caller);
+    bool goes_on = pass(&search, site);
+    *is_plain = !goes_on && !search.best;
+    if (goes_on && !walk(&search, call, site)) {
+        begin(&search, call.caller);
+        struct hls_heap *heap = hls_enter_allocator();
+        _Unwind_Backtrace(pass_unwound, &search);
+        hls_leave_allocator(heap);
+    }
+    return search.best ? &search.best->rule.wish : NULL;
+}

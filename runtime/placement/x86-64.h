@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Steps up the stack by the known shapes of its frames. That is far cheaper than the unwinder,
+// which looks each one up and interprets it anew.
+#pragma once
+
+#include "runtime/placement/inspector.h"
+
+// DWARF's numbers for the registers.
+enum {
+    HLS_FRAME_POINTER = 6,
+    HLS_STACK_POINTER = 7,
+};
+
+// The registers as they will be when a call returns.
+struct hls_cursor {
+    const void *return_address;
+    char *stack_pointer;
+    char *frame_pointer;
+};
+
+// A function that keeps a frame pointer has pushed its caller's, just below the return address.
+static inline struct hls_cursor hls_cursor_above(void *const *frame) {
+    return (struct hls_cursor){frame[1], (char *)&frame[2], frame[0]};
+}
+
+__attribute__((no_sanitize("address", "thread"))) static inline void
+hls_step_up(struct hls_cursor *cursor, struct hls_frame_shape shape) {
+    char *top =
+        (shape.uses_frame_pointer ? cursor->frame_pointer : cursor->stack_pointer) + shape.size;
+    if (shape.saved_frame_pointer)
+        cursor->frame_pointer = *(char **)(top + shape.saved_frame_pointer);
+    cursor->return_address = ((void **)top)[-1];
+    cursor->stack_pointer = top;
+}

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// What a pragma, a call or a line of a placement file asks for an object's pages.
+#pragma once
+
+#include "include/hls.h"
+#include "runtime/topology/instances.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum {
+    HLS_POLICY_SHIFT = 8, // A descriptor numbers the policies from 0.
+    HLS_KIND_MASK = (1 << HLS_POLICY_SHIFT) - 1,
+};
+
+struct hls_wish {
+    const char *name;
+    hls_kind_t kind;
+    bool may_fail;         // Else the job stops when HLS_POLICY_BIND cannot be met.
+    _Atomic bool was_used; // Only ever set.
+    struct hls_tally *tally;
+
+    // Ranges of the object that have wishes of their own, in the order of their starts.
+    struct hls_wish *parts;
+    struct hls_wish *next_part;
+    size_t start;
+    size_t end;
+};
+
+// Bytes that belong to an instance, or to a rank alone, and what is wished for them.
+struct hls_piece {
+    char *start;
+    size_t size;
+    const struct hls_instance *instance;
+    struct hls_wish *wish;
+};
+
+// The number of an instance that stands for the private memory of its one member.
+#define HLS_PRIVATE (-1)
+
+// Relaxed: it is read when the ranks have ended. Writing only once keeps the line shared.
+static inline void hls_mark_used(struct hls_wish *wish) {
+    if (!atomic_load_explicit(&wish->was_used, memory_order_relaxed))
+        atomic_store_explicit(&wish->was_used, true, memory_order_relaxed);
+}
+
+static inline bool hls_binds(const struct hls_wish *wish) {
+    return wish->kind & HLS_POLICY_BIND;
+}
+
+// Cuts an object at page boundaries into its parts and what lies between them, and visits those.
+void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece));
+
+// Sends the pages of a piece that are yet to be touched where its wish says, ignoring its parts.
+void hls_direct_pages(struct hls_piece piece);
+
+// Takes all the pages of a directed piece now. Returns false only if its wish may fail.
+bool hls_claim_pages(struct hls_piece piece);
+
+// Directs an object and its parts, moves the pages that it has, and claims what is to be bound.
+void hls_grant(struct hls_piece object);
+
+// Makes the kernel give the piece pages of its own, without changing a byte.
+void hls_touch_pages(struct hls_piece piece);

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# 160 MiB do not fit in the 128 MiB of HBM.
+
+prepare() {
+    cat >full.c <<'C'
+#include "tests/numa/pages.h"
+#include <hls.h>
+#include <stdlib.h>
+static char big[160 * MIB];
+#pragma hls numa(big) kind(high_bw) policy(POLICY)
+int main(void) {
+    show_pages("refused", hls_malloc(HLS_KIND_HIGH_BW | HLS_POLICY_BIND, 160 * MIB), 1);
+    // Neither the refused block nor a freed one may keep its pages.
+    void *block = hls_malloc(HLS_KIND_HIGH_BW | HLS_POLICY_BIND, 80 * MIB);
+    show_pages("fits", block, 1);
+    free(block);
+    SHOW(big);
+}
+C
+    build hlscc full.c -DPOLICY=bind
+    mv full bound
+    build hlscc full.c -DPOLICY=preferred
+}
+
+check() {
+    expect_status 0 hlsrun -n 2 --report ./full
+    expect_pages <<'TABLE'
+refused NULL NULL
+fits    2    3
+big     0,2  1,3
+TABLE
+    expect_match '^  big +high_bw +preferred +2-3 +([6-9][0-9]|1[0-2][0-9])\.[0-9] MiB .* on node 0, .* on node 3$' err
+    expect_status 1 hlsrun -n 2 ./bound
+    expect_match "cannot bind 'big' \(160.0 MiB\) to high_bw memory: node [23] has 12[0-9.]+ MiB" err
+    expect_match '^oom_kill 0$' /proc/vmstat
+}
