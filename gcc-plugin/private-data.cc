@@ -16,6 +16,36 @@ bool is_private(tree node) {
     return node && (VAR_P(node) || TREE_CODE(node) == PARM_DECL) && !find_variable(node);
 }
 
+const char *callee_name(gimple *statement) {
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    return callee && DECL_NAME(callee) ? IDENTIFIER_POINTER(DECL_NAME(callee)) : "";
+}
+
+// Each item of a Fortran READ or WRITE is passed by address, to a call of its own.
+bool is_fortran_item(const char *callee, bool is_output) {
+    return startswith(callee, "_gfortran_transfer_") && endswith(callee, "_write") == is_output;
+}
+
+// Whether the call reads input into that argument.
+bool is_input_into(gimple *call, unsigned argument) {
+    const char *callee = callee_name(call);
+    if (!strcmp(callee, "fread") || !strcmp(callee, "fgets"))
+        return argument == 0;
+    if (!strcmp(callee, "scanf") || !strcmp(callee, "fscanf") || !strcmp(callee, "sscanf"))
+        return argument > 0;
+    bool is_istream_member =
+        !strcmp(callee, "operator>>") &&
+        startswith(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(gimple_call_fndecl(call))), "_ZNSi");
+    return argument == 1 && (is_istream_member || is_fortran_item(callee, false));
+}
+
+// gfortran loads this to free an allocatable array at the end. Using one loads its bounds too.
+bool is_fortran_data_pointer(tree node) {
+    return lang_GNU_Fortran() && TREE_CODE(node) == COMPONENT_REF &&
+           POINTER_TYPE_P(TREE_TYPE(node)) &&
+           DECL_NAME(TREE_OPERAND(node, 1)) == get_identifier("data");
+}
+
 // What a statement does with a variable, weakest first. Whoever gets its address may well
 // overwrite it, as MPI_Bcast does.
 enum class use {
@@ -36,6 +66,8 @@ use use_in(gimple *statement, tree decl) {
             get_base_address(TREE_OPERAND(*node, 0)) == state->decl) {
             state->found = std::max(state->found, use::overwrites);
             *descend = false;
+        } else if (is_fortran_data_pointer(*node) && !walk->is_lhs) {
+            *descend = false;
         } else if (*node == state->decl) {
             state->found = std::max(state->found, walk->is_lhs ? use::overwrites : use::reads);
         }
@@ -45,7 +77,8 @@ use use_in(gimple *statement, tree decl) {
     walk.info = &state;
     if (!is_gimple_debug(statement))
         walk_gimple_op(statement, visit, &walk);
-    return state.found;
+    bool is_printed = state.found != use::none && is_fortran_item(callee_name(statement), true);
+    return is_printed ? use::reads : state.found;
 }
 
 gimple *read_in_other_function(tree decl) {
@@ -106,9 +139,9 @@ gimple *read_after(const region &single, tree decl) {
     return outlives_function ? read_in_other_function(decl) : nullptr;
 }
 
-void check_assignment(const region &single, gimple *statement, std::set<tree> &checked) {
-    tree target = gimple_get_lhs(statement);
-    tree decl = target && !gimple_clobber_p(statement) ? get_base_address(target) : NULL_TREE;
+void check_assignment(const region &single, gimple *statement, tree target,
+                      std::set<tree> &checked) {
+    tree decl = get_base_address(target);
     if (!is_private(decl) || DECL_ARTIFICIAL(decl) || !checked.insert(decl).second)
         return;
     gimple *read = read_after(single, decl);
@@ -118,6 +151,17 @@ void check_assignment(const region &single, gimple *statement, std::set<tree> &c
                            "read afterwards; make it an HLS variable or assign it outside",
                            decl))
         inform(gimple_location(read), "the other ranks read its old value here");
+}
+
+void check_assignments(const region &single, gimple *statement, std::set<tree> &checked) {
+    if (gimple_get_lhs(statement) && !gimple_clobber_p(statement))
+        check_assignment(single, statement, gimple_get_lhs(statement), checked);
+    unsigned count = is_gimple_call(statement) ? gimple_call_num_args(statement) : 0;
+    for (unsigned index = 0; index < count; index++) {
+        tree argument = gimple_call_arg(statement, index);
+        if (TREE_CODE(argument) == ADDR_EXPR && is_input_into(statement, index))
+            check_assignment(single, statement, TREE_OPERAND(argument, 0), checked);
+    }
 }
 
 void check_single(gimple *call) {
@@ -136,7 +180,7 @@ void check_single(gimple *call) {
     FOR_EACH_BB_FN(block, cfun) {
         if (single.contains(block))
             for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
-                check_assignment(single, gsi_stmt(position), checked);
+                check_assignments(single, gsi_stmt(position), checked);
     }
 }
 

@@ -58,4 +58,19 @@ n = 5 ! Warning: 'n' is assigned inside 'single'
 !$hls end single
 a = n
 end
+subroutine load(unit)
+    use shared
+    integer :: unit, rows, columns, skipped, shown
+    real, allocatable :: scratch(:), kept(:), freed(:)
+    shown = 1
+    !$hls single(a)
+    read (unit, *) rows, skipped ! Warning: 'rows' is assigned inside 'single'
+    read (unit, *) columns ! Warning: 'columns' is assigned inside 'single'
+    allocate (scratch(rows), freed(rows))
+    allocate (kept(rows)) ! Warning: 'kept' is assigned inside 'single'
+    print *, shown
+    deallocate (freed)
+    !$hls end single
+    print *, rows + kept(1), columns, shown
+end
 END

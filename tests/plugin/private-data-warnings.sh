@@ -55,5 +55,34 @@ int harmless(int rounds, int *out) {
     return sum;
 }
 END
+expect_match '^private.c:13:[0-9]+: note: the other ranks read its old value here' err
+
+for file in input.c input.cc; do
+    expect_diagnostics "$file" -O2 -D_FORTIFY_SOURCE=2 <<'END'
+#include <stdio.h>
+int table[9], shared;
+#pragma hls node(table, shared)
+int load(FILE *file, int status) {
+    int rows = 0, columns = 0, scratch;
+    char text[] = "1";
+#pragma hls single(table)
+    table[0] = fscanf(file, "%d %d %d", &rows, &shared, &scratch) + // warning: 'rows' is assigned
+               fread(&columns, sizeof columns, 1, file) + // warning: 'columns' is assigned
+               sscanf(text, "%d", table) + fwrite(&status, sizeof status, 1, file);
+    return rows * columns + shared + status + text[0];
+}
+END
+done
+expect_diagnostics stream.cc <<'END'
+#include <istream>
+int table;
+#pragma hls node(table)
+int load(std::istream &file) {
+    int rows = 0;
+#pragma hls single(table)
+    file >> table >> rows; // warning: 'rows' is assigned
+    return rows;
+}
+END
 hlscc -Werror -fplugin-arg-hls-no-warn-private -c private.c
 expect_error "unknown argument 'loud'" hlscc -fplugin-arg-hls-loud -c private.c
