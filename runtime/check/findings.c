@@ -1,24 +1,17 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Writes are recorded by instruction. Only the report looks up their lines, and merges them.
 #include "runtime/check/findings.h"
 
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/loader.h"
-#include "runtime/loader/source.h"
 
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct finding {
-    const void *code;
-    uintptr_t original; // The same in every rank's copy.
+    const char *line;
     struct target target;
-    char *text; // Set by the report.
     struct finding *_Atomic next;
     _Atomic unsigned counts[]; // By index.
 };
@@ -32,35 +25,22 @@ static bool is_same(struct target a, struct target b) {
            strcmp(a.site ?: "", b.site ?: "") == 0;
 }
 
-unsigned add_finding(const void *code, struct target target) {
-    uintptr_t original = (uintptr_t)code - hls_distance_from_original(code);
+unsigned add_finding(const char *line, struct target target) {
     pthread_mutex_lock(&lock);
     struct finding *_Atomic *link = &findings;
     struct finding *finding;
     while ((finding = *link) &&
-           !(finding->original == original && is_same(finding->target, target)))
+           !(strcmp(finding->line, line) == 0 && is_same(finding->target, target)))
         link = &finding->next;
     if (!finding) {
         finding = hls_allocate(1, sizeof *finding + hls_job->node_size * sizeof *finding->counts);
-        finding->code = code;
-        finding->original = original;
+        finding->line = line;
         finding->target = target;
     }
     unsigned count = ++finding->counts[hls_current_index()];
     *link = finding;
     pthread_mutex_unlock(&lock);
     return count;
-}
-
-static char *describe(const struct finding *finding) {
-    const struct target *target = &finding->target;
-    char *line = hls_source_line(finding->code);
-    char *text =
-        hls_format("%s'%s' outside 'single' at %s%s%s", target->is_block ? "a heap block of " : "",
-                   target->name, line, target->site ? "; it was allocated in the 'single' at " : "",
-                   target->site ?: "");
-    free(line);
-    return text;
 }
 
 // Such as "rank 3" or "ranks 0-2,5".
@@ -82,33 +62,21 @@ static void print_ranks(FILE *stream, const struct finding *finding) {
     }
 }
 
-static void merge_into_first_alike(struct finding *finding) {
-    struct finding *first = findings;
-    while (!first->text || strcmp(first->text, finding->text) != 0)
-        first = first->next;
-    if (first == finding)
-        return;
-    for (int index = 0; index < hls_job->node_size; index++)
-        first->counts[index] |= finding->counts[index];
-    free(finding->text);
-    finding->text = NULL;
+static void print_finding(const struct finding *finding) {
+    const struct target *target = &finding->target;
+    fputs("hlsrun: ", stderr);
+    print_ranks(stderr, finding);
+    fprintf(stderr, " wrote to %s'%s' outside 'single' at %s%s%s\n",
+            target->is_block ? "a heap block of " : "", target->name, finding->line,
+            target->site ? "; it was allocated in the 'single' at " : "", target->site ?: "");
 }
 
 bool hls_check_report(void) {
     hls_last_words = NULL;
     if (!findings)
         return false;
-    for (struct finding *finding = findings; finding; finding = finding->next) {
-        finding->text = describe(finding);
-        merge_into_first_alike(finding);
-    }
-    for (struct finding *finding = findings; finding; finding = finding->next) {
-        if (!finding->text)
-            continue;
-        fputs("hlsrun: ", stderr);
-        print_ranks(stderr, finding);
-        fprintf(stderr, " wrote to %s\n", finding->text);
-    }
+    for (const struct finding *finding = findings; finding; finding = finding->next)
+        print_finding(finding);
     fputs("hlsrun: --check failed; move these writes into a 'single', or declare the variable "
           "'concurrent' if ranks write disjoint parts\n",
           stderr);

@@ -11,5 +11,5 @@ struct target {
     const char *site; // Of the `single` that allocated the block, or NULL.
 };
 
-// Returns how often the calling rank's `code` has now been seen to write `target`.
-unsigned add_finding(const void *code, struct target target);
+// Returns how often the calling rank has now been seen to write `target` at `line`, which is kept.
+unsigned add_finding(const char *line, struct target target);

@@ -8,20 +8,16 @@
 // The handler takes locks and allocates. It can, because the thread is at a store to HLS data,
 // which neither the C library's allocator nor the check ever makes.
 #include "runtime/check/areas.h"
+#include "runtime/check/blame.h"
 #include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
 #include "runtime/check/x86-64.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/place.h"
 #include "runtime/sync/region.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
-#include <string.h>
-#include <unwind.h>
 
 enum {
     MOST_STEPS = 32,
@@ -63,55 +59,16 @@ void hls_check_forbid(void) {
     release_holds();
 }
 
-static bool is_in_any(const void *code, const char *const *prefixes) {
-    struct hls_place place;
-    if (!hls_place_of(code, &place)) {
-        struct dl_find_object object;
-        bool found = _dl_find_object((void *)code, &object) == 0;
-        place.module = found ? object.dlfo_link_map->l_name : "";
-    }
-    while (*prefixes && strncmp(basename(place.module), *prefixes, strlen(*prefixes)) != 0)
-        prefixes++;
-    return *prefixes;
-}
-
-struct search {
-    const void *first; // The address at which the frames that matter begin.
-    const void *code;
-};
-
-// What memcpy or a Fortran READ writes is the doing of their caller.
-static _Unwind_Reason_Code skip_libraries(struct _Unwind_Context *frame, void *context) {
-    static const char *const libraries[] = {
-        "libc.",   "libm.",   "libstdc++.", "libgfortran.", "libhls-rank.",
-        "libasan", "libtsan", "linux-vdso", NULL,
-    };
-    struct search *search = context;
-    int is_exact;
-    const char *address = (char *)_Unwind_GetIPInfo(frame, &is_exact);
-    if (search->first && address != search->first)
-        return _URC_NO_REASON;
-    if (!address)
-        return _URC_END_OF_STACK;
-    search->first = NULL;
-    search->code = address - !is_exact;
-    return is_in_any(search->code, libraries) ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
 // Returns how often this rank has been found guilty of the write, which is 0 if it is allowed.
 static unsigned judge(const struct area *area, const char *address, const void *code) {
-    static const char *const own_libraries[] = {"libhls.", "libhls-", "libmpi.", "libmpi_", NULL};
     int index = hls_current_index();
     if (thread.allowances > 0 || hls_current_heap || index == HLS_NO_INDEX ||
         hls_region_site(index))
         return 0;
-    struct search search = {code, code};
-    _Unwind_Backtrace(skip_libraries, &search);
     struct target target = {.name = area->name};
-    if (is_in_any(search.code, own_libraries) ||
-        (!area->name && !find_watched_block(address, &target)))
+    if (is_runtimes_doing(code) || (!area->name && !find_watched_block(address, &target)))
         return 0;
-    return add_finding(search.code, target);
+    return add_finding(line_to_blame(code), target);
 }
 
 void hls_check_input(void *buffer, size_t size) {

@@ -22,6 +22,12 @@ expect_equal 'hlsrun: rank 1 was killed by signal 11 (Segmentation fault)
   #0 deep::poke(int*) at library.cc:3
   #1 main at crash.cc:5' "$(cat err)"
 
+# Calls that were inlined are frames too, wherever the sources lie.
+g++ -g -O2 -flto -fdebug-prefix-map="$PWD"=/usr/src/app crash.cc library.cc -o inlined
+expect_status 139 hlsrun -n 3 ./inlined
+expect_match '^  #0 (deep::)?poke.* at library.cc:3$' err
+expect_match '^  #1 main.* at crash.cc:5$' err
+
 strip libdeep.so crash
 expect_status 139 hlsrun -n 3 ./crash
 expect_match '^  #0 deep::poke\(int\*\)\+0x[0-9a-f]+ in libdeep.so$' err
