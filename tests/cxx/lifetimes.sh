@@ -136,6 +136,15 @@ END
 hlscxx waits.cc -o waits
 expect_error "reached 'barrier' \(waits.cc:5\) while constructing 'object'" hlsrun -n 2 ./waits
 
+cat >leaves.cc <<'END'
+extern "C" void exit(int);
+int value = (exit(0), 1);
+#pragma hls node(value)
+int main() {}
+END
+hlscxx leaves.cc -o leaves
+expect_error "rank . exited while initialising 'value', which other ranks wait for" hlsrun -n 2 ./leaves
+
 cat >collective.cc <<'END'
 #include <mpi.h>
 int main() {

@@ -48,5 +48,7 @@ refused damaged patched
 
 expect_status 2 hls-relax
 expect_status 2 hls-relax program program
+expect_match '^hls-relax: name one linked program' err
 expect_status 2 hls-relax --fast program
+expect_match '^hls-relax: unknown option; the options are' err
 expect_unrelaxed program

@@ -47,6 +47,15 @@ void automatic(int parameter) {
 #pragma hls node(parameter) // error: it is automatic
 }
 END
+expect_match '^scopes.c:[0-9]+:[0-9]+: note: its scope was given here' err
+
+expect_diagnostics storage.c <<'END'
+register long fixed __asm__("r15");
+int target;
+extern int second __attribute__((alias("target")));
+#pragma hls node(fixed) // error: it lives in a register
+#pragma hls node(second) // error: it is an alias
+END
 
 expect_diagnostics later.c -fopenmp <<'END'
 int per_thread, aliased, offloaded;
