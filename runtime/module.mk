@@ -51,6 +51,9 @@ $(AUDITOR): $(BUILD)/obj/runtime/host/audit.o
 	$(call say,LINK)
 	$(Q)$(CC) $(LDFLAGS) -shared -nostdlib -Wl,-z,defs $< -o $@
 
+# The common case of malloc and free then lies within one line of the instruction cache.
+$(BUILD)/obj/runtime/host/malloc.o: MODULE_FLAGS = -falign-functions=64
+
 # These run before a sanitizer has started, or from inside it.
 $(call objects,$(addprefix runtime/host/,audit malloc objects start) runtime/loader/place): \
     SANITIZER :=

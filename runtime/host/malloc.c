@@ -40,8 +40,10 @@ static struct {
     typeof(malloc_usable_size) *malloc_usable_size;
 } next;
 
+static _Atomic uintptr_t verdicts[HLS_CALLER_SLOTS];
+
 // At first it lets nothing pass, so the common cases need not test whether `next` is known.
-struct hls_sieve malloc_sieve = {.blocks.size = UINTPTR_MAX, .is_on = true};
+struct hls_sieve malloc_sieve = {.blocks.size = UINTPTR_MAX, .is_on = true, .verdicts = verdicts};
 
 // Runs at the first call, before there are threads. It finds them all at once, because dlsym
 // frees the message of an earlier failure, and so needs `free` to work.
@@ -62,10 +64,12 @@ static size_t product(size_t count, size_t size) {
     return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
 }
 
-static inline bool is_ordinary_request(size_t size, const void *caller) {
-    if (__builtin_expect(!((uintptr_t)hls_current_heap | malloc_sieve.is_on), true))
-        return true;
-    return !hls_current_heap && size < malloc_sieve.smallest && hls_is_plain(&malloc_sieve, caller);
+// Inlined, it looks at the call of the function that it is in.
+__attribute__((always_inline)) static inline bool is_ordinary_request(size_t size) {
+    if (__builtin_expect(hls_current_heap != NULL, false))
+        return false;
+    return __builtin_expect(!malloc_sieve.is_on, true) ||
+           (__builtin_expect(size < malloc_sieve.smallest, true) && hls_is_plain(verdicts, __builtin_dwarf_cfa()));
 }
 
 static inline bool is_ordinary_block(const void *block) {
@@ -86,7 +90,7 @@ SLOW void *malloc_for(size_t size, const void *caller) {
 }
 
 HLS_EXPORT void *malloc(size_t size) {
-    if (__builtin_expect(is_ordinary_request(size, CALLER), true))
+    if (__builtin_expect(is_ordinary_request(size), true))
         return next.malloc(size);
     return malloc_for(size, CALLER);
 }
@@ -98,7 +102,7 @@ SLOW void *calloc_for(size_t count, size_t size, const void *caller) {
 }
 
 HLS_EXPORT void *calloc(size_t count, size_t size) {
-    if (__builtin_expect(is_ordinary_request(count * size, CALLER), true))
+    if (__builtin_expect(is_ordinary_request(count * size), true))
         return next.calloc(count, size);
     return calloc_for(count, size, CALLER);
 }
@@ -129,23 +133,21 @@ SLOW void *realloc_for(void *block, size_t size, const void *caller) {
     return resized == HLS_NOT_PLACED ? NEXT(realloc)(block, size) : resized;
 }
 
-static inline void *resize(void *block, size_t size, const void *caller) {
-    if (__builtin_expect(is_ordinary_block(block) && is_ordinary_request(size, caller), true))
-        return next.realloc(block, size);
-    return realloc_for(block, size, caller);
-}
-
 HLS_EXPORT void *realloc(void *block, size_t size) {
-    return resize(block, size, CALLER);
+    if (__builtin_expect(is_ordinary_block(block) && is_ordinary_request(size), true))
+        return next.realloc(block, size);
+    return realloc_for(block, size, CALLER);
 }
 
 HLS_EXPORT void *reallocarray(void *block, size_t count, size_t size) {
-    return resize(block, product(count, size), CALLER);
+    if (is_ordinary_block(block) && is_ordinary_request(product(count, size)))
+        return next.realloc(block, product(count, size));
+    return realloc_for(block, product(count, size), CALLER);
 }
 
 // As in the C library, an alignment that is no power of two means the next one.
 static void *place_aligned(size_t alignment, size_t size, struct hls_call call) {
-    if (is_ordinary_request(size, call.caller) || alignment > SIZE_MAX / 2 + 1)
+    if (alignment > SIZE_MAX / 2 + 1)
         return HLS_NOT_PLACED;
     size_t power = 1;
     while (power < alignment)
@@ -159,15 +161,21 @@ static void *memalign_for(size_t alignment, size_t size, const void *caller) {
 }
 
 HLS_EXPORT void *memalign(size_t alignment, size_t size) {
+    if (is_ordinary_request(size))
+        return next.memalign(alignment, size);
     return memalign_for(alignment, size, CALLER);
 }
 
 HLS_EXPORT void *aligned_alloc(size_t alignment, size_t size) {
+    if (is_ordinary_request(size))
+        return next.aligned_alloc(alignment, size);
     void *block = place_aligned(alignment, size, CALL_FROM(CALLER));
     return block == HLS_NOT_PLACED ? NEXT(aligned_alloc)(alignment, size) : block;
 }
 
 HLS_EXPORT int posix_memalign(void **result, size_t alignment, size_t size) {
+    if (is_ordinary_request(size))
+        return next.posix_memalign(result, alignment, size);
     bool is_valid = alignment >= sizeof(void *) && powerof2(alignment);
     void *block = is_valid ? place_aligned(alignment, size, CALL_FROM(CALLER)) : HLS_NOT_PLACED;
     if (block == HLS_NOT_PLACED)

@@ -19,7 +19,6 @@ enum {
 };
 
 static struct hls_sieve *sieve;
-static const void *_Atomic plain_callers[HLS_CALLER_SLOTS];
 static bool has_stacks;
 
 static struct {
@@ -49,7 +48,6 @@ static void parse_sizes(const char *option) {
 static void set_sieve(void) {
     sieve->asks = true;
     sieve->blocks = hls_whole_range;
-    sieve->plain_callers = plain_callers;
     sieve->smallest = by_size.smallest;
     sieve->is_on = has_stacks || sieve->smallest < SIZE_MAX;
 }
@@ -70,18 +68,19 @@ void hls_placement_start(struct hls_sieve *hosts_sieve, const char *file, const 
     pthread_atfork(NULL, NULL, stop_placing);
 }
 
-// The first caller keeps a slot, so that ranks do not take turns writing it. Relaxed: it is a hint.
-static void mark_plain(const void *caller) {
-    const void *_Atomic *slot = &plain_callers[hls_slot_of(caller)];
-    if (!atomic_load_explicit(slot, memory_order_relaxed))
-        atomic_store_explicit(slot, caller, memory_order_relaxed);
+// The latest caller takes the slot, so that one which is busy does not lose it for good.
+void hls_give_verdict(const void *caller, size_t frame_size) {
+    _Atomic uintptr_t *slot = &sieve->verdicts[hls_slot_of(caller)];
+    uintptr_t verdict = (uintptr_t)caller | frame_size << HLS_ADDRESS_BITS;
+    if (verdict >> HLS_ADDRESS_BITS == frame_size &&
+        atomic_load_explicit(slot, memory_order_relaxed) != verdict)
+        atomic_store_explicit(slot, verdict, memory_order_relaxed);
 }
 
 static struct hls_wish *wish_of_line(size_t size, struct hls_call call) {
-    bool is_plain = true;
-    struct hls_wish *wish = has_stacks ? hls_match_stack(call, &is_plain) : NULL;
-    if (is_plain)
-        mark_plain(call.caller);
+    if (!has_stacks)
+        hls_give_verdict(call.caller, 0);
+    struct hls_wish *wish = has_stacks ? hls_match_stack(call) : NULL;
     if (!wish)
         return NULL;
     hls_mark_used(wish);
@@ -111,7 +110,7 @@ static bool is_for_program(const void *caller) {
     if (!hls_allocates_for_libc(caller))
         return true;
     if (sieve->is_on)
-        mark_plain(caller);
+        hls_give_verdict(caller, 0);
     return false;
 }
 

@@ -3,33 +3,8 @@
 #pragma once
 
 #include "runtime/export.h"
+#include "runtime/placement/sieve.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/shared.h"
-
-enum {
-    HLS_CALLER_BITS = 16,
-    HLS_CALLER_SLOTS = 1 << HLS_CALLER_BITS,
-};
-
-// Lets malloc and free pass most calls on without asking. The host owns it, because it reaches its
-// own variables fastest, and the runtime sets it before any rank starts.
-struct hls_sieve {
-    struct hls_range blocks; // Freeing any other needs no asking.
-    uintptr_t is_on;         // Without it, a new block outside `single` needs none either,
-    size_t smallest;         // nor with it one below this size
-    const void *_Atomic *plain_callers; // from a return address that is in its slot here.
-    bool asks;                          // False until the runtime can answer.
-};
-
-static inline unsigned hls_slot_of(const void *caller) {
-    return (uint32_t)(uintptr_t)caller * 0x9e3779b1U >>
-           (32 - HLS_CALLER_BITS); // Fibonacci hashing.
-}
-
-static inline bool hls_is_plain(const struct hls_sieve *sieve, const void *caller) {
-    return atomic_load_explicit(&sieve->plain_callers[hls_slot_of(caller)], memory_order_relaxed) ==
-           caller;
-}
 
 // Where a function of the malloc family was called from.
 struct hls_call {

@@ -17,6 +17,5 @@ bool hls_load_rules(const char *path);
 struct hls_rule *hls_rule_for_stack(const struct hls_line *line);
 struct hls_rule *hls_rule_for_variable(const struct hls_line *line);
 
-// Returns the wish of the longest call stack that matches, or NULL. `is_plain` says whether none
-// can ever match a call from the same return address.
-struct hls_wish *hls_match_stack(struct hls_call call, bool *is_plain);
+// Returns the wish of the longest call stack that matches, or NULL. Gives the sieve its verdicts.
+struct hls_wish *hls_match_stack(struct hls_call call);

@@ -135,31 +135,39 @@ static _Unwind_Reason_Code pass_unwound(struct _Unwind_Context *frame, void *con
     return address && pass(search, hls_site_at(address)) ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-// Passes the frames above the caller's. Returns false at one that it cannot step over.
-static bool walk(struct search *search, struct hls_call call, const struct hls_site *site) {
+static bool is_at_start(const struct search *search) {
+    return !search->best && search->open.count == 1 && search->open.items[0] == &root;
+}
+
+// What a frame does to a search that is still at its start, it does to any such search.
+static bool pass_and_judge(struct search *search, const void *address, const struct hls_site *site) {
+    bool was_at_start = is_at_start(search);
+    bool goes_on = pass(search, site);
+    if (was_at_start && !goes_on && !search->best)
+        hls_give_verdict(address, 0);
+    else if (was_at_start && is_at_start(search) && site->shape.size > 0 && !site->shape.uses_frame_pointer)
+        hls_give_verdict(address, site->shape.size);
+    return goes_on;
+}
+
+// Returns false at a frame that it cannot step over.
+static bool walk(struct search *search, struct hls_call call) {
     struct hls_cursor cursor = hls_cursor_above(call.frame);
-    while (cursor.return_address != call.caller) {
-        struct hls_frame_shape shape = hls_site_at(cursor.return_address)->shape;
-        if (shape.size == 0)
-            return false;
-        hls_step_up(&cursor, shape);
-    }
-    do {
+    for (bool has_begun = false;;) {
+        const struct hls_site *site = hls_site_at(cursor.return_address);
+        has_begun |= cursor.return_address == call.caller;
+        if (has_begun && !pass_and_judge(search, cursor.return_address, site))
+            return true;
         if (site->shape.size == 0)
             return false;
         hls_step_up(&cursor, site->shape);
-        site = hls_site_at(cursor.return_address);
-    } while (pass(search, site));
-    return true;
+    }
 }
 
-struct hls_wish *hls_match_stack(struct hls_call call, bool *is_plain) {
+struct hls_wish *hls_match_stack(struct hls_call call) {
     struct search search;
     begin(&search, call.caller);
-    const struct hls_site *site = hls_site_at(call.caller);
-    bool goes_on = pass(&search, site);
-    *is_plain = !goes_on && !search.best;
-    if (goes_on && !walk(&search, call, site)) {
+    if (!walk(&search, call)) {
         begin(&search, call.caller);
         struct hls_heap *heap = hls_enter_allocator();
         _Unwind_Backtrace(pass_unwound, &search);

@@ -11,6 +11,13 @@ enum {
     HLS_STACK_POINTER = 7,
 };
 
+// Linux leaves the bits above these clear unless it is asked for such an address.
+#define HLS_ADDRESS_BITS 48
+
+__attribute__((no_sanitize("address", "thread"))) static inline const void *hls_return_address_below(const char *stack_pointer) {
+    return ((const void *const *)stack_pointer)[-1];
+}
+
 // The registers as they will be when a call returns.
 struct hls_cursor {
     const void *return_address;
@@ -29,6 +36,6 @@ hls_step_up(struct hls_cursor *cursor, struct hls_frame_shape shape) {
         (shape.uses_frame_pointer ? cursor->frame_pointer : cursor->stack_pointer) + shape.size;
     if (shape.saved_frame_pointer)
         cursor->frame_pointer = *(char **)(top + shape.saved_frame_pointer);
-    cursor->return_address = ((void **)top)[-1];
+    cursor->return_address = hls_return_address_below(top);
     cursor->stack_pointer = top;
 }
