@@ -4,7 +4,8 @@
 
 BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
 COMPARED := messages shared pending crowd idle
-BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale per-cache/mesh per-cache/matrix \
+BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
+    per-cache/mesh per-cache/matrix \
     $(foreach library,hls openmpi,$(library)/bench/access) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// malloc VARIANT: times a block's malloc and free, and prints "case,variant,bytes,microseconds".
+// Times a block's malloc and free, and prints "case,variant,bytes,microseconds".
 // `pair` frees each block at once, which is the C library's fastest path. `churn` keeps many blocks
 // of random sizes up to that, and writes to each, as programs do.
 #include "apps/bench/measure.h"
@@ -31,16 +31,14 @@ static void churn_step(long number) {
     }
 }
 
-int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
+int main(void) {
+    start();
     // apps/bench/malloc.place names this line, so that the file has a call stack that matches.
 #line 1000
     char *volatile placed = malloc(1 << 20);
     for (size = 64; size <= 16384; size *= 16) {
-        measure(&(struct trial){"malloc-pair", argv[1], (long)size, BATCH, .step = pair_step},
-                0.02);
-        measure(&(struct trial){"malloc-churn", argv[1], (long)size, BATCH, .step = churn_step},
-                0.02);
+        measure(&(struct trial){"pair", "-", (long)size, BATCH, .step = pair_step}, 0.02);
+        measure(&(struct trial){"churn", "-", (long)size, BATCH, .step = churn_step}, 0.02);
     }
     free(placed);
     return MPI_Finalize();

@@ -69,7 +69,8 @@ __attribute__((always_inline)) static inline bool is_ordinary_request(size_t siz
     if (__builtin_expect(hls_current_heap != NULL, false))
         return false;
     return __builtin_expect(!malloc_sieve.is_on, true) ||
-           (__builtin_expect(size < malloc_sieve.smallest, true) && hls_is_plain(verdicts, __builtin_dwarf_cfa()));
+           (__builtin_expect(size < malloc_sieve.smallest, true) &&
+            hls_is_plain(verdicts, __builtin_dwarf_cfa()));
 }
 
 static inline bool is_ordinary_block(const void *block) {

@@ -19,7 +19,7 @@ enum {
 
 struct hls_sieve {
     struct hls_range blocks;     // Freeing any other needs no asking.
-    bool is_on;             // Without it, a new block outside `single` needs none either,
+    bool is_on;                  // Without it, a new block outside `single` needs none either,
     size_t smallest;             // nor with it one below this size
     _Atomic uintptr_t *verdicts; // whose call is plain. Relaxed: each is a hint, whole in itself.
     bool asks;                   // False until the runtime can answer.
@@ -34,8 +34,9 @@ static inline unsigned hls_slot_of(const void *caller) {
 static inline bool hls_is_plain(const _Atomic uintptr_t *verdicts, const char *stack) {
     for (;;) {
         const void *caller = hls_return_address_below(stack);
-        uintptr_t rest = atomic_load_explicit(&verdicts[hls_slot_of(caller)], memory_order_relaxed) ^
-                         (uintptr_t)caller;
+        uintptr_t rest =
+            atomic_load_explicit(&verdicts[hls_slot_of(caller)], memory_order_relaxed) ^
+            (uintptr_t)caller;
         if (__builtin_expect(rest == 0, true))
             return true;
         if (rest % ((uintptr_t)1 << HLS_ADDRESS_BITS) != 0)

@@ -140,12 +140,14 @@ static bool is_at_start(const struct search *search) {
 }
 
 // What a frame does to a search that is still at its start, it does to any such search.
-static bool pass_and_judge(struct search *search, const void *address, const struct hls_site *site) {
+static bool pass_and_judge(struct search *search, const void *address,
+                           const struct hls_site *site) {
     bool was_at_start = is_at_start(search);
     bool goes_on = pass(search, site);
     if (was_at_start && !goes_on && !search->best)
         hls_give_verdict(address, 0);
-    else if (was_at_start && is_at_start(search) && site->shape.size > 0 && !site->shape.uses_frame_pointer)
+    else if (was_at_start && is_at_start(search) && site->shape.size > 0 &&
+             !site->shape.uses_frame_pointer)
         hls_give_verdict(address, site->shape.size);
     return goes_on;
 }

@@ -14,7 +14,8 @@ enum {
 // Linux leaves the bits above these clear unless it is asked for such an address.
 #define HLS_ADDRESS_BITS 48
 
-__attribute__((no_sanitize("address", "thread"))) static inline const void *hls_return_address_below(const char *stack_pointer) {
+__attribute__((no_sanitize("address", "thread"))) static inline const void *
+hls_return_address_below(const char *stack_pointer) {
     return ((const void *const *)stack_pointer)[-1];
 }
 
