@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // --host and --hostfile, in Open MPI's formats.
 #include "runtime/job/job.h"
+#include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
 
 #include <errno.h>
@@ -13,58 +14,62 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n="
 
-static void check_is_this_node(const char *host) {
+bool is_this_node(const char *host) {
     char own[HOST_NAME_MAX + 1];
     gethostname(own, sizeof own);
     size_t length = strcspn(host, ".");
-    if (strcasecmp(host, "localhost") != 0 && strcmp(host, "127.0.0.1") != 0 &&
-        (length != strcspn(own, ".") || strncasecmp(host, own, length) != 0))
-        hls_stop(EXIT_FAILURE, "host '%s' is not this node (%s), and a job runs on one node", host,
-                 own);
+    return strcasecmp(host, "localhost") == 0 || strcmp(host, "127.0.0.1") == 0 ||
+           (length == strcspn(own, ".") && strncasecmp(host, own, length) == 0);
 }
 
-static int add_slots(int total, const char *count) {
-    total += count ? parse_number(count, "a host's slots", MOST_RANKS) : 1;
-    if (total > MOST_RANKS)
-        hls_stop(USAGE_STATUS, "the hosts have more than %d slots", MOST_RANKS);
-    return total;
+static struct host *find_or_add(struct hosts *hosts, const char *name) {
+    if (!*name || *name == '-' || strpbrk(name, ",:"))
+        hls_stop(USAGE_STATUS, "'%s' is not the name of a host", name);
+    bool is_here = is_this_node(name);
+    // From the end, since files repeat a host once per slot.
+    for (int i = hosts->count - 1; i >= 0; i--)
+        if (is_here ? hosts->list[i].is_here : strcasecmp(hosts->list[i].name, name) == 0)
+            return &hosts->list[i];
+    hosts->list = hls_resize(hosts->list, hosts->count + 1, sizeof *hosts->list);
+    hosts->list[hosts->count] = (struct host){hls_format("%s", name), .is_here = is_here};
+    return &hosts->list[hosts->count++];
 }
 
-int count_listed_slots(const char *hosts) {
-    int slots = 0;
-    char *rest = strdupa(hosts);
+static void add_slots(struct host *host, const char *count) {
+    host->is_counted |= count || host->slots > 0;
+    host->slots += count ? parse_number(count, "a host's slots", MOST_RANKS) : 1;
+    if (host->slots > MOST_RANKS)
+        hls_stop(USAGE_STATUS, "host '%s' has more than %d slots", host->name, MOST_RANKS);
+}
+
+void add_listed_hosts(struct hosts *hosts, const char *list) {
+    char *rest = strdupa(list);
     for (char *entry; (entry = strsep(&rest, ","));) {
-        check_is_this_node(strsep(&entry, ":"));
-        slots = add_slots(slots, entry);
+        struct host *host = find_or_add(hosts, strsep(&entry, ":"));
+        add_slots(host, entry ?: "1");
     }
-    return slots;
 }
 
-int count_slots_in_file(const char *path) {
+void add_hosts_in_file(struct hosts *hosts, const char *path) {
     FILE *file = fopen(path, "r");
     if (!file)
         hls_stop(EXIT_FAILURE, "cannot read --hostfile %s: %s", path, strerror(errno));
-    int slots = 0;
-    int hosts = 0;
-    bool counted = false;
+    bool is_empty = true;
     char *line = NULL;
     for (size_t size = 0; getline(&line, &size, file) >= 0;) {
         line[strcspn(line, "#")] = '\0';
-        const char *host = strtok(line + strspn(line, BYTE_ORDER_MARK), SEPARATORS);
-        if (!host)
+        const char *name = strtok(line + strspn(line, BYTE_ORDER_MARK), SEPARATORS);
+        if (!name)
             continue;
-        check_is_this_node(host);
         const char *count = NULL;
         for (const char *word; (word = strtok(NULL, SEPARATORS));)
             if (strcasecmp(word, "slots") == 0)
                 count = strtok(NULL, SEPARATORS) ?: "";
-        slots = add_slots(slots, count);
-        counted |= count != NULL;
-        hosts++;
+        add_slots(find_or_add(hosts, name), count);
+        is_empty = false;
     }
     free(line);
     fclose(file);
-    if (hosts == 0)
+    if (is_empty)
         hls_stop(EXIT_FAILURE, "--hostfile %s names no host", path);
-    return counted || hosts > 1 ? slots : 0; // A host that is named once has a slot per core.
 }

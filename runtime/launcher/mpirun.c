@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Divides the ranks between the hosts and, unless they are all here, has Open MPI's mpirun start
+// the same command on each.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/job/settings.h"
+#include "runtime/launcher/launcher.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+// As under mpirun, the slots fill in order, and then the hosts take turns.
+static void divide(struct hosts *hosts, int total, int each) {
+    bool are_counted = true;
+    for (int i = 0; i < hosts->count; i++)
+        are_counted &= hosts->list[i].is_counted;
+    int left = total;
+    for (int i = 0; i < hosts->count; i++) {
+        struct host *host = &hosts->list[i];
+        int room = each ?: host->is_counted && (are_counted || !total) ? host->slots : 0;
+        host->ranks = total ? MIN(room, left) : room;
+        left -= total ? host->ranks : 0;
+    }
+    if (left > 0 && each)
+        hls_stop(USAGE_STATUS, "%d ranks at %d per node need %d hosts, but the list has %d", total,
+                 each, howmany(total, each), hosts->count);
+    for (int i = 0; i < hosts->count; i++)
+        hosts->list[i].ranks += left / hosts->count + (i < left % hosts->count);
+    while (total && hosts->list[hosts->count - 1].ranks == 0)
+        hosts->count--;
+}
+
+static char *list_hosts(const struct hosts *hosts, bool by_name) {
+    char *list;
+    size_t size;
+    FILE *text = open_memstream(&list, &size);
+    for (int i = 0; i < hosts->count; i++) {
+        fputs(i > 0 ? "," : "", text);
+        if (by_name)
+            fputs(hosts->list[i].name, text);
+        else
+            fprintf(text, "%d", hosts->list[i].ranks);
+    }
+    fclose(text);
+    return list;
+}
+
+static int number_setting(const char *name) {
+    return (int)strtol(getenv(name) ?: "0", NULL, 10);
+}
+
+bool share_out_ranks(struct hosts *hosts) {
+    if (hosts->count == 0)
+        return false;
+    divide(hosts, number_setting(HLS_SETTING_RANKS), number_setting(HLS_SETTING_RANKS_PER_NODE));
+    char *shares = list_hosts(hosts, false);
+    setenv(HLS_SETTING_SHARES, shares, true);
+    free(shares);
+    return hosts->count > 1 || !hosts->list[0].is_here;
+}
+
+void run_mpirun(const struct command *command, const char *launcher, int argc, char **argv) {
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a setting's name is a prefix and a suffix.
+    char *start[] = {HLS_MPIRUN, "--host",   list_hosts(&command->hosts, true),
+                     "--map-by", "ppr:1:node", "--bind-to",
+                     "none",     "-x",       HLS_SETTING_SHARES};
+    char **arguments =
+        hls_allocate(1, sizeof start + (2 * command->export_count + argc + 1) * sizeof *argv);
+    char **end = mempcpy(arguments, start, sizeof start);
+    for (int i = 0; i < command->export_count; i++) {
+        *end++ = "-x";
+        *end++ = command->exports[i];
+    }
+    *end++ = (char *)launcher;
+    memcpy(end, argv + 1, argc * sizeof *argv);
+    execvp(arguments[0], arguments);
+    hls_stop(EXIT_FAILURE, "cannot run Open MPI's %s to reach the other hosts: %s", arguments[0],
+             strerror(errno));
+}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Nothing on another node can ring a bell, so the carrier has to be polled. Waiting ranks do that
+// themselves, which is fastest. Once one of them sleeps, the *watcher* takes over on the core that
+// it has left. Otherwise the watcher looks now and then, so that data moves while ranks compute.
+#include "runtime/network/line.h"
+
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/network/network.h"
+
+#include <dlfcn.h>
+#include <libgen.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    EAGER_POLLS = 100,
+    // A nap is then about a tenth of the time since the last news.
+    SHORTEST_NAP_NANOSECONDS = 10000,
+    NAP_GROWTH = 10,
+    LONGEST_NAP_NANOSECONDS = 1000000,
+};
+
+const struct hls_carrier *hls_carrier;
+
+static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+// These are only hints, and the watcher never naps for long.
+static _Atomic int queued; // For the lock. Pollers make way for them.
+static _Atomic int sleepers;
+static _Atomic bool is_dozing;
+
+static _Atomic bool is_closing;
+static pthread_t watcher;
+
+// Threads inherit the mask, and signals are for the ranks.
+static sigset_t block_signals(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+void hls_line_open(int *node, int *node_count) {
+    static const struct hls_carrier_client client = {
+        hls_frame_arrived,  hls_frame_finished,  pthread_key_create,
+        pthread_key_delete, pthread_getspecific, pthread_setspecific,
+    };
+    Dl_info own;
+    dladdr(&client, &own);
+    char *path = hls_format("%s/hls/" HLS_CARRIER_LIBRARY, dirname(strdupa(own.dli_fname)));
+    void *library = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
+    if (!library)
+        hls_stop(EXIT_FAILURE, "a job on several nodes needs Open MPI: %s", dlerror());
+    free(path);
+    hls_carrier = dlsym(library, "hls_carrier");
+    sigset_t mask = block_signals();
+    hls_carrier->start(&client, node, node_count);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+void hls_line_lock(void) {
+    if (pthread_mutex_trylock(&lock) == 0)
+        return;
+    queued++;
+    pthread_mutex_lock(&lock);
+    queued--;
+}
+
+void hls_line_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+bool hls_network_poll(void) {
+    if (queued > 0 || pthread_mutex_trylock(&lock) != 0)
+        return false;
+    bool has_news = hls_carrier->poll();
+    pthread_mutex_unlock(&lock);
+    return has_news;
+}
+
+void hls_network_count_sleeper(int change) {
+    sleepers += change;
+    if (change > 0 && is_dozing && atomic_exchange(&is_dozing, false))
+        syscall(SYS_futex, &sleepers, FUTEX_WAKE_PRIVATE, 1);
+}
+
+// Returns whether a rank that went to sleep has cut it short.
+static bool doze(long nanoseconds) {
+    is_dozing = true;
+    syscall(SYS_futex, &sleepers, FUTEX_WAIT_PRIVATE, sleepers,
+            &(struct timespec){.tv_nsec = nanoseconds});
+    return !atomic_exchange(&is_dozing, false);
+}
+
+static void *watch(void *unused) {
+    pthread_setname_np(pthread_self(), "network");
+    long nap = SHORTEST_NAP_NANOSECONDS;
+    for (int idle_polls = 0; !is_closing;) {
+        bool has_news = hls_network_poll();
+        if (!has_news && sleepers > 0 && idle_polls < EAGER_POLLS) {
+            idle_polls++;
+            sched_yield();
+        } else if (has_news || doze(sleepers > 0 ? nap : LONGEST_NAP_NANOSECONDS)) {
+            idle_polls = 0;
+            nap = SHORTEST_NAP_NANOSECONDS;
+        } else {
+            nap = MIN(nap + nap / NAP_GROWTH, LONGEST_NAP_NANOSECONDS);
+        }
+    }
+    return unused;
+}
+
+void hls_network_start(void) {
+    sigset_t mask = block_signals();
+    int error = pthread_create(&watcher, NULL, watch, NULL);
+    if (error)
+        hls_stop(EXIT_FAILURE, "cannot start the network's thread: %s", strerror(error));
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+void hls_line_stop_watching(void) {
+    is_closing = true;
+    pthread_join(watcher, NULL);
+}

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The carrier is the only part that is linked with the system's Open MPI.
+
+CARRIER := $(BUILD)/lib/hls/libhls-carrier.so
+RUNTIME_PRODUCTS += $(CARRIER)
+
+# A sanitizer's library cannot be loaded into a second namespace.
+$(CARRIER) $(BUILD)/obj/runtime/network/open-mpi/%.o: SANITIZER :=
+$(BUILD)/obj/runtime/network/open-mpi/%.o: MODULE_FLAGS = $(OPENMPI_INCLUDES)
+$(CARRIER): $(call objects,$(wildcard runtime/network/open-mpi/*.c))
+	$(call say,LINK)
+	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(shell pkg-config --libs ompi-c)

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/network/nodes.h"
+
+#include "runtime/job/memory.h"
+#include "runtime/job/settings.h"
+#include "runtime/job/starter.h"
+#include "runtime/network/line.h"
+#include "runtime/topology/topology.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+struct hls_nodes hls_nodes = {.count = 1};
+
+static int number_in(const char *variable) {
+    return (int)strtol(getenv(variable) ?: "0", NULL, 10);
+}
+
+int hls_node_of(int rank) {
+    int node = 0;
+    for (int count = hls_nodes.count; count > 1; count -= count / 2)
+        if (hls_nodes.first_ranks[node + count / 2] <= rank)
+            node += count / 2;
+    return node;
+}
+
+// mpirun takes hlsrun for one rank, and binds it to one core or socket unless it is told otherwise.
+void hls_reclaim_node(void) {
+    cpu_set_t processors;
+    if (hls_started_processes() > 0 && !getenv(HLS_SETTING_STARTED_AS) &&
+        number_in("OMPI_COMM_WORLD_LOCAL_SIZE") == 1 && getenv("OMPI_MCA_orte_bound_at_launch") &&
+        !getenv("OMPI_MCA_hwloc_base_binding_policy") &&
+        sched_getaffinity(getppid(), sizeof processors, &processors) == 0)
+        sched_setaffinity(0, sizeof processors, &processors);
+}
+
+static int listed_share(const char *list) {
+    for (int node = 0; node < hls_nodes.own && strchr(list, ','); node++)
+        list = strchr(list, ',') + 1;
+    return (int)strtol(list, NULL, 10) ?: hls_core_count();
+}
+
+static int own_share(void) {
+    if (getenv(HLS_SETTING_SHARES))
+        return listed_share(getenv(HLS_SETTING_SHARES));
+    int total = number_in(HLS_SETTING_RANKS);
+    int each = number_in(HLS_SETTING_RANKS_PER_NODE);
+    int nodes = hls_nodes.count;
+    if (!total)
+        return each ?: hls_core_count();
+    if (each && howmany(total, each) != nodes)
+        hls_stop(EXIT_FAILURE, "%d ranks at %d per node need %d nodes, but the job has %d", total,
+                 each, howmany(total, each), nodes);
+    if (total < nodes)
+        hls_stop(EXIT_FAILURE,
+                 "-n %d is fewer ranks than the %d copies of hlsrun that were started; -n counts "
+                 "the whole job, and each node needs one copy",
+                 total, nodes);
+    return each ? MIN(each, total - hls_nodes.own * each)
+                : total / nodes + (hls_nodes.own < total % nodes);
+}
+
+static void number_ranks(int share) {
+    int *first = hls_nodes.first_ranks = hls_allocate(hls_nodes.count + 1, sizeof *first);
+    first[1] = share;
+    if (hls_spans_nodes())
+        hls_carrier->share(&share, sizeof share, first + 1);
+    for (int node = 0; node < hls_nodes.count; node++)
+        if (__builtin_add_overflow(first[node], first[node + 1], &first[node + 1]))
+            hls_stop(EXIT_FAILURE, "the job has more than %d ranks", INT_MAX);
+}
+
+struct hls_job hls_nodes_join(void) {
+    int started = hls_started_processes();
+    if (started > 1)
+        hls_line_open(&hls_nodes.own, &hls_nodes.count);
+    if (started > hls_nodes.count)
+        hls_stop(EXIT_FAILURE,
+                 "%d processes were started, but Open MPI finds %d; give srun --mpi=pmix", started,
+                 hls_nodes.count);
+    if (hls_spans_nodes() && hls_nodes.own == 0 && getenv(HLS_SETTING_STARTED_AS))
+        dprintf(STDERR_FILENO,
+                "hlsrun: the %d ranks are separate processes, so no HLS data is shared; start the "
+                "program with hlsrun to share it\n",
+                hls_nodes.count);
+    int share = own_share();
+    number_ranks(share);
+    // mpirun sets this when a host has more processes than slots.
+    bool is_crowded = hls_spans_nodes() && (number_in("OMPI_MCA_mpi_oversubscribe") ||
+                                            number_in("OMPI_MCA_mpi_yield_when_idle"));
+    return (struct hls_job){
+        .size = hls_nodes.first_ranks[hls_nodes.count],
+        .first_rank = hls_nodes.first_ranks[hls_nodes.own],
+        .node_size = share,
+        .oversubscribed = is_crowded || hls_oversubscribes(share),
+    };
+}
+
+void *hls_nodes_collect(const void *own, size_t bytes, size_t *total) {
+    *total = bytes;
+    if (!hls_spans_nodes())
+        return memcpy(hls_allocate(bytes, 1), own, bytes);
+    int *counts = hls_allocate(2 * hls_nodes.count + 1, sizeof *counts);
+    int *starts = counts + hls_nodes.count;
+    hls_carrier->share(&(int){(int)bytes}, sizeof(int), counts);
+    for (int node = 0; node < hls_nodes.count; node++)
+        starts[node + 1] = starts[node] + counts[node];
+    *total = starts[hls_nodes.count];
+    void *all = hls_nodes.own == 0 ? hls_allocate(*total, 1) : NULL;
+    hls_carrier->collect(own, counts, starts, all);
+    free(counts);
+    return all;
+}
+
+void hls_nodes_part(void) {
+    if (hls_spans_nodes())
+        hls_carrier->stop();
+}

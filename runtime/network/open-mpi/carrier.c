@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The carrier, as an ordinary MPI program with one process per node. Errors are fatal.
+#include "runtime/export.h"
+#include "runtime/network/open-mpi/namespace.h"
+
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    BERTHS = 8,
+    LARGEST_COUNT = 1 << 30
+};
+
+// Frames travel on MPI_COMM_WORLD, and land in a ring of receives that are always posted.
+static MPI_Request berths[BERTHS];
+static _Alignas(max_align_t) char frames[BERTHS][HLS_FRAME_MAX];
+static int next_berth;
+static MPI_Comm freight;
+static int this_node;
+
+static struct {
+    int count;
+    int capacity;
+    MPI_Request *requests;
+    void **tokens;
+    int *finished;
+} pending;
+
+static void start(const struct hls_carrier_client *given, int *node, int *node_count) {
+    client = given;
+    prepare_open_mpi();
+    int level;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &this_node);
+    MPI_Comm_size(MPI_COMM_WORLD, node_count);
+    MPI_Comm_dup(MPI_COMM_WORLD, &freight);
+    for (int i = 0; i < BERTHS; i++) {
+        MPI_Recv_init(frames[i], HLS_FRAME_MAX, MPI_BYTE, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD,
+                      &berths[i]);
+        MPI_Start(&berths[i]);
+    }
+    *node = this_node;
+}
+
+static void *resize(void *block, size_t item_bytes) {
+    block = reallocarray(block, pending.capacity, item_bytes);
+    if (!block) {
+        fprintf(stderr, "hlsrun: out of memory for %d messages to other nodes\n", pending.count);
+        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    }
+    return block;
+}
+
+static MPI_Request *add_pending(void *token) {
+    adopt_thread();
+    if (pending.count == pending.capacity) {
+        pending.capacity = 2 * pending.capacity + BERTHS;
+        pending.requests = resize(pending.requests, sizeof(MPI_Request));
+        pending.tokens = resize(pending.tokens, sizeof(void *));
+        pending.finished = resize(pending.finished, sizeof(int));
+    }
+    pending.tokens[pending.count] = token;
+    return &pending.requests[pending.count++];
+}
+
+static void send_frame(int node, const void *frame, size_t bytes, void *token) {
+    MPI_Request *request = add_pending(token);
+    MPI_Isend(frame, (int)bytes, MPI_BYTE, node, 0, MPI_COMM_WORLD, request);
+    int done;
+    MPI_Test(request, &done, MPI_STATUS_IGNORE);
+    if (done)
+        client->finished(pending.tokens[--pending.count]);
+}
+
+// Counts are ints, so more bytes than one holds are a single item of a type made for them.
+static int describe(size_t bytes, MPI_Datatype *type) {
+    *type = MPI_BYTE;
+    if (bytes <= LARGEST_COUNT)
+        return (int)bytes;
+    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, MPI_BYTE};
+    MPI_Type_contiguous(LARGEST_COUNT, MPI_BYTE, &parts[0]);
+    int counts[] = {(int)(bytes / LARGEST_COUNT), (int)(bytes % LARGEST_COUNT)};
+    MPI_Type_create_struct(2, counts, (MPI_Aint[]){0, (MPI_Aint)bytes - counts[1]}, parts, type);
+    MPI_Type_commit(type);
+    MPI_Type_free(&parts[0]);
+    return 1;
+}
+
+static void ship(int node, int tag, const void *data, size_t bytes, void *token) {
+    MPI_Request *request = add_pending(token);
+    MPI_Datatype type;
+    int count = describe(bytes, &type);
+    MPI_Issend(data, count, type, node, tag, freight, request);
+    if (type != MPI_BYTE)
+        MPI_Type_free(&type);
+}
+
+static void fetch(int node, int tag, void *room, size_t bytes, void *token) {
+    MPI_Request *request = add_pending(token);
+    MPI_Datatype type;
+    int count = describe(bytes, &type);
+    MPI_Irecv(room, count, type, node, tag, freight, request);
+    if (type != MPI_BYTE)
+        MPI_Type_free(&type);
+}
+
+static void meet(void *token) {
+    MPI_Ibarrier(freight, add_pending(token));
+}
+
+static bool finish_pending(void) {
+    int count;
+    MPI_Testsome(pending.count, pending.requests, &count, pending.finished, MPI_STATUSES_IGNORE);
+    if (count <= 0)
+        return false;
+    for (int i = 0; i < count; i++)
+        client->finished(pending.tokens[pending.finished[i]]);
+    int kept = 0;
+    for (int i = 0; i < pending.count; i++) {
+        pending.requests[kept] = pending.requests[i];
+        pending.tokens[kept] = pending.tokens[i];
+        kept += pending.requests[i] != MPI_REQUEST_NULL;
+    }
+    pending.count = kept;
+    return true;
+}
+
+static bool take_frame(void) {
+    int arrived, bytes;
+    MPI_Status status;
+    MPI_Test(&berths[next_berth], &arrived, &status);
+    if (!arrived)
+        return false;
+    MPI_Get_count(&status, MPI_BYTE, &bytes);
+    client->arrived(frames[next_berth], bytes, status.MPI_SOURCE);
+    MPI_Start(&berths[next_berth]);
+    next_berth = (next_berth + 1) % BERTHS;
+    return true;
+}
+
+// A test that finds nothing costs a system call, so a poll ends at its first news.
+static bool poll_once(void) {
+    adopt_thread();
+    static bool frames_go_first;
+    frames_go_first = !frames_go_first;
+    if (pending.count == 0)
+        return take_frame();
+    return frames_go_first ? take_frame() || finish_pending() : finish_pending() || take_frame();
+}
+
+static void share(const void *own, int bytes, void *all) {
+    MPI_Allgather(own, bytes, MPI_BYTE, all, bytes, MPI_BYTE, freight);
+}
+
+static void collect(const void *own, const int *counts, const int *starts, void *all) {
+    MPI_Gatherv(own, counts[this_node], MPI_BYTE, all, counts, starts, MPI_BYTE, 0, freight);
+}
+
+static void stop(void) {
+    for (int i = 0; i < BERTHS; i++) {
+        MPI_Cancel(&berths[i]);
+        MPI_Request_free(&berths[i]);
+    }
+    MPI_Finalize();
+}
+
+HLS_EXPORT const struct hls_carrier hls_carrier = {
+    start, send_frame, ship, fetch, meet, poll_once, share, collect, stop,
+};
