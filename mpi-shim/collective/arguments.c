@@ -73,6 +73,7 @@ int find_role(struct collective *collective, int root, struct role *role) {
     MPI_Comm comm = collective->comm;
     bool is_inter = comm_is_inter(comm);
     collective->root = is_inter ? 0 : root;
+    collective->named_root = root;
     role->is_root = root == (is_inter ? MPI_ROOT : comm->rank);
     role->is_peer = (unsigned)root < (unsigned)comm->peers->size;
     role->root = team_first_peer(comm) + (role->is_peer ? root : 0);

@@ -5,6 +5,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/sync/wait.h"
 #include "runtime/transport/commons.h"
+#include "mpi-shim/collective/spread.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -26,6 +27,8 @@ static int count_gates(int size) {
 
 struct team *team_join(MPI_Comm comm) {
     int size = team_size(comm);
+    if (members_on_node(comm) < size)
+        return spread_join(comm);
     int gates = count_gates(size);
     struct board *board = hls_commons_join(comm->context + CONTEXT_COLLECTIVE,
                                            sizeof *board + size * sizeof(struct seat) +
@@ -45,6 +48,10 @@ struct team *team_join(MPI_Comm comm) {
 }
 
 void team_leave(MPI_Comm comm) {
+    if (members_on_node(comm) < team_size(comm)) {
+        spread_leave(comm);
+        return;
+    }
     struct team *team = comm->team;
     // Until the last has left, one may still be reading what another staged.
     if (team && ++team->board->departures == team->size)

@@ -97,6 +97,7 @@ struct team {
     unsigned started;
     unsigned finished;
     struct board *board;
+    struct spread *spread; // In place of the board, if the team spans nodes.
 };
 
 struct team *team_join(MPI_Comm comm);

@@ -8,6 +8,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/record.h"
+#include "mpi-shim/collective/spread.h"
 
 #include <stdlib.h>
 
@@ -64,6 +65,8 @@ int collective_run(struct collective *collective, int error) {
         return error;
     }
     collective->team = collective->comm->team ?: team_join(collective->comm);
+    if (__builtin_expect(collective->team->spread != NULL, false))
+        collective->advance = advance_across_nodes;
     collective->turn = collective->team->started++;
     if (collective->request) {
         start_in_background(collective);

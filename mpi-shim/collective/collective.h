@@ -52,10 +52,12 @@ struct collective {
     struct blocks output; // Block n is from source n.
     int input_count;
     struct members sources;
+    int named_root; // As the call gave it.
     union {
         struct {
             int readers; // Of the input, besides the member itself.
             bool is_sole_reader;
+            bool is_for_whole_team; // Even for both groups of an intercommunicator.
         };
         struct {
             int count; // Of the items that the result has.

@@ -124,6 +124,7 @@ void team_gather(MPI_Comm comm, const void *own, size_t bytes, void *all) {
         .input_count = 1,
         .sources = {0, team_size(comm)},
         .readers = team_size(comm) - 1,
+        .is_for_whole_team = true,
     };
     collective_run(&gather, MPI_SUCCESS);
 }
@@ -140,6 +141,7 @@ void team_broadcast(MPI_Comm comm, void *data, size_t bytes, MPI_Request *reques
         .input_count = is_root,
         .sources = {0, 1},
         .readers = is_root ? team_size(comm) - 1 : 0,
+        .is_for_whole_team = true,
     };
     collective_run(&broadcast, MPI_SUCCESS);
 }

@@ -59,6 +59,13 @@ int *group_places(MPI_Group group) {
     return places;
 }
 
+int group_count_on_node(MPI_Group group) {
+    int count = 0;
+    for (int member = 0; member < group->size; member++)
+        count += hls_index_of(group_world_rank(group, member)) != HLS_NO_INDEX;
+    return count;
+}
+
 int group_compare(MPI_Group one, MPI_Group other) {
     if (one->size != other->size)
         return MPI_UNEQUAL;

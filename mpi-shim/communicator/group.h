@@ -34,6 +34,9 @@ MPI_Group group_create(int *members, int size);
 // A new array that gives the place in `group` of each rank of MPI_COMM_WORLD, or MPI_UNDEFINED.
 int *group_places(MPI_Group group);
 
+// How many members are on this node.
+int group_count_on_node(MPI_Group group);
+
 // MPI_IDENT, MPI_SIMILAR or MPI_UNEQUAL.
 int group_compare(MPI_Group one, MPI_Group other);
 

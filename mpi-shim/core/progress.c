@@ -4,6 +4,8 @@
 #include "mpi-shim/core/request.h"
 #include "mpi-shim/p2p/protocol.h"
 #include "runtime/job/job.h"
+#include "mpi-shim/p2p/remote.h"
+#include "runtime/network/nodes.h"
 
 #include <sched.h>
 
@@ -39,7 +41,7 @@ bool progress(void) {
 }
 
 void progress_or_pause(struct hls_wait *wait) {
-    if (progress()) {
+    if (progress() || (hls_spans_nodes() && remote_poll(wait->polls))) {
         wait->polls = 0;
         return;
     }
@@ -66,13 +68,14 @@ void progress_or_yield(void) {
         IDLE_POLLS_PER_YIELD = 256
     };
     static unsigned idle_polls;
-    if (progress_all()) {
+    if (progress_all() || (hls_spans_nodes() && remote_poll(idle_polls) && progress_all())) {
         idle_polls = 0;
         return;
     }
+    idle_polls++;
     // With a core to itself, only the rank's other threads can want it.
     if (hls_job->oversubscribed ||
-        (self.mode == CALLS_LOCKED && ++idle_polls % IDLE_POLLS_PER_YIELD == 0)) {
+        (self.mode == CALLS_LOCKED && idle_polls % IDLE_POLLS_PER_YIELD == 0)) {
         struct call_suspension suspension = suspend_call();
         sched_yield();
         resume_call(suspension);

@@ -3,7 +3,6 @@
 #include "mpi-shim/environment/errhandler.h"
 #include "mpi-shim/environment/info.h"
 #include "mpi-shim/io/file.h"
-#include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/transport/commons.h"
 
@@ -48,18 +47,11 @@ static char *absolute_path(const char *path) {
     return hls_format("%s/%s", directory, path);
 }
 
-static int count_node_members(MPI_Group group) {
-    int count = 0;
-    for (int member = 0; member < group->size; member++)
-        count += hls_index_of(group_world_rank(group, member)) != HLS_NO_INDEX;
-    return count;
-}
-
 static MPI_File create(MPI_Comm comm, const char *name, int mode, MPI_Info info) {
     MPI_File file = hls_allocate(1, sizeof *file);
     *file = (struct ompi_file_t){
         .object = NEW_OBJECT(OBJECT_FILE),
-        .node_members = count_node_members(comm->group),
+        .node_members = group_count_on_node(comm->group),
         .descriptor = -1,
         .mode = mode,
         .path = absolute_path(without_driver(name)),

@@ -38,6 +38,7 @@ int buffered_send(const struct route *route, const struct span *data) {
         request_create(&buffered_class, sizeof *buffered + data->bytes, route->comm);
     struct send *send = &buffered->send;
     send->request.abandoned = true;
+    send->mode = SEND_BUFFERED;
     send->route = *route;
     send->data = span_of_bytes(buffered->copy, data->bytes);
     send->origin = span_shared_identity(data);

@@ -101,7 +101,6 @@ static MPI_Comm comm_of(const MPI_Message *message) {
     return is_message(message) ? (*message)->comm : MPI_COMM_WORLD;
 }
 
-// The request is complete on return, since the data is already at hand.
 static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Message *handle,
                            MPI_Request *request) {
     if (!is_message(handle))
@@ -117,7 +116,7 @@ static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Messa
         return MPI_SUCCESS;
     }
     struct span data = span_of(buffer, count, type);
-    struct receive *receive = receive_create(&(struct route){.comm = message->comm}, &data, NULL);
+    struct receive *receive = receive_create(&(struct route){.comm = message->comm}, &data, type);
     protocol_accept(receive, message->unexpected);
     *request = &receive->request;
     comm_release(message->comm);

@@ -3,33 +3,11 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/transport/commons.h"
 #include "runtime/transport/inbox.h"
+#include "mpi-shim/p2p/envelope.h"
+#include "mpi-shim/p2p/remote.h"
 
 #include <stdlib.h>
-
-enum letter_kind {
-    LETTER_EAGER,      // The payload is the data.
-    LETTER_OFFER,      // The payload is a struct offer.
-    LETTER_INVITATION, // The payload is the span to fill.
-    LETTER_RECEIPT,
-    LETTER_RECALL,
-    LETTER_RECALLED,
-};
-
-// With the inbox's stamp this takes half a cache line, and leaves the payload the other half.
-struct envelope {
-    uint64_t context : HLS_KEY_BITS;
-    uint64_t kind : 3;
-    uint64_t payload_bytes : 13;
-    int source; // A rank of the communicator in messages, and an index in the other letters.
-    int tag;
-    union {
-        uintptr_t origin;  // In messages.
-        struct send *send; // In the letters about an offer.
-    };
-    char payload[];
-};
 
 // Packed so that the letter is one line, which holds 16 TiB and a million ranks a node.
 struct offer {
@@ -63,16 +41,12 @@ static int recipient_of(const struct route *route) {
     return hls_index_of(group_world_rank(route->comm->peers, route->peer));
 }
 
-static inline void post_message(enum letter_kind kind, const struct route *route,
+static inline void post_message(int recipient, enum letter_kind kind, const struct route *route,
                                 const struct span *payload, uintptr_t origin) {
-    struct envelope envelope = {
-        .context = route->comm->context + route->context,
-        .kind = kind,
-        .source = route->comm->rank,
-        .tag = route->tag,
-        .origin = origin,
-    };
-    post(recipient_of(route), &envelope, payload);
+    struct envelope envelope;
+    address_message(&envelope, kind, route);
+    envelope.origin = origin;
+    post(recipient, &envelope, payload);
 }
 
 // `room` is for an invitation, and otherwise NULL.
@@ -83,18 +57,31 @@ static void post_notice(int recipient, enum letter_kind kind, struct send *send,
 }
 
 void protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin) {
-    post_message(LETTER_EAGER, route, data, origin);
+    int recipient = recipient_of(route);
+    if (is_remote(recipient))
+        remote_send_eagerly(route, data);
+    else
+        post_message(recipient, LETTER_EAGER, route, data, origin);
 }
 
 void protocol_offer(struct send *send) {
+    int recipient = recipient_of(&send->route);
+    if (is_remote(recipient)) {
+        remote_offer(send);
+        return;
+    }
     send->split = (struct split_copy){0};
     struct offer offer = {send->data.base, send->data.layout, send, send->data.bytes, self.index};
     struct span payload = span_of_bytes(&offer, sizeof offer);
-    post_message(LETTER_OFFER, &send->route, &payload, send->origin);
+    post_message(recipient, LETTER_OFFER, &send->route, &payload, send->origin);
 }
 
 void protocol_recall(struct send *send) {
-    post_notice(recipient_of(&send->route), LETTER_RECALL, send, NULL);
+    int recipient = recipient_of(&send->route);
+    if (is_remote(recipient))
+        remote_recall(send);
+    else
+        post_notice(recipient, LETTER_RECALL, send, NULL);
 }
 
 static const struct offer *offer_in(const struct envelope *envelope) {
@@ -105,7 +92,8 @@ static void describe(const struct envelope *envelope, MPI_Status *status) {
     status->MPI_SOURCE = envelope->source;
     status->MPI_TAG = envelope->tag;
     status->_cancelled = false;
-    status->_ucount = offer_in(envelope) ? offer_in(envelope)->bytes : envelope->payload_bytes;
+    status->_ucount = envelope->kind == LETTER_EAGER ? envelope->payload_bytes
+                      : offer_in(envelope) ? offer_in(envelope)->bytes : remote_offer_bytes(envelope);
 }
 
 static void take_offer(const struct span *room, const struct offer *offer) {
@@ -131,18 +119,16 @@ static inline void receive_message(struct receive *receive, const struct envelop
     }
     bool in_place = envelope->origin && envelope->origin == span_shared_identity(&room);
     room.bytes = in_place ? 0 : status->_ucount;
-    if (offer_in(envelope)) {
-        take_offer(&room, offer_in(envelope));
-    } else {
+    if (envelope->kind == LETTER_EAGER) {
         struct span payload = span_of_bytes(envelope->payload, room.bytes);
         span_copy(&room, 0, &payload, 0, room.bytes);
+    } else if (offer_in(envelope)) {
+        take_offer(&room, offer_in(envelope));
+    } else {
+        remote_take_offer(receive, envelope);
+        return;
     }
     request_complete(&receive->request);
-}
-
-// An unexpected message keeps a copy of its letter right behind it.
-static struct envelope *envelope_of(const struct unexpected *message) {
-    return (struct envelope *)(message + 1);
 }
 
 static void deliver_message(const struct envelope *envelope) {
@@ -188,6 +174,9 @@ static void deliver_notice(const struct envelope *envelope) {
         split_copy_help(&send->split, (const void *)envelope->payload, &send->data,
                         envelope->source);
         break;
+    case LETTER_REMOTE_NOTICE:
+        remote_deliver_notice(envelope);
+        break;
     case LETTER_RECALL:
         return_offer(send);
         break;
@@ -201,7 +190,7 @@ bool protocol_deliver_one(void) {
     const struct envelope *envelope = hls_inbox_peek(inbox);
     if (!envelope)
         return false;
-    if (envelope->kind == LETTER_EAGER || envelope->kind == LETTER_OFFER)
+    if (envelope->kind <= LETTER_REMOTE_OFFER)
         deliver_message(envelope);
     else
         deliver_notice(envelope);

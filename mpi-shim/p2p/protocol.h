@@ -31,7 +31,13 @@ struct send {
     uintptr_t origin; // The span_shared_identity of the user's buffer.
     enum send_mode mode;
     MPI_Datatype held_type; // May be NULL.
-    struct split_copy split;
+    union {
+        struct split_copy split;
+        struct { // For a receiver on another node.
+            int awaited_notices;
+            bool is_recalled;
+        };
+    };
 };
 
 struct receive {

@@ -21,9 +21,9 @@ static int start_receive(MPI_Request request) {
     return MPI_SUCCESS;
 }
 
-// A receive completes as it matches, so a pending one is still posted.
+// A receive that has matched has a source, though data from another node may be yet to come.
 static int cancel_receive(MPI_Request request) {
-    if (request->state != REQUEST_PENDING)
+    if (request->state != REQUEST_PENDING || request->status.MPI_SOURCE != MPI_ANY_SOURCE)
         return MPI_SUCCESS;
     posted_remove(&((struct receive *)request)->posted);
     request->status._cancelled = true;

@@ -63,16 +63,17 @@ static const struct request_class persistent_class = {
     .explain = explain_send,
 };
 
-static void describe_send(struct send *send, const struct route *route, const struct span *data) {
+static void describe_send(struct send *send, const struct route *route, const struct span *data, enum send_mode mode) {
+    send->mode = mode;
     send->route = *route;
     send->data = *data;
     send->origin = span_shared_identity(data);
 }
 
 static struct send *create_send(const struct request_class *class, const struct route *route,
-                                const struct span *data, MPI_Datatype type) {
+                                const struct span *data, MPI_Datatype type, enum send_mode mode) {
     struct send *send = request_create(class, sizeof *send, route->comm);
-    describe_send(send, route, data);
+    describe_send(send, route, data, mode);
     send->held_type = type;
     if (type)
         object_retain(&type->object);
@@ -85,7 +86,7 @@ static inline int send_and_wait(struct route route, struct span data, enum send_
         return outcome;
     struct send send;
     request_init(&send.request, &send_class, route.comm);
-    describe_send(&send, &route, &data);
+    describe_send(&send, &route, &data, mode);
     protocol_offer(&send);
     return request_wait(&send.request);
 }
@@ -97,7 +98,7 @@ static inline int send_in_background(struct route route, struct span data, MPI_D
         *request = outcome ? MPI_REQUEST_NULL : request_create_complete(route.comm);
         return outcome;
     }
-    struct send *send = create_send(&send_class, &route, &data, type);
+    struct send *send = create_send(&send_class, &route, &data, type, mode);
     protocol_offer(send);
     *request = &send->request;
     return MPI_SUCCESS;
@@ -131,8 +132,7 @@ static int persistent(const struct transfer *transfer, enum send_mode mode, MPI_
         return error;
     struct route route = transfer_route(transfer);
     struct span data = transfer_span(transfer);
-    struct send *send = create_send(&persistent_class, &route, &data, transfer->type);
-    send->mode = mode;
+    struct send *send = create_send(&persistent_class, &route, &data, transfer->type, mode);
     send->request.state = REQUEST_INACTIVE;
     *request = &send->request;
     return MPI_SUCCESS;

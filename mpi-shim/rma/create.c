@@ -71,6 +71,8 @@ static int check_creation(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm)
     int error = check_comm(comm) ?: check_window_size(size) ?: check_info(info);
     if (!error && comm_is_inter(comm))
         return mpi_error(MPI_ERR_COMM, "a window needs an intracommunicator");
+    if (!error && group_count_on_node(comm->group) < comm->size)
+        return mpi_error(MPI_ERR_UNSUPPORTED_OPERATION, "a window cannot span nodes");
     if (!error && unit <= 0)
         return mpi_error(MPI_ERR_DISP, "displacement unit %d is not positive", unit);
     return error;

@@ -73,7 +73,8 @@ HLS_EXPORT unsigned la_version(unsigned version) {
 }
 
 HLS_EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned stage) {
-    (void)cookie;
+    if (*cookie == 0)
+        return (char *)name;
     for (size_t i = 0; stage == LA_SER_ORIG && i < sizeof substitutes / sizeof *substitutes; i++) {
         if (!has_file_name(name, substitutes[i].wanted))
             continue;
@@ -85,7 +86,9 @@ HLS_EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned stag
 }
 
 HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *cookie) {
-    (void)cookie;
+    // The namespace of the network's carrier gets Open MPI itself.
+    if (namespace != LM_ID_BASE)
+        *cookie = 0;
     // The host's entry point is the one function that can be found without a symbol lookup.
     if (!objects_added && has_file_name(map->l_name, HLS_HOST_LIBRARY))
         objects_added = (void *)(map->l_addr + ((const Elf64_Ehdr *)map->l_addr)->e_entry);

@@ -7,6 +7,7 @@
 #include "runtime/sync/stall.h"
 #include "runtime/sync/sync.h"
 #include "runtime/topology/topology.h"
+#include "runtime/network/nodes.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -134,11 +135,11 @@ static void wait_until(long milliseconds) {
     pthread_cond_clockwait(&news, &lock, CLOCK_MONOTONIC, &end);
 }
 
-static void stop_if_mpi_lacks_a_rank(void) {
+static void stop_if_mpi_lacks(int rank) {
     for (int index = 0; index < hls_job->node_size; index++)
         if (hls_phase_of(index) != HLS_PHASE_BEFORE_MPI)
             hls_stop(EXIT_FAILURE, "rank %d exited without calling MPI_Init, which rank %d called",
-                     hls_rank_of(first_without_mpi), hls_rank_of(index));
+                     rank, hls_rank_of(index));
 }
 
 static int report_failure(void) {
@@ -168,9 +169,12 @@ static int supervise(void) {
         if (first_failed != NO_RANK && hls_phase_of(first_failed) != HLS_PHASE_AFTER_MPI)
             end_of_grace = MIN(end_of_grace, now + GRACE_MILLISECONDS);
         if (first_without_mpi != NO_RANK)
-            stop_if_mpi_lacks_a_rank();
+            stop_if_mpi_lacks(hls_rank_of(first_without_mpi));
+        if (hls_remote_rank_without_mpi() >= 0)
+            stop_if_mpi_lacks(hls_remote_rank_without_mpi());
         if (now >= next_look) {
-            if (end_of_grace == LONG_MAX)
+            // A message from another node may always come.
+            if (end_of_grace == LONG_MAX && !hls_spans_nodes())
                 hls_stop_if_stalled();
             next_look = now + POLL_MILLISECONDS;
         }

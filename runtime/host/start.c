@@ -12,6 +12,9 @@
 #include "runtime/sync/sync.h"
 #include "runtime/sync/wait.h"
 #include "runtime/topology/topology.h"
+#include "runtime/job/starter.h"
+#include "runtime/network/network.h"
+#include "runtime/network/nodes.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -54,6 +57,7 @@ static void restore_environment(void) {
     drop_first_of_list("LD_AUDIT");
     drop_first_of_list("LD_BIND_NOW");
     drop_first_of_list("GLIBC_TUNABLES");
+    unsetenv(HLS_STARTER_MARK);
     char **kept = environ;
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, HLS_SETTING_PREFIX, strlen(HLS_SETTING_PREFIX)) != 0)
@@ -85,15 +89,14 @@ static int number_setting(const char *name) {
 }
 
 static void start_runtime(void) {
+    hls_reclaim_node();
     insist_on_memory();
     hls_topology_load(getenv(HLS_SETTING_TOPOLOGY));
-    int ranks = number_setting(HLS_SETTING_RANKS) ?: hls_core_count();
-    hls_job_start(&(struct hls_job){
-        .size = ranks,
-        .node_size = ranks,
-        .oversubscribed = hls_oversubscribes(ranks),
-    });
+    struct hls_job job = hls_nodes_join();
+    hls_job_start(&job);
     hls_waiting_start();
+    if (hls_spans_nodes())
+        hls_network_start();
     hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     stop_insisting_on_memory();
     hls_storage_start(getenv(HLS_SETTING_REPORT));
@@ -130,8 +133,10 @@ static int run_job(int argc, char **argv, char **environment) {
     hls_placement_finish();
     if (check && hls_check_report())
         status = status ?: EXIT_FAILURE;
+    hls_nodes_meet();
     if (report)
         hls_print_report();
+    hls_nodes_part();
     return status;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// A program that is linked with libhls and started directly becomes a job of one rank.
+// A program that is linked with libhls and started directly becomes a job of one rank. Under
+// mpirun, each process becomes a node with one rank.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
@@ -21,7 +22,7 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     dladdr(relaunch, &library);
     char *launcher = hls_format("%s/../bin/hlsrun", dirname(strdupa(library.dli_fname)));
     char *program = realpath("/proc/self/exe", NULL);
-    char *start[] = {launcher, "-n", "1", "--bind-to", "none", program};
+    char *start[] = {launcher, "-N", "1", "--bind-to", "none", program};
     char **arguments = hls_allocate(1, sizeof start + argc * sizeof *argv);
     memcpy(mempcpy(arguments, start, sizeof start), argv + 1, argc * sizeof *argv);
     if (program && setenv(HLS_SETTING_STARTED_AS, argv[0], true) == 0)

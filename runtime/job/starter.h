@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_RANKS = 65536 // On one node.
+};
+
 // Ranks do not see this one, so that a job which they start is not taken for a part of theirs.
 #define HLS_STARTER_MARK "PMIX_RANK"
 

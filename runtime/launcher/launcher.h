@@ -3,19 +3,37 @@
 // preloaded to run the ranks.
 #pragma once
 
+#include "runtime/job/starter.h"
+
 #include <stdbool.h>
 
 enum {
-    MOST_RANKS = 65536,
     // Exit statuses, as shells have them.
     USAGE_STATUS = 2,
     CANNOT_RUN = 126,
     NOT_FOUND = 127,
 };
 
+struct host {
+    char *name;
+    int slots;
+    bool is_counted; // A file that names a host once, with no count, gives it a slot per core.
+    bool is_here;
+    int ranks;
+};
+
+struct hosts {
+    int count;
+    struct host *list;
+};
+
 struct command {
     char **program; // With its arguments.
     bool under_gdb;
+    bool needs_mpirun;
+    struct hosts hosts;
+    char **exports;
+    int export_count;
 };
 
 // Leaves the settings for the host in the environment.
@@ -27,9 +45,15 @@ void set_variable(const char *name, const char *value);
 // Takes a whole number from 1 to `largest`.
 int parse_number(const char *text, const char *what, int largest);
 
-// These return the number of slots that they list, and refuse any other node than this one.
-int count_listed_slots(const char *hosts);
-int count_slots_in_file(const char *path);
+bool is_this_node(const char *host);
+void add_listed_hosts(struct hosts *hosts, const char *list);
+void add_hosts_in_file(struct hosts *hosts, const char *path);
+
+// Sets HLS_SETTING_SHARES if there are hosts, and drops those that get no rank. Returns whether any
+// other than this node is left.
+bool share_out_ranks(struct hosts *hosts);
+
+_Noreturn void run_mpirun(const struct command *command, const char *launcher, int argc, char **argv);
 
 struct program {
     char *path;

@@ -71,6 +71,8 @@ int main(int argc, char **argv) {
     if (!launcher)
         hls_stop(EXIT_FAILURE, "cannot find its own file in /proc: %s", strerror(errno));
     struct command command = parse_options(argc, argv);
+    if (command.needs_mpirun)
+        run_mpirun(&command, launcher, argc, argv);
     inherit_timeout();
     struct program program = find_program(command.program[0]);
     if (command.under_gdb)

@@ -4,6 +4,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "runtime/launcher/launcher.h"
+#include "runtime/job/starter.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -15,9 +16,10 @@
 
 static const char help[] =
     "Usage: hlsrun [OPTION...] PROGRAM [ARGUMENT...]\n"
-    "Runs the ranks of an MPI program as threads of one process.\n"
+    "Runs the ranks of an MPI program as threads of one process per node.\n"
     "\n"
-    "  -n, -np N               number of ranks (default: one per core)\n"
+    "  -n, -np N               number of ranks in the job (default: one per core)\n"
+    "  -N, --ranks-per-node N  number of ranks on each node\n"
     "  --report                at exit, list the HLS variables and where their pages are\n"
     "  --check                 report writes to HLS data outside 'single', and then fail\n"
     "  --placement FILE        put the variables and blocks that it lists on kinds of memory\n"
@@ -30,9 +32,10 @@ static const char help[] =
     "\n"
     "As in Open MPI's mpirun:\n"
     "  -x NAME[=VALUE], --wdir FOLDER, --timeout SECONDS, --tag-output,\n"
-    "  --bind-to LEVEL, --map-by LEVEL, --report-bindings, --host LIST, --hostfile FILE\n"
+    "  --bind-to LEVEL, --map-by LEVEL, --report-bindings, --host LIST, --hostfile FILE,\n"
+    "  --allow-run-as-root, --mca NAME VALUE\n"
     "Accepted, and not needed:\n"
-    "  --oversubscribe, --allow-run-as-root, --mca NAME VALUE\n";
+    "  --oversubscribe\n";
 
 enum action {
     RANKS = 'n',
@@ -56,14 +59,17 @@ enum action {
     GDB,
     HARDWARE_THREADS,
     MCA,
+    RANKS_PER_NODE,
+    AS_ROOT,
     IGNORE,
 };
 
 static const struct option options[] = {
     {"n", required_argument, NULL, RANKS},
     {"np", required_argument, NULL, RANKS},
-    {"N", required_argument, NULL, RANKS},
-    {"npernode", required_argument, NULL, RANKS},
+    {"N", required_argument, NULL, RANKS_PER_NODE},
+    {"npernode", required_argument, NULL, RANKS_PER_NODE},
+    {"ranks-per-node", required_argument, NULL, RANKS_PER_NODE},
     {"q", no_argument, NULL, IGNORE},
     {"quiet", no_argument, NULL, IGNORE},
     {"use-hwthread-cpus", no_argument, NULL, HARDWARE_THREADS},
@@ -86,7 +92,7 @@ static const struct option options[] = {
     {"gdb", no_argument, NULL, GDB},
     {"mca", required_argument, NULL, MCA},
     {"oversubscribe", no_argument, NULL, IGNORE},
-    {"allow-run-as-root", no_argument, NULL, IGNORE},
+    {"allow-run-as-root", no_argument, NULL, AS_ROOT},
     {"help", no_argument, NULL, HELP},
     {"version", no_argument, NULL, VERSION},
     {0},
@@ -126,10 +132,46 @@ static void enter_folder(const char *folder) {
     set("PWD", realpath(".", NULL));
 }
 
-static void apply(int action, int *slots, struct command *command) {
+// The ranks on this node inherit the whole environment, so a name alone matters only to others.
+static void export(struct command *command, char *assignment) {
+    if (strchr(assignment, '=')) {
+        putenv(assignment);
+    } else if (getenv(assignment)) {
+        command->exports = hls_resize(command->exports, command->export_count + 1, sizeof(char *));
+        command->exports[command->export_count++] = assignment;
+    }
+}
+
+// Returns false for an option that is not about other nodes.
+static bool apply_to_nodes(int action, char **argv, struct command *command) {
+    switch (action) {
+    case RANKS_PER_NODE:
+        set(HLS_SETTING_RANKS_PER_NODE,
+            hls_format("%d", parse_number(optarg, "--ranks-per-node", MOST_RANKS)));
+        return true;
+    case HOSTS:
+    case HOST_FILE:
+        if (hls_started_processes() == 0) // Otherwise the hosts have been chosen.
+            (action == HOSTS ? add_listed_hosts : add_hosts_in_file)(&command->hosts, optarg);
+        return true;
+    case MCA:
+        if (argv[optind])
+            putenv(hls_format("OMPI_MCA_%s=%s", optarg, argv[optind]));
+        optind++;
+        return true;
+    case AS_ROOT:
+        setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", true);
+        setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", true);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void apply(int action, struct command *command) {
     switch (action) {
     case RANKS:
-        set(HLS_SETTING_RANKS, hls_format("%d", parse_number(optarg, "-n", MOST_RANKS)));
+        set(HLS_SETTING_RANKS, hls_format("%d", parse_number(optarg, "-n", INT_MAX)));
         break;
     case TIMEOUT:
         set(HLS_SETTING_TIMEOUT, hls_format("%d", parse_number(optarg, "--timeout", INT_MAX)));
@@ -138,24 +180,14 @@ static void apply(int action, int *slots, struct command *command) {
         set(HLS_SETTING_SHARED_LIBRARIES,
             hls_format("%s:%s", getenv(HLS_SETTING_SHARED_LIBRARIES) ?: "", optarg));
         break;
-    case EXPORT: // The ranks inherit the whole environment, so a name alone needs nothing.
-        if (strchr(optarg, '=') && putenv(optarg) != 0)
-            hls_stop(EXIT_FAILURE, "cannot set %s: %s", optarg, strerror(errno));
-        break;
-    case HOSTS:
-        *slots += count_listed_slots(optarg);
-        break;
-    case HOST_FILE:
-        *slots += count_slots_in_file(optarg);
+    case EXPORT:
+        export(command, optarg);
         break;
     case GDB:
         command->under_gdb = true;
         break;
     case HARDWARE_THREADS:
         set_variable(HLS_SETTING_MAP_BY, getenv(HLS_SETTING_MAP_BY) ?: "hwthread");
-        break;
-    case MCA:
-        optind++;
         break;
     case IGNORE:
         break;
@@ -171,7 +203,6 @@ static void apply(int action, int *slots, struct command *command) {
 struct command parse_options(int argc, char **argv) {
     struct command command = {0};
     const char *folder = NULL;
-    int slots = 0;
     while (optind < argc) {
         const char *word = argv[optind];
         int action = getopt_long_only(argc, argv, "+:n:x:H:hV", options, NULL);
@@ -183,18 +214,19 @@ struct command parse_options(int argc, char **argv) {
             hls_stop(USAGE_STATUS, "option '%s' needs a value; see hlsrun --help", word);
         if (action == FOLDER)
             folder = optarg;
-        else
-            apply(action, &slots, &command);
+        else if (!apply_to_nodes(action, argv, &command))
+            apply(action, &command);
     }
     if (optind >= argc)
         hls_stop(USAGE_STATUS, "no program was given; see hlsrun --help");
-    if (slots > 0 && !getenv(HLS_SETTING_RANKS))
-        set(HLS_SETTING_RANKS, hls_format("%d", slots));
+    command.needs_mpirun = share_out_ranks(&command.hosts);
+    if (command.under_gdb && (command.needs_mpirun || hls_started_processes() > 1))
+        hls_stop(USAGE_STATUS, "--gdb needs a job that runs on this node alone");
     command.program = argv + optind;
     for (int i = optind; i < argc && !getenv(HLS_SETTING_STARTED_AS); i++)
         if (strcmp(argv[i], ":") == 0)
             hls_stop(USAGE_STATUS, "a job runs one program; several after ':' are not supported");
-    if (folder) {
+    if (folder && !command.needs_mpirun) {
         // Paths are looked for in the new folder, but may have been typed for the old one.
         char *typed = strchr(argv[optind], '/') ? realpath(argv[optind], NULL) : NULL;
         enter_folder(folder);

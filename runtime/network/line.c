@@ -86,6 +86,8 @@ bool hls_network_poll(void) {
 }
 
 void hls_network_count_sleeper(int change) {
+    if (!hls_carrier)
+        return;
     sleepers += change;
     if (change > 0 && is_dozing && atomic_exchange(&is_dozing, false))
         syscall(SYS_futex, &sleepers, FUTEX_WAKE_PRIVATE, 1);

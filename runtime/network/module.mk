@@ -10,3 +10,8 @@ $(BUILD)/obj/runtime/network/open-mpi/%.o: MODULE_FLAGS = $(OPENMPI_INCLUDES)
 $(CARRIER): $(call objects,$(wildcard runtime/network/open-mpi/*.c))
 	$(call say,LINK)
 	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(shell pkg-config --libs ompi-c)
+
+# By Debian's name for it, because `mpirun` may be MPICH's.
+MPIRUN ?= $(if $(shell command -v mpirun.openmpi),mpirun.openmpi,mpirun)
+$(BUILD)/obj/runtime/launcher/mpirun.o: MODULE_FLAGS = -DHLS_MPIRUN='"$(MPIRUN)"'
+tidy/runtime/launcher/mpirun.c: TIDY_FLAGS = -DHLS_MPIRUN='"$(MPIRUN)"'

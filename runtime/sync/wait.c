@@ -4,6 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/sync/stall.h"
+#include "runtime/network/network.h"
 
 #include <limits.h>
 #include <linux/futex.h>
@@ -41,7 +42,9 @@ static void arm_or_sleep(struct hls_wait *wait) {
     }
     bell->sleeper_is_alone = wait->is_alone;
     bell->sleepers++;
+    hls_network_count_sleeper(1);
     syscall(SYS_futex, &bell->state, FUTEX_WAIT_PRIVATE, wait->armed_state, NULL);
+    hls_network_count_sleeper(-1);
     bell->sleepers--;
     hls_testify_if_asked(wait);
     wait->armed_state = 0;

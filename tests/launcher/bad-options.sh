@@ -12,9 +12,10 @@ refused() {
 refused "unknown option '--frobnicate'" --frobnicate echo ran
 refused "'-n' needs a value" -n
 refused 'no program' -n 2
-for count in 0 -1 2x '' 65537 99999999999999999999; do
-    refused "-n must be a number from 1 to 65536, not '$count'" -n "$count" echo ran
+for count in 0 -1 2x '' 99999999999999999999; do
+    refused "-n must be a number from 1 to 2147483647, not '$count'" -n "$count" echo ran
 done
+refused 'at most 65536' -n 65537 echo ran
 refused '--timeout must be' --timeout soon echo ran
 refused "topology 'nonsense'" --topology nonsense echo ran
 echo '<topology' >broken.xml
@@ -22,7 +23,9 @@ refused "topology 'broken.xml'" --topology broken.xml echo ran
 refused 'bad --bind-to' --bind-to mast echo ran
 refused 'bad --map-by' --map-by hand echo ran
 refused 'cannot enter --wdir absent' --wdir absent echo ran
-refused "host 'elsewhere' is not this node" --host localhost,elsewhere echo ran
+refused "'' is not the name of a host" --host localhost, echo ran
+refused 'need 2 hosts, but the list has 1' --host localhost -n 3 --ranks-per-node 2 echo ran
+refused 'need 2 nodes, but the job has 1' -n 3 --ranks-per-node 2 echo ran
 refused 'cannot read --hostfile absent' --hostfile absent echo ran
 refused 'one program' -n 1 echo ran : echo ran
 refused 'libmpi cannot be shared' --share-lib libmpi hpcc

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/collective/spread.h"
+
+#include "mpi-shim/collective/plan.h"
+#include "runtime/job/memory.h"
+#include "runtime/network/nodes.h"
+#include "runtime/transport/commons.h"
+
+#include <stdlib.h>
+
+int members_on_node(MPI_Comm comm) {
+    if (!hls_spans_nodes())
+        return team_size(comm);
+    return group_count_on_node(comm->group) +
+           (comm_is_inter(comm) ? group_count_on_node(comm->peers) : 0);
+}
+
+static int node_of_member(MPI_Group whole, int member) {
+    return hls_node_of(group_world_rank(whole, member));
+}
+
+int place_of_member(const struct spread *spread, int member) {
+    return spread->map->places[node_of_member(spread->whole.group, member)];
+}
+
+// A counting sort.
+static void draw_map(struct node_map *map, MPI_Group whole) {
+    map->members = map->storage;
+    map->places = map->members + whole->size;
+    map->starts = map->places + hls_nodes.count;
+    int *counts = hls_allocate(hls_nodes.count, sizeof *counts);
+    for (int member = 0; member < whole->size; member++) {
+        int node = node_of_member(whole, member);
+        if (counts[node]++ == 0)
+            map->places[node] = map->count++;
+        map->starts[map->places[node] + 1]++;
+    }
+    for (int place = 0; place < map->count; place++)
+        map->starts[place + 1] += map->starts[place];
+    map->is_in_order = true;
+    for (int member = 0; member < whole->size; member++) {
+        int node = node_of_member(whole, member);
+        int position = map->starts[map->places[node] + 1] - counts[node]--;
+        map->members[position] = member;
+        map->is_in_order &= position == member;
+    }
+    map->own = map->places[hls_nodes.own];
+    free(counts);
+}
+
+static const struct node_map *join_map(uint64_t context, MPI_Group whole) {
+    size_t numbers = whole->size + 2 * (size_t)hls_nodes.count + 1;
+    struct node_map *map =
+        hls_commons_join(context + CONTEXT_CREATION, sizeof *map + numbers * sizeof(int));
+    pthread_mutex_lock(&map->lock); // Zeroed memory is an unlocked one in glibc.
+    if (map->count == 0)
+        draw_map(map, whole);
+    pthread_mutex_unlock(&map->lock);
+    return map;
+}
+
+static MPI_Group whole_group(MPI_Comm comm) {
+    if (!comm_is_inter(comm))
+        return group_retain(comm->group);
+    int *ranks = hls_allocate(team_size(comm), sizeof *ranks);
+    for (int i = 0; i < comm->size; i++)
+        ranks[team_first_local(comm) + i] = group_world_rank(comm->group, i);
+    for (int i = 0; i < comm->peers->size; i++)
+        ranks[team_first_peer(comm) + i] = group_world_rank(comm->peers, i);
+    return group_create(ranks, team_size(comm));
+}
+
+static MPI_Group local_group(const struct node_map *map, MPI_Group whole) {
+    int size = map->starts[map->own + 1] - map->starts[map->own];
+    int *ranks = hls_allocate(size, sizeof *ranks);
+    for (int i = 0; i < size; i++)
+        ranks[i] = group_world_rank(whole, map->members[map->starts[map->own] + i]);
+    return group_create(ranks, size);
+}
+
+// Like a predefined one, it is not counted.
+static struct ompi_communicator_t inner_comm(MPI_Group group, uint64_t context) {
+    return (struct ompi_communicator_t){
+        PREDEFINED_OBJECT(OBJECT_COMM, 0), group->rank, group->size, context, group, .peers = group};
+}
+
+struct team *spread_join(MPI_Comm comm) {
+    MPI_Group whole = whole_group(comm);
+    struct spread *spread = hls_allocate(1, sizeof *spread);
+    spread->map = join_map(comm->context, whole);
+    spread->whole = inner_comm(whole, comm->context);
+    spread->local = inner_comm(local_group(spread->map, whole), comm->context);
+    spread->plan = plan_create(spread);
+    team_join(&spread->local);
+    comm->team = hls_allocate(1, sizeof *comm->team);
+    *comm->team = (struct team){
+        .size = whole->size, .member = whole->rank, .groups = {whole}, .spread = spread};
+    return comm->team;
+}
+
+void spread_leave(MPI_Comm comm) {
+    int members = members_on_node(comm);
+    hls_commons_leave(comm->context + CONTEXT_CREATION, members);
+    if (!comm->team) {
+        hls_commons_leave(comm->context + CONTEXT_COLLECTIVE, members);
+        return;
+    }
+    struct spread *spread = comm->team->spread;
+    team_leave(&spread->local);
+    group_release(spread->local.group);
+    group_release(spread->whole.group);
+    plan_destroy(spread->plan);
+    free(spread);
+    free(comm->team);
+}

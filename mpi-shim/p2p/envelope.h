@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The letters that carry messages, inside a node and between nodes.
+#pragma once
+
+#include "mpi-shim/p2p/protocol.h"
+#include "runtime/transport/commons.h"
+
+#pragma GCC visibility push(hidden)
+
+enum letter_kind {
+    LETTER_EAGER,      // The payload is the data.
+    LETTER_OFFER,      // The payload is a struct offer.
+    LETTER_REMOTE_OFFER, // See remote.c.
+    LETTER_REMOTE_NOTICE,
+    LETTER_INVITATION, // The payload is the span to fill.
+    LETTER_RECEIPT,
+    LETTER_RECALL,
+    LETTER_RECALLED,
+};
+
+// With the inbox's stamp this takes half a cache line, and leaves the payload the other half.
+struct envelope {
+    uint64_t context : HLS_KEY_BITS;
+    uint64_t kind : 3;
+    uint64_t payload_bytes : 13;
+    int source; // A rank of the communicator in messages, and an index in the other letters.
+    int tag;
+    union {
+        uintptr_t origin;  // In messages.
+        struct send *send; // In the letters about an offer.
+    };
+    char payload[];
+};
+
+static inline void address_message(struct envelope *envelope, enum letter_kind kind, const struct route *route) {
+    *envelope = (struct envelope){
+        .context = route->comm->context + route->context,
+        .kind = kind,
+        .source = route->comm->rank,
+        .tag = route->tag,
+    };
+}
+
+// An unexpected message keeps a copy of its letter right behind it.
+static inline struct envelope *envelope_of(const struct unexpected *message) {
+    return (struct envelope *)(message + 1);
+}
+
+#pragma GCC visibility pop

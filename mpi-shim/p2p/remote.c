@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Messages between nodes. Each begins with a letter to the receiver's inbox, so they are ordered
+// and matched like any other.
+//
+// A small one is the same eager letter as inside a node. For the others the letter is an offer with
+// cargo: up to 64 KiB is enclosed, which ends the send. More is shipped, as is a synchronous
+// message, and Open MPI moves it from buffer to buffer once the receiver fetches it.
+#include "mpi-shim/p2p/remote.h"
+
+#include "runtime/check/check.h"
+#include "runtime/job/memory.h"
+#include "runtime/network/network.h"
+
+#include <stdlib.h>
+
+struct remote_offer {
+    struct send *send; // With `sender`, it names the offer in a recall.
+    int sender;
+    struct hls_cargo cargo;
+};
+
+enum event {
+    SHIPPED,
+    FETCHED,
+    RECALL,
+    RECALL_SUCCEEDED,
+    RECALL_FAILED,
+};
+
+struct notice {
+    enum event event;
+    int sender;
+    void *subject; // The send or the receive, if there is one.
+    char *packed;  // NULL, or the block that the cargo went from or to.
+};
+
+// A look at the network is a system call, which takes longer than a message inside the node. So a
+// rank looks all the time only just after it has used the network.
+enum {
+    KEEN_POLLS = 256,
+    IDLE_POLLS_PER_LOOK = 128,
+};
+
+static unsigned keen_polls_left;
+
+bool remote_poll(unsigned idle_polls) {
+    if (keen_polls_left > 0)
+        keen_polls_left--;
+    else if (idle_polls < IDLE_POLLS_PER_LOOK && !hls_job->oversubscribed)
+        return false;
+    return hls_network_poll();
+}
+
+static int receiver_of(const struct route *route) {
+    return group_world_rank(route->comm->peers, route->peer);
+}
+
+static struct envelope *draft_message(enum letter_kind kind, const struct route *route,
+                                      size_t payload_bytes, size_t enclosed_bytes) {
+    keen_polls_left = KEEN_POLLS;
+    struct envelope *letter =
+        hls_network_draft(receiver_of(route), sizeof *letter + payload_bytes, enclosed_bytes);
+    address_message(letter, kind, route);
+    letter->payload_bytes = payload_bytes;
+    return letter;
+}
+
+static struct envelope *draft_notice(int rank, enum event event, void *subject, char *packed) {
+    keen_polls_left = KEEN_POLLS;
+    struct notice notice = {event, self.rank, subject, packed};
+    struct envelope *letter = hls_network_draft(rank, sizeof *letter + sizeof notice, 0);
+    *letter = (struct envelope){.kind = LETTER_REMOTE_NOTICE};
+    memcpy(letter->payload, &notice, sizeof notice);
+    return letter;
+}
+
+static char *pack(char *room, const struct span *data) {
+    struct span packed = span_of_bytes(room, data->bytes);
+    span_copy(&packed, 0, data, 0, data->bytes);
+    return room;
+}
+
+void remote_send_eagerly(const struct route *route, const struct span *data) {
+    struct envelope *letter =
+        draft_message(LETTER_EAGER, route, data->bytes, 0);
+    pack(letter->payload, data);
+    hls_network_post(letter);
+}
+
+void remote_offer(struct send *send) {
+    const struct span *data = &send->data;
+    bool is_enclosed = send->mode != SEND_SYNCHRONOUS && data->bytes <= HLS_ENCLOSURE_MAX;
+    struct envelope *letter =
+        draft_message(LETTER_REMOTE_OFFER, &send->route,
+              sizeof(struct remote_offer), is_enclosed ? data->bytes : 0);
+    struct remote_offer *offer = (struct remote_offer *)letter->payload;
+    *offer = (struct remote_offer){.send = is_enclosed ? NULL : send, .sender = self.rank};
+    if (is_enclosed) {
+        pack((char *)(offer + 1), data);
+        hls_network_post(letter);
+        request_complete(&send->request);
+        return;
+    }
+    send->awaited_notices = 1;
+    send->is_recalled = false;
+    char *packed = data->layout ? pack(hls_resize(NULL, data->bytes, 1), data) : NULL;
+    hls_network_ship(letter, packed ?: data->base, data->bytes,
+                     draft_notice(self.rank, SHIPPED, send, packed));
+}
+
+void remote_recall(struct send *send) {
+    if (send->is_recalled)
+        return;
+    send->is_recalled = true;
+    send->awaited_notices++;
+    hls_network_post(draft_notice(receiver_of(&send->route), RECALL, send, NULL));
+}
+
+static const struct remote_offer *offer_in(const struct envelope *envelope) {
+    return envelope->kind == LETTER_REMOTE_OFFER ? (const void *)envelope->payload : NULL;
+}
+
+size_t remote_offer_bytes(const struct envelope *envelope) {
+    return offer_in(envelope)->cargo.bytes;
+}
+
+// Either may be NULL.
+static void finish_receive(struct receive *receive, char *packed) {
+    if (receive && packed) {
+        struct span data = span_of_bytes(packed, receive->request.status._ucount);
+        span_copy(&receive->data, 0, &data, 0, data.bytes);
+    }
+    free(packed);
+    if (receive)
+        request_complete(&receive->request);
+}
+
+// Without a receive, the cargo is thrown away.
+static void fetch(const struct hls_cargo *cargo, struct receive *receive) {
+    // Under --check, the kernel could not write HLS data.
+    bool is_direct = receive && !receive->data.layout && cargo->bytes <= receive->data.bytes &&
+                     !(hls_checking && hls_is_shared(receive->data.base));
+    char *packed = is_direct ? NULL : hls_resize(NULL, cargo->bytes, 1);
+    hls_network_fetch(cargo, is_direct ? receive->data.base : packed,
+                      draft_notice(self.rank, FETCHED, receive, packed));
+}
+
+void remote_take_offer(struct receive *receive, const struct envelope *envelope) {
+    const struct hls_cargo *cargo = &offer_in(envelope)->cargo;
+    if (cargo->enclosed)
+        finish_receive(receive, cargo->enclosed);
+    else
+        fetch(cargo, receive);
+}
+
+// Open MPI cannot cancel a send, so the shipment of a recalled offer is fetched all the same.
+static bool withdraw_offer(const struct notice *recall) {
+    for (struct unexpected *message = NULL; (message = unexpected_next(message));) {
+        const struct remote_offer *offer = offer_in(envelope_of(message));
+        if (offer && offer->send == recall->subject && offer->sender == recall->sender) {
+            fetch(&offer->cargo, NULL);
+            unexpected_remove(message);
+            free(message);
+            return true;
+        }
+    }
+    return false;
+}
+
+void remote_deliver_notice(const struct envelope *envelope) {
+    const struct notice *notice = (const void *)envelope->payload;
+    struct send *send = notice->subject;
+    if (notice->event == FETCHED) {
+        finish_receive(notice->subject, notice->packed);
+    } else if (notice->event == RECALL) {
+        enum event answer = withdraw_offer(notice) ? RECALL_SUCCEEDED : RECALL_FAILED;
+        hls_network_post(draft_notice(notice->sender, answer, send, NULL));
+    } else {
+        free(notice->packed);
+        send->request.status._cancelled |= notice->event == RECALL_SUCCEEDED;
+        if (--send->awaited_notices == 0)
+            request_complete(&send->request);
+    }
+}
