@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/board.h"
 
+#include "mpi-shim/collective/spread.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/sync/wait.h"
 #include "runtime/transport/commons.h"
-#include "mpi-shim/collective/spread.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -3,12 +3,12 @@
 #include "mpi-shim/collective/collective.h"
 
 #include "mpi-shim/collective/sharers.h"
+#include "mpi-shim/collective/spread.h"
 #include "mpi-shim/core/progress.h"
 #include "mpi-shim/core/request.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/record.h"
-#include "mpi-shim/collective/spread.h"
 
 #include <stdlib.h>
 

@@ -88,10 +88,10 @@ void plan_delivery(struct plan *plan, mover *unpack, bool is_own);
 // Those who take part in the stage between nodes, by *place*.
 struct circle {
     int count;
-    int place; // The member's own, or NOBODY.
+    int place;                  // The member's own, or NOBODY.
     const struct node_map *map; // NULL if they are all members from `first` on.
     int first;
-    int root;       // It leads its node, if there is one.
+    int root; // It leads its node, if there is one.
     int root_place;
     int local_leader; // A member of the local team.
 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The plans of the reductions. A node reduces its own inputs first, unless that would change the
-// order of an operation that does not commute; then, in scans and on intercommunicators, all members
-// take part in the second stage. The order depends only on where the members are, so results repeat.
+// order of an operation that does not commute; then, in scans and on intercommunicators, all
+// members take part in the second stage. The order depends only on where the members are, so
+// results repeat.
 //
 // Cost on N nodes: log N rounds between leaders. In a large allreduce they are twice as many, and a
 // node sends and receives the data twice in all.
@@ -172,9 +173,9 @@ static void plan_first_stage(struct reduction *reduction, int root) {
         const struct span *output = &collective->output.first;
         bool may_use_output = (collective->kind == REDUCE || collective->kind == ALLREDUCE) &&
                               by_node && output->bytes > 0 && !collective->identity;
-        reduction->sum = may_use_output
-                             ? output->base - (output->layout ? 0 : reduction->type->true_lower_bound)
-                             : allocate_items(reduction);
+        reduction->sum =
+            may_use_output ? output->base - (output->layout ? 0 : reduction->type->true_lower_bound)
+                           : allocate_items(reduction);
         reduction->incoming = allocate_items(reduction);
         sum = all_of(reduction, reduction->sum);
     }

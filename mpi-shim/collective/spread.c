@@ -80,8 +80,12 @@ static MPI_Group local_group(const struct node_map *map, MPI_Group whole) {
 
 // Like a predefined one, it is not counted.
 static struct ompi_communicator_t inner_comm(MPI_Group group, uint64_t context) {
-    return (struct ompi_communicator_t){
-        PREDEFINED_OBJECT(OBJECT_COMM, 0), group->rank, group->size, context, group, .peers = group};
+    return (struct ompi_communicator_t){PREDEFINED_OBJECT(OBJECT_COMM, 0),
+                                        group->rank,
+                                        group->size,
+                                        context,
+                                        group,
+                                        .peers = group};
 }
 
 struct team *spread_join(MPI_Comm comm) {

@@ -3,8 +3,8 @@
 
 #include "mpi-shim/core/request.h"
 #include "mpi-shim/p2p/protocol.h"
-#include "runtime/job/job.h"
 #include "mpi-shim/p2p/remote.h"
+#include "runtime/job/job.h"
 #include "runtime/network/nodes.h"
 
 #include <sched.h>

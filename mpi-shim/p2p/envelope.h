@@ -8,8 +8,8 @@
 #pragma GCC visibility push(hidden)
 
 enum letter_kind {
-    LETTER_EAGER,      // The payload is the data.
-    LETTER_OFFER,      // The payload is a struct offer.
+    LETTER_EAGER,        // The payload is the data.
+    LETTER_OFFER,        // The payload is a struct offer.
     LETTER_REMOTE_OFFER, // See remote.c.
     LETTER_REMOTE_NOTICE,
     LETTER_INVITATION, // The payload is the span to fill.
@@ -32,7 +32,8 @@ struct envelope {
     char payload[];
 };
 
-static inline void address_message(struct envelope *envelope, enum letter_kind kind, const struct route *route) {
+static inline void address_message(struct envelope *envelope, enum letter_kind kind,
+                                   const struct route *route) {
     *envelope = (struct envelope){
         .context = route->comm->context + route->context,
         .kind = kind,

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/p2p/protocol.h"
 
+#include "mpi-shim/p2p/envelope.h"
+#include "mpi-shim/p2p/remote.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/transport/inbox.h"
-#include "mpi-shim/p2p/envelope.h"
-#include "mpi-shim/p2p/remote.h"
 
 #include <stdlib.h>
 
@@ -93,7 +93,8 @@ static void describe(const struct envelope *envelope, MPI_Status *status) {
     status->MPI_TAG = envelope->tag;
     status->_cancelled = false;
     status->_ucount = envelope->kind == LETTER_EAGER ? envelope->payload_bytes
-                      : offer_in(envelope) ? offer_in(envelope)->bytes : remote_offer_bytes(envelope);
+                      : offer_in(envelope)           ? offer_in(envelope)->bytes
+                                                     : remote_offer_bytes(envelope);
 }
 
 static void take_offer(const struct span *room, const struct offer *offer) {

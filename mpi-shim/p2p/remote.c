@@ -81,8 +81,7 @@ static char *pack(char *room, const struct span *data) {
 }
 
 void remote_send_eagerly(const struct route *route, const struct span *data) {
-    struct envelope *letter =
-        draft_message(LETTER_EAGER, route, data->bytes, 0);
+    struct envelope *letter = draft_message(LETTER_EAGER, route, data->bytes, 0);
     pack(letter->payload, data);
     hls_network_post(letter);
 }
@@ -91,8 +90,8 @@ void remote_offer(struct send *send) {
     const struct span *data = &send->data;
     bool is_enclosed = send->mode != SEND_SYNCHRONOUS && data->bytes <= HLS_ENCLOSURE_MAX;
     struct envelope *letter =
-        draft_message(LETTER_REMOTE_OFFER, &send->route,
-              sizeof(struct remote_offer), is_enclosed ? data->bytes : 0);
+        draft_message(LETTER_REMOTE_OFFER, &send->route, sizeof(struct remote_offer),
+                      is_enclosed ? data->bytes : 0);
     struct remote_offer *offer = (struct remote_offer *)letter->payload;
     *offer = (struct remote_offer){.send = is_enclosed ? NULL : send, .sender = self.rank};
     if (is_enclosed) {

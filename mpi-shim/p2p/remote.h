@@ -22,7 +22,8 @@ void remote_take_offer(struct receive *receive, const struct envelope *envelope)
 
 void remote_deliver_notice(const struct envelope *envelope);
 
-// For a rank that has found nothing to do `idle_polls` times. Returns whether a letter may have come.
+// For a rank that has found nothing to do `idle_polls` times. Returns whether a letter may have
+// come.
 bool remote_poll(unsigned idle_polls);
 
 #pragma GCC visibility pop

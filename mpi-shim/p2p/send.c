@@ -63,7 +63,8 @@ static const struct request_class persistent_class = {
     .explain = explain_send,
 };
 
-static void describe_send(struct send *send, const struct route *route, const struct span *data, enum send_mode mode) {
+static void describe_send(struct send *send, const struct route *route, const struct span *data,
+                          enum send_mode mode) {
     send->mode = mode;
     send->route = *route;
     send->data = *data;

@@ -4,10 +4,10 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
+#include "runtime/network/nodes.h"
 #include "runtime/sync/stall.h"
 #include "runtime/sync/sync.h"
 #include "runtime/topology/topology.h"
-#include "runtime/network/nodes.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -4,7 +4,10 @@
 #include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/job/settings.h"
+#include "runtime/job/starter.h"
 #include "runtime/loader/loader.h"
+#include "runtime/network/network.h"
+#include "runtime/network/nodes.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/process/process.h"
 #include "runtime/record/record.h"
@@ -12,9 +15,6 @@
 #include "runtime/sync/sync.h"
 #include "runtime/sync/wait.h"
 #include "runtime/topology/topology.h"
-#include "runtime/job/starter.h"
-#include "runtime/network/network.h"
-#include "runtime/network/nodes.h"
 
 #include <dlfcn.h>
 #include <errno.h>

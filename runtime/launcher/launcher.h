@@ -53,7 +53,8 @@ void add_hosts_in_file(struct hosts *hosts, const char *path);
 // other than this node is left.
 bool share_out_ranks(struct hosts *hosts);
 
-_Noreturn void run_mpirun(const struct command *command, const char *launcher, int argc, char **argv);
+_Noreturn void run_mpirun(const struct command *command, const char *launcher, int argc,
+                          char **argv);
 
 struct program {
     char *path;

@@ -65,9 +65,9 @@ bool share_out_ranks(struct hosts *hosts) {
 
 void run_mpirun(const struct command *command, const char *launcher, int argc, char **argv) {
     // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a setting's name is a prefix and a suffix.
-    char *start[] = {HLS_MPIRUN, "--host",   list_hosts(&command->hosts, true),
+    char *start[] = {HLS_MPIRUN, "--host",     list_hosts(&command->hosts, true),
                      "--map-by", "ppr:1:node", "--bind-to",
-                     "none",     "-x",       HLS_SETTING_SHARES};
+                     "none",     "-x",         HLS_SETTING_SHARES};
     char **arguments =
         hls_allocate(1, sizeof start + (2 * command->export_count + argc + 1) * sizeof *argv);
     char **end = mempcpy(arguments, start, sizeof start);

@@ -3,8 +3,8 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
-#include "runtime/launcher/launcher.h"
 #include "runtime/job/starter.h"
+#include "runtime/launcher/launcher.h"
 
 #include <errno.h>
 #include <getopt.h>

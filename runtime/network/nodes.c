@@ -89,7 +89,8 @@ struct hls_job hls_nodes_join(void) {
                 hls_nodes.count);
     int share = own_share();
     if (share > MOST_RANKS)
-        hls_stop(EXIT_FAILURE, "%d ranks are too many for one node, which runs at most %d", share, MOST_RANKS);
+        hls_stop(EXIT_FAILURE, "%d ranks are too many for one node, which runs at most %d", share,
+                 MOST_RANKS);
     number_ranks(share);
     // mpirun sets this when a host has more processes than slots.
     bool is_crowded = hls_spans_nodes() && (number_in("OMPI_MCA_mpi_oversubscribe") ||

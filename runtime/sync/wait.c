@@ -3,8 +3,8 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/sync/stall.h"
 #include "runtime/network/network.h"
+#include "runtime/sync/stall.h"
 
 #include <limits.h>
 #include <linux/futex.h>
