@@ -46,6 +46,15 @@ openmpi_run() {
     mpirun.openmpi --allow-run-as-root --oversubscribe --mca mpi_yield_when_idle 1 "$@"
 }
 
+need_hosts() {
+    "$TESTS/two-nodes" --shell true || skip "this user may not make the namespaces of pretend hosts"
+}
+
+# on_hosts LAYOUT ARGUMENT...: hlsrun on pretend hosts. The layout 2+1 gives them 2 ranks and 1.
+on_hosts() {
+    "$TESTS/two-nodes" --layout "$1" hlsrun "${@:2}"
+}
+
 # build_main NAME [FLAG...]: makes a program of the statements on stdin. They run between MPI_Init
 # and MPI_Finalize, and can use `rank`, `size`, `argc` and `argv`.
 build_main() {

@@ -6,7 +6,7 @@ BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
 COMPARED := messages shared pending crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
     per-cache/mesh per-cache/matrix \
-    $(foreach library,hls openmpi,$(library)/bench/access) \
+    $(foreach library,hls openmpi,$(library)/bench/access $(library)/bench/hosts) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 
 $(BENCH_PROGRAMS): apps/bench/measure.h

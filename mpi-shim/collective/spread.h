@@ -30,8 +30,6 @@ struct spread {
     struct plan *plan;
 };
 
-int members_on_node(MPI_Comm comm);
-
 // Like team_join and team_leave.
 struct team *spread_join(MPI_Comm comm);
 void spread_leave(MPI_Comm comm);

@@ -24,6 +24,8 @@ static inline int team_member(MPI_Comm comm) {
     return team_first_local(comm) + comm->rank;
 }
 
+int members_on_node(MPI_Comm comm);
+
 // Gives every member the bytes of all, in order.
 void team_gather(MPI_Comm comm, const void *own, size_t bytes, void *all);
 

@@ -11,6 +11,7 @@ enum context_offset {
     CONTEXT_USER,
     CONTEXT_COLLECTIVE,
     CONTEXT_CREATION,
+    CONTEXT_ANSWERS, // From the targets of one-sided operations.
     CONTEXTS_PER_COMM,
 };
 
@@ -71,6 +72,9 @@ static inline int check_inter(MPI_Comm comm) {
 // handler is that of `parent`.
 MPI_Comm comm_create(MPI_Comm parent, MPI_Group group, MPI_Group remote, uint64_t context);
 void comm_release(MPI_Comm comm);
+
+// A collective: gives a window or file a duplicate of an intracommunicator, with nothing attached.
+MPI_Comm comm_private_copy(MPI_Comm comm);
 
 // MPI_Init calls the first. MPI_Finalize begins with the second, which deletes the attributes of
 // MPI_COMM_SELF and then of MPI_COMM_WORLD.

@@ -6,11 +6,21 @@
 #include "mpi-shim/topology/topology.h"
 #include "runtime/transport/commons.h"
 
+static MPI_Comm create_alike(MPI_Comm comm) {
+    return comm_create(comm, group_retain(comm->group),
+                       comm_is_inter(comm) ? group_retain(comm->peers) : NULL,
+                       team_member(comm) == 0 ? hls_fresh_keys(CONTEXTS_PER_COMM) : 0);
+}
+
+MPI_Comm comm_private_copy(MPI_Comm comm) {
+    MPI_Comm copy = create_alike(comm);
+    team_broadcast(comm, &copy->context, sizeof copy->context, NULL);
+    return copy;
+}
+
 // Without a request, it waits.
 static int duplicate(MPI_Comm comm, MPI_Info info, MPI_Comm *handle, MPI_Request *request) {
-    MPI_Comm copy = comm_create(comm, group_retain(comm->group),
-                                comm_is_inter(comm) ? group_retain(comm->peers) : NULL,
-                                team_member(comm) == 0 ? hls_fresh_keys(CONTEXTS_PER_COMM) : 0);
+    MPI_Comm copy = create_alike(comm);
     copy->topology = topology_retain(comm->topology);
     copy->info = info_copy(info);
     team_broadcast(comm, &copy->context, sizeof copy->context, request);

@@ -32,15 +32,11 @@ static int check_access(const struct access *access, MPI_Offset *bytes) {
     return MPI_SUCCESS;
 }
 
-static MPI_Offset claim_shared(MPI_File file, MPI_Offset bytes) {
-    return atomic_fetch_add_explicit(&file->commons->pointer, bytes, memory_order_relaxed);
-}
-
 // When the scan reaches the leader, every member has made its earlier claims.
 static MPI_Offset claim_in_order(MPI_File file, MPI_Offset bytes) {
     MPI_Offset end;
     PMPI_Scan(&bytes, &end, 1, MPI_OFFSET, MPI_SUM, file->comm);
-    MPI_Offset first = leads_file(file) ? claim_shared(file, end) : 0;
+    MPI_Offset first = leads_file(file) ? advance_shared_pointer(file, end) : 0;
     PMPI_Bcast(&first, 1, MPI_OFFSET, file_leader(file), file->comm);
     return first + end - bytes;
 }
@@ -55,10 +51,8 @@ static int claim(const struct access *access, MPI_Offset bytes, MPI_Offset *posi
         file->pointer += bytes;
         return MPI_SUCCESS;
     }
-    int error = check_one_node(file, "an unordered access at the shared pointer");
-    if (!error)
-        *position = claim_shared(file, bytes);
-    return error;
+    *position = advance_shared_pointer(file, bytes);
+    return MPI_SUCCESS;
 }
 
 // The file ended `present` bytes into this element. Converts all of it, and then restores what

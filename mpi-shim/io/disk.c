@@ -7,6 +7,7 @@
 #include "runtime/job/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -140,21 +141,45 @@ static int move_scattered(struct transfer *transfer, bool writing, const struct 
     return outcome;
 }
 
+// Returns an errno.
+static int lock_whole_file(MPI_File file, short type) {
+    while (fcntl(file->descriptor, F_OFD_SETLKW, &(struct flock){.l_type = type}) != 0)
+        if (errno != EINTR)
+            return errno;
+    return 0;
+}
+
+// A holder waits for nothing but the disk, so a waiter need not make progress. Between nodes the
+// lock is the file system's. A rank's threads would share that, so even readers take turns then.
+static int enter_atomic_access(MPI_File file, bool writing) {
+    bool is_alone = writing || file->pointer_window;
+    (is_alone ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&file->commons->lock);
+    return file->pointer_window ? lock_whole_file(file, writing ? F_WRLCK : F_RDLCK) : 0;
+}
+
+static void leave_atomic_access(MPI_File file) {
+    if (file->pointer_window)
+        lock_whole_file(file, F_UNLCK);
+    pthread_rwlock_unlock(&file->commons->lock);
+}
+
 int disk_transfer(MPI_File file, bool writing, MPI_Offset position, const struct span *memory,
                   size_t *moved) {
     struct transfer transfer = {&file->view, file->descriptor, .position = position};
     bool atomic = file->atomic;
     struct call_suspension suspension = suspend_call();
-    // A holder waits for nothing but the disk, so a waiter need not make progress.
-    if (atomic)
-        (writing ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&file->commons->lock);
-    int outcome = memory->layout
+    int refusal = atomic ? enter_atomic_access(file, writing) : 0;
+    int outcome = 0;
+    if (!refusal)
+        outcome = memory->layout
                       ? move_scattered(&transfer, writing, memory)
                       : move_consecutive(&transfer, writing, memory->base, memory->bytes);
     if (atomic)
-        pthread_rwlock_unlock(&file->commons->lock);
+        leave_atomic_access(file);
     resume_call(suspension);
     free(transfer.sieve);
     *moved = transfer.position - position;
+    if (refusal)
+        return system_error(refusal, "lock, for atomic mode across nodes,", file->path);
     return outcome > 0 ? system_error(outcome, writing ? "write" : "read", file->path) : 0;
 }

@@ -32,13 +32,6 @@ int check_no_split(MPI_File file) {
     return MPI_SUCCESS;
 }
 
-int check_one_node(MPI_File file, const char *feature) {
-    if (file->node_members < file->comm->size)
-        return mpi_error(MPI_ERR_UNSUPPORTED_OPERATION,
-                         "%s needs all ranks that opened the file to be on one node", feature);
-    return MPI_SUCCESS;
-}
-
 int agree_on(MPI_Comm comm, int error, MPI_Offset value, const char *name) {
     int64_t highest[] = {error, value, ~value};
     PMPI_Allreduce(MPI_IN_PLACE, highest, 3, MPI_INT64_T, MPI_MAX, comm);

@@ -72,8 +72,7 @@ int PMPI_File_sync(MPI_File file) {
 }
 
 static int set_atomicity(MPI_File file, bool atomic) {
-    int error = atomic ? check_one_node(file, "atomic mode") : MPI_SUCCESS;
-    error = agree_on(file->comm, error, atomic, "atomicity");
+    int error = agree_on(file->comm, MPI_SUCCESS, atomic, "atomicity");
     if (!error)
         file->atomic = atomic;
     return error;

@@ -24,7 +24,7 @@ struct ompi_file_t {
     struct object object;
     MPI_Comm comm; // A private duplicate.
     struct file_commons *commons;
-    int node_members;
+    MPI_Win pointer_window; // On the leader's commons if the members span nodes, or else NULL.
     int descriptor;
     int mode;
     char *path; // Absolute, since the rank may change its directory.
@@ -47,8 +47,8 @@ int check_writable(MPI_File file);
 int check_seekable(MPI_File file);
 int check_no_split(MPI_File file);
 
-// For what relies on the commons; `feature` names it.
-int check_one_node(MPI_File file, const char *feature);
+// Moves the shared pointer on, and returns where it was.
+MPI_Offset advance_shared_pointer(MPI_File file, MPI_Offset bytes);
 
 // The leader acts for all in collective calls. It is the last member, where a scan ends.
 static inline int file_leader(MPI_File file) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Opening, closing and deleting files.
+#include "mpi-shim/collective/team.h"
 #include "mpi-shim/environment/errhandler.h"
 #include "mpi-shim/environment/info.h"
 #include "mpi-shim/io/file.h"
@@ -51,7 +52,6 @@ static MPI_File create(MPI_Comm comm, const char *name, int mode, MPI_Info info)
     MPI_File file = hls_allocate(1, sizeof *file);
     *file = (struct ompi_file_t){
         .object = NEW_OBJECT(OBJECT_FILE),
-        .node_members = group_count_on_node(comm->group),
         .descriptor = -1,
         .mode = mode,
         .path = absolute_path(without_driver(name)),
@@ -61,15 +61,24 @@ static MPI_File create(MPI_Comm comm, const char *name, int mode, MPI_Info info)
     };
     if (strlen(name) < MPI_MAX_INFO_VAL)
         info_set(&file->info, "filename", name);
-    PMPI_Comm_split(comm, 0, 0, &file->comm);
+    file->comm = comm_private_copy(comm);
     file->commons = hls_commons_join(file->comm->context + CONTEXT_USER, sizeof *file->commons);
+    if (members_on_node(comm) < comm->size) {
+        PMPI_Win_create((void *)&file->commons->pointer, sizeof(MPI_Offset), 1, MPI_INFO_NULL,
+                        file->comm, &file->pointer_window);
+        PMPI_Win_lock_all(MPI_MODE_NOCHECK, file->pointer_window);
+    }
     return file;
 }
 
 static void destroy(MPI_File file) {
     if (file->descriptor >= 0)
         close(file->descriptor);
-    hls_commons_leave(file->comm->context + CONTEXT_USER, file->node_members);
+    if (file->pointer_window) {
+        PMPI_Win_unlock_all(file->pointer_window);
+        PMPI_Win_free(&file->pointer_window);
+    }
+    hls_commons_leave(file->comm->context + CONTEXT_USER, members_on_node(file->comm));
     PMPI_Comm_free(&file->comm);
     view_release(&file->view);
     errhandler_release(file->errhandler);

@@ -35,8 +35,14 @@ int PMPI_File_get_position(MPI_File file, MPI_Offset *offset) {
     return file_result(file, error);
 }
 
-static MPI_Offset shared_position(MPI_File file) {
-    return atomic_load_explicit(&file->commons->pointer, memory_order_relaxed);
+MPI_Offset advance_shared_pointer(MPI_File file, MPI_Offset bytes) {
+    if (!file->pointer_window)
+        return atomic_fetch_add_explicit(&file->commons->pointer, bytes, memory_order_relaxed);
+    MPI_Offset position;
+    PMPI_Fetch_and_op(&bytes, &position, MPI_OFFSET, file_leader(file), 0, MPI_SUM,
+                      file->pointer_window);
+    PMPI_Win_flush(file_leader(file), file->pointer_window);
+    return position;
 }
 
 static int seek_shared(MPI_File file, MPI_Offset offset, int whence) {
@@ -44,7 +50,7 @@ static int seek_shared(MPI_File file, MPI_Offset offset, int whence) {
     if (error)
         return error;
     if (leads_file(file)) {
-        MPI_Offset position = shared_position(file);
+        MPI_Offset position = advance_shared_pointer(file, 0);
         error = seek(file, offset, whence, &position);
         atomic_store_explicit(&file->commons->pointer, position, memory_order_relaxed);
     }
@@ -59,8 +65,7 @@ int PMPI_File_seek_shared(MPI_File file, MPI_Offset offset, int whence) {
 int PMPI_File_get_position_shared(MPI_File file, MPI_Offset *offset) {
     ENTER_MPI();
     int error = check_file(file) ?: check_seekable(file) ?: check_given(offset);
-    error = error ?: check_one_node(file, "reading the shared pointer");
     if (!error)
-        *offset = shared_position(file) / file->view.unit;
+        *offset = advance_shared_pointer(file, 0) / file->view.unit;
     return file_result(file, error);
 }

@@ -26,4 +26,7 @@ MPI_Request message_start_receive(struct route route, struct span data);
 int message_send(struct route route, struct span data);
 int message_receive(struct route route, struct span data, MPI_Status *status);
 
+// Whether a receive would match at once. It makes no progress.
+bool message_has_come(struct route route, MPI_Status *status);
+
 #pragma GCC visibility pop

@@ -49,6 +49,10 @@ static bool look(const struct route *route, MPI_Message *message, MPI_Status *st
     return true;
 }
 
+bool message_has_come(struct route route, MPI_Status *status) {
+    return look(&route, NULL, status);
+}
+
 // Blocks when `flag` is NULL.
 static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
                  MPI_Status *status) {

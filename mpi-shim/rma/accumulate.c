@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The operations that are atomic with respect to each other. One lock per target makes them so.
 #include "mpi-shim/op/op.h"
-#include "mpi-shim/rma/target.h"
+#include "mpi-shim/rma/order.h"
 
 #include <sys/param.h>
 
 enum {
-    CHUNK_BYTES = 4096
+    CHUNK_BYTES = 4096,
+    LARGEST_SWAPPED = 2 * sizeof(long double),
 };
 
 struct operand {
@@ -34,6 +35,29 @@ static void combine(kernel *kernel, MPI_Datatype basic, const struct span *targe
     }
 }
 
+void accumulate_at(struct exposure *exposure, const struct span *memory, const struct span *input,
+                   const struct span *output, struct accumulation how) {
+    pthread_mutex_lock(&exposure->guard);
+    if (output)
+        span_copy(output, 0, memory, 0, memory->bytes);
+    if (how.kernel)
+        combine(how.kernel, basic_type(how.basic), memory, input);
+    else
+        span_copy(memory, 0, input, 0, input->bytes);
+    pthread_mutex_unlock(&exposure->guard);
+}
+
+void swap_at(struct exposure *exposure, const struct span *memory, const void *replacement,
+             const void *expected, void *found) {
+    char old[LARGEST_SWAPPED]; // The three buffers may be one.
+    pthread_mutex_lock(&exposure->guard);
+    memcpy(old, memory->base, memory->bytes);
+    if (memcmp(old, expected, memory->bytes) == 0)
+        memcpy(memory->base, replacement, memory->bytes);
+    pthread_mutex_unlock(&exposure->guard);
+    memcpy(found, old, memory->bytes);
+}
+
 static int span_like_target(const struct operand *operand, const struct target *target,
                             struct span *span) {
     int error = check_buffer(operand->buffer, operand->count, operand->type);
@@ -57,25 +81,30 @@ static int check_rma_op(MPI_Op op, bool fetches) {
 static int accumulate(const struct operand *origin, const struct operand *result,
                       const struct target *target, MPI_Op op) {
     struct span remote, input = {0}, output = {0};
-    kernel *kernel = NULL;
-    int error = check_window(target->window) ?: check_rma_op(op, result) ?: locate(target, &remote);
+    struct exposure *exposure;
+    struct accumulation how = {0};
+    int error = check_window(target->window) ?: check_rma_op(op, result) ?: locate(target, &remote, &exposure);
     if (!error && op->code != OP_NO_OP)
         error = span_like_target(origin, target, &input);
     if (!error && result)
         error = span_like_target(result, target, &output) ?: check_fit(&output, &remote);
-    if (!error && op->code < OP_REPLACE && input.bytes > 0)
-        error = find_kernel(op, origin->type->basic, &kernel);
+    if (!error && op->code < OP_REPLACE && input.bytes > 0) {
+        how.basic = origin->type->basic;
+        error = find_kernel(op, how.basic, &how.kernel);
+    }
     if (error || target->rank == MPI_PROC_NULL || (error = check_fit(&remote, &input)))
         return error;
-    pthread_mutex_t *guard = &target->window->exposures[target->rank].guard;
-    pthread_mutex_lock(guard);
-    if (result)
-        span_copy(&output, 0, &remote, 0, remote.bytes);
-    if (kernel)
-        combine(kernel, basic_type(origin->type->basic), &remote, &input);
+    if (exposure)
+        accumulate_at(exposure, &remote, &input, result ? &output : NULL, how);
     else
-        span_copy(&remote, 0, &input, 0, input.bytes);
-    pthread_mutex_unlock(guard);
+        order_operation(&(struct operation){
+            {ACTION_ACCUMULATE, .op = PMPI_Op_c2f(op), .basic = how.basic, .fetches = result},
+            target,
+            remote,
+            input,
+            origin->type,
+            output,
+            result ? result->type : NULL});
     return MPI_SUCCESS;
 }
 
@@ -95,7 +124,7 @@ int PMPI_Accumulate(ORIGIN_PARAMETERS, TARGET_PARAMETERS) {
 
 int PMPI_Raccumulate(ORIGIN_PARAMETERS, TARGET_PARAMETERS, MPI_Request *request) {
     ENTER_MPI();
-    return window_request_result(window, accumulate(ORIGIN, NULL, TARGET, op), request);
+    return window_request_result(window, rank, accumulate(ORIGIN, NULL, TARGET, op), request);
 }
 
 int PMPI_Get_accumulate(ORIGIN_PARAMETERS, RESULT_PARAMETERS, TARGET_PARAMETERS) {
@@ -106,7 +135,7 @@ int PMPI_Get_accumulate(ORIGIN_PARAMETERS, RESULT_PARAMETERS, TARGET_PARAMETERS)
 int PMPI_Rget_accumulate(ORIGIN_PARAMETERS, RESULT_PARAMETERS, TARGET_PARAMETERS,
                          MPI_Request *request) {
     ENTER_MPI();
-    return window_request_result(window, accumulate(ORIGIN, RESULT, TARGET, op), request);
+    return window_request_result(window, rank, accumulate(ORIGIN, RESULT, TARGET, op), request);
 }
 
 int PMPI_Fetch_and_op(const void *buffer, void *result, MPI_Datatype type, int rank,
@@ -117,24 +146,33 @@ int PMPI_Fetch_and_op(const void *buffer, void *result, MPI_Datatype type, int r
                                             &(struct operand){result, 1, type}, &target, op));
 }
 
+static void order_swap(const struct target *target, struct span remote, const void *replacement,
+                       const void *expected, void *result) {
+    char both[2 * LARGEST_SWAPPED];
+    memcpy(mempcpy(both, replacement, remote.bytes), expected, remote.bytes);
+    order_operation(&(struct operation){{ACTION_SWAP, .fetches = true},
+                                        target,
+                                        remote,
+                                        span_of_bytes(both, 2 * remote.bytes),
+                                        .result = span_of_bytes(result, remote.bytes)});
+}
+
 int PMPI_Compare_and_swap(const void *replacement, const void *expected, void *result,
                           MPI_Datatype type, int rank, MPI_Aint displacement, MPI_Win window) {
     ENTER_MPI();
+    struct target target = {window, rank, displacement, 1, type};
     struct span remote;
-    char found[2 * sizeof(long double)];
+    struct exposure *exposure;
     int error = check_window(window)
                     ?: check_given(replacement) ?: check_given(expected) ?: check_given(result);
-    error = error ?: locate(&(struct target){window, rank, displacement, 1, type}, &remote);
-    if (!error && (remote.layout || remote.bytes > sizeof found || type->elements != 1))
+    error = error ?: locate(&target, &remote, &exposure);
+    if (!error && (remote.layout || remote.bytes > LARGEST_SWAPPED || type->elements != 1))
         error = mpi_error(MPI_ERR_TYPE, "the datatype is not a basic one");
     if (error || rank == MPI_PROC_NULL)
         return window_result(window, error);
-    pthread_mutex_t *guard = &window->exposures[rank].guard;
-    pthread_mutex_lock(guard);
-    memcpy(found, remote.base, remote.bytes);
-    if (memcmp(found, expected, remote.bytes) == 0)
-        memcpy(remote.base, replacement, remote.bytes);
-    pthread_mutex_unlock(guard);
-    memcpy(result, found, remote.bytes);
+    if (exposure)
+        swap_at(exposure, &remote, replacement, expected, result);
+    else
+        order_swap(&target, remote, replacement, expected, result);
     return MPI_SUCCESS;
 }

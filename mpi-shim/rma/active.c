@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Active-target synchronisation: fences are barriers, and the others are empty messages.
 #include "mpi-shim/core/progress.h"
-#include "mpi-shim/p2p/message.h"
-#include "mpi-shim/rma/epoch.h"
+#include "mpi-shim/rma/order.h"
 #include "runtime/job/memory.h"
 
 #include <stdlib.h>
-
-enum signal_tag {
-    TAG_POSTED,
-    TAG_COMPLETED
-};
 
 static int compare_ranks(const void *a, const void *b) {
     return *(const int *)a - *(const int *)b;
@@ -36,15 +30,13 @@ static int open_partners(MPI_Win window, struct partners *partners, MPI_Group gr
     return MPI_SUCCESS;
 }
 
-static void signal_all(MPI_Win window, const struct partners *partners, enum signal_tag tag) {
+static void signal_all(MPI_Win window, const struct partners *partners, enum window_tag tag) {
     for (int i = 0; i < partners->count; i++)
-        message_send((struct route){window->comm, CONTEXT_USER, partners->ranks[i], tag},
-                     span_of_bytes(NULL, 0));
+        message_send(window_route(window, partners->ranks[i], tag), span_of_bytes(NULL, 0));
 }
 
-static void await_signal(MPI_Win window, int partner, enum signal_tag tag) {
-    message_receive((struct route){window->comm, CONTEXT_USER, partner, tag},
-                    span_of_bytes(NULL, 0), MPI_STATUS_IGNORE);
+static void await_signal(MPI_Win window, int partner, enum window_tag tag) {
+    message_receive(window_route(window, partner, tag), span_of_bytes(NULL, 0), MPI_STATUS_IGNORE);
 }
 
 int check_epochs_closed(MPI_Win window) {
@@ -61,7 +53,8 @@ static int fence(MPI_Win window, int assertion) {
     if (error)
         return error;
     window->fenced = !(assertion & MPI_MODE_NOSUCCEED);
-    return PMPI_Barrier(window->comm);
+    error = finish_operations(window, MPI_ANY_SOURCE);
+    return PMPI_Barrier(window->comm) ?: error;
 }
 
 static int post(MPI_Win window, MPI_Group group, int assertion) {
@@ -90,9 +83,10 @@ static int start(MPI_Win window, MPI_Group group, int assertion) {
 static int complete(MPI_Win window) {
     if (!window->targets.open)
         return sync_error("MPI_Win_start has not been called");
+    int error = finish_operations(window, MPI_ANY_SOURCE);
     signal_all(window, &window->targets, TAG_COMPLETED);
     window->targets.open = false;
-    return MPI_SUCCESS;
+    return error;
 }
 
 // Blocks when `flag` is NULL.

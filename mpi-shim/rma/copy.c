@@ -1,35 +1,47 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Put and get.
 #include "mpi-shim/core/request.h"
-#include "mpi-shim/rma/target.h"
+#include "mpi-shim/rma/order.h"
 
-enum direction {
-    PUT,
-    GET
-};
+static void order_copy(enum action action, const struct target *target, struct span remote,
+                       struct span local, MPI_Datatype type) {
+    struct operation operation = {
+        {.action = action}, target, remote, .input_type = type, .result_type = type};
+    *(action == ACTION_PUT ? &operation.input : &operation.result) = local;
+    order_operation(&operation);
+}
 
-static inline int copy(enum direction direction, const void *buffer, int count, MPI_Datatype type,
+static inline int copy(enum action action, const void *buffer, int count, MPI_Datatype type,
                        const struct target *target) {
     struct span remote;
+    struct exposure *exposure;
     int error = check_window(target->window)
-                    ?: check_buffer(buffer, count, type) ?: locate(target, &remote);
+                    ?: check_buffer(buffer, count, type) ?: locate(target, &remote, &exposure);
     if (error || target->rank == MPI_PROC_NULL)
         return error;
     struct span local = span_of(buffer, count, type);
-    const struct span *to = direction == PUT ? &remote : &local;
-    const struct span *from = direction == PUT ? &local : &remote;
-    uintptr_t identity = span_shared_identity(to);
+    const struct span *to = action == ACTION_PUT ? &remote : &local;
+    const struct span *from = action == ACTION_PUT ? &local : &remote;
     error = check_fit(to, from);
-    if (!error && !(identity && identity == span_shared_identity(from)))
+    if (error)
+        return error;
+    if (!exposure) {
+        order_copy(action, target, remote, local, type);
+        return MPI_SUCCESS;
+    }
+    uintptr_t identity = span_shared_identity(to);
+    if (!(identity && identity == span_shared_identity(from)))
         span_copy(to, 0, from, 0, from->bytes);
-    return error;
+    return MPI_SUCCESS;
 }
 
-int window_request_result(MPI_Win window, int error, MPI_Request *request) {
+int window_request_result(MPI_Win window, int target, int error, MPI_Request *request) {
     error = error ?: check_given(request);
-    if (!error)
-        *request = request_create_complete(NULL);
-    return window_result(window, error);
+    if (error)
+        return window_raise(window, error);
+    bool is_over = target == MPI_PROC_NULL || exposure_of(window, target);
+    *request = is_over ? request_create_complete(NULL) : orders_request(window, target);
+    return MPI_SUCCESS;
 }
 
 #define PARAMETERS                                                                   \
@@ -42,20 +54,20 @@ int window_request_result(MPI_Win window, int error, MPI_Request *request) {
 
 int PMPI_Put(const void *buffer, PARAMETERS) {
     ENTER_MPI();
-    return window_result(window, copy(PUT, ARGUMENTS));
+    return window_result(window, copy(ACTION_PUT, ARGUMENTS));
 }
 
 int PMPI_Get(void *buffer, PARAMETERS) {
     ENTER_MPI();
-    return window_result(window, copy(GET, ARGUMENTS));
+    return window_result(window, copy(ACTION_GET, ARGUMENTS));
 }
 
 int PMPI_Rput(const void *buffer, PARAMETERS, MPI_Request *request) {
     ENTER_MPI();
-    return window_request_result(window, copy(PUT, ARGUMENTS), request);
+    return window_request_result(window, rank, copy(ACTION_PUT, ARGUMENTS), request);
 }
 
 int PMPI_Rget(void *buffer, PARAMETERS, MPI_Request *request) {
     ENTER_MPI();
-    return window_request_result(window, copy(GET, ARGUMENTS), request);
+    return window_request_result(window, rank, copy(ACTION_GET, ARGUMENTS), request);
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Making and freeing windows.
+#include "mpi-shim/collective/team.h"
 #include "mpi-shim/communicator/attribute.h"
 #include "mpi-shim/environment/errhandler.h"
 #include "mpi-shim/environment/info.h"
-#include "mpi-shim/rma/epoch.h"
+#include "mpi-shim/rma/order.h"
 #include "runtime/job/memory.h"
 #include "runtime/transport/commons.h"
 
@@ -42,7 +43,7 @@ static int expose(MPI_Win window, struct region memory, int unit) {
                                                               : map_owned(window, memory.size);
         out_of_memory = !memory.base && memory.size > 0;
     }
-    struct exposure *exposure = &window->exposures[window->comm->rank];
+    struct exposure *exposure = own_exposure(window);
     exposure->memory = memory;
     exposure->unit = unit;
     pthread_mutex_init(&exposure->guard, NULL);
@@ -53,13 +54,16 @@ static int expose(MPI_Win window, struct region memory, int unit) {
 }
 
 static void destroy(MPI_Win window) {
-    free(window->exposures[window->comm->rank].attached);
-    hls_commons_leave(window->comm->context + CONTEXT_USER, window->comm->size);
+    if (window_spans_nodes(window))
+        service_close(window);
+    free(own_exposure(window)->attached);
+    hls_commons_leave(window->comm->context + CONTEXT_USER, members_on_node(window->comm));
     if (window->owned.base)
         munmap(window->owned.base, window->owned.size);
     PMPI_Comm_free(&window->comm);
     errhandler_release(window->errhandler);
     info_release(window->info);
+    free(window->orders);
     free(window->locks);
     free(window->targets.ranks);
     free(window->origins.ranks);
@@ -67,12 +71,13 @@ static void destroy(MPI_Win window) {
     object_free(&window->object);
 }
 
-static int check_creation(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm) {
+static int check_creation(int flavor, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm) {
     int error = check_comm(comm) ?: check_window_size(size) ?: check_info(info);
     if (!error && comm_is_inter(comm))
         return mpi_error(MPI_ERR_COMM, "a window needs an intracommunicator");
-    if (!error && group_count_on_node(comm->group) < comm->size)
-        return mpi_error(MPI_ERR_UNSUPPORTED_OPERATION, "a window cannot span nodes");
+    if (!error && flavor == MPI_WIN_FLAVOR_SHARED && members_on_node(comm) < comm->size)
+        return mpi_error(MPI_ERR_RMA_SHARED, "ranks on different nodes cannot share memory; split "
+                                             "the communicator by MPI_COMM_TYPE_SHARED");
     if (!error && unit <= 0)
         return mpi_error(MPI_ERR_DISP, "displacement unit %d is not positive", unit);
     return error;
@@ -80,21 +85,27 @@ static int check_creation(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm)
 
 static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI_Comm comm,
                   MPI_Win *handle) {
-    MPI_Comm private_comm;
-    int error = check_creation(memory.size, unit, info, comm)
-                    ?: check_given(handle) ?: PMPI_Comm_split(comm, 0, 0, &private_comm);
+    int error = check_creation(flavor, memory.size, unit, info, comm) ?: check_given(handle);
     if (error)
         return error;
+    MPI_Comm private_comm = comm_private_copy(comm);
+    bool spans_nodes = members_on_node(comm) < comm->size;
+    int exposure_count = spans_nodes ? hls_job->node_size : comm->size;
     MPI_Win window = hls_allocate(1, sizeof *window);
     *window = (struct ompi_win_t){
         .object = NEW_OBJECT(OBJECT_WINDOW),
         .comm = private_comm,
         .exposures = hls_commons_join(private_comm->context + CONTEXT_USER,
-                                      comm->size * sizeof(struct exposure)),
+                                      exposure_count * sizeof(struct exposure)),
+        .exposure_count = exposure_count,
         .flavor = flavor,
         .errhandler = MPI_ERRORS_ARE_FATAL,
         .info = info_copy(info),
     };
+    if (spans_nodes) {
+        orders_open(window);
+        service_open(window);
+    }
     error = expose(window, memory, unit);
     if (error)
         destroy(window);
@@ -107,7 +118,7 @@ static int allocate(int flavor, MPI_Aint size, int unit, MPI_Info info, MPI_Comm
     int error =
         check_given(base) ?: create(flavor, (struct region){NULL, size}, unit, info, comm, window);
     if (!error)
-        *base = (*window)->exposures[comm->rank].memory.base;
+        *base = own_exposure(*window)->memory.base;
     return error;
 }
 
@@ -140,9 +151,9 @@ int PMPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm co
 int PMPI_Win_free(MPI_Win *handle) {
     ENTER_MPI();
     MPI_Win window = handle ? *handle : NULL;
-    int error = check_window(window)
-                    ?: check_epochs_closed(window)
-                    ?: attributes_delete_all(window) ?: PMPI_Barrier(window->comm);
+    int error = check_window(window) ?: check_epochs_closed(window);
+    error = error ?: finish_operations(window, MPI_ANY_SOURCE);
+    error = error ?: attributes_delete_all(window) ?: PMPI_Barrier(window->comm);
     if (error)
         return window_raise(window, error);
     destroy(window);

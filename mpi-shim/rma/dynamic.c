@@ -56,7 +56,7 @@ static int edit(MPI_Win window, int (*change)(struct exposure *, struct region),
                 struct region region) {
     if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC)
         return mpi_error(MPI_ERR_RMA_FLAVOR, "the window is not dynamic");
-    struct exposure *exposure = &window->exposures[window->comm->rank];
+    struct exposure *exposure = own_exposure(window);
     pthread_mutex_lock(&exposure->guard);
     int error = change(exposure, region);
     pthread_mutex_unlock(&exposure->guard);

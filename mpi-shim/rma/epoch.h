@@ -30,6 +30,13 @@ static inline bool holds_lock(MPI_Win window, int target) {
 
 bool partners_include(const struct partners *partners, int rank);
 
+// The lock of an exposure.
+bool lock_try(struct exposure *exposure, enum held_lock kind);
+void lock_release(MPI_Win window, struct exposure *exposure, enum held_lock kind);
+
+// MPI_Win_lock_all locks a member on another node only when an operation needs it.
+void extend_lock_on_all(MPI_Win window, int target);
+
 // No epoch may be open but one begun by a fence.
 int check_epochs_closed(MPI_Win window);
 

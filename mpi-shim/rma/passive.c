@@ -2,7 +2,7 @@
 // Passive-target synchronisation: a readers-writer lock in each member's exposure. Shared holders
 // never queue behind a waiting exclusive one, since that could deadlock a correct program.
 #include "mpi-shim/core/progress.h"
-#include "mpi-shim/rma/epoch.h"
+#include "mpi-shim/rma/order.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
@@ -12,7 +12,7 @@ enum {
 
 // The lock's operations are sequentially consistent: a waiter announces itself and then tries
 // the lock, while a holder lets go and then looks for waiters.
-static bool try_acquire(struct exposure *exposure, enum held_lock kind) {
+bool lock_try(struct exposure *exposure, enum held_lock kind) {
     int holders = atomic_load(&exposure->lock_holders);
     while (kind == HELD_SHARED ? holders != EXCLUSIVE_HOLDER : holders == 0) {
         int taken = kind == HELD_SHARED ? holders + 1 : EXCLUSIVE_HOLDER;
@@ -23,44 +23,72 @@ static bool try_acquire(struct exposure *exposure, enum held_lock kind) {
 }
 
 static void acquire(struct exposure *exposure, enum held_lock kind) {
-    if (kind == HELD_UNCHECKED || try_acquire(exposure, kind))
+    if (kind == HELD_UNCHECKED || lock_try(exposure, kind))
         return;
     atomic_fetch_add(&exposure->lock_waiters, 1);
-    WAIT_UNTIL(try_acquire(exposure, kind));
+    WAIT_UNTIL(lock_try(exposure, kind));
     atomic_fetch_sub(&exposure->lock_waiters, 1);
 }
 
-static void release(MPI_Win window, int target, enum held_lock kind) {
+void lock_release(MPI_Win window, struct exposure *exposure, enum held_lock kind) {
     if (kind == HELD_UNCHECKED)
         return;
-    struct exposure *exposure = &window->exposures[target];
     int share = kind == HELD_SHARED ? 1 : EXCLUSIVE_HOLDER;
     bool last = atomic_fetch_sub(&exposure->lock_holders, share) == share;
     if (!last || atomic_load(&exposure->lock_waiters) == 0)
         return;
-    for (int member = 0; member < window->comm->size; member++)
-        hls_ring(hls_index_of(group_world_rank(window->comm->group, member)));
+    for (int i = 0; i < window->exposure_count; i++)
+        hls_ring(window_spans_nodes(window)
+                     ? i
+                     : hls_index_of(group_world_rank(window->comm->group, i)));
 }
 
-// Waits for one member at a time while holding no other, whom its holder might want next.
-static void acquire_all(MPI_Win window) {
+// Waits for one exposure at a time while holding no other, which its holder might want next.
+static void acquire_node(MPI_Win window) {
+    struct exposure *exposures = window->exposures;
     for (int awaited = 0;;) {
-        acquire(&window->exposures[awaited], HELD_SHARED);
+        acquire(&exposures[awaited], HELD_SHARED);
         int refused = 0;
-        while (refused < window->comm->size &&
-               (refused == awaited || try_acquire(&window->exposures[refused], HELD_SHARED)))
+        while (refused < window->exposure_count &&
+               (refused == awaited || lock_try(&exposures[refused], HELD_SHARED)))
             refused++;
-        if (refused == window->comm->size)
+        if (refused == window->exposure_count)
             return;
-        for (int member = 0; member < refused; member++)
-            release(window, member, HELD_SHARED);
+        for (int i = 0; i < refused; i++)
+            lock_release(window, &exposures[i], HELD_SHARED);
         if (awaited > refused)
-            release(window, awaited, HELD_SHARED);
+            lock_release(window, &exposures[awaited], HELD_SHARED);
         awaited = refused;
     }
 }
 
-// Operations are complete already, but a program may be polling with these calls.
+static uint8_t *lock_on(MPI_Win window, int target) {
+    if (!window->locks)
+        window->locks = hls_allocate(window->comm->size, sizeof *window->locks);
+    return &window->locks[target];
+}
+
+void extend_lock_on_all(MPI_Win window, int target) {
+    uint8_t *held = lock_on(window, target);
+    if (*held == HELD_NONE) {
+        *held = HELD_SOON;
+        order_lock(window, target, HELD_SHARED);
+        *held = HELD_SHARED;
+        hls_ring(self.index); // For other threads.
+    }
+    WAIT_UNTIL(*held != HELD_SOON);
+}
+
+static void release_member(MPI_Win window, int target) {
+    struct exposure *exposure = exposure_of(window, target);
+    if (exposure)
+        lock_release(window, exposure, window->locks[target]);
+    else if (window->locks[target] != HELD_UNCHECKED)
+        order_unlock(window, target, window->locks[target]);
+    window->locks[target] = HELD_NONE;
+}
+
+// Operations on the node are complete already, but a program may be polling with these calls.
 static int settle(void) {
     // Orders this rank's puts before its later gets, as a round trip to the target would.
     atomic_thread_fence(memory_order_seq_cst);
@@ -79,10 +107,12 @@ static int lock(MPI_Win window, int type, int target, int assertion) {
     enum held_lock kind = type == MPI_LOCK_SHARED ? HELD_SHARED : HELD_EXCLUSIVE;
     if (assertion & MPI_MODE_NOCHECK)
         kind = HELD_UNCHECKED;
-    acquire(&window->exposures[target], kind);
-    if (!window->locks)
-        window->locks = hls_allocate(window->comm->size, sizeof *window->locks);
-    window->locks[target] = kind;
+    struct exposure *exposure = exposure_of(window, target);
+    if (exposure)
+        acquire(exposure, kind);
+    else if (kind != HELD_UNCHECKED)
+        order_lock(window, target, kind);
+    *lock_on(window, target) = kind;
     window->lock_count++;
     window->fenced = false;
     return MPI_SUCCESS;
@@ -93,17 +123,17 @@ static int unlock(MPI_Win window, int target) {
         return MPI_SUCCESS;
     if (window->lock_on_all || !holds_lock(window, target))
         return sync_error("MPI_Win_lock has not locked rank %d", target);
-    release(window, target, window->locks[target]);
-    window->locks[target] = HELD_NONE;
+    int error = finish_operations(window, target);
+    release_member(window, target);
     window->lock_count--;
-    return settle();
+    return error ?: settle();
 }
 
 static int lock_all(MPI_Win window, int assertion) {
     if (window->targets.open || holds_any_lock(window))
         return sync_error("an access epoch is open already");
     if (!(assertion & MPI_MODE_NOCHECK))
-        acquire_all(window);
+        acquire_node(window);
     window->lock_on_all = assertion & MPI_MODE_NOCHECK ? HELD_UNCHECKED : HELD_SHARED;
     window->fenced = false;
     return MPI_SUCCESS;
@@ -112,22 +142,31 @@ static int lock_all(MPI_Win window, int assertion) {
 static int unlock_all(MPI_Win window) {
     if (!window->lock_on_all)
         return sync_error("MPI_Win_lock_all has not been called");
-    for (int member = 0; member < window->comm->size; member++)
-        release(window, member, window->lock_on_all);
+    int error = finish_operations(window, MPI_ANY_SOURCE);
+    for (int i = 0; i < window->exposure_count; i++)
+        lock_release(window, &window->exposures[i], window->lock_on_all);
+    for (int member = 0; window_spans_nodes(window) && window->locks && member < window->comm->size;
+         member++)
+        if (window->locks[member])
+            release_member(window, member);
     window->lock_on_all = HELD_NONE;
-    return settle();
+    return error ?: settle();
 }
 
 static int flush(MPI_Win window, int target) {
     int error = check_window(window) ?: check_target(window, target);
     if (error || target == MPI_PROC_NULL)
         return error;
-    return holds_lock(window, target) ? settle() : sync_error("rank %d is not locked", target);
+    if (!holds_lock(window, target))
+        return sync_error("rank %d is not locked", target);
+    return finish_operations(window, target) ?: settle();
 }
 
 static int flush_all(MPI_Win window) {
-    return check_window(window)
-               ?: (holds_any_lock(window) ? settle() : sync_error("no rank is locked"));
+    int error = check_window(window);
+    if (!error && !holds_any_lock(window))
+        return sync_error("no rank is locked");
+    return error ?: finish_operations(window, MPI_ANY_SOURCE) ?: settle();
 }
 
 int PMPI_Win_lock(int type, int target, int assertion, MPI_Win window) {

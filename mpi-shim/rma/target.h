@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mpi-shim/datatype/span.h"
+#include "mpi-shim/op/kernels.h"
 #include "mpi-shim/rma/epoch.h"
 
 #pragma GCC visibility push(hidden)
@@ -17,38 +18,62 @@ struct target {
 
 bool attached_memory_holds(struct exposure *exposure, const char *first, const char *last);
 
-static inline int check_range(const struct target *target, struct exposure *exposure) {
+// The bytes that an operation may touch, from its displacement. No argument can overflow them.
+struct reach {
+    __int128 low;
+    __int128 high;
+    MPI_Aint displacement;
+};
+
+static inline struct reach reach_of(const struct target *target) {
     MPI_Datatype type = target->type;
-    // Wide enough that no argument can overflow it.
-    __int128 reach = (__int128)(target->count - 1) * type->extent;
-    __int128 start = (__int128)target->displacement * exposure->unit + type->true_lower_bound;
-    __int128 low = start + (reach < 0 ? reach : 0);
-    __int128 high = start + (reach > 0 ? reach : 0) + type->true_extent;
+    __int128 last = (__int128)(target->count - 1) * type->extent;
+    return (struct reach){type->true_lower_bound + (last < 0 ? last : 0),
+                          type->true_lower_bound + (last > 0 ? last : 0) + type->true_extent,
+                          target->displacement};
+}
+
+static inline int check_range(MPI_Win window, int rank, struct exposure *exposure,
+                              const struct reach *reach) {
+    __int128 start = (__int128)reach->displacement * exposure->unit;
+    __int128 low = start + reach->low;
+    __int128 high = start + reach->high;
     bool inside =
-        target->window->flavor == MPI_WIN_FLAVOR_DYNAMIC
+        window->flavor == MPI_WIN_FLAVOR_DYNAMIC
             ? attached_memory_holds(exposure, (char *)(uintptr_t)low, (char *)(uintptr_t)(high - 1))
             : low >= 0 && high <= exposure->memory.size;
     if (inside)
         return MPI_SUCCESS;
-    return mpi_error(target->displacement < 0 ? MPI_ERR_DISP : MPI_ERR_RMA_RANGE,
+    return mpi_error(reach->displacement < 0 ? MPI_ERR_DISP : MPI_ERR_RMA_RANGE,
                      "bytes %lld to %lld are outside the window of rank %d", (long long)low,
-                     (long long)high - 1, target->rank);
+                     (long long)high - 1, rank);
 }
 
-// Gives an empty span for MPI_PROC_NULL. The window must be valid.
-static inline int locate(const struct target *target, struct span *span) {
+static inline char *displaced(const struct exposure *exposure, MPI_Aint displacement) {
+    return exposure->memory.base + displacement * exposure->unit;
+}
+
+// Gives an empty span for MPI_PROC_NULL. For a target on another node, it gives no exposure and a
+// span as if from address 0. The window must be valid.
+static inline int locate(const struct target *target, struct span *span,
+                         struct exposure **exposure) {
     *span = span_of_bytes(NULL, 0);
+    *exposure = NULL;
     int error = check_count(target->count)
                     ?: check_type(target->type) ?: check_target(target->window, target->rank);
     if (error || target->rank == MPI_PROC_NULL)
         return error;
+    *exposure = exposure_of(target->window, target->rank);
     error = check_access(target->window, target->rank);
     if (error || target->count == 0 || target->type->size == 0)
         return error;
-    struct exposure *exposure = &target->window->exposures[target->rank];
-    *span = span_of(exposure->memory.base + target->displacement * exposure->unit, target->count,
-                    target->type);
-    return check_range(target, exposure);
+    if (!*exposure) {
+        *span = span_of(NULL, target->count, target->type);
+        return MPI_SUCCESS;
+    }
+    *span = span_of(displaced(*exposure, target->displacement), target->count, target->type);
+    struct reach reach = reach_of(target);
+    return check_range(target->window, target->rank, *exposure, &reach);
 }
 
 static inline int check_fit(const struct span *room, const struct span *data) {
@@ -57,7 +82,19 @@ static inline int check_fit(const struct span *room, const struct span *data) {
     return mpi_error(MPI_ERR_TRUNCATE, "%zu bytes do not fit in %zu", data->bytes, room->bytes);
 }
 
-// Ends a request-based operation, which is already complete if `error` is 0.
-int window_request_result(MPI_Win window, int error, MPI_Request *request);
+// Without a kernel, the input replaces what is there.
+struct accumulation {
+    kernel *kernel;
+    int basic;
+};
+
+// The atomic operations on `memory` of this node. `output` may be NULL.
+void accumulate_at(struct exposure *exposure, const struct span *memory, const struct span *input,
+                   const struct span *output, struct accumulation how);
+void swap_at(struct exposure *exposure, const struct span *memory, const void *replacement,
+             const void *expected, void *found);
+
+// Ends a request-based operation on `target`, which has been started if `error` is 0.
+int window_request_result(MPI_Win window, int target, int error, MPI_Request *request);
 
 #pragma GCC visibility pop

@@ -21,7 +21,7 @@ int window_raise(MPI_Win window, int error) {
 
 bool window_predefined_attribute(MPI_Win window, int keyval, void **value) {
     static int model = MPI_WIN_UNIFIED;
-    struct exposure *exposure = &window->exposures[window->comm->rank];
+    struct exposure *exposure = own_exposure(window);
     switch (keyval) {
     case MPI_WIN_BASE:
         *value = exposure->memory.base;

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// One-sided communication. Ranks share an address space, so an operation is a plain copy that is
-// over when its call returns, and the synchronisation calls only have to order those copies.
+// One-sided communication. Ranks of a node share an address space, so an operation is a plain copy
+// that is over when its call returns, and the synchronisation calls only have to order those
+// copies. For a target on another node, see order.h.
 #pragma once
 
 #include "mpi-shim/communicator/comm.h"
-#include "runtime/export.h"
+#include "mpi-shim/p2p/message.h"
+#include "runtime/job/job.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -34,6 +36,7 @@ enum held_lock {
     HELD_SHARED,
     HELD_EXCLUSIVE,
     HELD_UNCHECKED, // Under MPI_MODE_NOCHECK, which takes no lock.
+    HELD_SOON,      // A thread is asking another node for it.
 };
 
 // The members named to MPI_Win_start or MPI_Win_post.
@@ -45,8 +48,11 @@ struct partners {
 
 struct ompi_win_t {
     struct object object;
-    MPI_Comm comm; // A private duplicate.
-    struct exposure *exposures;
+    MPI_Comm comm;              // A private duplicate.
+    struct exposure *exposures; // By member or, if the window spans nodes, by index.
+    int exposure_count;
+    struct orders *orders; // Both are NULL unless it spans nodes.
+    struct service *service;
     int flavor;
     struct region owned; // What MPI_Win_free releases.
 
@@ -63,6 +69,34 @@ struct ompi_win_t {
     struct attributes *attributes;
     char name[MPI_MAX_OBJECT_NAME];
 };
+
+enum window_tag {
+    TAG_POSTED,
+    TAG_COMPLETED,
+    TAG_ORDER,
+    TAG_DATA,
+    TAG_GRANTED,
+};
+
+static inline struct route window_route(MPI_Win window, int peer, enum window_tag tag) {
+    return (struct route){window->comm, CONTEXT_USER, peer, tag};
+}
+
+static inline bool window_spans_nodes(MPI_Win window) {
+    return __builtin_expect(window->orders != NULL, false);
+}
+
+// NULL for a member on another node.
+static inline struct exposure *exposure_of(MPI_Win window, int member) {
+    if (!window_spans_nodes(window))
+        return &window->exposures[member];
+    int index = hls_index_of(group_world_rank(window->comm->group, member));
+    return index == HLS_NO_INDEX ? NULL : &window->exposures[index];
+}
+
+static inline struct exposure *own_exposure(MPI_Win window) {
+    return &window->exposures[window_spans_nodes(window) ? self.index : window->comm->rank];
+}
 
 static inline int check_window(MPI_Win window) {
     return object_is(window, OBJECT_WINDOW) ? MPI_SUCCESS

@@ -135,7 +135,7 @@ static int run_job(int argc, char **argv, char **environment) {
         status = status ?: EXIT_FAILURE;
     hls_nodes_meet();
     if (report)
-        hls_print_report();
+        hls_nodes_report();
     hls_nodes_part();
     return status;
 }

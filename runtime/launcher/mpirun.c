@@ -58,7 +58,7 @@ bool share_out_ranks(struct hosts *hosts) {
         return false;
     divide(hosts, number_setting(HLS_SETTING_RANKS), number_setting(HLS_SETTING_RANKS_PER_NODE));
     char *shares = list_hosts(hosts, false);
-    setenv(HLS_SETTING_SHARES, shares, true);
+    set_variable(HLS_SETTING_SHARES, shares);
     free(shares);
     return hosts->count > 1 || !hosts->list[0].is_here;
 }

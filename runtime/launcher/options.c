@@ -135,11 +135,18 @@ static void enter_folder(const char *folder) {
 // The ranks on this node inherit the whole environment, so a name alone matters only to others.
 static void export(struct command *command, char *assignment) {
     if (strchr(assignment, '=')) {
-        putenv(assignment);
+        const char *value = strchr(assignment, '=') + 1;
+        set_variable(strndupa(assignment, value - 1 - assignment), value);
     } else if (getenv(assignment)) {
         command->exports = hls_resize(command->exports, command->export_count + 1, sizeof(char *));
         command->exports[command->export_count++] = assignment;
     }
+}
+
+static void set_mca(const char *parameter, const char *value) {
+    char *name = hls_format("OMPI_MCA_%s", parameter);
+    set_variable(name, value);
+    free(name);
 }
 
 // Returns false for an option that is not about other nodes.
@@ -156,12 +163,12 @@ static bool apply_to_nodes(int action, char **argv, struct command *command) {
         return true;
     case MCA:
         if (argv[optind])
-            putenv(hls_format("OMPI_MCA_%s=%s", optarg, argv[optind]));
+            set_mca(optarg, argv[optind]);
         optind++;
         return true;
     case AS_ROOT:
-        setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", true);
-        setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", true);
+        set_variable("OMPI_ALLOW_RUN_AS_ROOT", "1");
+        set_variable("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
         return true;
     default:
         return false;

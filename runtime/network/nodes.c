@@ -104,9 +104,6 @@ struct hls_job hls_nodes_join(void) {
 }
 
 void *hls_nodes_collect(const void *own, size_t bytes, size_t *total) {
-    *total = bytes;
-    if (!hls_spans_nodes())
-        return memcpy(hls_allocate(bytes, 1), own, bytes);
     int *counts = hls_allocate(2 * hls_nodes.count + 1, sizeof *counts);
     int *starts = counts + hls_nodes.count;
     hls_carrier->share(&(int){(int)bytes}, sizeof(int), counts);

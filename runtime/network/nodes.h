@@ -32,7 +32,10 @@ HLS_EXPORT void hls_reclaim_node(void);
 HLS_EXPORT int hls_remote_rank_without_mpi(void);
 
 // Called in this order when the node's ranks have exited. The first waits for all nodes. The second
-// may be left out: it gives node 0 the bytes of all, end to end in a new block, and others NULL.
+// is for --report.
 HLS_EXPORT void hls_nodes_meet(void);
-HLS_EXPORT void *hls_nodes_collect(const void *own, size_t bytes, size_t *total);
+HLS_EXPORT void hls_nodes_report(void);
 HLS_EXPORT void hls_nodes_part(void);
+
+// Between those, gives node 0 the bytes of all, end to end in a new block, and others NULL.
+void *hls_nodes_collect(const void *own, size_t bytes, size_t *total);

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// For jobs that span hosts: a ping-pong between ranks 0 and 1 under the given name, or collectives.
+//
+//     hosts NAME|collectives
+#include "measure.h"
+
+enum {
+    LARGE = 1 << 20
+};
+static const double BATCH_SECONDS = 0.05;
+
+static double outgoing[LARGE / sizeof(double)], incoming[LARGE / sizeof(double)];
+static int count;
+
+static void ping_pong(long number) {
+    (void)number;
+    if (rank == 0)
+        MPI_Send(outgoing, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
+    if (rank < 2)
+        MPI_Recv(incoming, count, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (rank == 1)
+        MPI_Send(incoming, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
+}
+
+static void allreduce(long number) {
+    (void)number;
+    MPI_Allreduce(outgoing, incoming, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}
+
+// The root changes hosts, so that a step cannot begin before the last has arrived.
+static void broadcast(long number) {
+    (void)number;
+    for (int root = 0; root < ranks; root += ranks / 2)
+        MPI_Bcast(rank == root ? outgoing : incoming, count, MPI_DOUBLE, root, MPI_COMM_WORLD);
+}
+
+static void run(const char *name, void (*step)(long number), int operations, double expected) {
+    for (int is_large = 0; is_large < 2; is_large++) {
+        count = is_large ? LARGE / sizeof(double) : 1;
+        memset(incoming, 0, sizeof incoming);
+        measure(&(struct trial){name, "-", count * (long)sizeof(double), operations, .step = step},
+                BATCH_SECONDS);
+        require(rank > 1 || incoming[count - 1] == expected, name);
+    }
+}
+
+int main(int argc, char **argv) {
+    start();
+    require(argc == 2 && ranks > 1, "there are several ranks, and a name is given");
+    for (size_t i = 0; i < sizeof outgoing / sizeof *outgoing; i++)
+        outgoing[i] = 1;
+    if (strcmp(argv[1], "collectives") == 0) {
+        run("hosts-allreduce", allreduce, 1, ranks);
+        run("hosts-broadcast", broadcast, 2, 1);
+    } else {
+        run(argv[1], ping_pong, 2, 1);
+    }
+    return MPI_Finalize();
+}
