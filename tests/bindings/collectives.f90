@@ -1,6 +1,7 @@
 ! SPDX-License-Identifier: GPL-3.0-or-later
 ! MPI_IN_PLACE, weights, logicals, and arrays of datatypes that the communicator sizes.
 ! ranks: 2 4
+! hosts: 2+2
 include 'tests/bindings/check.inc'
 program collectives
   use checks

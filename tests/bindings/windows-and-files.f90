@@ -1,5 +1,6 @@
 ! SPDX-License-Identifier: GPL-3.0-or-later
 ! ranks: 1 3
+! hosts: 1+2
 include 'tests/bindings/check.inc'
 program windows_and_files
   use checks

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Initialisers, regions with their threads, and MPI calls may write HLS data.
 // ranks: 1 2 5
+// hosts: 2+3
 // flags: -fopenmp
 // hlsrun: --check
 #include "tests/check.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Objects that one rank makes serve all, and their code runs with the calling rank's globals.
 // ranks: 3
+// hosts: 2+1
 // flags: -O2 -Wall -Wextra -Werror -fchecking -fnon-call-exceptions -DOMPI_SKIP_MPICXX
 #include "tests/check.h"
 

@@ -1,6 +1,7 @@
 ! SPDX-License-Identifier: GPL-3.0-or-later
 ! Static, initialised, allocatable, pointer and derived-type data of a module is shared.
 ! ranks: 1 3
+! hosts: 2+1
 ! flags: -O2 -Wall -Wextra -Wimplicit-interface -Werror -std=f2008 -fcheck=all -fchecking
 module tables
     implicit none

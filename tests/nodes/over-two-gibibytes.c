@@ -28,7 +28,7 @@ int main(void) {
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    CHECK(usage.ru_maxrss < rank * KIBIBYTES + KIBIBYTES / 2);
+    CHECK(is_on_one_node() || usage.ru_maxrss < rank * KIBIBYTES + KIBIBYTES / 2);
     free(data);
     return MPI_Finalize();
 }

@@ -2,6 +2,7 @@
 // Random singles, nowaits and barriers of several scopes, before, during and after MPI. Plain
 // accesses check each promise of order, so that ThreadSanitizer checks it too.
 // ranks: 1 2 5 23
+// hosts: 2+2 3+1+2
 // hlsrun: --topology 'package:2 l3:1 numa:2 core:3 pu:1'
 #include "tests/mpi/p2p/world.h"
 
@@ -22,14 +23,14 @@ static unsigned char *block;
 #pragma hls numa(numa_count)
 
 static unsigned long long seed = 1;
-static int ticket, node_singles, numa_singles, nowaits;
+static int node_size, ticket, node_singles, numa_singles, nowaits;
 
 static void nested_singles(void) {
     node_singles++;
     notes[ticket] = node_singles;
 #pragma hls single(node_count)
     {
-        for (int i = 0; i < size; i++)
+        for (int i = 0; i < node_size; i++)
             CHECK_EQUAL(node_singles, notes[i]);
 #pragma hls single(notes, node_count)
         node_count++;
@@ -71,7 +72,7 @@ static void widest_barrier(void) {
 
 static void hand_a_block_round(void) {
     size_t bytes = 1 + random_below(&seed, 1 << random_below(&seed, 16));
-    int resizer = (int)random_below(&seed, size), freer = (int)random_below(&seed, size);
+    int resizer = (int)random_below(&seed, node_size), freer = (int)random_below(&seed, node_size);
 #pragma hls single(block)
     fill_pattern(block = malloc(bytes), bytes, 1);
     if (ticket == resizer)
@@ -100,7 +101,7 @@ static void progress_while_parked(void) {
     MPI_Iallreduce(MPI_IN_PLACE, ones, 5000, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
 #pragma hls single(node_count)
     {
-        CHECK_EQUAL(0, rank);
+        CHECK(strcmp(getenv("OMPI_COMM_WORLD_LOCAL_RANK"), "0") == 0);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         MPI_Barrier(MPI_COMM_SELF);
     }
@@ -113,7 +114,7 @@ static void nowait_does_not_wait(void) {
     static atomic_int passed;
 #pragma hls node(passed)
 #pragma hls single(passed) nowait
-    while (passed < size - 1)
+    while (passed < node_size - 1)
         sched_yield();
     passed++;
 }
@@ -121,7 +122,7 @@ static void nowait_does_not_wait(void) {
 int main(void) {
     ticket = tickets++;
 #pragma hls barrier(tickets)
-    size = tickets;
+    node_size = tickets;
     random_regions();
     start_world(MPI_THREAD_SINGLE);
     random_regions();

@@ -2,6 +2,7 @@
 // Datatypes and windows hold attributes too, predefined ones are read-only, and a keyval serves
 // one kind of object.
 // ranks: 2
+// hosts: 1+1
 #include "tests/mpi/p2p/world.h"
 
 static int deletions;

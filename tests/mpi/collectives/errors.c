@@ -2,6 +2,7 @@
 // Bad arguments to collectives, datatypes, groups and communicators give their error classes, and
 // leave the communicator in working order.
 // ranks: 2
+// hosts: 1+1
 #include "tests/mpi/p2p/world.h"
 
 #define REFUSED(class, call) CHECK_EQUAL(MPI_ERR_##class, class_of(MPI_##call))

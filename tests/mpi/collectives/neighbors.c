@@ -2,6 +2,7 @@
 // Neighbourhood collectives on grids, where both neighbours may be one rank or none, and on a graph
 // with a doubled edge.
 // ranks: 1 2 3 9
+// hosts: 2+3+1
 #include "tests/mpi/p2p/world.h"
 
 #include <stdbool.h>

@@ -2,6 +2,7 @@
 // Every predefined operation on every type that it applies to, against C's own arithmetic. The
 // counts reach each method of reduction, and the vector loops with their remainders.
 // ranks: 1 3 9
+// hosts: 2+1
 // flags: -O0
 #include "tests/mpi/p2p/world.h"
 

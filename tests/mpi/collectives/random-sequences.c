@@ -2,6 +2,7 @@
 // Random collectives, several in flight, on intra- and intercommunicators. Each rank works out what
 // its buffers must hold afterwards, gaps included. Sizes lie around each change of method.
 // ranks: 1 2 3 9 70
+// hosts: 2+2 1+4+2 1+2+1+1+2
 #include "tests/mpi/p2p/world.h"
 
 #include <stdbool.h>

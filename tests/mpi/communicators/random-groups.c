@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Groups and the communicators made from them have the members that plain lists say, in order.
 // ranks: 1 2 3 9 70
+// hosts: 2+2 3+1+4
 #include "tests/mpi/p2p/world.h"
 
 #include <stdbool.h>

@@ -2,6 +2,7 @@
 // Random nested datatypes have the bounds, contents and counts of their typemaps, and move the
 // bytes that those name: through MPI_Pack, external32, and messages between different layouts.
 // ranks: 1 2
+// hosts: 1+1
 #include "tests/mpi/datatypes/model.h"
 #include "tests/mpi/p2p/world.h"
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // In atomic mode a read never sees parts of two writes, however many runs they have.
 // ranks: 3
+// hosts: 2+1
 #include "tests/mpi/io/scratch.h"
 
 enum {

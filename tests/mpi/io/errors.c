@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Errors have the standard's classes, reach the right handler, and strand no rank in a collective.
 // ranks: 2
+// hosts: 1+1
 #include "tests/mpi/io/scratch.h"
 
 #include <limits.h>

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Each call that reads or writes at an offset or the rank's own pointer, through interleaved views.
 // ranks: 1 3
+// hosts: 1+2
 #include "tests/mpi/io/scratch.h"
 
 enum {

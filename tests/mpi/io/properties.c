@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Sizes, views, hints and handles read back as they were set, and the access modes take effect.
 // ranks: 1 3
+// hosts: 1+1+1
 #include "tests/mpi/io/scratch.h"
 
 #include <sys/stat.h>

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Shared accesses never collide, ordered ones follow the ranks, and sequential views follow both.
 // ranks: 1 4
+// hosts: 2+2 2+1+1
 #include "tests/mpi/io/scratch.h"
 
 enum {

@@ -2,6 +2,7 @@
 // A cancelled receive or synchronous send leaves no trace, and a matched one goes through.
 // Open MPI itself cannot cancel sends.
 // ranks: 1 2
+// hosts: 1+1
 #include "tests/mpi/p2p/world.h"
 
 static int cancel_and_wait(MPI_Request *request) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Messages arrive whole, and write nothing past their end, on both sides of each protocol change.
 // ranks: 1 2 3
+// hosts: 1+1 1+2+1
 #include "tests/mpi/p2p/world.h"
 
 enum {

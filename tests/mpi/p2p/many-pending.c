@@ -2,6 +2,7 @@
 // 100,000 messages wait for their receives, and as many receives for their messages, and each
 // pairs with the right one although they come in opposite orders.
 // ranks: 2
+// hosts: 1+1
 #include "tests/mpi/p2p/world.h"
 
 enum {

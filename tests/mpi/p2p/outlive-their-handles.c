@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Operations finish rightly after their request, datatype and communicator have been freed.
 // ranks: 2
+// hosts: 1+1
 #include "tests/mpi/p2p/world.h"
 
 enum {

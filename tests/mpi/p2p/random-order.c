@@ -2,6 +2,7 @@
 // Seeded traffic from every rank to every rank, taken with random wildcards, tags and calls.
 // The reference is the standard's rule: a receive gets the sender's oldest message that fits it.
 // ranks: 2 5
+// hosts: 2+2 2+1+2
 #include "tests/mpi/p2p/world.h"
 
 enum {

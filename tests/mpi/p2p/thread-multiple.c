@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Each thread of a rank passes its own messages round the ring, all at once.
 // ranks: 1 2 3
+// hosts: 1+1 1+2+1
 #include "tests/mpi/p2p/world.h"
 
 #include <pthread.h>

@@ -19,6 +19,15 @@ static inline void start_world(int thread_level) {
     right = (rank + 1) % size;
 }
 
+static inline int is_on_one_node(void) {
+    MPI_Comm node;
+    int node_size;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &node_size);
+    MPI_Comm_free(&node);
+    return node_size == size;
+}
+
 static inline int count_of(const MPI_Status *status, MPI_Datatype type) {
     int count;
     MPI_Get_count(status, type, &count);

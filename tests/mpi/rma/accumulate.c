@@ -2,6 +2,7 @@
 // Accumulates between different layouts agree with plain arrays, and those of several ranks on one
 // place lose nothing.
 // ranks: 1 2 9
+// hosts: 1+1 2+1+3
 #include "tests/mpi/p2p/world.h"
 
 enum {

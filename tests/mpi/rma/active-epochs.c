@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Puts, gets and accumulates with derived types, between fences and between posts and starts.
 // ranks: 1 2 4
+// hosts: 2+2 1+2+1
 #include "tests/mpi/p2p/world.h"
 
 enum {

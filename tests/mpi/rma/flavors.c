@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Shared and dynamic windows, and what a window tells about itself.
 // ranks: 1 2 4
+// hosts: 1+3
 #include "tests/mpi/p2p/world.h"
 
 static void *attribute(MPI_Win window, int keyval) {
@@ -78,7 +79,8 @@ static void dynamic(void) {
 
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
-    shared();
+    if (is_on_one_node())
+        shared();
     dynamic();
     return MPI_Finalize();
 }

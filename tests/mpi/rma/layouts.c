@@ -55,6 +55,7 @@ int main(void) {
     for (int depth = 0; depth <= 3; depth++)
         for (int count = 1; count <= 8000; count *= 20)
             put_and_get(depth == 0 ? 50 * count : count, depth);
+    MPI_Win_fence(0, window);
     for (int i = 0; i < SMALL_PUTS; i++)
         MPI_Put(&packed[i], 1, MPI_INT, right, i, 1, MPI_INT, window);
     MPI_Win_fence(0, window);

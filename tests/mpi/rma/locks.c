@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Exclusive locks exclude each other and MPI_Win_lock_all, and atomic operations lose no update.
 // ranks: 1 2 5
+// hosts: 2+1
 #include "tests/mpi/p2p/world.h"
 
 enum {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A grid's coordinates, shifts and slices, with a rank left over.
 // ranks: 7
+// hosts: 3+2+2
 #include "tests/mpi/p2p/world.h"
 
 static void check_grid(MPI_Comm grid) {

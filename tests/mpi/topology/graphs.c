@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The three ways to describe a graph, with loops, parallel edges and edges given by a third rank.
 // ranks: 4
+// hosts: 1+2+1
 // flags: -Wno-stringop-overread -Wno-stringop-overflow
 #include "tests/mpi/p2p/world.h"
 
