@@ -63,7 +63,7 @@ void copy_input_from(struct collective *collective, const struct blocks *blocks,
         struct span block = block_of(&original, i);
         struct span copy = span_of_bytes(end, block.bytes);
         span_copy(&copy, 0, &block, 0, block.bytes);
-        if (original.list)
+        if (collective->input.list)
             collective->input.list[i] = copy;
         end += block.bytes;
     }

@@ -168,7 +168,7 @@ int PMPI_Compare_and_swap(const void *replacement, const void *expected, void *r
     error = error ?: locate(&target, &remote, &exposure);
     if (!error && (remote.layout || remote.bytes > LARGEST_SWAPPED || type->elements != 1))
         error = mpi_error(MPI_ERR_TYPE, "the datatype is not a basic one");
-    if (error || rank == MPI_PROC_NULL)
+    if (error || remote.bytes == 0)
         return window_result(window, error);
     if (exposure)
         swap_at(exposure, &remote, replacement, expected, result);

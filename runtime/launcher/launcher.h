@@ -53,8 +53,10 @@ void add_hosts_in_file(struct hosts *hosts, const char *path);
 // other than this node is left.
 bool share_out_ranks(struct hosts *hosts);
 
-_Noreturn void run_mpirun(const struct command *command, const char *launcher, int argc,
-                          char **argv);
+// Has mpirun pass a variable of the environment on to the other hosts.
+void add_export(struct command *command, char *name);
+
+_Noreturn void run_mpirun(struct command *command, const char *launcher, int argc, char **argv);
 
 struct program {
     char *path;

@@ -63,11 +63,18 @@ bool share_out_ranks(struct hosts *hosts) {
     return hosts->count > 1 || !hosts->list[0].is_here;
 }
 
-void run_mpirun(const struct command *command, const char *launcher, int argc, char **argv) {
-    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a setting's name is a prefix and a suffix.
-    char *start[] = {HLS_MPIRUN, "--host",     list_hosts(&command->hosts, true),
-                     "--map-by", "ppr:1:node", "--bind-to",
-                     "none",     "-x",         HLS_SETTING_SHARES};
+void add_export(struct command *command, char *name) {
+    command->exports = hls_resize(command->exports, command->export_count + 1, sizeof(char *));
+    command->exports[command->export_count++] = name;
+}
+
+void run_mpirun(struct command *command, const char *launcher, int argc, char **argv) {
+    // These hold the hosts' shares, and what hlsprof asks of the job.
+    for (char **entry = environ; *entry; entry++)
+        if (strncmp(*entry, "HLS", strlen("HLS")) == 0)
+            add_export(command, hls_format("%.*s", (int)strcspn(*entry, "="), *entry));
+    char *hosts = list_hosts(&command->hosts, true);
+    char *start[] = {HLS_MPIRUN, "--host", hosts, "--map-by", "ppr:1:node", "--bind-to", "none"};
     char **arguments =
         hls_allocate(1, sizeof start + (2 * command->export_count + argc + 1) * sizeof *argv);
     char **end = mempcpy(arguments, start, sizeof start);

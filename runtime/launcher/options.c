@@ -138,8 +138,7 @@ static void export(struct command *command, char *assignment) {
         const char *value = strchr(assignment, '=') + 1;
         set_variable(strndupa(assignment, value - 1 - assignment), value);
     } else if (getenv(assignment)) {
-        command->exports = hls_resize(command->exports, command->export_count + 1, sizeof(char *));
-        command->exports[command->export_count++] = assignment;
+        add_export(command, assignment);
     }
 }
 

@@ -39,14 +39,16 @@ void hls_reclaim_node(void) {
 }
 
 static int listed_share(const char *list) {
-    for (int node = 0; node < hls_nodes.own && strchr(list, ','); node++)
-        list = strchr(list, ',') + 1;
+    const char *comma;
+    for (int node = 0; node < hls_nodes.own && (comma = strchr(list, ',')); node++)
+        list = comma + 1;
     return (int)strtol(list, NULL, 10) ?: hls_core_count();
 }
 
 static int own_share(void) {
-    if (getenv(HLS_SETTING_SHARES))
-        return listed_share(getenv(HLS_SETTING_SHARES));
+    const char *shares = getenv(HLS_SETTING_SHARES);
+    if (shares)
+        return listed_share(shares);
     int total = number_in(HLS_SETTING_RANKS);
     int each = number_in(HLS_SETTING_RANKS_PER_NODE);
     int nodes = hls_nodes.count;

@@ -46,11 +46,13 @@ int main(void) {
     expect_all(table, 3 * size);
 
     // The message moves while its receiver waits at the barrier.
+    long place = strtol(getenv("OMPI_COMM_WORLD_LOCAL_RANK") ?: "", NULL, 10);
+    int is_last_on_node = place + 1 == strtol(getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?: "", NULL, 10);
     MPI_Request request = MPI_REQUEST_NULL;
-    if (rank == 0)
-        MPI_Irecv(block, COUNT, MPI_INT, size - 1, 0, MPI_COMM_WORLD, &request);
-    if (rank == size - 1)
-        MPI_Send(own, COUNT, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    if (place == 0)
+        MPI_Irecv(block, COUNT, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &request);
+    if (is_last_on_node)
+        MPI_Send(own, COUNT, MPI_INT, (rank + 1) % size, 0, MPI_COMM_WORLD);
 #pragma hls barrier(table)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Barrier(MPI_COMM_WORLD);
@@ -59,8 +61,8 @@ int main(void) {
     MPI_Win window;
     MPI_Win_create(table, sizeof table, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
     MPI_Win_fence(0, window);
-    if (rank == size - 1)
-        MPI_Put(own, COUNT, MPI_INT, 0, 0, COUNT, MPI_INT, window);
+    if (is_last_on_node)
+        MPI_Put(own, COUNT, MPI_INT, (rank + 1) % size, 0, COUNT, MPI_INT, window);
     MPI_Win_fence(0, window);
     MPI_Win_free(&window);
     expect_all(table, 3);
