@@ -18,7 +18,7 @@ const ggc_root_tab roots[] = {
 };
 
 bool warns_about_private_data = true;
-bool profiles;
+bool profiles, analyzes;
 void (*front_end_parse_file)();
 
 // No event marks the end of parsing.
@@ -59,9 +59,11 @@ bool read_arguments(const plugin_name_args &plugin) {
             warns_about_private_data = false;
         } else if (!argument.value && strcmp(argument.key, "profile") == 0) {
             profiles = true;
+        } else if (!argument.value && strcmp(argument.key, "analyze") == 0) {
+            analyzes = true;
         } else {
-            error("unknown argument %qs of the HLS plugin; it takes %qs and %qs", argument.key,
-                  "no-warn-private", "profile");
+            error("unknown argument %qs of the HLS plugin; it takes %qs, %qs and %qs", argument.key,
+                  "no-warn-private", "profile", "analyze");
             return false;
         }
     }
@@ -84,6 +86,8 @@ void register_steps(const char *name) {
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
     if (profiles)
         register_profile(name);
+    if (analyzes)
+        register_analysis(name);
     register_callback(
         name, PLUGIN_FINISH_UNIT, [](void *, void *) { reserve_plain_names(); }, nullptr);
 }

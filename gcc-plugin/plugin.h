@@ -24,6 +24,9 @@ void warn_about_private_data();
 void move_initializers();
 void define_descriptors();
 
+// Adds a step there, and one in each function as soon as it has SSA form.
+void register_analysis(const char *plugin);
+
 // After them.
 void retire_variables();
 

@@ -116,6 +116,9 @@ END {
             add("limits", sprintf("%-32s %21s", label(point), pair(point, "hardware")))
         else if (name[point] ~ /^scale-/ && x[point] > 100)
             add_scale(point)
+        else if (name[point] == "advise")
+            add("advise", sprintf("%-32s %21s" TARGET, label(point), pair(point, "hls"), "1 s",
+                                  verdict(median[point, "hls"] < 1e6)))
         else if (name[point] ~ /^cache-/)
             add_cache(point)
         else if (name[point] ~ /^memory-/)
@@ -133,6 +136,7 @@ END {
     show("cache", "A step on two ranks, and the gain over no sharing",
          sprintf(CACHE, "program and table", "one rank alone", "no sharing", "node",
                  "cache level(llc)", "node / llc / alone"))
+    show("advise", "hlsprof advise", sprintf("%-32s %21s %6s", "misses, and objects", "time", "target"))
     show("memory", "Memory (PSS) on 8 ranks, in MiB",
          sprintf(MEMORY, "program", "HLS", "Open MPI", "saved", "ratio"))
 }

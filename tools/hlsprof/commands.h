@@ -6,6 +6,7 @@ enum {
     USAGE_STATUS = 2
 };
 
+int advise_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 

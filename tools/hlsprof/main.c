@@ -22,6 +22,14 @@ static const struct command {
     {"report", report_command,
      "hlsprof report RUN.db [--json]\n"
      "  Prints what a recorded run shows.\n"},
+    {"advise", advise_command,
+     "hlsprof advise [OPTION...] RUN.db\n"
+     "hlsprof advise [OPTION...] --static [-n RANKS] PROGRAM [LIBRARY...]\n"
+     "  Chooses each object's memory, from cache misses or from a build by 'hlscc --analyze'.\n"
+     "  -o FILE             write the choice for 'hlsrun --placement'\n"
+     "  --memory FILE       use these memories, in lines of name,load_latency,store_latency,size\n"
+     "  --topology FILE     use the machine of this hwloc XML file or synthetic description\n"
+     "  -n RANKS            count the copies of so many ranks on a node\n"},
 };
 
 static const struct command *const end_of_commands = commands + sizeof commands / sizeof *commands;

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Mistakes are named, and cost no file.
+# shellcheck source=helpers.bash
+source "$TESTS/advise/helpers.bash"
+
+echo 'hot 256 9000' | make_run run.db
+expect_status 2 hlsprof advise
+expect_status 2 hlsprof advise run.db run.db
+expect_error '-n is for --static' hlsprof advise -n 2 run.db
+expect_error "-n must be a number" hlsprof advise --static -n two run.db
+expect_error 'advise has no option --fast' hlsprof advise --fast run.db
+expect_error 'memories.csv is not a recorded run' hlsprof advise memories.csv
+expect_error 'run.db is not a program' hlsprof advise --static run.db
+expect_error "hlsprof holds no analysis.*--analyze" hlsprof advise --static "$BUILD/bin/hlsprof"
+expect_error 'would replace an input' hlsprof advise run.db -o ./run.db
+expect_error 'would replace an input' hlsprof advise run.db --memory memories.csv -o memories.csv
+expect_error 'cannot write absent/app.place' hlsprof advise run.db -o absent/app.place
+
+# A name cannot add a line to the file.
+sqlite3 run.db "UPDATE objects SET placement = 'a' || char(10) || 'b'; UPDATE run SET partial = 1"
+advise run.db --memory memories.csv
+expect_no_match @ app.place
+expect_match 'run.db is partial' err
+
+sqlite3 run.db 'DELETE FROM measurements'
+expect_error 'run.db holds no cache misses.*record --cache' hlsprof advise run.db
+sqlite3 run.db 'PRAGMA user_version = 99'
+expect_error 'run.db has version 99' hlsprof advise run.db

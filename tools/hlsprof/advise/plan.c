@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tools/hlsprof/advise/plan.h"
+
+#include "runtime/job/memory.h"
+#include "runtime/kinds/nodes.h"
+#include "runtime/placement/file.h"
+#include "tools/hlsprof/advise/grow.h"
+#include "tools/hlsprof/report.h"
+
+#include <err.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct item *add_item(struct plan *plan, struct item item) {
+    // These would break the placement file's line.
+    if (item.placement && strpbrk(item.placement, "\r\n#@"))
+        item.placement = NULL;
+    *APPEND(plan->items, plan->count) = item;
+    return &plan->items[plan->count - 1];
+}
+
+void put_item(struct item *item, struct memory *memory) {
+    if (item->memory)
+        item->memory->used -= item->pages;
+    item->memory = memory;
+    memory->used += item->pages;
+}
+
+void join_slices(struct plan *plan) {
+    struct item *items = plan->items;
+    int count = 0;
+    for (int i = 0; i < plan->count; i++) {
+        if (count == 0 || items[i].start == 0 || items[i].memory != items[count - 1].memory) {
+            items[count++] = items[i];
+            continue;
+        }
+        struct item *joined = &items[count - 1];
+        joined->stop = items[i].stop;
+        joined->pages += items[i].pages;
+        joined->loads += items[i].loads;
+        joined->stores += items[i].stores;
+    }
+    for (int i = 0; i < count; i++)
+        if (items[i].start == 0 && (i + 1 == count || items[i + 1].start == 0))
+            items[i].stop = 0;
+    plan->count = count;
+}
+
+#define RANGE_TEXT(item) format_range((char[48]){0}, item)
+static const char *format_range(char text[48], const struct item *item) {
+    if (item->stop)
+        snprintf(text, 48, "[%" PRId64 ":%" PRId64 "]", item->start, item->stop);
+    return text;
+}
+
+static int most_missed_first(const void *left, const void *right) {
+    const struct item *a = *(const struct item **)left, *b = *(const struct item **)right;
+    double lead = a->loads + a->stores - b->loads - b->stores;
+    return (lead < 0) - (lead > 0) ?: (a > b) - (a < b);
+}
+
+static void print_memory(const struct plan *plan, const struct memory *memory) {
+    putchar('\n');
+    print_line("%s: %s of %s (%.0f%%)", memory->name, SIZE_TEXT(memory->used * PAGE_BYTES),
+               SIZE_TEXT(memory->pages * PAGE_BYTES),
+               100.0 * (double)memory->used / (double)memory->pages);
+    const struct item **items = hls_allocate(plan->count, sizeof(void *));
+    int count = 0;
+    for (const struct item *item = plan->items; item < plan->items + plan->count; item++)
+        if (item->memory == memory)
+            items[count++] = item;
+    qsort(items, count, sizeof(void *), most_missed_first);
+    for (int i = 0; i < count && i < MOST_LISTED; i++) {
+        char misses[48] = "";
+        if (items[i]->loads + items[i]->stores > 0)
+            snprintf(misses, sizeof misses, ", %.0f misses", items[i]->loads + items[i]->stores);
+        print_line("%12s  %s%s%s", items[i]->pages ? SIZE_TEXT(items[i]->pages * PAGE_BYTES) : "?",
+                   items[i]->name, RANGE_TEXT(items[i]), misses);
+    }
+    if (count > MOST_LISTED)
+        printf("%14sand %d more\n", "", count - MOST_LISTED);
+    if (memory->used > memory->pages)
+        warnx("the objects overfill a memory; use more nodes, or share data");
+    free(items);
+}
+
+void print_plan(const struct plan *plan) {
+    for (int i = 0; i < plan->memories.count; i++)
+        print_memory(plan, &plan->memories.list[i]);
+    if (plan->memories.count == 1)
+        puts(
+            "\nThis machine has one kind of memory; describe another with --memory or --topology.");
+}
+
+static bool write_lines(const struct plan *plan, FILE *file) {
+    if (!file)
+        return false;
+    fprintf(file, "%s %d\n", HLS_PLACEMENT_HEADER, HLS_PLACEMENT_VERSION);
+    for (const struct item *item = plan->items; item < plan->items + plan->count; item++)
+        if (item->placement && item->memory->kind != HLS_KIND_DEFAULT)
+            fprintf(file, "%s%s @ %s\n", item->placement, RANGE_TEXT(item),
+                    hls_kind_name(item->memory->kind));
+    bool written = !ferror(file);
+    return fclose(file) == 0 && written;
+}
+
+void write_placement(const struct plan *plan, const char *path) {
+    struct stat status;
+    fflush(stdout);
+    // A link, a pipe or a device is written through, not replaced.
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        if (!write_lines(plan, fopen(path, "we")))
+            err(EXIT_FAILURE, "cannot write %s", path);
+        return;
+    }
+    char *temporary = hls_format("%s.%d", path, getpid());
+    if (!write_lines(plan, fopen(temporary, "we")) || rename(temporary, path) != 0) {
+        int cause = errno;
+        unlink(temporary);
+        errx(EXIT_FAILURE, "cannot write %s: %s", path, strerror(cause));
+    }
+    free(temporary);
+}
