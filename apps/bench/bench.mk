@@ -5,7 +5,7 @@
 BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
 COMPARED := messages shared pending crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
-    per-cache/mesh per-cache/matrix \
+    per-cache/mesh per-cache/matrix hls/bench/misses openmpi/bench/misses \
     $(foreach library,hls openmpi,$(library)/bench/access $(library)/bench/hosts) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 
@@ -13,6 +13,8 @@ $(BENCH_PROGRAMS): apps/bench/measure.h
 
 # Otherwise where a loop happens to start matters more than how it reaches its data.
 $(APPS)/%/bench/access: APP_FLAGS += -falign-functions=64 -falign-loops=64
+
+$(APPS)/hls/bench/misses: APP_FLAGS += --profile
 
 $(APPS)/limits: apps/bench/limits.c
 	$(call say,CC)

@@ -20,6 +20,9 @@ enum {
     // Linux puts programs, heaps and mappings between 1 and 8 times this power of two.
     ADDRESS_BITS = 44,
     LARGEST_UNASKED = 4 * PAGE,
+    ASKED_AHEAD = 16 * PAGE, // Past the end of a block, for those that follow.
+    LINE = 64,
+    FETCHED_AHEAD = 8 * LINE,
 };
 
 typedef uint64_t word __attribute__((aligned(1), may_alias));
@@ -111,9 +114,17 @@ static struct raw_hash hash_piece(struct translator *translator, const char *pie
     return (struct raw_hash){mix(plain, position), mix(translated, position)};
 }
 
-static bool is_sampled(size_t ordinal, size_t number) {
-    return (ordinal < SAMPLED_START && number < SAMPLED_START) ||
-           (ordinal + number) % SAMPLE_PERIOD == 0;
+// How many pieces this one stands for in the sample, or 0 if it is not in it.
+static size_t weight_in_sample(size_t ordinal, size_t number) {
+    if (ordinal < SAMPLED_START && number < SAMPLED_START)
+        return 1;
+    return (ordinal + number) % SAMPLE_PERIOD == 0 ? SAMPLE_PERIOD : 0;
+}
+
+// The processor's own prefetching stops at the end of each page, and needs a few lines to resume.
+static void prefetch_next_page(uintptr_t address) {
+    for (size_t offset = 0; offset < FETCHED_AHEAD; offset += LINE)
+        __builtin_prefetch((const char *)roundup(address, PAGE) + PAGE + offset, 0, 2);
 }
 
 // The state of a piece's first page, or of its last if that one alone exists.
@@ -121,7 +132,7 @@ static enum page_state state_of_piece(const struct reading *reading, const struc
                                       uintptr_t start, size_t size) {
     if (reading->is_surely_allocated && block->size <= LARGEST_UNASKED)
         return PAGE_OWN;
-    uintptr_t end = block->start + block->size;
+    uintptr_t end = reading->is_whole ? block->start + block->size + ASKED_AHEAD : start + size;
     enum page_state state = state_of_page(reading->pages, start, end);
     if (state == PAGE_ABSENT && state_of_page(reading->pages, start + size - 1, end) != PAGE_ABSENT)
         return PAGE_BORROWED;
@@ -134,15 +145,20 @@ void digest_block(const struct reading *reading, const struct block *block,
     struct translator translator = {.ledger = reading->ledger, .holder = block->object};
     for (size_t offset = 0; offset < block->size; offset += PAGE) {
         size_t size = MIN(block->size - offset, PAGE);
+        size_t weight = weight_in_sample(block->ordinal, offset / PAGE);
+        if (!weight && !reading->is_whole)
+            continue;
         enum page_state state = state_of_piece(reading, block, block->start + offset, size);
         if (state == PAGE_ABSENT)
             continue;
-        struct raw_contents piece = {.bytes = state == PAGE_OWN ? size : 0};
-        bool in_sample = is_sampled(block->ordinal, offset / PAGE);
-        if (in_sample || reading->is_whole)
-            piece.whole = hash_piece(&translator, (const char *)block->start + offset, size,
-                                     mix(block->ordinal, offset));
-        if (in_sample)
+        if (reading->is_whole && size == PAGE)
+            prefetch_next_page(block->start + offset);
+        struct raw_contents piece = {.whole = hash_piece(&translator,
+                                                         (const char *)block->start + offset, size,
+                                                         mix(block->ordinal, offset))};
+        if (state == PAGE_OWN)
+            piece.bytes = reading->is_whole ? size : size * weight;
+        if (weight)
             piece.sample = piece.whole;
         add_contents(sum, &piece);
         if (parts)

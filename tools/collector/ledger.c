@@ -33,7 +33,7 @@ static void note_fork(void) {
 
 void start_ledgers(void) {
     pthread_atfork(NULL, NULL, note_fork);
-    ledgers = hls_allocate(hls_job->node_size + 1, sizeof *ledgers);
+    ledgers = hls_allocate(hls_job->node_size + 1, sizeof(struct ledger *));
     for (int index = 0; index <= hls_job->node_size; index++) {
         bool is_nodes = index == hls_job->node_size;
         ledgers[index] = hls_allocate_apart(1, sizeof **ledgers);

@@ -39,7 +39,7 @@ static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header) {
 }
 
 static void read_symbols(struct module *module, Elf *elf, bool is_program) {
-    GElf_Shdr table, home;
+    GElf_Shdr table = {0}, home;
     Elf_Scn *full = find_section(elf, SHT_SYMTAB, &table);
     Elf_Data *entries = elf_getdata(full ?: find_section(elf, SHT_DYNSYM, &table), NULL);
     if (!entries)

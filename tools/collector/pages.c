@@ -18,10 +18,6 @@
 #define IS_SWAPPED (1UL << 62)
 #define IS_PRESENT (1UL << 63)
 
-enum {
-    LEAST_ASKED = 16
-};
-
 static int map;
 
 static _Noreturn void fail(void) {
@@ -38,8 +34,8 @@ void start_pages(void) {
 enum page_state state_of_page(struct page_window *window, uintptr_t address, uintptr_t end) {
     uintptr_t page = address / PAGE;
     if (window->count == 0 || page - window->first >= window->count) {
-        size_t wanted = MIN((end / PAGE - page + LEAST_ASKED) * sizeof *window->entries,
-                            sizeof window->entries);
+        size_t wanted =
+            MIN((end / PAGE - page + 1) * sizeof *window->entries, sizeof window->entries);
         // Unlike pread, this does not let the thread be cancelled while it holds a lock.
         long size = syscall(SYS_pread64, map, window->entries, wanted, page * sizeof(uint64_t));
         if (size <= 0)

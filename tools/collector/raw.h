@@ -121,7 +121,7 @@ struct raw_hash {
 struct raw_contents {
     struct raw_hash sample;
     struct raw_hash whole;
-    uint64_t bytes; // That take memory of the rank's own.
+    uint64_t bytes; // That take memory of the rank's own. Estimated, if only the sample was read.
 };
 
 // A block that has been freed counts with its last contents.

@@ -68,8 +68,8 @@ static const uintptr_t *slot_of(struct _Unwind_Context *context) {
     return (const uintptr_t *)_Unwind_GetCFA(context) - 1;
 }
 
-// Leaves out shared libraries, and a call that is there already, so that recursion makes few
-// objects. Returns false for the code of HLS.
+// Leaves out shared libraries. Returns false where the stack ends: at the code of HLS, and at a
+// call that is there already, so that recursion makes few objects.
 static bool add_frame(struct site *site, uintptr_t code) {
     struct hls_place place;
     if (!hls_place_of((void *)code, &place))
@@ -80,8 +80,9 @@ static bool add_frame(struct site *site, uintptr_t code) {
     uint64_t frame = frame_in(module, place.offset), *next = site->stack.frames;
     while (*next && *next != frame)
         next++;
-    if (!*next)
-        site->key = mix(mix(site->key, module->identity), place.offset) | 1;
+    if (*next)
+        return false;
+    site->key = mix(mix(site->key, module->identity), place.offset) | 1;
     *next = frame;
     return true;
 }

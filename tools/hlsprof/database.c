@@ -69,7 +69,7 @@ sqlite3 *create_run(const char *path) {
     sqlite3 *run = open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     // The file gets its final name only when it is whole, so it needs no journal.
     char *start = sqlite3_mprintf("PRAGMA journal_mode = OFF; BEGIN; PRAGMA application_id = %d;"
-                                  "PRAGMA user_version = %d; %s COMMIT;",
+                                  "PRAGMA user_version = %d; %s",
                                   APPLICATION_ID, SCHEMA_VERSION, schema);
     execute(run, start);
     sqlite3_free(start);

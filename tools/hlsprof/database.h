@@ -16,7 +16,7 @@ enum {
 #define EMBED(name, path)                                                      \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n" \
             ".popsection");                                                    \
-    extern const char name[] __attribute__((visibility("hidden")))
+    extern const char(name)[] __attribute__((visibility("hidden")))
 
 // Read-only. Like every connection, it has the SQL function basename(path). Refuses a file that is
 // not a run, or that a newer hlsprof wrote.
@@ -25,7 +25,7 @@ sqlite3 *open_run(const char *path);
 // The same, for a file that the user has named as the output.
 sqlite3 *open_run_to_replace(const char *path);
 
-// Makes the empty tables in a new file.
+// Makes the empty tables in a new file, within a transaction that the caller commits.
 sqlite3 *create_run(const char *path);
 
 void close_run(sqlite3 *run);

@@ -59,8 +59,7 @@ static void print_changes(sqlite3 *run, int64_t object) {
 
 static void print_declaration(sqlite3_stmt *finding) {
     if (!text_at(finding, VARIABLE)) {
-        puts(
-            "    No common global points to it. Keep its address in a new one, say 'common', with");
+        puts("    No common global points to it. Make its pointer static or global, and then add");
     } else {
         print_line("    After the declaration of %s%s%s%s, add", text_at(finding, VARIABLE),
                    text_at(finding, DECLARATION) ? " at " : "", text_at(finding, DECLARATION) ?: "",

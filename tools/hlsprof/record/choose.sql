@@ -31,4 +31,4 @@ SELECT (SELECT count(*) FROM chosen) + checks.id, call.key, call.value
 FROM checks, json_each(frames) AS call;
 
 CREATE TEMP VIEW wanted_globals AS
-SELECT id, frames ->> 0 AS frame FROM chosen WHERE kind = 'global' AND NOT is_shared;
+SELECT id, frames ->> 0 AS frame FROM chosen WHERE kind = 'global';

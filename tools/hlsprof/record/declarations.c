@@ -19,14 +19,23 @@ bool is_fortran(Dwarf_Die *unit) {
            language == DW_LANG_Fortran08;
 }
 
-// `form` makes the name that a pragma uses.
-static void add_variable(const struct walk *walk, Dwarf_Die *entry, const char *form) {
+bool is_scope(Dwarf_Die *entry) {
+    int tag = dwarf_tag(entry);
+    return tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
+           tag == DW_TAG_module;
+}
+
+// `entry` is the variable, or the common block that it is in. An HLS variable is located through
+// its descriptor, which stands for it here as in the collector.
+static void add_variable(const struct walk *walk, Dwarf_Die *variable, Dwarf_Die *entry) {
+    const char *form = dwarf_tag(entry) == DW_TAG_common_block ? "/%s/" : "%s";
     Dwarf_Attribute attribute;
     Dwarf_Op *steps;
     size_t count;
-    if (!dwarf_attr(entry, DW_AT_location, &attribute) ||
-        dwarf_getlocation(&attribute, &steps, &count) != 0 || count != 1 ||
-        steps->atom != DW_OP_addr || !dwarf_diename(entry))
+    if (!dwarf_attr(variable, DW_AT_location, &attribute) ||
+        dwarf_getlocation(&attribute, &steps, &count) != 0 || count == 0 ||
+        steps->atom != DW_OP_addr || (count > 1 && steps[1].atom != DW_OP_deref) ||
+        !dwarf_diename(entry))
         return;
     int line = 0;
     dwarf_decl_line(entry, &line);
@@ -41,11 +50,8 @@ static void walk_children(const struct walk *walk, Dwarf_Die *parent) {
     for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
         int tag = dwarf_tag(&entry);
         if (tag == DW_TAG_variable)
-            add_variable(walk, &entry, "%s");
-        else if (tag == DW_TAG_common_block)
-            add_variable(walk, &entry, "/%s/");
-        else if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-                 tag == DW_TAG_namespace || tag == DW_TAG_module)
+            add_variable(walk, &entry, dwarf_tag(parent) == DW_TAG_common_block ? parent : &entry);
+        else if (tag == DW_TAG_common_block || is_scope(&entry))
             walk_children(walk, &entry);
     }
 }

@@ -10,6 +10,8 @@
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
 
 struct place {
+    sqlite3_stmt *insert;
+    Dwarf_Die *unit;
     int64_t frame;
     int depth;
     const char *file;
@@ -17,6 +19,9 @@ struct place {
 };
 
 static char *demangle(const char *symbol) {
+    const char *mark = strncmp(symbol, "__", 2) == 0 ? strstr(symbol, "_MOD_") : NULL;
+    if (mark)
+        symbol = mark + strlen("_MOD_"); // It is of a Fortran module.
     char *readable =
         strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
     // GCC numbers static variables and clones of functions, as in "table.0".
@@ -49,47 +54,45 @@ static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name) {
     return number;
 }
 
-static void add_place(sqlite3_stmt *insert, Dwarf_Die *unit, struct place *place,
-                      const char *function) {
-    char *file = source_path(unit, place->file);
-    next_row(with(insert, "lissii", place->frame, place->depth++, function, file, place->line,
-                  is_fortran(unit)));
+static void add_place(struct place *place, const char *function) {
+    char *file = source_path(place->unit, place->file);
+    next_row(with(place->insert, "lissii", place->frame, place->depth++, function, file,
+                  place->line, is_fortran(place->unit)));
     free(file);
 }
 
-// Adds a place for each function that was inlined at `address`, and leaves `place` at the outermost
-// of their calls.
-static void leave_inlined(sqlite3_stmt *insert, Dwarf_Die *unit, Dwarf_Addr address,
-                          struct place *place) {
-    Dwarf_Die *innermost, *scopes = NULL;
-    Dwarf_Files *files;
-    if (dwarf_getsrcfiles(unit, &files, NULL) != 0 ||
-        dwarf_getscopes(unit, address, &innermost) <= 0)
-        return;
-    int count = dwarf_getscopes_die(innermost, &scopes);
-    for (int i = 0; i < count; i++) {
-        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
-            continue;
-        add_place(insert, unit, place, dwarf_diename(&scopes[i]));
-        place->file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
-        place->line = (int)number_of(&scopes[i], DW_AT_call_line);
+// Adds a place for each function that was inlined at the address, and leaves `place` at the
+// outermost of their calls. Returns whether the address is in `parent`. dwarf_getscopes would miss
+// nested functions, and all that is inlined at link time.
+static bool leave_inlined(struct place *place, Dwarf_Die *parent, Dwarf_Addr address) {
+    Dwarf_Die entry;
+    for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
+        bool is_inlined = dwarf_tag(&entry) == DW_TAG_inlined_subroutine;
+        bool is_here = (is_inlined || is_scope(&entry)) && dwarf_haspc(&entry, address) > 0;
+        bool is_deeper = (is_here || is_scope(&entry)) && leave_inlined(place, &entry, address);
+        Dwarf_Files *files;
+        if (is_here && is_inlined && dwarf_getsrcfiles(place->unit, &files, NULL) == 0) {
+            add_place(place, dwarf_diename(&entry));
+            place->file = dwarf_filesrc(files, number_of(&entry, DW_AT_call_file), NULL, NULL);
+            place->line = (int)number_of(&entry, DW_AT_call_line);
+        }
+        if (is_here || is_deeper)
+            return true;
     }
-    free(scopes);
-    free(innermost);
+    return false;
 }
 
 static void look_up_frame(sqlite3_stmt *insert, Dwfl_Module *module, int64_t frame, int64_t base) {
     Dwarf_Addr offset = frame - base, bias;
-    struct place place = {.frame = frame};
+    struct place place = {insert, dwfl_module_addrdie(module, offset, &bias), .frame = frame};
     Dwfl_Line *row = dwfl_module_getsrc(module, offset);
-    Dwarf_Die *unit = dwfl_module_addrdie(module, offset, &bias);
-    if (row && unit) {
+    if (row && place.unit) {
         place.file = dwfl_lineinfo(row, NULL, &place.line, NULL, NULL, NULL);
-        leave_inlined(insert, unit, offset - bias, &place);
+        leave_inlined(&place, place.unit, offset - bias);
     }
     const char *symbol = dwfl_module_addrname(module, offset);
     char *function = symbol ? demangle(symbol) : NULL;
-    add_place(insert, unit, &place, function);
+    add_place(&place, function);
     free(function);
 }
 

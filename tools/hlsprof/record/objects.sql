@@ -3,7 +3,8 @@
 INSERT INTO frames
 SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY position, depth) - 1,
        function, file, line, path, frame & ((1 << 48) - 1)
-FROM wanted_frames JOIN places USING (frame) JOIN raw_modules ON id = frame >> 48;
+FROM wanted_frames JOIN places USING (frame) JOIN raw_modules ON id = frame >> 48
+WHERE NOT (is_fortran AND function IS 'main' AND position + depth > 0); -- The compiler's own.
 
 -- The calls that a user would recognise: not those in system headers and stripped libraries, if
 -- there are others.
@@ -21,7 +22,10 @@ WHERE class = 1;
 INSERT INTO objects
 SELECT id, kind,
        CASE kind
-       WHEN 'global' THEN iif(symbol GLOB '_ZN*' OR name IS NULL, demangle(symbol), name)
+       WHEN 'global' THEN iif(symbol GLOB '_ZN*' OR name IS NULL,
+                              replace(replace(demangle(symbol), '(anonymous namespace)::', ''),
+                                      '[abi:cxx11]', ''),
+                              name)
        WHEN 'heap' THEN (SELECT group_concat(text, ' > ') FROM own_frames
                          WHERE stack = id AND position <= 4)
        WHEN 'stack' THEN 'locals of ' || (

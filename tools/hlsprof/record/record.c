@@ -110,14 +110,14 @@ static struct options parse_options(int argc, char **argv) {
 }
 
 // Refuses any file but an empty one or a run.
-static bool holds_complete_run(const char *path) {
+static bool holds_good_run(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))
         return false;
     sqlite3 *run = open_run_to_replace(path);
-    bool is_complete = select_number(run, "SELECT NOT partial FROM run");
+    bool is_good = select_number(run, "SELECT NOT partial AND status = 0 FROM run");
     close_run(run);
-    return is_complete;
+    return is_good;
 }
 
 static void remove_scratch(void) {
@@ -172,7 +172,6 @@ static void describe_run(sqlite3 *run, char **command, double seconds, int statu
 // Returns whether the run is partial.
 static bool merge(const struct options *options, const char *path, double seconds, int status) {
     sqlite3 *run = create_run(path);
-    execute(run, "BEGIN");
     execute(run, raw_tables);
     import_nodes(run, scratch);
     if (select_number(run, "SELECT count(*) FROM raw_nodes") == 0)
@@ -198,10 +197,10 @@ static bool merge(const struct options *options, const char *path, double second
 
 int record_command(int argc, char **argv) {
     struct options options = parse_options(argc, argv);
-    bool keeps_old = holds_complete_run(options.output);
+    bool has_good_run = holds_good_run(options.output);
     char *spare = hls_format("%s.partial", options.output);
-    if (keeps_old)
-        holds_complete_run(spare);
+    if (has_good_run)
+        holds_good_run(spare); // For its refusal.
     make_scratch(&options);
     double start = seconds_now();
     int status = run_job(options.command, scratch);
@@ -209,9 +208,13 @@ int record_command(int argc, char **argv) {
 
     char *path = hls_format("%s/run", scratch);
     bool is_partial = merge(&options, path, last_heard - start, status);
-    const char *output = is_partial && keeps_old ? spare : options.output;
+    bool keeps_old = has_good_run && (is_partial || status != 0);
+    const char *output = keeps_old ? spare : options.output;
     if (rename(path, output) != 0)
         err(EXIT_FAILURE, "cannot write %s", output);
+    if (keeps_old)
+        warnx("kept %s, which is of a job that succeeded; this one goes to %s", options.output,
+              spare);
     warnx("wrote %s%s; see 'hlsprof report %s'", is_partial ? "a partial run to " : "", output,
           output);
     free(path);

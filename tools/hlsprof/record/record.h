@@ -23,6 +23,9 @@ void import_declarations(sqlite3 *run, Dwfl_Module *module, int64_t base);
 
 bool is_fortran(Dwarf_Die *unit);
 
+// Whether the entry may hold functions and static variables.
+bool is_scope(Dwarf_Die *entry);
+
 // The full path of a source file that `unit` names, or NULL for NULL. The caller frees it.
 char *source_path(Dwarf_Die *unit, const char *file);
 

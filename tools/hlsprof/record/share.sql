@@ -24,7 +24,8 @@ SELECT key, checks.id,
        max(ifnull(whole_plain, sample_plain) != 0), max(bytes)
 FROM raw_digests JOIN checks ON number = phase GROUP BY key, checks.id;
 
--- The private objects at the last check.
+-- The private objects at the last check, but for the small ones that the system's libraries keep
+-- for themselves.
 CREATE TEMP TABLE ended (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, holder, is_equal,
                          has_data, bytes, first_phase, last_unequal);
 INSERT INTO ended
@@ -33,7 +34,10 @@ SELECT id, key, kind, size, holder, is_equal, has_data, min(bytes, size),
        (SELECT max(phase) FROM compared WHERE key = chosen.key AND NOT is_equal)
 FROM chosen JOIN compared USING (key)
 WHERE phase = (SELECT max(id) FROM checks) AND NOT is_temporary AND NOT is_shared
-      AND (SELECT sum(ranks) FROM nodes) > 1;
+      AND (SELECT sum(ranks) FROM nodes) > 1
+      AND (size >= 1 << 20 OR EXISTS (
+           SELECT * FROM json_each(frames) JOIN raw_modules ON raw_modules.id = value >> 48
+           WHERE is_program OR raw_modules.path NOT GLOB '/usr/lib*'));
 
 INSERT INTO sharing (object, verdict, since, bytes, saved)
 SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, first_phase), bytes,
@@ -52,7 +56,8 @@ UPDATE sharing SET variable = link
 FROM ways JOIN ended ON id = link WHERE ways.object = sharing.object AND kind = 'global';
 
 WITH spelled AS (
-    SELECT object, iif(variable, ifnull(name, demangle(symbol)), 'common') AS word,
+    SELECT object, ifnull((SELECT name FROM objects WHERE id = variable), 'POINTER') AS word,
+           max(verdict = 'converges') OVER (PARTITION BY ifnull(variable, object)) AS is_concurrent,
            iif(coalesce(declarations.is_fortran,
                         (SELECT max(is_fortran) FROM places
                          WHERE frame = (SELECT frames ->> 0 FROM chosen WHERE id = object)),
@@ -60,7 +65,7 @@ WITH spelled AS (
                '!$hls', '#pragma hls') AS lead
     FROM sharing LEFT JOIN chosen ON id = variable LEFT JOIN declarations ON frame = frames ->> 0)
 UPDATE sharing
-SET "pragma" = format('%s node(%s)%s', lead, word, iif(verdict = 'converges', ' concurrent', '')),
+SET "pragma" = format('%s node(%s)%s', lead, word, iif(is_concurrent, ' concurrent', '')),
     single = format('%s single(%s)', lead, word)
 FROM spelled WHERE spelled.object = sharing.object;
 
