@@ -46,15 +46,19 @@ static inline uint64_t address_sign(uint64_t value) {
     return -top & (top - 8);
 }
 
+// When the list is full, the first global takes its last place.
 static void note_holder(const struct translator *translator, struct object *held) {
     struct object *holder = translator->holder;
-    if (held->symbol || held == holder || held->is_held_by_global ||
-        (held->record->holder && !holder->symbol))
+    if (held->symbol || held == holder)
         return;
-    record_of(translator->ledger, holder);
-    holder->is_holder = true;
-    held->record->holder = holder->key;
-    held->is_held_by_global = holder->symbol;
+    uint64_t *place = held->record->holders, *last = place + RAW_HOLDERS - 1;
+    while (place < last && *place && *place != holder->key)
+        place++;
+    if (*place && (!holder->symbol || held->is_held_by_global))
+        return;
+    *place = holder->key;
+    record_of(translator->ledger, holder)->is_holder = true;
+    held->is_held_by_global |= holder->symbol != NULL;
 }
 
 static bool find_target(struct translator *translator, uintptr_t address) {
@@ -132,7 +136,7 @@ static enum page_state state_of_piece(const struct reading *reading, const struc
                                       uintptr_t start, size_t size) {
     if (reading->is_surely_allocated && block->size <= LARGEST_UNASKED)
         return PAGE_OWN;
-    uintptr_t end = reading->is_whole ? block->start + block->size + ASKED_AHEAD : start + size;
+    uintptr_t end = block->start + block->size + ASKED_AHEAD;
     enum page_state state = state_of_page(reading->pages, start, end);
     if (state == PAGE_ABSENT && state_of_page(reading->pages, start + size - 1, end) != PAGE_ABSENT)
         return PAGE_BORROWED;

@@ -113,6 +113,11 @@ struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struc
     struct object **found = tfind(&wanted, &ledger->objects_by_key, compare_objects);
     if (found)
         return *found;
+    if (kind == RAW_HEAP && site->stack.frames[1] && ++ledger->call_stacks > RAW_MOST_STACKS) {
+        node->has_cut_stacks = true;
+        struct site innermost = {site->innermost_key, .stack = {{site->stack.frames[0]}}};
+        return object_for(ledger, kind, &innermost, NULL);
+    }
     struct object *object = make_object(ledger, site->key);
     write_record(ledger, object, kind, site->stack, symbol);
     return insert(object, &ledger->objects_by_key, compare_objects);

@@ -27,7 +27,6 @@ struct object {
     // For --share.
     struct raw_contents freed;
     struct raw_contents live;
-    bool is_holder;
     bool is_held_by_global;
 
     // For --cache.
@@ -57,6 +56,7 @@ struct ledger {
     void *blocks_by_address;
     void *objects_by_key;
     struct object *objects;
+    size_t call_stacks;
     struct image *images;
     int image_count;
 };

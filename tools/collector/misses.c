@@ -23,8 +23,8 @@ static const struct block *add_variable(struct ledger *ledger, uintptr_t address
     if (!hls_view_variable((void *)address, &variable))
         return NULL;
     const struct module *module = module_named(variable.descriptor.module);
-    struct site site = {mix(module->identity, variable.descriptor.offset),
-                        {{frame_in(module, variable.descriptor.offset)}}};
+    struct site site = {.key = mix(module->identity, variable.descriptor.offset),
+                        .stack = {{frame_in(module, variable.descriptor.offset)}}};
     return add_block(ledger, object_for(ledger, RAW_GLOBAL, &site, variable.name), variable.start,
                      variable.size);
 }

@@ -18,6 +18,8 @@ enum {
     RAW_VERSION = 1,
     RAW_FRAMES = 12,
     RAW_SLICES = 64,
+    RAW_HOLDERS = 8,
+    RAW_MOST_STACKS = 20000, // Of a rank. Further blocks go by their innermost call alone.
     RAW_OFFSET_BITS = 48,
     RAW_SEGMENT = 1 << 18, // The file grows by this much. No record crosses into the next segment.
     RAW_SHARED_RANK = -1,  // Stands for the node, as the owner of HLS data.
@@ -59,6 +61,7 @@ struct raw_node {
     bool is_complete;
     bool is_instrumented; // Code from `hlscc --profile` has run.
     bool has_region;      // A rank has called hls_profile_start.
+    bool has_cut_stacks;  // A rank has come to RAW_MOST_STACKS.
     char host[65];
 };
 
@@ -94,10 +97,11 @@ struct raw_object {
     uint8_t kind;
     bool is_shared;
     bool is_temporary; // It is allocated and freed over and over.
-    uint32_t copies;   // That `size` and `blocks` cover; more than 1 only for HLS data.
+    bool is_holder;
+    uint32_t copies; // That `size` and `blocks` cover; more than 1 only for HLS data.
     uint64_t size;
     uint64_t blocks;
-    uint64_t holder; // An object that points to it, a global if possible, or 0.
+    uint64_t holders[RAW_HOLDERS]; // Objects that point to it, up to the first 0.
     struct raw_misses misses;
     struct raw_stack stack;
     char symbol[];

@@ -111,7 +111,7 @@ static void write_digests(struct ledger *ledger, const struct check *check) {
                                     check->reading.is_whole, object->freed};
         add_contents(&digest.contents, &object->live);
         object->live = (struct raw_contents){0};
-        if (object->record && (object->record->size >= PAGE || object->is_holder) &&
+        if (object->record && (object->record->size >= PAGE || object->record->is_holder) &&
             is_compared(object))
             append_record(RAW_DIGEST, &digest, sizeof digest, NULL);
     }

@@ -68,8 +68,7 @@ static const uintptr_t *slot_of(struct _Unwind_Context *context) {
     return (const uintptr_t *)_Unwind_GetCFA(context) - 1;
 }
 
-// Leaves out shared libraries. Returns false where the stack ends: at the code of HLS, and at a
-// call that is there already, so that recursion makes few objects.
+// Leaves out shared libraries. Returns false for the code of HLS.
 static bool add_frame(struct site *site, uintptr_t code) {
     struct hls_place place;
     if (!hls_place_of((void *)code, &place))
@@ -77,27 +76,37 @@ static bool add_frame(struct site *site, uintptr_t code) {
     const struct module *module = module_named(place.module);
     if (module->is_ours)
         return false;
-    uint64_t frame = frame_in(module, place.offset), *next = site->stack.frames;
-    while (*next && *next != frame)
+    uint64_t *next = site->stack.frames;
+    while (*next)
         next++;
-    if (*next)
-        return false;
+    *next = frame_in(module, place.offset);
     site->key = mix(mix(site->key, module->identity), place.offset) | 1;
-    *next = frame;
+    site->innermost_key = site->innermost_key ?: site->key;
     return true;
 }
 
 struct walk {
     const uintptr_t *first_slot; // NULL to start at the first frame of the program.
     struct trace *trace;
+    uintptr_t functions[RAW_FRAMES];
 };
 
+// A stack ends where a function comes again, or each node of a tree would be an object of its own.
+static bool is_recursion(struct walk *walk, uintptr_t function) {
+    for (int i = 0; i < walk->trace->length; i++)
+        if (walk->functions[i] == function)
+            return true;
+    walk->functions[walk->trace->length] = function;
+    return false;
+}
+
 static _Unwind_Reason_Code add_call(struct _Unwind_Context *context, void *argument) {
-    const struct walk *walk = argument;
+    struct walk *walk = argument;
     struct trace *trace = walk->trace;
     if (trace->length == 0 && slot_of(context) < walk->first_slot)
         return _URC_NO_REASON;
-    bool goes_on = add_frame(&trace->site, _Unwind_GetIP(context) - 1);
+    bool goes_on = !is_recursion(walk, _Unwind_GetRegionStart(context)) &&
+                   add_frame(&trace->site, _Unwind_GetIP(context) - 1);
     if (!walk->first_slot && !trace->site.key)
         return _URC_NO_REASON;
     trace->slots[trace->length] = slot_of(context);
@@ -122,13 +131,13 @@ const struct site *site_of_call(const uintptr_t *return_slot) {
             return &bucket[way].site;
     struct trace *trace = &bucket[own->turn++ % WAYS];
     *trace = (struct trace){0};
-    _Unwind_Backtrace(add_call, &(struct walk){return_slot, trace});
+    _Unwind_Backtrace(add_call, &(struct walk){.first_slot = return_slot, .trace = trace});
     return &trace->site;
 }
 
 struct site site_in_program(void) {
     struct trace trace = {0};
-    _Unwind_Backtrace(add_call, &(struct walk){NULL, &trace});
+    _Unwind_Backtrace(add_call, &(struct walk){.trace = &trace});
     return trace.site;
 }
 

@@ -7,6 +7,7 @@
 struct site {
     uint64_t key; // The same on all ranks, and 0 for a call by HLS itself.
     struct raw_stack stack;
+    uint64_t innermost_key; // Of the first frame alone.
 };
 
 // Where a function of the collector keeps its return address.

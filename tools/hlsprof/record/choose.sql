@@ -4,16 +4,16 @@ INSERT INTO nodes SELECT first_rank, ranks, host, complete FROM raw_nodes;
 
 CREATE TEMP TABLE chosen (
     id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, blocks, copies, is_shared, is_temporary,
-    holder INTEGER, symbol, frames);
+    symbol, frames);
 INSERT INTO chosen
 SELECT NULL, key, kind, max(size), max(blocks), max(copies), max(is_shared), max(is_temporary),
-       max(holder), symbol, frames
+       symbol, frames
 FROM (SELECT key, kind, max(size / copies) AS size, max((blocks + copies - 1) / copies) AS blocks,
              sum(copies) AS copies, max(is_shared) AS is_shared, max(is_temporary) AS is_temporary,
-             max(nullif(holder, 0)) AS holder, sum(loads + stores) AS misses, symbol, frames
+             max(is_holder) AS is_holder, sum(loads + stores) AS misses, symbol, frames
       FROM raw_objects GROUP BY key, node)
 GROUP BY key
-HAVING max(size) >= 4096 OR sum(misses) > 0 OR key IN (SELECT holder FROM raw_objects)
+HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder)
 ORDER BY max(size) DESC, frames;
 
 -- The checks that all ranks came to.

@@ -16,6 +16,7 @@ enum {
 
 struct import {
     sqlite3_stmt *inserts[RAW_TYPES];
+    sqlite3_stmt *insert_pointer;
     int node;
     int module_count;
     int64_t module_ids[MOST_MODULES]; // By the node's numbers.
@@ -38,8 +39,9 @@ static void import_node(struct import *import, sqlite3_stmt *insert, const void 
     const struct raw_node *node = record;
     import->node = node->first_rank;
     import->module_count = 0;
-    next_row(with(insert, "iisiiiii", node->first_rank, node->ranks, node->host, node->is_complete,
-                  node->job_ranks, node->sets_per_sample, node->is_instrumented, node->has_region));
+    next_row(with(insert, "iisiiiiii", node->first_rank, node->ranks, node->host, node->is_complete,
+                  node->job_ranks, node->sets_per_sample, node->is_instrumented, node->has_region,
+                  node->has_cut_stacks));
 }
 
 static void import_module(struct import *import, sqlite3_stmt *insert, const void *record) {
@@ -54,11 +56,13 @@ static void import_object(struct import *import, sqlite3_stmt *insert, const voi
         [RAW_GLOBAL] = "global", [RAW_HEAP] = "heap", [RAW_STACK] = "stack", [RAW_OTHER] = "other"};
     const struct raw_object *object = record;
     char frames[FRAMES_TEXT];
-    next_row(with(insert, "liisiiilllllss", object->key, import->node, object->rank,
+    next_row(with(insert, "liisiiillillss", object->key, import->node, object->rank,
                   kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
-                  object->copies, object->size, object->blocks, object->holder,
+                  object->copies, object->size, object->blocks, object->is_holder,
                   object->misses.loads, object->misses.stores, object->symbol,
                   frames_as_json(import, &object->stack, frames)));
+    for (int i = 0; i < RAW_HOLDERS && object->holders[i]; i++)
+        next_row(with(import->insert_pointer, "ll", object->holders[i], object->key));
 }
 
 static void import_phase(struct import *import, sqlite3_stmt *insert, const void *record) {
@@ -109,7 +113,7 @@ static const struct {
     const char *insert;
 } types[RAW_TYPES] = {
     [RAW_NODE] = {sizeof(struct raw_node), import_node,
-                  "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)"},
+                  "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     [RAW_MODULE] = {sizeof(struct raw_module), import_module,
                     "INSERT INTO raw_modules VALUES (NULL, ?, ?, ?) "
                     "ON CONFLICT DO UPDATE SET path = path RETURNING id"},
@@ -160,6 +164,7 @@ void import_nodes(sqlite3 *run, const char *folder) {
     struct import *import = hls_allocate(1, sizeof *import);
     for (int type = RAW_NODE; type < RAW_TYPES; type++)
         import->inserts[type] = prepare(run, types[type].insert);
+    import->insert_pointer = prepare(run, "INSERT OR IGNORE INTO raw_pointers VALUES (?, ?)");
     DIR *entries = opendir(folder);
     if (!entries)
         err(EXIT_FAILURE, "cannot read %s", folder);

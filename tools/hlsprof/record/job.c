@@ -15,6 +15,17 @@ enum {
     KILLED_STATUS = 128
 };
 
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int number) {
+    interruption = number;
+}
+
+void exit_if_interrupted(void) {
+    if (interruption)
+        errx(KILLED_STATUS + interruption, "interrupted, so the run was not written");
+}
+
 // hlsprof outlives an interrupted job, to save what that has left.
 int run_job(char **command, const char *folder) {
     sigset_t awaited, before;
@@ -44,6 +55,10 @@ int run_job(char **command, const char *folder) {
         if (number > 0 && number != SIGCHLD && details.si_code != SI_KERNEL)
             kill(job, number);
     }
+    while (sigtimedwait(&awaited, NULL, &(struct timespec){0}) > 0)
+        continue; // These were still meant for the job.
+    signal(SIGINT, note_interruption);
+    signal(SIGTERM, note_interruption);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_STATUS + WTERMSIG(status);
 }

@@ -82,7 +82,22 @@ static bool leave_inlined(struct place *place, Dwarf_Die *parent, Dwarf_Addr add
     return false;
 }
 
-static void look_up_frame(sqlite3_stmt *insert, Dwfl_Module *module, int64_t frame, int64_t base) {
+// dwfl_module_addrname would read all symbols for each frame.
+static void import_functions(sqlite3 *run, Dwfl_Module *module, int64_t base) {
+    sqlite3_stmt *insert =
+        prepare(run, "INSERT OR REPLACE INTO functions VALUES (?1, ?1 + ?2, ?3)");
+    for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr offset;
+        const char *name = dwfl_module_getsym_info(module, i, &symbol, &offset, NULL, NULL, NULL);
+        if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0)
+            next_row(with(insert, "lls", base + offset, symbol.st_size, name));
+    }
+    sqlite3_finalize(insert);
+}
+
+static void look_up_frame(sqlite3_stmt *insert, Dwfl_Module *module, int64_t frame, int64_t base,
+                          const char *function) {
     Dwarf_Addr offset = frame - base, bias;
     struct place place = {insert, dwfl_module_addrdie(module, offset, &bias), .frame = frame};
     Dwfl_Line *row = dwfl_module_getsrc(module, offset);
@@ -90,10 +105,7 @@ static void look_up_frame(sqlite3_stmt *insert, Dwfl_Module *module, int64_t fra
         place.file = dwfl_lineinfo(row, NULL, &place.line, NULL, NULL, NULL);
         leave_inlined(&place, place.unit, offset - bias);
     }
-    const char *symbol = dwfl_module_addrname(module, offset);
-    char *function = symbol ? demangle(symbol) : NULL;
     add_place(&place, function);
-    free(function);
 }
 
 static void note_missing_lines(sqlite3 *run, Dwfl_Module *module, const char *path) {
@@ -114,19 +126,24 @@ void look_up_names(sqlite3 *run) {
     sqlite3_create_function(run, "demangle", 1, SQLITE_UTF8, NULL, demangle_in_sql, NULL, NULL);
     sqlite3_stmt *insert =
         prepare(run, "INSERT INTO places VALUES (?, ?, ?, ?4, iif(?4 IS NULL, NULL, ?5), ?6)");
-    sqlite3_stmt *frames =
-        prepare(run, "SELECT DISTINCT frame FROM wanted_frames WHERE frame >> 48 = ?");
-    sqlite3_stmt *modules = prepare(run, "SELECT id, path, is_program, id IN (SELECT frame >> 48 "
-                                         "FROM wanted_globals) FROM raw_modules");
+    sqlite3_stmt *frames = prepare(
+        run, "SELECT frame, (SELECT iif(frame < stop, demangle(symbol), NULL) FROM functions"
+             "  WHERE start <= frame ORDER BY start DESC LIMIT 1) "
+             "FROM (SELECT DISTINCT frame FROM wanted_frames WHERE frame >> 48 = ?)");
+    sqlite3_stmt *modules =
+        prepare(run, "SELECT id, path, is_program, id IN (SELECT frame >> 48 FROM wanted_globals),"
+                     "  id IN (SELECT frame >> 48 FROM wanted_frames) FROM raw_modules");
     while (next_row(modules)) {
         const char *path = text_at(modules, 1);
         int64_t id = number_at(modules, 0), base = id << RAW_OFFSET_BITS;
         Dwfl *session = dwfl_begin(&callbacks);
         Dwfl_Module *module = dwfl_report_elf(session, path, path, -1, 0, true);
         dwfl_report_end(session, NULL, NULL);
+        if (number_at(modules, 4))
+            import_functions(run, module, base);
         for (with(frames, "l", id); next_row(frames);) {
             show_progress("looking up source lines");
-            look_up_frame(insert, module, number_at(frames, 0), base);
+            look_up_frame(insert, module, number_at(frames, 0), base, text_at(frames, 1));
         }
         if (number_at(modules, 3))
             import_declarations(run, module, base);

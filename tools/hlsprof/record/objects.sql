@@ -6,16 +6,18 @@ SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY position, depth) - 
 FROM wanted_frames JOIN places USING (frame) JOIN raw_modules ON id = frame >> 48
 WHERE NOT (is_fortran AND function IS 'main' AND position + depth > 0); -- The compiler's own.
 
--- The calls that a user would recognise: not those in system headers and stripped libraries, if
--- there are others.
+-- The calls that a user would recognise: those with lines outside system headers or, failing that,
+-- those outside the language's library.
 CREATE TEMP TABLE own_frames (stack INTEGER, position INTEGER, file, line, text,
                               PRIMARY KEY (stack, position));
 INSERT INTO own_frames
 SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY depth), file, line,
-       coalesce(basename(file) || ':' || line, function, format('%s!0x%x', basename(module), offset))
+       coalesce(basename(file) || ':' || line,
+                nullif(substr(function, 1, instr(function || '(', '(') - 1), ''),
+                format('%s!0x%x', basename(module), offset))
 FROM (SELECT *, rank() OVER (PARTITION BY stack ORDER BY
                                  ifnull(file NOT GLOB '/usr/*', 0) DESC,
-                                 file IS NULL AND module GLOB '/usr/lib*') AS class
+                                 module GLOB '*/libstdc++.*' OR module GLOB '*/libgfortran.*') AS class
       FROM frames)
 WHERE class = 1;
 
@@ -50,3 +52,7 @@ INSERT INTO notes
 SELECT format('only %d of the %d ranks left data; every node must see the folder of the output, '
               || 'and get the environment of hlsprof', sum(nodes.ranks), run.ranks)
 FROM nodes, run GROUP BY run.ranks HAVING sum(nodes.ranks) < run.ranks;
+
+INSERT INTO notes
+SELECT 'a rank allocates from too many call stacks, so its later objects go by their innermost call'
+WHERE (SELECT max(has_cut_stacks) FROM raw_nodes);

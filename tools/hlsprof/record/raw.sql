@@ -3,11 +3,12 @@
 -- but with ids that hold for the whole job.
 CREATE TEMP TABLE raw_nodes (
     first_rank INTEGER PRIMARY KEY, ranks, host, complete, job_ranks, sets_per_sample,
-    is_instrumented, has_region);
+    is_instrumented, has_region, has_cut_stacks);
 CREATE TEMP TABLE raw_modules (id INTEGER PRIMARY KEY, identity UNIQUE, path, is_program);
 CREATE TEMP TABLE raw_objects (
     key INTEGER, node INTEGER, rank INTEGER, kind, is_shared, is_temporary, copies, size, blocks,
-    holder INTEGER, loads, stores, symbol, frames); -- `frames` is a JSON array.
+    is_holder, loads, stores, symbol, frames); -- `frames` is a JSON array.
+CREATE TEMP TABLE raw_pointers (holder INTEGER, held INTEGER, PRIMARY KEY (holder, held));
 CREATE TEMP TABLE raw_phases (number INTEGER, rank INTEGER, call, frames);
 CREATE TEMP TABLE raw_digests (
     key INTEGER, rank INTEGER, phase INTEGER, node INTEGER, bytes,
@@ -20,4 +21,5 @@ CREATE TEMP TABLE raw_slices (
 -- What libdw says. `depth` counts the calls that were inlined at a frame.
 CREATE TEMP TABLE places (
     frame INTEGER, depth INTEGER, function, file, line, is_fortran, PRIMARY KEY (frame, depth));
+CREATE TEMP TABLE functions (start INTEGER PRIMARY KEY, stop, symbol); -- As frames.
 CREATE TEMP TABLE declarations (frame INTEGER PRIMARY KEY, name, file, line, is_fortran);

@@ -48,6 +48,7 @@ static double seconds_now(void) {
 }
 
 void show_progress(const char *step) {
+    exit_if_interrupted();
     if (seconds_now() - last_heard < QUIET_SECONDS)
         return;
     warnx("%s...", step);

@@ -11,6 +11,9 @@
 // Returns the command's status as a shell would.
 int run_job(char **command, const char *folder);
 
+// Once the job has ended, a signal stops hlsprof only here, where it can remove its scratch folder.
+void exit_if_interrupted(void);
+
 // Fills the tables of raw.sql from the files in `folder`.
 void import_nodes(sqlite3 *run, const char *folder);
 
@@ -29,5 +32,6 @@ bool is_scope(Dwarf_Die *entry);
 // The full path of a source file that `unit` names, or NULL for NULL. The caller frees it.
 char *source_path(Dwarf_Die *unit, const char *file);
 
-// Says on stderr what is going on, if nothing has been said for some seconds.
+// Says on stderr what is going on, if nothing has been said for some seconds. Long steps call it
+// often, so it is also where they are interrupted.
 void show_progress(const char *step);

@@ -26,10 +26,10 @@ FROM raw_digests JOIN checks ON number = phase GROUP BY key, checks.id;
 
 -- The private objects at the last check, but for the small ones that the system's libraries keep
 -- for themselves.
-CREATE TEMP TABLE ended (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, holder, is_equal,
+CREATE TEMP TABLE ended (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, is_equal,
                          has_data, bytes, first_phase, last_unequal);
 INSERT INTO ended
-SELECT id, key, kind, size, holder, is_equal, has_data, min(bytes, size),
+SELECT id, key, kind, size, is_equal, has_data, min(bytes, size),
        (SELECT min(phase) FROM compared WHERE key = chosen.key),
        (SELECT max(phase) FROM compared WHERE key = chosen.key AND NOT is_equal)
 FROM chosen JOIN compared USING (key)
@@ -47,13 +47,16 @@ SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, fi
 FROM ended WHERE is_equal AND has_data AND bytes >= 4096;
 
 -- A heap object is shared through a global that leads to it by way of objects that are all equal.
-WITH RECURSIVE ways (object, link) AS (
-    SELECT object, object FROM sharing
+-- Of several, the one declared first is taken.
+WITH RECURSIVE ways (root, key) AS (
+    SELECT id, key FROM ended WHERE kind = 'global' AND is_equal
     UNION
-    SELECT object, outer_link.id FROM ways JOIN ended ON ended.id = link
-    JOIN ended AS outer_link ON outer_link.key = ended.holder WHERE outer_link.is_equal)
-UPDATE sharing SET variable = link
-FROM ways JOIN ended ON id = link WHERE ways.object = sharing.object AND kind = 'global';
+    SELECT root, held FROM ways JOIN raw_pointers ON holder = ways.key
+    JOIN ended ON ended.key = held WHERE is_equal)
+UPDATE sharing SET variable = root
+FROM (SELECT ended.id, root, row_number() OVER (PARTITION BY key ORDER BY file, line, name) AS choice
+      FROM ways JOIN ended USING (key) JOIN objects ON objects.id = root)
+WHERE id = object AND choice = 1;
 
 WITH spelled AS (
     SELECT object, ifnull((SELECT name FROM objects WHERE id = variable), 'POINTER') AS word,
