@@ -28,6 +28,7 @@ class description {
     long value_of_name(tree name);
     long address_of_declaration(tree decl);
     long field_of(long value, long offset);
+    long load(long address);
     void copy_pointers(long to, long from, tree type);
 
     std::string records;

@@ -4,8 +4,7 @@
 // It is text, so the linker can join the files' parts in any order. A record is a line: a letter,
 // some numbers, and perhaps a tab and a text. Each part starts with HLS_ANALYSIS_HEADER. A *value*
 // is a number from 1, within one function, that stands for a pointer; 0 points nowhere. The text
-// of a symbol is its name for the linker, or if it is static a unique one with an '@'. A *slot* is
-// a method's place in its virtual table, from 1, or else 0.
+// of a symbol is its name for the linker, or if it is static a unique one with an '@'.
 #pragma once
 
 #define HLS_ANALYSIS_SECTION ".hls.analysis"
@@ -15,7 +14,7 @@
 enum hls_record {
     HLS_RECORD_GLOBAL = 'G',   // bytes, HLS scope or -1; symbol
     HLS_RECORD_NAME = 'N',     // of the last global, in the source
-    HLS_RECORD_FUNCTION = 'F', // 1 if it runs without being called, slot; symbol
+    HLS_RECORD_FUNCTION = 'F', // 1 if it runs without being called; symbol
     HLS_RECORD_ALIAS = '=',    // another symbol of that function
 
     // The body of the last function.
@@ -36,7 +35,6 @@ enum hls_record {
 enum hls_call_field {
     HLS_CALL_RESULT,
     HLS_CALL_TARGET,
-    HLS_CALL_SLOT,
     HLS_CALL_LOOPS,
     HLS_CALL_CONDITIONS,
     HLS_CALL_FIELDS,

@@ -19,10 +19,6 @@ std::string frame_of(gcall *call) {
     return std::string(lbasename(place.file)) + ':' + std::to_string(place.line);
 }
 
-long slot_of(tree index) {
-    return index && tree_fits_shwi_p(index) ? tree_to_shwi(index) + 1 : 0;
-}
-
 // Neither the end of a loop nor a check that aborts makes what follows less likely.
 bool is_choice(edge way) {
     if (EDGE_COUNT(way->src->succs) < 2)
@@ -150,12 +146,10 @@ void function_describer::add_argument(gcall *call, tree value, long position) {
 
 void function_describer::add_call(gcall *call) {
     add_bulk_accesses(call);
-    tree callee = gimple_call_fn(call);
-    long result = records.new_value(), target = records.value_of(callee);
-    long slot = TREE_CODE(callee) == OBJ_TYPE_REF ? slot_of(OBJ_TYPE_REF_TOKEN(callee)) : 0;
+    long result = records.new_value(), target = records.value_of(gimple_call_fn(call));
     basic_block block = gimple_bb(call);
     records.add(HLS_RECORD_CALL,
-                {result, target, slot, loop_depth(block->loop_father), conditions_of(block)},
+                {result, target, loop_depth(block->loop_father), conditions_of(block)},
                 frame_of(call));
     if (gimple_call_chain(call))
         add_argument(call, gimple_call_chain(call), 0);
@@ -188,9 +182,7 @@ void function_describer::add_statement(gimple *statement) {
 void function_describer::describe() {
     tree decl = cfun->decl;
     bool is_main = DECL_NAME(decl) && MAIN_NAME_P(DECL_NAME(decl)) && TREE_PUBLIC(decl);
-    records.add(HLS_RECORD_FUNCTION,
-                {is_main || DECL_STATIC_CONSTRUCTOR(decl), slot_of(DECL_VINDEX(decl))},
-                symbol_of(decl));
+    records.add(HLS_RECORD_FUNCTION, {is_main || DECL_STATIC_CONSTRUCTOR(decl)}, symbol_of(decl));
     ipa_ref *alias;
     FOR_EACH_ALIAS(cgraph_node::get(decl), alias) {
         records.add(HLS_RECORD_ALIAS, {}, symbol_of(alias->referring->decl));
@@ -213,7 +205,7 @@ void function_describer::describe() {
 // Initial values are described as a function that stores them.
 void describe_globals(void *, void *) {
     description sizes, initializer;
-    initializer.add(HLS_RECORD_FUNCTION, {true, 0});
+    initializer.add(HLS_RECORD_FUNCTION, {true});
     varpool_node *node;
     FOR_EACH_DEFINED_VARIABLE(node) {
         tree decl = node->decl;

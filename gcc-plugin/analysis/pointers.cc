@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Describes where pointers come from and go, so that hlsprof can follow them across files. The
-// fields of a structure are kept apart, and the elements of an array are not.
+// fields of a structure are kept apart, and the elements of an array are not. A virtual table
+// counts as a structure, with each method's index as its offset.
 #include "gcc-plugin/analysis/analysis.h"
 
 #include <toplev.h>
@@ -63,9 +64,18 @@ long description::field_of(long value, long offset) {
     return field;
 }
 
+long description::load(long address) {
+    long value = new_value();
+    add(HLS_RECORD_LOAD, {value, address});
+    return value;
+}
+
+static long number_or_zero(tree value) {
+    return value && tree_fits_shwi_p(value) ? tree_to_shwi(value) : 0;
+}
+
 static long offset_of(tree field) {
-    tree offset = byte_position(field);
-    return tree_fits_shwi_p(offset) ? tree_to_shwi(offset) : 0;
+    return number_or_zero(byte_position(field));
 }
 
 long description::address_of_declaration(tree decl) {
@@ -126,14 +136,12 @@ long description::value_of(tree pointer) {
         return address_of(TREE_OPERAND(pointer, 0));
     CASE_CONVERT:
     case POINTER_PLUS_EXPR:
-    case OBJ_TYPE_REF:
         return value_of(TREE_OPERAND(pointer, 0));
+    case OBJ_TYPE_REF:
+        return load(field_of(load(value_of(OBJ_TYPE_REF_OBJECT(pointer))),
+                             number_or_zero(OBJ_TYPE_REF_TOKEN(pointer))));
     default:
-        if (!DECL_P(pointer) && !REFERENCE_CLASS_P(pointer))
-            return 0;
-        long value = new_value();
-        add(HLS_RECORD_LOAD, {value, address_of(pointer)});
-        return value;
+        return DECL_P(pointer) || REFERENCE_CLASS_P(pointer) ? load(address_of(pointer)) : 0;
     }
 }
 
@@ -152,11 +160,8 @@ void description::copy_pointers(long to, long from, tree type) {
     std::vector<long> offsets;
     if (to && from)
         find_pointers(type, 0, offsets);
-    for (long offset : offsets) {
-        long value = new_value();
-        add(HLS_RECORD_LOAD, {value, field_of(from, offset)});
-        add(HLS_RECORD_STORE, {value, field_of(to, offset)});
-    }
+    for (long offset : offsets)
+        add(HLS_RECORD_STORE, {load(field_of(from, offset)), field_of(to, offset)});
 }
 
 void description::assign(tree target, long value) {
@@ -171,10 +176,16 @@ void description::assign(tree target, long value) {
         add(HLS_RECORD_STORE, {value, address_of(target)});
 }
 
+static long virtual_index_of(tree pointer) {
+    STRIP_NOPS(pointer);
+    tree target = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : pointer;
+    return TREE_CODE(target) == FUNCTION_DECL ? number_or_zero(DECL_VINDEX(target)) : 0;
+}
+
 void description::initialize(long address, tree value) {
     if (TREE_CODE(value) != CONSTRUCTOR) {
         if (long pointer = POINTER_TYPE_P(TREE_TYPE(value)) ? value_of(value) : 0)
-            add(HLS_RECORD_STORE, {pointer, address});
+            add(HLS_RECORD_STORE, {pointer, field_of(address, virtual_index_of(value))});
         return;
     }
     std::vector<long> offsets;

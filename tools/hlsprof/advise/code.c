@@ -21,12 +21,12 @@
 // A letter for each number of a record: a value, a count, a pattern, a scope, or any.
 static const char *const forms[UINT8_MAX + 1] = {
     [HLS_RECORD_GLOBAL] = "as",       [HLS_RECORD_NAME] = "",
-    [HLS_RECORD_FUNCTION] = "cc",     [HLS_RECORD_ALIAS] = "",
+    [HLS_RECORD_FUNCTION] = "c",      [HLS_RECORD_ALIAS] = "",
     [HLS_RECORD_ADDRESS] = "v",       [HLS_RECORD_LOCAL] = "v",
     [HLS_RECORD_PARAMETER] = "vc",    [HLS_RECORD_FIELD] = "vva",
     [HLS_RECORD_COPY] = "vv",         [HLS_RECORD_LOAD] = "vv",
     [HLS_RECORD_STORE] = "vv",        [HLS_RECORD_RETURN] = "v",
-    [HLS_RECORD_CALL] = "vvccc",      [HLS_RECORD_ARGUMENT] = "vpacccac",
+    [HLS_RECORD_CALL] = "vvcc",       [HLS_RECORD_ARGUMENT] = "vpacccac",
     [HLS_RECORD_ACCESS] = "vpaccccc",
 };
 
@@ -99,7 +99,7 @@ static void start_function(struct reader *reader, const struct record *record, c
     reader->is_repeated = symbol->function;
     if (!reader->is_repeated) {
         symbol->function = hls_allocate(1, sizeof *symbol->function);
-        *symbol->function = (struct function){.value_count = 1, .slot = record->numbers[1]};
+        *symbol->function = (struct function){.value_count = 1};
         if (record->numbers[0])
             *APPEND(reader->code->roots, reader->code->root_count) = symbol->function;
     }

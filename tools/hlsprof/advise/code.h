@@ -20,8 +20,7 @@ struct record {
 struct function {
     struct record *records;
     int record_count;
-    int value_count; // With the value 0.
-    int64_t slot;
+    int value_count;           // With the value 0.
     struct activation *shared; // For the calls that come after the limit of flow.c.
 };
 

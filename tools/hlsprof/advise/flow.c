@@ -158,9 +158,7 @@ static void allocate(const struct rule *site, const struct allocator *allocator,
 static void make_call(const struct rule *site, struct pointer *target) {
     struct symbol *symbol = target->block->symbol;
     struct pointer *result = &site->caller->values[site->call->numbers[HLS_CALL_RESULT]];
-    int64_t slot = site->call->numbers[HLS_CALL_SLOT];
-    // A virtual table is an array, so its entries are not kept apart by pointers.c.
-    if (!symbol || (slot && (!symbol->function || symbol->function->slot != slot)))
+    if (!symbol)
         return;
     const struct allocator *allocator = allocator_named(symbol->text);
     if (allocator) {

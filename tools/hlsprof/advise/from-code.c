@@ -142,8 +142,10 @@ void plan_from_code(struct plan *plan, char *const *paths, bool is_local) {
     if (!flow->is_complete)
         warnx("the program is too intricate to follow every pointer, so the scores are rough");
     struct objects objects = find_objects(&code, flow);
-    if (objects.count == 0)
-        errx(EXIT_FAILURE, "the program has no global or allocation of a page or more");
+    if (objects.count == 0) {
+        puts("The program has no global or allocation of a page or more.");
+        return;
+    }
 
     struct weights weights = default_weights;
     bool is_measured = is_local && measured_weights(&weights);
