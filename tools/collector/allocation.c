@@ -2,6 +2,7 @@
 // Follows the blocks that the program and its copied libraries allocate. These functions stand
 // before the process's allocator, whichever that is, so they see the blocks of HLS heaps too.
 #include "include/hls.h"
+#include "tools/collector/log.h"
 #include "tools/collector/replacements.h"
 #include "tools/collector/share.h"
 
@@ -9,11 +10,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#pragma weak hls_malloc
-#pragma weak hls_calloc
-#pragma weak hls_realloc
-#pragma weak hls_aligned_alloc
-#pragma weak hls_posix_memalign
 // `defined` is how many bytes at the start have a defined value.
 static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_slot) {
     if (!start || size == 0 || !enter())
@@ -23,7 +19,8 @@ static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *re
         struct ledger *ledger = ledger_for((uintptr_t)start);
         pthread_mutex_lock(&ledger->lock);
         struct object *object = object_for(ledger, RAW_HEAP, site, NULL);
-        clear_block(ledger, add_block(ledger, object, (uintptr_t)start, size), defined);
+        if (request.cache || !object->record->is_temporary)
+            clear_block(ledger, add_block(ledger, object, (uintptr_t)start, size), defined);
         pthread_mutex_unlock(&ledger->lock);
     }
     leave();

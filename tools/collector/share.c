@@ -26,6 +26,7 @@ enum {
     // processor time.
     FREE_BYTES = 8 << 20,
     BYTES_PER_SECOND = 128 << 20,
+    BYTES_PER_BLOCK = 4096, // Following the pointers to a block takes as long as reading this much.
     LARGEST_POINTER = 256, // A global that is no more than a pointer or an array's descriptor.
     LARGEST_CLEARED_BLINDLY = 16 * PAGE,
 };
@@ -94,7 +95,7 @@ static bool can_afford_whole(const struct ledger *ledger) {
     size_t bytes = 0;
     for (const struct object *object = ledger->objects; object; object = object->next)
         if (is_compared(object))
-            bytes += object->bytes;
+            bytes += object->bytes + object->blocks * BYTES_PER_BLOCK;
     struct timespec used;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     double seconds = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
