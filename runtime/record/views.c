@@ -2,6 +2,7 @@
 #include "runtime/record/views.h"
 
 #include "runtime/loader/module.h"
+#include "runtime/storage/heap.h"
 #include "runtime/storage/variables.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
@@ -26,6 +27,14 @@ bool hls_view_variable(const void *address, struct hls_variable_view *view) {
     *view = (struct hls_variable_view){record->descriptor->name, record->place,
                                        (uintptr_t)copy->start, copy->size};
     return true;
+}
+
+struct hls_heap *hls_begin_own_blocks(void) {
+    return hls_enter_allocator();
+}
+
+void hls_end_own_blocks(struct hls_heap *heap) {
+    hls_leave_allocator(heap);
 }
 
 struct hwloc_obj *hls_home_of(int index) {

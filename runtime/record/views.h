@@ -27,5 +27,10 @@ struct hls_variable_view {
 // Returns false unless `address` is in an HLS variable.
 HLS_EXPORT bool hls_view_variable(const void *address, struct hls_variable_view *view);
 
+// Between these, the calling thread's blocks are ordinary ones, whatever `single` or placement rule
+// the program's would follow.
+HLS_EXPORT struct hls_heap *hls_begin_own_blocks(void);
+HLS_EXPORT void hls_end_own_blocks(struct hls_heap *heap);
+
 // The first hardware thread of rank `index`.
 HLS_EXPORT struct hwloc_obj *hls_home_of(int index);

@@ -58,13 +58,12 @@ bool enter(void) {
     thread.is_inside = true;
     atomic_signal_fence(memory_order_seq_cst);
     thread.error = errno;
-    thread.heap = hls_current_heap;
-    hls_current_heap = NULL;
+    thread.heap = hls_begin_own_blocks();
     return true;
 }
 
 void leave(void) {
-    hls_current_heap = thread.heap;
+    hls_end_own_blocks(thread.heap);
     errno = thread.error;
     atomic_signal_fence(memory_order_seq_cst);
     thread.is_inside = false;
