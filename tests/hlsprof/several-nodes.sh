@@ -40,3 +40,9 @@ expect_error 'a partial run to run.db.partial' "$TESTS/two-nodes" --shell \
 hlsprof report run.db.partial >text
 expect_match '^everywhere: saves' text
 expect_equal 'run.db run.db.partial' "$(echo run.db*)"
+
+# Only the first node is told of the recording.
+expect_status 0 hlsprof record -o half.db -- "$TESTS/two-nodes" \
+    -n 1 hlsrun -n 2 ./app : -n 1 env -u HLSRUN_RECORD hlsrun -n 2 ./app
+expect_match 'only 1 of the 2 ranks left data.*-x HLSRUN_RECORD' err
+expect_match 'a partial run' err

@@ -49,8 +49,8 @@ LEFT JOIN own_frames AS first ON first.stack = id AND first.position = 1;
 DELETE FROM frames WHERE stack IN (SELECT id FROM chosen WHERE kind = 'stack');
 
 INSERT INTO notes
-SELECT format('only %d of the %d ranks left data; every node must see the folder of the output, '
-              || 'and get the environment of hlsprof', sum(nodes.ranks), run.ranks)
+SELECT format('only %d of the %d ranks left data; every node needs the variable '
+              || 'HLSRUN_RECORD, as with ''mpirun -x HLSRUN_RECORD''', sum(nodes.ranks), run.ranks)
 FROM nodes, run GROUP BY run.ranks HAVING sum(nodes.ranks) < run.ranks;
 
 INSERT INTO notes

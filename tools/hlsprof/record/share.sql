@@ -7,6 +7,9 @@ WHERE name = 'share' AND (SELECT partial FROM run);
 
 INSERT INTO notes
 SELECT 'one rank has nobody to share with; record with two or more' FROM run WHERE ranks = 1;
+INSERT INTO notes
+SELECT 'no two ranks ran under the same hlsrun, so sharing saves nothing in this job' FROM run
+WHERE ranks > 1 AND (SELECT max(ranks) FROM nodes) = 1;
 
 INSERT INTO phases
 SELECT id, nullif(number, (1 << 31) - 1), call,
