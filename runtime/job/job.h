@@ -49,6 +49,9 @@ HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format
 // NULL, or what has more to say before either message.
 extern void (*hls_last_words)(void);
 
+// NULL, or what hls_stop calls last, to end the job on the other nodes.
+extern void (*hls_stop_other_nodes)(int status);
+
 // The index of `rank`, or HLS_NO_INDEX when it is on another node.
 static inline int hls_index_of(int rank) {
     unsigned index = (unsigned)(rank - hls_job->first_rank);

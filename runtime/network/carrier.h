@@ -44,4 +44,7 @@ struct hls_carrier {
     void (*share)(const void *own, int bytes, void *all);
     void (*collect)(const void *own, const int *counts, const int *starts, void *all);
     void (*stop)(void);
+
+    // Has the starter end all nodes, silently. It may be called out of turn.
+    void (*abort)(int status);
 };

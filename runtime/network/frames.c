@@ -75,6 +75,7 @@ void hls_network_ship(void *draft, const void *data, size_t bytes, void *receipt
     frame->cargo_bytes = bytes;
     frame_of(receipt)->purpose = RECEIPT_OF_SHIPMENT;
     hls_line_lock();
+    hls_freight_count++;
     int tag = frame->tag = frame_of(receipt)->tag = take_tag();
     hls_carrier->send_frame(node, frame, sizeof *frame + frame->letter_bytes, frame);
     hls_carrier->ship(node, tag, data, bytes, frame_of(receipt));
@@ -84,6 +85,7 @@ void hls_network_ship(void *draft, const void *data, size_t bytes, void *receipt
 void hls_network_fetch(const struct hls_cargo *cargo, void *room, void *receipt) {
     frame_of(receipt)->purpose = RECEIPT_OF_FETCH;
     hls_line_lock();
+    hls_freight_count++;
     hls_carrier->fetch(cargo->node, cargo->tag, room, cargo->bytes, frame_of(receipt));
     hls_line_unlock();
 }
@@ -114,10 +116,12 @@ void hls_frame_finished(void *token) {
     struct frame *frame = token;
     if (frame->purpose == RECEIPT_OF_SHIPMENT)
         tags.spare[tags.spare_count++] = frame->tag;
-    if (frame->purpose == END_OF_MEETING)
+    if (frame->purpose == END_OF_MEETING) {
         sem_post(&all_have_met);
-    else if (frame->purpose >= RECEIPT_OF_SHIPMENT)
+    } else if (frame->purpose >= RECEIPT_OF_SHIPMENT) {
+        hls_freight_count--;
         deliver(frame, NULL);
+    }
     free(frame);
 }
 

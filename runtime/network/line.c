@@ -26,9 +26,11 @@ enum {
     SHORTEST_NAP_NANOSECONDS = 10000,
     NAP_GROWTH = 10,
     LONGEST_NAP_NANOSECONDS = 1000000,
+    LONGEST_NAP_WITH_FREIGHT = 50000, // A large message brings no news until its end.
 };
 
 const struct hls_carrier *hls_carrier;
+_Atomic int hls_freight_count;
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 // These are only hints, and the watcher never naps for long.
@@ -113,7 +115,8 @@ static void *watch(void *unused) {
             idle_polls = 0;
             nap = SHORTEST_NAP_NANOSECONDS;
         } else {
-            nap = MIN(nap + nap / NAP_GROWTH, LONGEST_NAP_NANOSECONDS);
+            nap = MIN(nap + nap / NAP_GROWTH,
+                      hls_freight_count > 0 ? LONGEST_NAP_WITH_FREIGHT : LONGEST_NAP_NANOSECONDS);
         }
     }
     return unused;

@@ -13,6 +13,9 @@ void hls_line_open(int *node, int *node_count);
 void hls_line_lock(void);
 void hls_line_unlock(void);
 
+// Shipments and fetches that are not over. They move only while the carrier is polled.
+extern _Atomic int hls_freight_count;
+
 // Ends the watching thread.
 void hls_line_stop_watching(void);
 

@@ -3,9 +3,11 @@
 #include "runtime/export.h"
 #include "runtime/network/open-mpi/namespace.h"
 
+#include <fcntl.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     BERTHS = 8,
@@ -165,6 +167,13 @@ static void stop(void) {
     MPI_Finalize();
 }
 
+static void abort_job(int status) {
+    adopt_thread();
+    // Open MPI would say that a rank has aborted, and give the number of the node.
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    MPI_Abort(MPI_COMM_WORLD, status);
+}
+
 HLS_EXPORT const struct hls_carrier hls_carrier = {
-    start, send_frame, ship, fetch, meet, poll_once, share, collect, stop,
+    start, send_frame, ship, fetch, meet, poll_once, share, collect, stop, abort_job,
 };
