@@ -122,7 +122,7 @@ static bool allow_merge(extent_hooks_t *hooks, void *first, size_t first_size, v
 }
 
 static unsigned create_arena(struct hls_heap *heap) {
-    struct heap_hooks *hooks = hls_allocate(1, sizeof *hooks);
+    struct heap_hooks *hooks = heap->hooks = hls_allocate(1, sizeof *hooks);
     hooks->heap = heap;
     hooks->hooks = (extent_hooks_t){
         .alloc = allocate_extent,

@@ -20,7 +20,8 @@ struct hls_heap {
     struct hls_heap *base;
     struct hls_heap *_Atomic sibling;
     _Atomic unsigned arena; // jemalloc's number for it, or 0 for none yet.
-    _Atomic size_t bytes;   // Of a base heap with its siblings.
+    struct heap_hooks *hooks;
+    _Atomic size_t bytes; // Of a base heap with its siblings.
     _Atomic size_t peak_bytes;
 };
 

@@ -35,6 +35,9 @@ struct space {
     size_t list_count;
 };
 
+// Without it LeakSanitizer takes the blocks that only our ranges point to for lost.
+__attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
+
 struct hls_range hls_shared_range;
 struct hls_range hls_whole_range;
 
@@ -63,6 +66,8 @@ void hls_reserve_space(void) {
             hls_whole_range = (struct hls_range){(uintptr_t)start, size + more};
             shared_space.range = hls_shared_range = (struct hls_range){(uintptr_t)start, size};
             private_space.range = (struct hls_range){(uintptr_t)start + size, more};
+            if (__lsan_register_root_region)
+                __lsan_register_root_region(start, size + more);
             return;
         }
     }

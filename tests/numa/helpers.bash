@@ -29,3 +29,21 @@ expect_pages() {
         expect_equal "$name ${wanted[*]}" "$name ${found[$name]-}"
     done
 }
+
+# Prints that table for a block of each kind and policy that is local to its rank.
+every_kind() {
+    cat <<'TABLE'
+default_preferred    0   1
+default_bind         0   1
+default_interleave   0   1
+high_bw_preferred    2   3
+high_bw_bind         2   3
+high_bw_interleave   0,2 1,3
+low_lat_preferred    0   1
+low_lat_bind         0   1
+low_lat_interleave   0   1
+large_cap_preferred  4   5
+large_cap_bind       4   5
+large_cap_interleave 0,4 1,5
+TABLE
+}

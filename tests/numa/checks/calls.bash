@@ -35,19 +35,8 @@ C
 
 check() {
     expect_status 0 hlsrun -n 2 ./calls
+    every_kind | expect_pages
     expect_pages <<'TABLE'
-default_preferred    0   1
-default_bind         0   1
-default_interleave   0   1
-high_bw_preferred    2   3
-high_bw_bind         2   3
-high_bw_interleave   0,2 1,3
-low_lat_preferred    0   1
-low_lat_bind         0   1
-low_lat_interleave   0   1
-large_cap_preferred  4   5
-large_cap_bind       4   5
-large_cap_interleave 0,4 1,5
 calloc               2   3
 aligned              4   5
 realloc              2   3

@@ -89,27 +89,10 @@ F
 
 check() {
     expect_status 0 hlsrun -n 2 --report ./c
-    local name nodes
-    while read -r name nodes; do
-        echo "$name $nodes"
-        echo "${name}_heap $nodes"
-    done <<'TABLE' | expect_pages
-default_preferred    0   1
-default_bind         0   1
-default_interleave   0   1
-high_bw_preferred    2   3
-high_bw_bind         2   3
-high_bw_interleave   0,2 1,3
-low_lat_preferred    0   1
-low_lat_bind         0   1
-low_lat_interleave   0   1
-large_cap_preferred  4   5
-large_cap_bind       4   5
-large_cap_interleave 0,4 1,5
-spanning_default     0,1 0,1
-spanning_high_bw     2,3 2,3
-per_core             4   5
-TABLE
+    {
+        every_kind
+        printf '%s\n' 'spanning_default 0,1 0,1' 'spanning_high_bw 2,3 2,3' 'per_core 4 5'
+    } | sed 'p; s/ /_heap /' | expect_pages
     expect_pages <<<'small 2 3'
     expect_match 'high_bw_bind +high_bw +bind +2-3 +0 B +64.0 KiB on node 2, 64.0 KiB on node 3$' err
     expect_match 'heap of .*per_core +large_cap +preferred +4-5 +0 B +6.0 MiB on node 4, 6.0 MiB on node 5$' err
