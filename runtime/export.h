@@ -9,3 +9,6 @@
 
 // Processors fetch lines in aligned pairs, so data that different ranks write is this far apart.
 #define HLS_APART _Alignas(2 * HLS_CACHE_LINE)
+
+// For code that runs where a sanitizer cannot, or reads what it would object to.
+#define HLS_UNSANITIZED __attribute__((no_sanitize("address", "thread")))

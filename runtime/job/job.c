@@ -16,7 +16,7 @@ void hls_job_start(const struct hls_job *job) {
     phases = hls_allocate(job->node_size, sizeof *phases);
 }
 
-int hls_current_index(void) {
+HLS_UNSANITIZED int hls_current_index(void) {
     return current_index;
 }
 

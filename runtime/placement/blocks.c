@@ -104,8 +104,9 @@ static struct hls_wish *wish_of_options(const struct hls_heap *heap, size_t size
     return size >= by_size.smallest && size <= by_size.largest ? &by_size.wish : NULL;
 }
 
-static bool is_for_program(const void *caller) {
-    if (hls_allocator_depth > 0)
+// A thread of no rank has no nearest memory. It may also be one that a sanitizer is still starting.
+HLS_UNSANITIZED static bool is_for_program(const void *caller) {
+    if (hls_allocator_depth > 0 || hls_current_index() == HLS_NO_INDEX)
         return false;
     if (!hls_allocates_for_libc(caller))
         return true;
@@ -119,7 +120,7 @@ static void *result_of(void *block, const struct hls_heap *heap, const struct hl
     return block || heap || hls_binds(wish) ? block : HLS_NOT_PLACED;
 }
 
-void *hls_place_block(struct hls_request request, struct hls_call call) {
+HLS_UNSANITIZED void *hls_place_block(struct hls_request request, struct hls_call call) {
     if (!is_for_program(call.caller))
         return HLS_NOT_PLACED;
     struct hls_heap *heap = hls_current_heap;

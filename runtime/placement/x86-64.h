@@ -3,6 +3,7 @@
 // which looks each one up and interprets it anew.
 #pragma once
 
+#include "runtime/export.h"
 #include "runtime/placement/inspector.h"
 
 // DWARF's numbers for the registers.
@@ -14,8 +15,7 @@ enum {
 // Linux leaves the bits above these clear unless it is asked for such an address.
 #define HLS_ADDRESS_BITS 48
 
-__attribute__((no_sanitize("address", "thread"))) static inline const void *
-hls_return_address_below(const char *stack_pointer) {
+HLS_UNSANITIZED static inline const void *hls_return_address_below(const char *stack_pointer) {
     return ((const void *const *)stack_pointer)[-1];
 }
 
@@ -31,8 +31,8 @@ static inline struct hls_cursor hls_cursor_above(void *const *frame) {
     return (struct hls_cursor){frame[1], (char *)&frame[2], frame[0]};
 }
 
-__attribute__((no_sanitize("address", "thread"))) static inline void
-hls_step_up(struct hls_cursor *cursor, struct hls_frame_shape shape) {
+HLS_UNSANITIZED static inline void hls_step_up(struct hls_cursor *cursor,
+                                               struct hls_frame_shape shape) {
     char *top =
         (shape.uses_frame_pointer ? cursor->frame_pointer : cursor->stack_pointer) + shape.size;
     if (shape.saved_frame_pointer)

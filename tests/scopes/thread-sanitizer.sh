@@ -17,6 +17,7 @@ stress() {
 stress scopes/regions
 stress mpi/collectives/random-sequences 200
 stress mpi/collectives/hls-buffers 90
+expect_status 0 "${launch[@]}" -n 2 --auto-place high_bw:0 --report ./program 10
 
 # Relaxed atomics fix the order of the accesses without hiding the race. In the broadcast, one of
 # the two accesses is the library's.
