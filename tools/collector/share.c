@@ -27,7 +27,7 @@ enum {
     FREE_BYTES = 8 << 20,
     BYTES_PER_SECOND = 128 << 20,
     BYTES_PER_BLOCK = 4096, // Following the pointers to a block takes as long as reading this much.
-    LARGEST_POINTER = 256, // A global that is no more than a pointer or an array's descriptor.
+    LARGEST_POINTER = 256,  // A global that is no more than a pointer or an array's descriptor.
     LARGEST_CLEARED_BLINDLY = 16 * PAGE,
 };
 
