@@ -71,7 +71,7 @@ static struct request parse_request(int argc, char **argv) {
             break;
         case 'h':
         case 'V':
-            fputs(option == 'h' ? help : "hlsinfo " HLS_VERSION "\n", stdout);
+            fputs(option == 'h' ? help : "hlsinfo (HLS) " HLS_VERSION "\n", stdout);
             exit(EXIT_SUCCESS);
         default:
             errx(USAGE_STATUS, "option '%s' %s; see hlsinfo --help", argv[optind - 1],
