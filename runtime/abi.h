@@ -75,7 +75,7 @@ void hls_single_done(void);
 void hls_barrier(uint32_t scopes, const char *site);
 
 // Maps an address in any rank's copy of a module to the calling rank's copy, and returns every
-// other value unchanged.
+// other value unchanged. Stops the job if the rank has no copy of that module.
 void *hls_own_function(void *function);
 
 // Maps a std::type_info to the copy of the rank that constructed the polymorphic `object`.

@@ -6,6 +6,9 @@
 #include "runtime/job/job.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/module.h"
+#include "runtime/loader/source.h"
+
+#include <stdlib.h>
 
 static const struct hls_module *module_of_copy(const void *address, size_t *offset) {
     for (const struct hls_module *module = hls_modules; module; module = module->next) {
@@ -31,13 +34,28 @@ bool hls_place_of(const void *address, struct hls_place *place) {
     return module;
 }
 
-void *hls_own_function(void *function) {
+static inline void *own_function(void *function, bool may_borrow) {
     size_t offset;
     const struct hls_module *module = module_of_copy(function, &offset);
     int index = hls_current_index();
-    if (!module || index == HLS_NO_INDEX || module->states[index] == HLS_COPY_ABSENT)
+    if (!module || index == HLS_NO_INDEX)
         return function;
-    return hls_copy_base(module, index) + offset;
+    if (module->states[index] != HLS_COPY_ABSENT)
+        return hls_copy_base(module, index) + offset;
+    if (!may_borrow)
+        hls_stop(EXIT_FAILURE,
+                 "rank %d reached a function of %s (%s), which only another rank has opened; "
+                 "call dlopen on every rank, outside 'single'",
+                 hls_rank_of(index), module->path, hls_source_line(hls_calling_code()));
+    return function;
+}
+
+void *hls_own_function(void *function) {
+    return own_function(function, false);
+}
+
+void *hls_own_or_borrowed_function(void *function) {
+    return own_function(function, true);
 }
 
 const void *hls_type_for_object(const void *type, const void *object) {

@@ -14,3 +14,6 @@ struct hls_place {
 
 // Returns false when `address` is in no rank's copy of any module.
 HLS_EXPORT bool hls_place_of(const void *address, struct hls_place *place);
+
+// As hls_own_function, but a rank that has not opened the function's library gets it unchanged.
+void *hls_own_or_borrowed_function(void *function);

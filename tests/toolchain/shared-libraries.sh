@@ -38,3 +38,17 @@ int (*opened)(void) = dlsym(dlopen("./opened.so", RTLD_LAZY), "visit");
 assert(opened() == 13 + 103);
 END
 hlsrun -n 3 ./opens
+
+# The other ranks would run the library with rank 0's globals.
+echo 'static int calls; int count(void) { return ++calls; }' >counter.c
+gcc -fPIC -shared counter.c -o counter.so
+build_main opens-once <<'END'
+static int (*count)(void);
+#pragma hls node(count)
+#pragma hls single(count)
+count = dlsym(dlopen("./counter.so", RTLD_NOW), "count");
+count();
+END
+hlscc -g opens-once.c -o opens-once
+expect_error 'rank 1 reached a function of .*counter.so .*call dlopen on every rank' \
+    hlsrun -n 2 ./opens-once
