@@ -3,47 +3,19 @@
 // by its name. A template is compiled into the program, and shows only by its source file.
 #include "runtime/check/blame.h"
 
-#include "runtime/job/memory.h"
-#include "runtime/loader/loader.h"
 #include "runtime/loader/place.h"
 #include "runtime/loader/source.h"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
 #include <string.h>
 #include <unwind.h>
-
-struct known_line {
-    uintptr_t original; // The same in every rank's copy.
-    const char *text;
-    struct known_line *next;
-};
 
 struct search {
     const void *first; // The address at which the frames that matter begin.
     bool (*is_passed_over)(const void *code);
     const void *found;
 };
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct known_line *known_lines;
-
-// Looking one up runs a program, so it is done once.
-static const char *line_of(const void *code) {
-    uintptr_t original = (uintptr_t)code - hls_distance_from_original(code);
-    pthread_mutex_lock(&lock);
-    struct known_line *line = known_lines;
-    while (line && line->original != original)
-        line = line->next;
-    if (!line) {
-        line = hls_allocate(1, sizeof *line);
-        *line = (struct known_line){original, hls_source_line(code), known_lines};
-        known_lines = line;
-    }
-    pthread_mutex_unlock(&lock);
-    return line->text;
-}
 
 static bool is_in_any(const void *code, const char *const *prefixes) {
     struct hls_place place;
@@ -65,9 +37,8 @@ static bool is_in_system_library(const void *code) {
     return is_in_any(code, libraries);
 }
 
-// Only a system header goes by its whole path.
 static bool is_system_code(const void *code) {
-    return is_in_system_library(code) || *line_of(code) == '/';
+    return is_in_system_library(code) || hls_is_in_system_header(code);
 }
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *context) {
@@ -98,5 +69,5 @@ bool is_runtimes_doing(const void *code) {
 }
 
 const char *line_to_blame(const void *code) {
-    return line_of(first_frame_outside(is_system_code, code));
+    return hls_source_line(first_frame_outside(is_system_code, code));
 }

@@ -23,7 +23,6 @@ static void die_of(int number) {
 }
 
 static void report_crash(int number, siginfo_t *details, void *context) {
-    (void)context;
     int index = hls_current_index();
     bool from_outside = details->si_code == SI_USER && details->si_pid != job_process;
     if (index == HLS_NO_INDEX || from_outside || getpid() != job_process) {
@@ -35,7 +34,7 @@ static void report_crash(int number, siginfo_t *details, void *context) {
         pause();
     hls_announce_stop("rank %d was killed by signal %d (%s)", hls_rank_of(index), number,
                       sigdescr_np(number));
-    hls_print_backtrace();
+    hls_print_crash(details, context);
     struct rlimit core;
     getrlimit(RLIMIT_CORE, &core);
     if (core.rlim_cur == 0)

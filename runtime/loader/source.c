@@ -3,10 +3,12 @@
 
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
+#include "runtime/loader/loader.h"
 #include "runtime/loader/place.h"
 
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -21,6 +23,12 @@ enum {
 struct trace {
     void *frames[MOST_FRAMES];
     int count;
+};
+
+struct known_line {
+    uintptr_t original; // The same in every rank's copy.
+    const char *text;
+    struct known_line *next;
 };
 
 static struct hls_place place_of(const void *code) {
@@ -63,7 +71,7 @@ static void run_symbolizer(const char *style, const struct trace *trace, int out
         waitpid(child, NULL, 0);
 }
 
-char *hls_source_line(const void *code) {
+static char *look_up_line(const void *code) {
     char line[PATH_MAX] = "";
     int ends[2];
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) == 0) {
@@ -74,6 +82,29 @@ char *hls_source_line(const void *code) {
     }
     line[strcspn(line, "\n")] = '\0';
     return *line ? hls_format("%s", line) : hls_format("%p", code);
+}
+
+// Looking a line up runs a program, so it is done once.
+const char *hls_source_line(const void *code) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct known_line *known_lines;
+    uintptr_t original = (uintptr_t)code - hls_distance_from_original(code);
+    pthread_mutex_lock(&lock);
+    struct known_line *line = known_lines;
+    while (line && line->original != original)
+        line = line->next;
+    if (!line) {
+        line = hls_allocate(1, sizeof *line);
+        *line = (struct known_line){original, look_up_line(code), known_lines};
+        known_lines = line;
+    }
+    pthread_mutex_unlock(&lock);
+    return line->text;
+}
+
+// Only those go by their whole path.
+bool hls_is_in_system_header(const void *code) {
+    return *hls_source_line(code) == '/';
 }
 
 // A return address is past the call, and may be on the next line.
@@ -88,7 +119,7 @@ static _Unwind_Reason_Code find_caller(struct _Unwind_Context *frame, void *foun
     bool was_interrupted;
     char *code = *(void **)found = code_of(frame, &was_interrupted);
     bool is_ours = is_in(code, "libhls") || is_in(code, "libmpi.") || is_in(code, "libmpi_");
-    return is_ours ? _URC_NO_REASON : _URC_END_OF_STACK;
+    return is_ours || hls_is_in_system_header(code) ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 void *hls_calling_code(void) {

@@ -5,11 +5,20 @@
 
 #include "runtime/export.h"
 
-// Such as "eos.c:41", or "fill+0x1c in eos" without debug information. The caller frees it.
-HLS_EXPORT char *hls_source_line(const void *code);
+#include <signal.h>
+#include <stdbool.h>
+
+// Such as "eos.c:41", or "fill+0x1c in eos" without debug information.
+HLS_EXPORT const char *hls_source_line(const void *code);
+
+// Whether the code is a template or inline function of an installed library.
+bool hls_is_in_system_header(const void *code);
 
 // An address in the call by which the calling thread's program last entered HLS or MPI.
 HLS_EXPORT void *hls_calling_code(void);
 
 // From a signal handler: prints on descriptor 2 the calls that led to the signal.
-HLS_EXPORT void hls_print_backtrace(void);
+void hls_print_backtrace(void);
+
+// The same, also after a call to where there is no code. Takes the handler's arguments.
+HLS_EXPORT void hls_print_crash(const siginfo_t *details, void *context);

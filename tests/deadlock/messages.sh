@@ -49,3 +49,15 @@ mpifort.openmpi -g ring.f90 -o ring
 expect_status 1 hlsrun -n 50 ./ring
 expect_match '^  rank 19 waits in MPI_Probe \(ring.f90:5\) for a message from rank 20 with tag 3$' err
 expect_equal '  and 30 more' "$(tail -n 1 err)"
+
+# The line is the user's, not that of a library's header.
+cat >bindings.cc <<'END'
+#include <mpi.h>
+int main() {
+    MPI::Init();
+    MPI::COMM_WORLD.Probe(0, 4);
+}
+END
+mpicxx.openmpi -g bindings.cc -o bindings
+expect_status 1 hlsrun -n 1 ./bindings
+expect_match '^  rank 0 waits in MPI_Probe \(bindings.cc:4\)' err

@@ -32,3 +32,18 @@ strip libdeep.so crash
 expect_status 139 hlsrun -n 3 ./crash
 expect_match '^  #0 deep::poke\(int\*\)\+0x[0-9a-f]+ in libdeep.so$' err
 expect_match '^  #1 0x[0-9a-f]+ in crash$' err
+
+cat >null.c <<'END'
+static void (*volatile nowhere)(void);
+static void jump(void) {
+    nowhere();
+}
+int main(void) {
+    jump();
+}
+END
+gcc -g null.c -o null
+expect_status 139 hlsrun -n 1 ./null
+expect_equal 'hlsrun: rank 0 was killed by signal 11 (Segmentation fault)
+  #0 jump at null.c:3
+  #1 main at null.c:6' "$(cat err)"
