@@ -14,7 +14,7 @@ expect_status 0 hlsinfo -n 4 --map-by socket --topology "$machine" --json
 expect_equal '[0,1,0,1]' "$(jq -c '[.ranks[].instances.socket]' out)"
 
 expect_status 0 hlsinfo --version
-expect_match '^hlsinfo [0-9]' out
+expect_match '^hlsinfo \(HLS\) [0-9]' out
 expect_status 0 hlsinfo --help
 while read -r option; do
     expect_match "${option//-/\\\\-}" "$BUILD/share/man/man1/hlsinfo.1"
