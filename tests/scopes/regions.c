@@ -101,7 +101,7 @@ static void progress_while_parked(void) {
     MPI_Iallreduce(MPI_IN_PLACE, ones, 5000, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
 #pragma hls single(node_count)
     {
-        CHECK(strcmp(getenv("OMPI_COMM_WORLD_LOCAL_RANK"), "0") == 0);
+        CHECK(strcmp(getenv("OMPI_COMM_WORLD_LOCAL_RANK") ?: "", "0") == 0);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         MPI_Barrier(MPI_COMM_SELF);
     }
