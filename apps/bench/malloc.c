@@ -9,6 +9,8 @@ enum {
     LIVE_BLOCKS = 4096
 };
 
+static const double WARM_UP_SECONDS = 0.3;
+
 static size_t size;
 static char *volatile live[LIVE_BLOCKS];
 
@@ -36,6 +38,10 @@ int main(void) {
     // apps/bench/malloc.place names this line, so that the file has a call stack that matches.
 #line 1000
     char *volatile placed = malloc(1 << 20);
+    // A core that was idle starts slowly, and mpirun's longer start-up would hide that for one
+    // side.
+    for (double begin = MPI_Wtime(); MPI_Wtime() - begin < WARM_UP_SECONDS;)
+        pair_step(0);
     for (size = 64; size <= 16384; size *= 16) {
         measure(&(struct trial){"pair", "-", (long)size, BATCH, .step = pair_step}, 0.02);
         measure(&(struct trial){"churn", "-", (long)size, BATCH, .step = churn_step}, 0.02);
