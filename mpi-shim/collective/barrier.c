@@ -7,7 +7,7 @@ bool advance_barrier(struct collective *collective) {
     if (collective->phase == 0) {
         if (!next_slot(team))
             return false;
-        arrive(team, &(struct arrival){.kind = BARRIER});
+        arrive(team, &(struct arrival){collective->call, .kind = BARRIER});
         collective->phase++;
     }
     if (!all_have_arrived(team))

@@ -117,6 +117,7 @@ void arrive(struct team *team, const struct arrival *arrival) {
     team->label =
         (struct label){arrival->kind, 5 * team->label.history + 16 * arrival->kind + arrival->root};
     slot_of(team, team->member)->label = team->label;
+    team->seats[team->member].calls[team->step % RING_SLOTS] = arrival->call;
     // Release: publishes the slot, and hands back what this member read at earlier steps.
     atomic_store_explicit(&slot_of(team, team->member)->stamp, team->step, memory_order_release);
     if (team->gates && !climb(team, arrival) && !arrival->is_awaited)

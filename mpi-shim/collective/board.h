@@ -73,6 +73,7 @@ struct seat {
     struct slot slots[RING_SLOTS];
     HLS_APART _Atomic uint64_t written; // The last step at which it wrote its share of HLS data.
     char *staging[RING_SLOTS];
+    HLS_APART const char *calls[RING_SLOTS]; // Read only to explain a mismatch.
 };
 
 struct gate {
@@ -160,6 +161,7 @@ void stage(struct team *team, struct slot *slot, const struct blocks *blocks, in
 
 // With a kernel, a large team reduces the slots' data on its way up the tree, into the last gate.
 struct arrival {
+    const char *call;
     int kind;
     int root;
     bool is_awaited; // Others may be waiting for this member alone.

@@ -64,6 +64,7 @@ int collective_run(struct collective *collective, int error) {
         collective_release(collective);
         return error;
     }
+    collective->call = self.call;
     collective->team = collective->comm->team ?: team_join(collective->comm);
     if (__builtin_expect(collective->team->spread != NULL, false))
         collective->advance = advance_across_nodes;

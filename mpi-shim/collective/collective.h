@@ -67,6 +67,7 @@ struct collective {
     };
     struct reducer reducer;
 
+    const char *call; // The function that the program called, which may be MPI_Comm_dup, say.
     struct team *team;
     unsigned turn;
     int phase;
@@ -102,7 +103,6 @@ static inline struct members peers_of(MPI_Comm comm) {
     return (struct members){team_first_peer(comm), comm->peers->size};
 }
 
-const char *collective_name(const struct collective *collective);
 _Noreturn void stop_for_mismatch(const struct collective *collective, int member);
 hls_explainer explain_collective;
 

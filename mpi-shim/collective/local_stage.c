@@ -16,6 +16,7 @@ static void describe(struct plan *plan, const struct move *move) {
         .advance = advance_movement,
         .input.first = move->from,
         .output = move->to,
+        .call = plan->collective->call,
         .team = comm->team,
         .loan = &plan->loan,
     };

@@ -8,33 +8,15 @@
 
 #include <stdlib.h>
 
-static const char kind_names[][20] = {
-    [BARRIER] = "MPI_Barrier",
-    [BCAST] = "MPI_Bcast",
-    [GATHER] = "MPI_Gather",
-    [SCATTER] = "MPI_Scatter",
-    [ALLGATHER] = "MPI_Allgather",
-    [ALLTOALL] = "MPI_Alltoall",
-    [REDUCE] = "MPI_Reduce",
-    [ALLREDUCE] = "MPI_Allreduce",
-    [REDUCE_SCATTER] = "MPI_Reduce_scatter",
-    [SCAN] = "MPI_Scan",
-    [EXSCAN] = "MPI_Exscan",
-};
-
-const char *collective_name(const struct collective *collective) {
-    return kind_names[collective->kind];
-}
-
 void stop_for_mismatch(const struct collective *collective, int member) {
-    enum kind other = slot_of(collective->team, member)->label.kind;
+    const struct team *team = collective->team;
+    bool is_alike = slot_of(team, member)->label.kind == collective->kind;
     hls_stop(EXIT_FAILURE,
              "rank %d is in %s (%s) where rank %d is in %s%s; the members of a communicator must "
              "call the same collectives in the same order",
-             self.rank, collective_name(collective), hls_source_line(hls_calling_code()),
-             member_rank(collective->team, member), kind_names[other],
-             other == collective->kind ? " with another root or count, or after other collectives"
-                                       : "");
+             self.rank, collective->call, hls_source_line(hls_calling_code()),
+             member_rank(team, member), team->seats[member].calls[team->step % RING_SLOTS],
+             is_alike ? " with another root or count, or after other collectives" : "");
 }
 
 void explain_collective(const void *subject, FILE *text) {

@@ -52,7 +52,7 @@ static bool enter(struct collective *collective) {
     }
     slot->output = collective->identity;
     bool is_rooted = collective->kind == BCAST || collective->kind == SCATTER;
-    arrive(team, &(struct arrival){collective->kind, collective->root,
+    arrive(team, &(struct arrival){collective->call, collective->kind, collective->root,
                                    .is_awaited = is_rooted && collective->input_count > 0});
     return true;
 }

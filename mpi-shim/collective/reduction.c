@@ -59,8 +59,8 @@ static enum phase enter(struct collective *collective) {
     // Members read each other's buffers, so a count that differs must show in the label.
     size_t bytes = comm_is_inter(collective->comm) ? 0 : collective->input.first.bytes;
     int digest = collective->root + (int)(bytes % LARGEST_PRIME_IN_A_BYTE);
-    arrive(collective->team, &(struct arrival){collective->kind, digest, .kernel = kernel,
-                                               .count = collective->count});
+    arrive(collective->team, &(struct arrival){collective->call, collective->kind, digest,
+                                               .kernel = kernel, .count = collective->count});
     bool has_output = collective->output.first.bytes > 0;
     return method == FOLDING_STAGED && !has_output && collective->kind != ALLREDUCE ? DONE : method;
 }
@@ -106,7 +106,7 @@ static inline enum phase next_phase(struct collective *collective) {
     case FINISHING_SLICE:
         if (!next_slot(team))
             return FINISHING_SLICE;
-        arrive(team, &(struct arrival){.kind = collective->kind});
+        arrive(team, &(struct arrival){collective->call, .kind = collective->kind});
         return AWAITING_SLICES;
     case AWAITING_SLICES:
         return all_have_arrived(team) ? DONE : AWAITING_SLICES;

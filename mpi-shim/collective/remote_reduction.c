@@ -275,7 +275,7 @@ void plan_reduction(struct plan *plan) {
     size_t count = collective->input.first.bytes / MAX(type->size, 1);
     if (count > INT32_MAX)
         hls_stop(EXIT_FAILURE, "%s across nodes takes at most %d items in all; split the call",
-                 collective_name(collective), INT32_MAX);
+                 collective->call, INT32_MAX);
     struct reduction reduction = {plan, type, .count = (int)count};
     if (comm_is_inter(collective->comm))
         plan_between_groups(&reduction);

@@ -37,7 +37,7 @@ void find_sharers(struct collective *collective) {
             hls_stop(EXIT_FAILURE,
                      "%s gives ranks %d and %d different results, but both go to the same bytes of "
                      "HLS variable '%s'; give each rank a part of its own, or a private buffer",
-                     collective_name(collective), self.rank, member_rank(team, member),
+                     collective->call, self.rank, member_rank(team, member),
                      output_name(collective));
         collective->sharers++;
     }

@@ -22,12 +22,23 @@ bool lock_try(struct exposure *exposure, enum held_lock kind) {
     return false;
 }
 
+static void explain_lock(const void *subject, FILE *text) {
+    const struct exposure *exposure = subject;
+    if (exposure->lock_holders == EXCLUSIVE_HOLDER)
+        fprintf(text, "rank %d to unlock the window", exposure->exclusive_holder);
+    else
+        fputs("the ranks with a shared lock to unlock the window", text);
+}
+
 static void acquire(struct exposure *exposure, enum held_lock kind) {
-    if (kind == HELD_UNCHECKED || lock_try(exposure, kind))
-        return;
-    atomic_fetch_add(&exposure->lock_waiters, 1);
-    WAIT_UNTIL(lock_try(exposure, kind));
-    atomic_fetch_sub(&exposure->lock_waiters, 1);
+    if (kind != HELD_UNCHECKED && !lock_try(exposure, kind)) {
+        atomic_fetch_add(&exposure->lock_waiters, 1);
+        WAIT_EXPLAINED(lock_try(exposure, kind), explain_lock, exposure);
+        atomic_fetch_sub(&exposure->lock_waiters, 1);
+    }
+    // Relaxed: it is read only once all ranks sleep.
+    if (kind == HELD_EXCLUSIVE)
+        atomic_store_explicit(&exposure->exclusive_holder, self.rank, memory_order_relaxed);
 }
 
 void lock_release(MPI_Win window, struct exposure *exposure, enum held_lock kind) {

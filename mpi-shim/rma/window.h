@@ -26,8 +26,9 @@ struct exposure {
     // Apart from the above, which every operation reads.
     HLS_APART _Atomic int lock_holders; // The number of shared holders, or -1 for an exclusive one.
     _Atomic int lock_waiters;
-    pthread_mutex_t guard;   // Makes accumulates atomic, and protects the next two.
-    struct region *attached; // For a dynamic window, in order of address.
+    _Atomic int exclusive_holder; // Its world rank, for a deadlock report.
+    pthread_mutex_t guard;        // Makes accumulates atomic, and protects the next two.
+    struct region *attached;      // For a dynamic window, in order of address.
     size_t attached_count;
 };
 

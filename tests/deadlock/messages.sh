@@ -61,3 +61,18 @@ END
 mpicxx.openmpi -g bindings.cc -o bindings
 expect_status 1 hlsrun -n 1 ./bindings
 expect_match '^  rank 0 waits in MPI_Probe \(bindings.cc:4\)' err
+
+build_main locks <<'END'
+    MPI_Win window;
+    MPI_Win_create(&size, sizeof size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    if (rank == 1)
+        MPI_Win_lock(argc > 1 ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE, 0, 0, window);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0)
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+    MPI_Barrier(MPI_COMM_WORLD);
+END
+expect_status 1 hlsrun -n 2 ./locks
+expect_match '^  rank 0 waits in MPI_Win_lock .* for rank 1 to unlock the window$' err
+expect_status 1 hlsrun -n 2 ./locks shared
+expect_match '^  rank 0 waits in MPI_Win_lock .* for the ranks with a shared lock to unlock' err

@@ -27,7 +27,7 @@ expect_stop scatter "MPI_Scatter $same 'wide'"
 expect_stop alltoall "MPI_Alltoall $same 'narrow'"
 expect_stop scan "MPI_Scan $same 'wide'"
 expect_stop exscan "MPI_Exscan $same 'wide'"
-expect_stop reduce-scatter "MPI_Reduce_scatter $same 'narrow'"
+expect_stop reduce-scatter "MPI_Reduce_scatter_block $same 'narrow'"
 expect_stop part "MPI_Allreduce in place on HLS variable 'wide' with 2 of the 4 ranks"
 expect_stop part-to-root "MPI_Reduce in place on HLS variable 'narrow' with 1 of the 2 ranks"
 expect_stop other-call 'is in MPI_(Barrier|Allreduce) .* where rank . is in MPI_(Allreduce|Barrier)'
