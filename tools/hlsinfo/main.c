@@ -4,6 +4,7 @@
 #include "runtime/launcher/launcher.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
+#include "tools/common/ranks.h"
 #include "tools/hlsinfo/hlsinfo.h"
 
 #include <err.h>
@@ -39,20 +40,12 @@ struct request {
     bool measure, json;
 };
 
-static int parse_ranks(const char *text) {
-    char *end;
-    long ranks = strtol(text, &end, 10);
-    if (*end || ranks < 1 || ranks > MOST_RANKS)
-        errx(USAGE_STATUS, "-n must be a number from 1 to %d, not '%s'", MOST_RANKS, text);
-    return (int)ranks;
-}
-
 static struct request parse_request(int argc, char **argv) {
     struct request request = {0};
     for (int option; (option = getopt_long_only(argc, argv, ":n:hV", options, NULL)) != -1;) {
         switch (option) {
         case 'n':
-            request.ranks = parse_ranks(optarg);
+            request.ranks = parse_rank_count(optarg);
             break;
         case 'b':
             request.bind_to = optarg;
