@@ -4,6 +4,7 @@
 #include "runtime/loader/loader.h"
 #include "runtime/placement/inspector.h"
 #include "runtime/placement/rules.h"
+#include "runtime/placement/sites.h"
 #include "runtime/storage/census.h"
 #include "runtime/storage/tree.h"
 #include "runtime/storage/variables.h"
@@ -94,6 +95,9 @@ static void amend_wish(struct hls_place place, struct hls_wish *wish) {
 }
 
 static void place_globals(const char *path, char *base) {
+    // Their own variables may well have the names of the program's.
+    if (hls_is_system_library(basename(path)))
+        return;
     for (const struct match *match = matches_in(path); match; match = match->next) {
         if (match->is_hls)
             continue;

@@ -73,6 +73,8 @@ bool hls_load_rules(const char *path) {
     free(ranges);
     if (line_count > 0)
         hls_inspector_start();
+    else
+        dprintf(STDERR_FILENO, "hlsrun: %s lists no object, so it places nothing\n", path);
     return has_stacks;
 }
 

@@ -60,13 +60,23 @@ static void take_shape(const struct hls_answer *answer, void *site) {
     ((struct hls_site *)site)->shape = answer->shape;
 }
 
-static bool is_system_library(const char *name) {
-    static const char *const names[] = {"libc.so", "libstdc++", "libgfortran",
-                                        "libgomp", "libmpi",    COLLECTOR};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (starts_with(name, names[i]))
-            return true;
-    return false;
+static bool starts_with_any(const char *text, const char *const *starts) {
+    while (*starts && !starts_with(text, *starts))
+        starts++;
+    return *starts;
+}
+
+static bool is_runtime(const char *name) {
+    return starts_with_any(name, (const char *[]){"libhls.", "libhls-", NULL}) &&
+           !starts_with(name, COLLECTOR);
+}
+
+bool hls_is_system_library(const char *name) {
+    static const char *const starts[] = {
+        "libc.",   "libstdc++.", "libgfortran.", "libgomp.", "libmpi.",
+        "libmpi_", "libhls.",    "libhls-",      NULL,
+    };
+    return starts_with_any(name, starts);
 }
 
 // `original` is where the return address would be in the object that the dynamic linker loaded.
@@ -82,7 +92,7 @@ static struct hls_site *study(const char *address, const char *original) {
     if (!hls_place_of(address - 1, &call))
         call = (struct hls_place){object->l_name, (uintptr_t)original - 1 - object->l_addr};
     const char *name = basename(call.module);
-    bool is_ours = starts_with(name, "libhls") && !starts_with(name, COLLECTOR);
+    bool is_ours = is_runtime(name);
     site->by_offset =
         find_frame(name, call.offset, true) ?: find_frame(name, call.offset + 1, true);
     hls_inspect(HLS_ABOUT_FRAME, call.module, call.offset, take_shape, site);
@@ -92,7 +102,7 @@ static struct hls_site *study(const char *address, const char *original) {
     if (site->line_count == 0)
         add_line(site, (struct hls_site_line){.is_optional = is_library});
     for (int i = 0; i < site->line_count; i++)
-        site->lines[i].is_optional |= is_system_library(name);
+        site->lines[i].is_optional |= !is_ours && hls_is_system_library(name);
     return site;
 }
 

@@ -32,6 +32,12 @@ expect_match "^hlsrun: app.place:2: .* matched nothing: the range is past" err
 expect_match "^hlsrun: app.place:3: .* matched nothing: no block came from there" err
 expect_match "^hlsrun: app.place:4: line 1 places 'tabel' already" err
 
+# The variables of HLS's own libraries are not the program's.
+nm "$BUILD"/lib/hls/{libhls-rank.so,libmpi.so.40} | awk '$2 ~ /[bd]/ && $3 ~ /^[a-z]+$/ { print $3 }' |
+    grep -vx table | sed 's/$/ @ high_bw/' >app.place
+expect_status 0 run
+expect_equal "$(grep -c @ app.place)" "$(grep -c 'matched nothing' err)"
+
 while IFS='|' read -r line complaint; do
     printf 'table @ default\r\n\r\n%b\r\n' "$line" >app.place
     expect_error "^hlsrun: app.place:3: $complaint" run
@@ -49,6 +55,9 @@ app.c:1 > @ high_bw|'' is not a frame
 t\0a\0|this is not a text file
 # hls placement 2|this is version 2
 TABLE
+: >app.place
+expect_status 0 run
+expect_match '^hlsrun: app.place lists no object' err
 rm app.place
 expect_error 'cannot read the placement file app.place: No such file' run
 

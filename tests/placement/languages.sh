@@ -7,7 +7,7 @@ source "$TESTS/placement/helpers.bash"
 cat >app.cc <<'C'
 #include <cstring>
 #include <vector>
-namespace mesh { char cells[1024], faces[2048]; }
+struct [[gnu::abi_tag("v2")]] mesh { static inline char cells[1024], faces[2048]; };
 char *volatile kept;
 static char *make(int size) { return kept = new char[size](); }
 int main() {
@@ -45,13 +45,13 @@ contains
 end module
 program main
   use mesh
-  common /old/ values(768)
+  common /old/ values(768); integer, save :: Saved(1280)
   call grow
-  cells = 1; faces = 1; values = 1
-  print *, sum(cells), sum(faces), sum(grown), sum(values)
+  cells = 1; faces = 1; values = 1; Saved = 1
+  print *, sum(cells), sum(faces), sum(grown), sum(values), Saved
 end program
 F
-printf '%s @ high_bw\n' MESH::Cells FACES /old/ 'app.f90:7 > app.f90:13' >app.place
+printf '%s @ high_bw\n' MESH::Cells FACES /old/ Saved 'app.f90:7 > app.f90:13' >app.place
 hlsfort -g -O1 app.f90 -o app
 expect_status 0 hlsrun -n 1 --placement app.place --report ./app
 expect_no_match 'matched nothing' err
@@ -59,5 +59,6 @@ expect_match 'faces +node .* high_bw' err
 expect_placed <<'TABLE'
 MESH::Cells|1.0 KiB
 /old/|3.0 KiB
+Saved|5.0 KiB
 app.f90:7 > app.f90:13|4.0 KiB
 TABLE

@@ -143,6 +143,12 @@ static void tell_frame(Dwfl_Module *module, Dwarf_Addr offset) {
     free(frame);
 }
 
+// The source has no "[abi:cxx11]", which follows what is or returns a std::string.
+static void remove_abi_tags(char *name) {
+    for (char *end; (name = strstr(name, "[abi:")) && (end = strchr(name, ']'));)
+        memmove(name, end + 1, strlen(end + 1) + 1);
+}
+
 // The names that its language gives a symbol, such as "mesh::cells" and "cells" for both
 // _ZN4mesh5cellsE and __mesh_MOD_cells, or "/mesh/" and "mesh" for the COMMON block mesh_.
 static void add_source_names(struct hls_answer *answer, const char *symbol) {
@@ -151,7 +157,7 @@ static void add_source_names(struct hls_answer *answer, const char *symbol) {
     char *readable =
         strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
     if (readable) {
-        *strchrnul(readable, '[') = '\0'; // An ABI tag.
+        remove_abi_tags(readable);
         add_name(answer, "%s", readable);
         for (const char *rest = readable; (rest = strstr(rest, "::")); rest += 2)
             add_name(answer, "%s", rest + 2);
@@ -167,7 +173,13 @@ static void add_source_names(struct hls_answer *answer, const char *symbol) {
     }
 }
 
+// Its suffix is .f, .F90, .for or the like.
+static bool is_fortran_source(const char *file) {
+    return strncasecmp(strrchr(file, '.') ?: "", ".f", strlen(".f")) == 0;
+}
+
 static void tell_variables(Dwfl_Module *module) {
+    bool is_in_fortran = false; // The local symbols of a source file follow its name.
     for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
         GElf_Sym symbol;
         GElf_Addr offset;
@@ -176,6 +188,8 @@ static void tell_variables(Dwfl_Module *module) {
         GElf_Shdr header;
         const char *name =
             dwfl_module_getsym_info(module, i, &symbol, &offset, &section, &file, NULL);
+        if (name && GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+            is_in_fortran = is_fortran_source(name);
         if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0 ||
             !gelf_getshdr(elf_getscn(file, section), &header) || !(header.sh_flags & SHF_WRITE) ||
             strstr(name, ".hls."))
@@ -185,6 +199,7 @@ static void tell_variables(Dwfl_Module *module) {
             .size = symbol.st_size,
             .is_hls = strcmp(strrchr(name, '.') ?: "", ".hls") == 0,
             .is_in_file = header.sh_type != SHT_NOBITS,
+            .is_fortran = is_in_fortran && GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
         };
         add_name(&answer, "%s", name);
         // GCC numbers the static variables of functions, as in "table.0".
