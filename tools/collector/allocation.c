@@ -27,28 +27,27 @@ static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *re
     return start;
 }
 
-// Returns the size of the block, or SIZE_MAX if it is unknown. It must be called before the block
-// is given back, or another thread could have it already.
-static size_t disown(const void *start, bool keeps_contents) {
+// It must be called before the block is given back, or another thread could have it already.
+static void disown(const void *start, bool keeps_contents) {
     if (!start || !enter())
-        return SIZE_MAX;
+        return;
     struct ledger *ledger = ledger_for((uintptr_t)start);
     pthread_mutex_lock(&ledger->lock);
     struct block *block = block_at(ledger, (uintptr_t)start);
-    size_t size = SIZE_MAX;
     if (block && block->is_live) {
         if (!keeps_contents && block->start == (uintptr_t)start)
             compare_before_free(ledger, block);
         release_block(block);
-        size = block->start == (uintptr_t)start ? block->size : SIZE_MAX;
     }
     pthread_mutex_unlock(&ledger->lock);
     leave();
-    return size;
 }
 
+// Returns how many bytes realloc keeps. The ledger's size would be too few: the program may have
+// used the slack, or a library under --share-lib may have resized the block unseen.
 static size_t disown_for_resize(void *block, size_t size) {
-    return block ? disown(block, size > 0) : 0;
+    disown(block, size > 0);
+    return block ? malloc_usable_size(block) : 0;
 }
 
 static void *own_malloc(size_t size) {

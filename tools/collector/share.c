@@ -14,6 +14,7 @@
 #include "tools/collector/digest.h"
 #include "tools/collector/log.h"
 
+#include <malloc.h>
 #include <search.h>
 #include <stdio.h>
 #include <string.h>
@@ -111,6 +112,8 @@ static void write_digests(struct ledger *ledger, const struct check *check) {
         struct raw_digest digest = {object->key, ledger->rank, check->phase,
                                     check->reading.is_whole, object->freed};
         add_contents(&digest.contents, &object->live);
+        // The blocks that a growing array has left behind were never there all at once.
+        digest.contents.bytes = MAX(object->freed.bytes, object->live.bytes);
         object->live = (struct raw_contents){0};
         if (object->record && (object->record->size >= PAGE || object->record->is_holder) &&
             is_compared(object))
@@ -160,7 +163,9 @@ void compare_at_exit(void) {
 void clear_block(const struct ledger *ledger, const struct block *block, size_t from) {
     if (!is_wanted(ledger, block) || from >= block->size)
         return;
-    uintptr_t start = block->start + from, end = block->start + block->size;
+    // The slack too, since realloc may make it part of the block.
+    uintptr_t start = block->start + from;
+    uintptr_t end = block->start + malloc_usable_size((void *)block->start);
     if (end - start <= LARGEST_CLEARED_BLINDLY) {
         memset((void *)start, 0, end - start);
         return;
