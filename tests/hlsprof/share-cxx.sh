@@ -18,14 +18,18 @@ struct Mesh {
     static int weights[4096];
 };
 int Mesh::weights[4096]; // weights
+template <typename Real> struct Grid {
+    static inline Real steps[4096]; // steps
+};
 
 int main() {
     int rank;
     MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    physics::table.assign(1 << 17, 1.5); // assign
+    for (int i = 0; i < 1 << 17; i++)
+        physics::table.push_back(1.5); // append
     for (int i = 0; i < 4096; i++)
-        names[i] = std::string(40, 'a' + i % 26), Mesh::weights[i] = i;
+        names[i] = std::string(40, 'a' + i % 26), Grid<double>::steps[i] = Mesh::weights[i] = i;
     std::vector<int> own(1 << 17, rank + 1);
     return MPI_Finalize() + own[rank] - rank - 1;
 }
@@ -34,9 +38,11 @@ mpicxx.openmpi -O2 -g app.cc -o app
 record -- hlsrun -n 2 ./app
 expect_equal "$(line_of table app.cc):#pragma hls node(physics::table) \
 $(line_of names app.cc):#pragma hls node(names) \
-$(line_of weights app.cc):#pragma hls node(Mesh::weights)" "$(pragmas)"
-expect_match "^heap from app.cc:$(line_of assign app.cc): saves 1.0 MiB" text
+$(line_of weights app.cc):#pragma hls node(Mesh::weights) \
+$(line_of steps app.cc):#pragma hls node(steps)" "$(pragmas)"
+expect_match "^heap from app.cc:$(line_of append app.cc): saves 1.0 MiB" text
 expect_match 'declaration of physics::table at' text
+expect_match 'Inside the class template of Grid<double>::steps' text
 expect_no_match 'No common global' text
 expect_match '#pragma hls single\(physics::table\)' text
 
@@ -44,4 +50,4 @@ expect_match '#pragma hls single\(physics::table\)' text
 sqlite3 run.db "SELECT DISTINCT line || 'a' || \"pragma\" FROM sharing JOIN objects ON id = variable" |
     sed -f - app.cc >advised.cc
 hlscxx advised.cc -c
-expect_equal 3 "$(nm advised.o | grep -c '\.hls$')"
+expect_equal 4 "$(nm advised.o | grep -c '\.hls$')"

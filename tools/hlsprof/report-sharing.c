@@ -60,6 +60,9 @@ static void print_changes(sqlite3 *run, int64_t object) {
 static void print_declaration(sqlite3_stmt *finding) {
     if (!text_at(finding, VARIABLE)) {
         puts("    No common global points to it. Make its pointer static or global, and then add");
+    } else if (strstr(text_at(finding, VARIABLE), ">::")) {
+        print_line("    Inside the class template of %s, after that member, add",
+                   text_at(finding, VARIABLE));
     } else {
         print_line("    After the declaration of %s%s%s%s, add", text_at(finding, VARIABLE),
                    text_at(finding, DECLARATION) ? " at " : "", text_at(finding, DECLARATION) ?: "",

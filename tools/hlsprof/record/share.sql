@@ -61,13 +61,20 @@ FROM (SELECT ended.id, root, row_number() OVER (PARTITION BY key ORDER BY file, 
       FROM ways JOIN ended USING (key) JOIN objects ON objects.id = root)
 WHERE id = object AND choice = 1;
 
-WITH spelled AS (
-    SELECT object, ifnull((SELECT name FROM objects WHERE id = variable), 'POINTER') AS word,
+-- A pragma takes no template arguments, so a template's member goes by what follows the last colon.
+WITH words AS (
+    SELECT id, CASE
+           WHEN name GLOB '*>::*' THEN substr(name, length(rtrim(name, replace(name, ':', ''))) + 1)
+           WHEN name IN ('/__BLNK__/', '__BLNK__') THEN '//'
+           ELSE name END AS word
+    FROM objects),
+spelled AS (
+    SELECT object, ifnull((SELECT word FROM words WHERE id = variable), 'POINTER') AS word,
            max(verdict = 'converges') OVER (PARTITION BY ifnull(variable, object)) AS is_concurrent,
            iif(coalesce(declarations.is_fortran,
                         (SELECT max(is_fortran) FROM places
                          WHERE frame = (SELECT frames ->> 0 FROM chosen WHERE id = object)),
-                        symbol GLOB '__*_MOD_*'),
+                        symbol GLOB '__*_MOD_*' OR symbol = '__BLNK__'),
                '!$hls', '#pragma hls') AS lead
     FROM sharing LEFT JOIN chosen ON id = variable LEFT JOIN declarations ON frame = frames ->> 0)
 UPDATE sharing
