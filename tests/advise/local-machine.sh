@@ -9,19 +9,12 @@ advise run.db --topology 'package:1 [numa(memory=1GB)] core:2 pu:1'
 expect_match 'one kind of memory' out
 expect_no_match @ app.place
 
-# Node 1 has four times the bandwidth of node 0, a worse latency, and room for one object.
-readonly machine='package:1 [numa(memory=1GB)] [numa(memory=6MB)] core:2 pu:1'
-cat >"$HLS_CALIBRATION" <<'END'
-hls-calibration 1
-0 1000000000 2 1000 500 1000 200 100 1000 1000 90
-1 6000000 1 4000 2000 4000 400 200 3000 2000 120
-END
+machine=$(calibrate_with_hbm 6) # Room for one object.
 advise run.db --topology "$machine"
 expect_match 'measured bandwidth and measured latency' out
 expect_placed 'chain @ high_bw'
 
-sqlite3 run.db 'CREATE TABLE known AS SELECT object, loads, stores, loads * (object = 1) AS streamed
-                FROM misses; DROP TABLE misses; ALTER TABLE known RENAME TO misses'
+sqlite3 run.db 'UPDATE misses SET streamed = 0 WHERE object = 2'
 advise run.db --topology "$machine"
 expect_placed 'stream @ high_bw'
 

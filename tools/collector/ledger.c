@@ -98,6 +98,7 @@ static void write_record(const struct ledger *ledger, struct object *object, enu
     struct raw_object record = {.key = object->key,
                                 .rank = ledger->rank,
                                 .kind = kind,
+                                .is_constant = object->symbol && !object->symbol->is_writable,
                                 .copies = 1,
                                 .size = object->bytes,
                                 .blocks = object->blocks,

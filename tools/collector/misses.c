@@ -7,6 +7,7 @@
 #include "runtime/storage/shared.h"
 #include "tools/collector/ledger.h"
 #include "tools/collector/log.h"
+#include "tools/collector/streams.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -86,7 +87,10 @@ static void charge(struct ledger *ledger, uintptr_t address, bool is_store) {
         object = function ? object_for(ledger, RAW_STACK, function, NULL)
                           : object_for(ledger, RAW_OTHER, &(struct site){0}, NULL);
     }
-    add_miss(&record_of(ledger, object)->misses, is_store);
+    struct raw_object *record = record_of(ledger, object);
+    add_miss(&record->misses, is_store);
+    if (continues_stream(address))
+        record->streamed_misses += node->sets_per_sample;
 }
 
 static bool is_counting(void) {
@@ -111,8 +115,10 @@ static void forget_misses(void) {
         struct ledger *ledger = ledger_at(index);
         pthread_mutex_lock(&ledger->lock);
         for (struct object *object = ledger->objects; object; object = object->next) {
-            if (object->record)
+            if (object->record) {
                 object->record->misses = (struct raw_misses){0};
+                object->record->streamed_misses = 0;
+            }
             if (object->slices)
                 memset(object->slices->slices, 0, sizeof object->slices->slices);
         }

@@ -15,7 +15,7 @@
 #define RAW_NODE_FILE "node-" // And the node's first rank.
 
 enum {
-    RAW_VERSION = 1,
+    RAW_VERSION = 2,
     RAW_FRAMES = 12,
     RAW_SLICES = 64,
     RAW_HOLDERS = 8,
@@ -98,11 +98,13 @@ struct raw_object {
     bool is_shared;
     bool is_temporary; // It is allocated and freed over and over.
     bool is_holder;
+    bool is_constant;
     uint32_t copies; // That `size` and `blocks` cover; more than 1 only for HLS data.
     uint64_t size;
     uint64_t blocks;
     uint64_t holders[RAW_HOLDERS]; // Objects that point to it, up to the first 0.
     struct raw_misses misses;
+    uint64_t streamed_misses;
     struct raw_stack stack;
     char symbol[];
 };

@@ -7,7 +7,7 @@ WITH stacks AS MATERIALIZED (
     FROM (SELECT * FROM frames ORDER BY stack, depth) GROUP BY stack
 )
 SELECT json_object(
-    'version', (SELECT * FROM pragma_user_version),
+    'version', (SELECT * FROM pragma_user_version), 'hls_version', hls_version,
     'command', command, 'started', started, 'seconds', seconds, 'status', status,
     'partial', json(iif(partial, 'true', 'false')), 'ranks', ranks,
     'measurements', (SELECT json_group_object(name, json_object('method', method, 'detail', detail))
@@ -40,7 +40,7 @@ SELECT json_object(
                 FROM sharing WHERE object = id)),
             'misses', json((
                 SELECT json_object(
-                    'loads', loads, 'stores', stores,
+                    'loads', loads, 'stores', stores, 'streamed', streamed,
                     'slices', (SELECT json_group_array(json_object(
                                    'start', start, 'stop', stop, 'loads', loads, 'stores', stores))
                                FROM slices WHERE object = id))

@@ -22,8 +22,8 @@
 static const char objects_query[] =
     "SELECT min(name), iif(total(size) >= 4096, placement, NULL),"
     "  total(max(size + 4095, 0) / 4096 * max(copies, 1)),"
-    "  total(loads), total(stores), total(%s), min(id),"
-    "  iif(count(*) = 1 AND size %% blocks = 0, size / blocks, 0), blocks * max(copies, 1) "
+    "  total(loads), total(stores), total(streamed), min(id),"
+    "  iif(count(*) = 1 AND size % blocks = 0, size / blocks, 0), blocks * max(copies, 1) "
     "FROM objects LEFT JOIN misses ON object = id "
     "GROUP BY placement, iif(placement IS NULL, id, 0) ORDER BY min(id)";
 
@@ -68,12 +68,7 @@ static void read_items(struct plan *plan, const char *path) {
              path);
     if (select_number(run, "SELECT partial FROM run"))
         warnx("%s is partial, so the advice covers only the start of the run", path);
-    // Where a run does not tell which misses were part of a stream, all count as such.
-    bool knows_streams = select_number(
-        run, "SELECT count(*) FROM pragma_table_info('misses') WHERE name = 'streamed'");
-    char *query = hls_format(objects_query, knows_streams ? "streamed" : "loads + stores");
-    sqlite3_stmt *row = prepare(run, query);
-    free(query);
+    sqlite3_stmt *row = prepare(run, objects_query);
     sqlite3_stmt *slices =
         prepare(run, "SELECT start, stop, loads, stores FROM slices WHERE object = ? ORDER BY 1");
     while (next_row(row)) {

@@ -14,7 +14,7 @@ CREATE TEMP VIEW counted_nodes AS
 SELECT first_rank FROM raw_nodes WHERE has_region = (SELECT max(has_region) FROM raw_nodes);
 
 INSERT INTO misses
-SELECT id, sum(loads), sum(stores) FROM raw_objects JOIN chosen USING (key)
+SELECT id, sum(loads), sum(stores), sum(streamed) FROM raw_objects JOIN chosen USING (key)
 WHERE node IN counted_nodes GROUP BY id HAVING sum(loads + stores) > 0;
 
 -- Ranks with larger blocks have wider slices, and all are brought to the widest.

@@ -4,13 +4,13 @@ INSERT INTO nodes SELECT first_rank, ranks, host, complete FROM raw_nodes;
 
 CREATE TEMP TABLE chosen (
     id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, blocks, copies, is_shared, is_temporary,
-    symbol, frames);
+    is_constant, symbol, frames);
 INSERT INTO chosen
 SELECT NULL, key, kind, max(size), max(blocks), max(copies), max(is_shared), max(is_temporary),
-       symbol, frames
+       is_constant, symbol, frames
 FROM (SELECT key, kind, max(size / copies) AS size, max((blocks + copies - 1) / copies) AS blocks,
              sum(copies) AS copies, max(is_shared) AS is_shared, max(is_temporary) AS is_temporary,
-             max(is_holder) AS is_holder, sum(loads + stores) AS misses, symbol, frames
+             max(is_holder) AS is_holder, sum(loads + stores) AS misses, is_constant, symbol, frames
       FROM raw_objects GROUP BY key, node)
 GROUP BY key
 HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder)

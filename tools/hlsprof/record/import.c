@@ -56,10 +56,11 @@ static void import_object(struct import *import, sqlite3_stmt *insert, const voi
         [RAW_GLOBAL] = "global", [RAW_HEAP] = "heap", [RAW_STACK] = "stack", [RAW_OTHER] = "other"};
     const struct raw_object *object = record;
     char frames[FRAMES_TEXT];
-    next_row(with(insert, "liisiiillillss", object->key, import->node, object->rank,
+    next_row(with(insert, "liisiiilliilllss", object->key, import->node, object->rank,
                   kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
                   object->copies, object->size, object->blocks, object->is_holder,
-                  object->misses.loads, object->misses.stores, object->symbol,
+                  object->is_constant, object->misses.loads, object->misses.stores,
+                  object->streamed_misses, object->symbol,
                   frames_as_json(import, &object->stack, frames)));
     for (int i = 0; i < RAW_HOLDERS && object->holders[i]; i++)
         next_row(with(import->insert_pointer, "ll", object->holders[i], object->key));
@@ -118,7 +119,8 @@ static const struct {
                     "INSERT INTO raw_modules VALUES (NULL, ?, ?, ?) "
                     "ON CONFLICT DO UPDATE SET path = path RETURNING id"},
     [RAW_OBJECT] = {sizeof(struct raw_object), import_object,
-                    "INSERT INTO raw_objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+                    "INSERT INTO raw_objects "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     [RAW_PHASE] = {sizeof(struct raw_phase), import_phase,
                    "INSERT INTO raw_phases VALUES (?, ?, ?, ?)"},
     [RAW_DIGEST] = {sizeof(struct raw_digest), import_digest,

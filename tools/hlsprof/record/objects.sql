@@ -35,7 +35,7 @@ SELECT id, kind,
            WHERE stack = id ORDER BY depth DESC)
        ELSE '(other memory)' END,
        CASE kind
-       WHEN 'global' THEN symbol
+       WHEN 'global' THEN iif(is_constant, NULL, symbol) -- Its pages are the file's.
        WHEN 'heap' THEN (
            SELECT group_concat(ifnull(basename(file) || ':' || line,
                                       format('%s!0x%x', basename(module), offset)), ' > ')

@@ -7,7 +7,7 @@ CREATE TEMP TABLE raw_nodes (
 CREATE TEMP TABLE raw_modules (id INTEGER PRIMARY KEY, identity UNIQUE, path, is_program);
 CREATE TEMP TABLE raw_objects (
     key INTEGER, node INTEGER, rank INTEGER, kind, is_shared, is_temporary, copies, size, blocks,
-    is_holder, loads, stores, symbol, frames); -- `frames` is a JSON array.
+    is_holder, is_constant, loads, stores, streamed, symbol, frames); -- `frames` is a JSON array.
 CREATE TEMP TABLE raw_pointers (holder INTEGER, held INTEGER, PRIMARY KEY (holder, held));
 CREATE TEMP TABLE raw_phases (number INTEGER, rank INTEGER, call, frames);
 CREATE TEMP TABLE raw_digests (

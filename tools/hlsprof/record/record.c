@@ -164,9 +164,9 @@ static void describe_run(sqlite3 *run, char **command, double seconds, int statu
     char *text = join_words(command);
     next_row(with(prepare(run, "INSERT INTO run SELECT ?1,"
                                "  strftime('%Y-%m-%dT%H:%M:%SZ', unixepoch() - ?2, 'unixepoch'),"
-                               "  ?2, ?3, sum(ranks * complete) < max(job_ranks), max(job_ranks) "
-                               "FROM raw_nodes"),
-                  "sdi", text, seconds, status));
+                               "  ?2, ?3, sum(ranks * complete) < max(job_ranks), max(job_ranks),"
+                               "  ?4 FROM raw_nodes"),
+                  "sdis", text, seconds, status, HLS_VERSION));
     sqlite3_free(text);
 }
 

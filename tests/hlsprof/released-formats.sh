@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The files of released versions stay readable, by each command that reads a run.
+# shellcheck source=lib.bash
+source "$TESTS/hlsprof/lib.bash"
+
+printf '%s\n' high_bw,1,1,128K default,4,4,1G >memories.csv
+for format in "$TESTS"/hlsprof/format-*.sql; do
+    rm -f run.db
+    sqlite3 run.db <"$format"
+    hlsprof report run.db >text
+    expect_match '^heap from app.c:9: saves 96.0 KiB' text
+    expect_match '#pragma hls node\(table\)$' text
+    expect_match 'between the start and MPI_Barrier #1 at app.c:11$' text
+    expect_match 'Equal bytes .*: \[0:65536\]$' text
+    expect_match ' 4096 .* half$' text
+    expect_equal '["app.c:9","common",3074,3072]' "$(hlsprof report run.db --json |
+        jq -c '.objects[1] | [.name, .sharing.verdict, .misses.stores, .misses.streamed]')"
+    expect_status 0 hlsprof advise run.db --memory memories.csv -o app.place
+    expect_equal 'half[0:65536] @ high_bw' "$(grep @ app.place)"
+done
