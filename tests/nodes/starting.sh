@@ -20,7 +20,8 @@ END
 
 places() {
     expect_status 0 "$TESTS/two-nodes" "${@:2}"
-    expect_equal "$1" "$(sort out | paste -sd' ')$(cat err)"
+    # On a busy machine mpirun loses a harmless race with its own child, and says so.
+    expect_equal "$1" "$(sort out | paste -sd' ')$(sed '/plm:rsh: Warning: setpgid/d' err)"
 }
 
 HOSTS=3 SLOTS=4 places '0A 1A 2B 3B 4C' --map-by ppr:1:node hlsrun -n 5 ./where
