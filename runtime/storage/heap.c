@@ -8,6 +8,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/census.h"
+#include "runtime/storage/pages.h"
 #include "runtime/storage/shared.h"
 #include "runtime/storage/space.h"
 #include "runtime/topology/topology.h"
@@ -16,10 +17,15 @@
 #include <jemalloc/jemalloc.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
+
+enum {
+    HUGE_BLOCK = 32 << 20 // From here on the C library too gives every block fresh pages.
+};
 
 // The argument of "experimental.arenas_create_ext", which jemalloc's header leaves out.
 struct arena_config {
@@ -219,6 +225,14 @@ static bool do_work(struct hls_heap *heap, void *block, size_t size) {
     return true;
 }
 
+void hls_release_freed_pages(void) {
+    char command[32];
+    snprintf(command, sizeof command, "arena.%d.purge", MALLCTL_ARENAS_ALL);
+    struct hls_heap *current = hls_enter_allocator();
+    mallctl(command, NULL, NULL, NULL, 0);
+    hls_leave_allocator(current);
+}
+
 static void *lack_memory(void) {
     errno = ENOMEM;
     return NULL;
@@ -229,6 +243,8 @@ static void *take_block(struct hls_heap *heap, struct hls_request request) {
     size_t alignment = heap->wish->parts ? (size_t)getpagesize() : _Alignof(max_align_t);
     int flags =
         flags_for(heap) | MALLOCX_LG_ALIGN(__builtin_ctzl(MAX(alignment, request.alignment)));
+    if (request.size >= HUGE_BLOCK && hls_heap_has_kind(heap) && hls_has_choice())
+        hls_release_freed_pages();
     char *block = mallocx(padded(request.size), flags | (request.zero ? MALLOCX_ZERO : 0));
     if (!block || !needs_work(heap->wish) || do_work(heap, block, request.size))
         return block ?: lack_memory();

@@ -45,6 +45,10 @@ HLS_EXPORT size_t hls_heap_block_size(const void *block);
 // Resizes a block of any heap or of malloc, and brings it to its owner's heap for `wish`.
 void *hls_heap_move(void *block, struct hls_wish *wish, size_t size);
 
+// The heaps keep the pages of freed blocks for reuse, which can fill a small node. This gives them
+// back to the kernel.
+void hls_release_freed_pages(void);
+
 // Returns NULL for a block of the next allocator, and stops the job for an HLS variable.
 struct hls_heap *hls_heap_of(const void *block);
 

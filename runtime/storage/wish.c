@@ -69,6 +69,7 @@ static size_t claim(const struct hls_memory *memory, struct hls_piece piece) {
         hls_touch_pages(step);
         if (!hls_has_choice() || has_arrived(memory, step))
             continue;
+        hls_release_freed_pages();
         // Unlike a preference this makes the kernel drop cached files, and unlike a fault it fails.
         hls_set_pages(memory, step.start, step.size, HWLOC_MEMBIND_MIGRATE | HWLOC_MEMBIND_STRICT);
         hls_set_pages(memory, step.start, step.size, 0);
