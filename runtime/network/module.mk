@@ -7,9 +7,11 @@ RUNTIME_PRODUCTS += $(CARRIER)
 # A sanitizer's library cannot be loaded into a second namespace.
 $(CARRIER) $(BUILD)/obj/runtime/network/open-mpi/%.o: SANITIZER :=
 $(BUILD)/obj/runtime/network/open-mpi/%.o: MODULE_FLAGS = $(OPENMPI_INCLUDES)
+# With a run path of its own it ignores the program's DT_RPATH, where it would find our libmpi.
 $(CARRIER): $(call objects,$(wildcard runtime/network/open-mpi/*.c))
 	$(call say,LINK)
-	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(shell pkg-config --libs ompi-c)
+	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(shell pkg-config --libs ompi-c) \
+	    -Wl,--enable-new-dtags,-rpath,$(shell pkg-config --variable=libdir ompi-c)
 
 # By Debian's name for it, because `mpirun` may be MPICH's.
 MPIRUN ?= $(if $(shell command -v mpirun.openmpi),mpirun.openmpi,mpirun)

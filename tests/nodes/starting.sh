@@ -43,3 +43,7 @@ expect_status 0 hlsrun --host localhost:2 ./maps
 expect_no_match 'libopen-pal' out
 expect_status 0 on_hosts 1+1 ./maps
 expect_match 'libopen-pal' out
+
+# Some toolchains write the old kind of run path, which applies to libraries too.
+hlscc where.c -o old-run-path -Wl,--disable-new-dtags
+places '0A 1B' --layout 1+1 hlsrun ./old-run-path
