@@ -52,6 +52,24 @@ static void read_to_debug(const char *path) {
     free(hls_make_debug_file(&module));
 }
 
+// The dynamic linker reserves room by the first and last segment, and maps them all unchecked.
+static bool overwrote_neighbours(void *library) {
+    struct link_map *map;
+    const Elf64_Phdr *segments;
+    struct dl_find_object room;
+    int count = dlinfo(library, RTLD_DI_PHDR, &segments);
+    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 || _dl_find_object(map->l_ld, &room) != 0)
+        return true;
+    for (int i = 0; i < count; i++) {
+        uintptr_t start = map->l_addr + segments[i].p_vaddr;
+        if (segments[i].p_type == PT_LOAD &&
+            (start < (uintptr_t)room.dlfo_map_start || start > (uintptr_t)room.dlfo_map_end ||
+             segments[i].p_memsz > (uintptr_t)room.dlfo_map_end - start))
+            return true;
+    }
+    return false;
+}
+
 // The dynamic linker itself crashes on many damaged files, and those never reach the loader.
 static bool system_loads(const char *path) {
     pid_t child = fork();
@@ -60,8 +78,10 @@ static bool system_loads(const char *path) {
         for (int number = 1; number < SIGRTMIN; number++)
             signal(number, SIG_DFL);
         alarm(1);
+        void *library = dlopen(path, RTLD_NOW);
         // Some it loads over the C library's own data, which an error message then needs.
-        _exit(!dlopen(path, RTLD_NOW) || dlsym(RTLD_DEFAULT, "absent") || !dlerror());
+        _exit(!library || overwrote_neighbours(library) || dlsym(RTLD_DEFAULT, "absent") ||
+              !dlerror());
     }
     int status;
     return waitpid(child, &status, 0) == child && status == 0;
