@@ -4,7 +4,7 @@
 INSTALLED = $(PRODUCTS:$(BUILD)/%=%)
 ROOT = $(DESTDIR)$(abspath $(PREFIX))
 
-.PHONY: install uninstall
+.PHONY: install uninstall dist
 install: all
 	mkdir -p '$(ROOT)'
 	$(Q)cd $(BUILD) && umask 022 && for file in $(INSTALLED); do \
@@ -16,3 +16,8 @@ install: all
 uninstall:
 	$(Q)for file in $(INSTALLED); do rm -f '$(ROOT)'/"$$file"; done
 	$(Q)if [ -d '$(ROOT)/lib/hls' ]; then find '$(ROOT)/lib/hls' -type d -empty -delete; fi
+
+# Of the last commit.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=hls-$(VERSION)/ --output=$(BUILD)/hls-$(VERSION).tar.gz HEAD
