@@ -9,6 +9,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/record.h"
+#include "runtime/record/tally.h"
 
 #include <stdlib.h>
 
@@ -59,11 +60,21 @@ static void start_in_background(const struct collective *collective) {
         request_poll(&background->request);
 }
 
+// A reduction's input is one block, though its `input_count` is 0.
+static void tally_input(const struct collective *collective) {
+    size_t bytes = collective->reducer.op ? collective->input.first.bytes : 0;
+    for (int i = 0; i < collective->input_count; i++)
+        bytes += block_of(&collective->input, i).bytes;
+    hls_add_to(&hls_tallies[self.index].collective_bytes, bytes);
+}
+
 int collective_run(struct collective *collective, int error) {
     if (error) {
         collective_release(collective);
         return error;
     }
+    if (__builtin_expect(hls_tallies != NULL, false))
+        tally_input(collective);
     collective->call = self.call;
     collective->team = collective->comm->team ?: team_join(collective->comm);
     if (__builtin_expect(collective->team->spread != NULL, false))

@@ -2,6 +2,7 @@
 // Sends in every mode: blocking, immediate and persistent. Ready mode is standard mode.
 #include "mpi-shim/p2p/buffered.h"
 #include "mpi-shim/p2p/transfer.h"
+#include "runtime/record/tally.h"
 
 enum {
     NEEDS_OFFER = -1
@@ -12,6 +13,8 @@ static inline int send_at_once(const struct route *route, const struct span *dat
                                enum send_mode mode) {
     if (route->peer == MPI_PROC_NULL)
         return MPI_SUCCESS;
+    if (__builtin_expect(hls_tallies != NULL, false) && route->context == CONTEXT_USER)
+        hls_add_to(&hls_tallies[self.index].message_bytes, data->bytes);
     if (mode == SEND_BUFFERED)
         return buffered_send(route, data);
     if (mode == SEND_SYNCHRONOUS || data->bytes > EAGER_BYTES)

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/record/views.h"
 
+#include "runtime/job/job.h"
+#include "runtime/kinds/nodes.h"
 #include "runtime/loader/module.h"
 #include "runtime/storage/heap.h"
+#include "runtime/storage/space.h"
 #include "runtime/storage/variables.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
@@ -27,6 +30,44 @@ bool hls_view_variable(const void *address, struct hls_variable_view *view) {
     *view = (struct hls_variable_view){record->descriptor->name, record->place,
                                        (uintptr_t)copy->start, copy->size};
     return true;
+}
+
+void hls_visit_variables(void (*visit)(uintptr_t start)) {
+    for (const struct hls_record *record = hls_records; record; record = record->next)
+        for (int i = 0; i < hls_instance_count(record->descriptor->scope); i++)
+            if (record->copies[i].start)
+                visit((uintptr_t)record->copies[i].start);
+}
+
+const struct hls_instance *hls_view_instance(const void *address) {
+    return hls_extent_at(address)->instance;
+}
+
+uint64_t hls_view_shared_bytes(void) {
+    return hls_bytes_in_copies();
+}
+
+static const char *first_kind_of(hwloc_obj_t node) {
+    hwloc_nodeset_t nodes = hls_new_set();
+    enum hls_kind kind = HLS_KIND_DEFAULT;
+    while (kind <= HLS_KIND_LARGE_CAP &&
+           !(hls_nodes_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes) &&
+             hwloc_bitmap_isset(nodes, node->os_index)))
+        kind++;
+    hwloc_bitmap_free(nodes);
+    return kind <= HLS_KIND_LARGE_CAP ? hls_kind_name(kind) : NULL;
+}
+
+void hls_visit_memories(void (*visit)(const struct hls_memory_view *)) {
+    hwloc_obj_t node = NULL;
+    while ((node = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, node))) {
+        struct hls_memory_view view = {(int)node->os_index, node->attr->numanode.local_memory,
+                                       first_kind_of(node), HLS_NO_INDEX};
+        for (int index = hls_job->node_size - 1; index >= 0; index--)
+            if (hwloc_bitmap_isset(hls_seats[index].home->nodeset, node->os_index))
+                view.nearest = index;
+        visit(&view);
+    }
 }
 
 struct hls_heap *hls_begin_own_blocks(void) {

@@ -4,6 +4,7 @@
 
 #include "runtime/export.h"
 #include "runtime/loader/place.h"
+#include "runtime/topology/instances.h"
 
 #include <stdint.h>
 
@@ -26,6 +27,24 @@ struct hls_variable_view {
 
 // Returns false unless `address` is in an HLS variable.
 HLS_EXPORT bool hls_view_variable(const void *address, struct hls_variable_view *view);
+
+// Visits the start of each copy of each HLS variable. The ranks must have exited.
+HLS_EXPORT void hls_visit_variables(void (*visit)(uintptr_t start));
+
+// The instance that holds `address`, which must be HLS data.
+HLS_EXPORT const struct hls_instance *hls_view_instance(const void *address);
+
+// The bytes of HLS data on the node now.
+HLS_EXPORT uint64_t hls_view_shared_bytes(void);
+
+struct hls_memory_view {
+    int node; // As the kernel numbers it.
+    uint64_t size;
+    const char *kind; // NULL if it serves none.
+    int nearest;      // The index of the first rank to which it is local, or HLS_NO_INDEX.
+};
+
+HLS_EXPORT void hls_visit_memories(void (*visit)(const struct hls_memory_view *));
 
 // Between these, the calling thread's blocks are ordinary ones, whatever `single` or placement rule
 // the program's would follow.

@@ -201,6 +201,16 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
     hls_leave_allocator(heap);
 }
 
+uint64_t hls_bytes_in_copies(void) {
+    pthread_mutex_lock(&lock);
+    uint64_t bytes = promised_bytes;
+    for (const struct hls_record *record = hls_records; record; record = record->next)
+        for (int i = 0; i < hls_instance_count(record->descriptor->scope); i++)
+            bytes += record->copies[i].heap.bytes;
+    pthread_mutex_unlock(&lock);
+    return bytes;
+}
+
 struct hls_copy *hls_copy_at(const void *address) {
     struct hls_copy byte = {.start = (char *)address, .size = 1};
     pthread_mutex_lock(&lock);

@@ -38,5 +38,8 @@ extern struct hls_record *hls_records;
 // NULL, or what may overrule the pragma's wish for the variable whose descriptor is at `place`.
 extern void (*hls_amend_wish)(struct hls_place place, struct hls_wish *wish);
 
+// Of all copies, and of the blocks that are in their heaps now.
+uint64_t hls_bytes_in_copies(void);
+
 // The copy that holds `address`, or NULL.
 struct hls_copy *hls_copy_at(const void *address);

@@ -30,6 +30,7 @@ struct hls_wait {
     int index;
     unsigned polls;
     uint32_t armed_state;
+    uint64_t paused_until; // For the tally.
     // For the report of a deadlock. All may be left out.
     bool is_alone; // No other thread of the rank may do anything that another rank waits for.
     const char *call;

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// `waiting` is the sum of the pauses' ends less that of their beginnings, above a count of those
+// that have no end yet. One load thus tells how long a sleeper has slept so far.
+#include "runtime/record/tally.h"
+
+#include <time.h>
+
+enum {
+    OPEN_BITS = 10
+};
+
+struct hls_tally *hls_tallies;
+
+static uint64_t nanoseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000UL + now.tv_nsec;
+}
+
+void hls_begin_pause(struct hls_tally *tally, uint64_t since) {
+    hls_add_to(&tally->waiting, 1 - ((since ?: nanoseconds_now()) << OPEN_BITS));
+}
+
+uint64_t hls_end_pause(struct hls_tally *tally) {
+    uint64_t now = nanoseconds_now();
+    hls_add_to(&tally->waiting, (now << OPEN_BITS) - 1);
+    return now;
+}
+
+uint64_t hls_nanoseconds_paused(const struct hls_tally *tally) {
+    uint64_t waiting = atomic_load_explicit(&tally->waiting, memory_order_relaxed);
+    uint64_t open = waiting % (1 << OPEN_BITS);
+    return (waiting + (open * nanoseconds_now() << OPEN_BITS)) >> OPEN_BITS;
+}
