@@ -4,7 +4,7 @@
 ONLY ?= .
 own_files = find $(ONLY) \( -path ./$(BUILD) -o -name .git \) -prune -o -type f $(1) -print
 LINT_SOURCES = $(patsubst ./%,%,$(shell $(call own_files,\( -name '*.c' -o -name '*.cc' \))))
-LINT_HEADERS = $(shell $(call own_files,-name '*.h'))
+FORMATTED_ONLY = $(shell $(call own_files,\( -name '*.h' -o -name '*.js' \)))
 LINT_SCRIPTS = $(shell $(call own_files,) | xargs awk '/^#!.*sh$$/ { print FILENAME } { nextfile }')
 
 .PHONY: lint lint-format lint-scripts format
@@ -13,7 +13,7 @@ lint:
 	@$(MAKE) -k -j$(JOBS) --output-sync lint-format lint-scripts $(LINT_SOURCES:%=tidy/%)
 
 lint-format:
-	$(Q)clang-format --dry-run --Werror $(LINT_SOURCES) $(LINT_HEADERS) </dev/null
+	$(Q)clang-format --dry-run --Werror $(LINT_SOURCES) $(FORMATTED_ONLY) </dev/null
 
 lint-scripts:
 	$(Q)echo $(LINT_SCRIPTS) | xargs --no-run-if-empty shellcheck
@@ -24,4 +24,4 @@ tidy/%: %
 	    $(OPENMPI_INCLUDES) $(TIDY_FLAGS) 2>&1 | sed '/^[0-9]* warnings\? generated/d'
 
 format:
-	$(Q)clang-format -i $(LINT_SOURCES) $(LINT_HEADERS)
+	$(Q)clang-format -i $(LINT_SOURCES) $(FORMATTED_ONLY)

@@ -16,6 +16,10 @@ refused 'record has no option -n' record -n 4 ./app
 refused '-o needs a value' record -o
 refused 'record needs a file and a command' record -o run.db
 refused 'report takes one recorded run' report
+refused '--counters names no event' record --counters , -- true
+refused "--sample-period is '0'" record --sample-period 0 -- true
+refused "--idle-latency is '200,'" record --import perf.data --idle-latency 200,
+refused '--import takes no command' record --import perf.data -- true
 for size in 0 -1 12 1T lots ''; do
     refused "--cache-size is '$size'; give a size from 1K to 16G" record --cache-size "$size" -- true
 done

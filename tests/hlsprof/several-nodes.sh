@@ -26,12 +26,13 @@ int main(int argc, char **argv) {
 END
 hlscc --profile app.c -o app
 
-"$TESTS/two-nodes" --shell hlsprof record --share --cache-size 1M -- \
-    hlsrun --host nodeA:3,nodeB:2 ./app
+"$TESTS/two-nodes" --shell hlsprof record --share --cache-size 1M --latency \
+    --counters sde:::HLS::COLLECTIVE_BYTES,sde:::HLS::WAIT_TIME -- hlsrun --host nodeA:3,nodeB:2 ./app
 expect_equal 'nodeA:0:3:1 nodeB:3:2:1' "$(query 'SELECT host, first_rank, ranks, complete FROM nodes')"
 expect_equal "everywhere:$((3 * 4 << 20)) app.c:$(line_of heap app.c):$((3 * 2 << 20))" \
     "$(query 'SELECT name, saved FROM sharing JOIN objects ON id = object ORDER BY saved DESC')"
 expect_near 2 $((5 * 4 * 16384)) "$(misses_of everywhere)" misses
+expect_equal '0:2 3:2' "$(query 'SELECT node, count(DISTINCT counter) FROM readings GROUP BY node')"
 hlsprof report run.db >text
 expect_match '^5 ranks on 2 nodes' text
 

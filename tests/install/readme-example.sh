@@ -44,3 +44,11 @@ for command in "$HOME"/hls/bin/*; do
     expect_match SYNOPSIS page
     expect_equal '' "$(cat err)"
 done
+
+block sh 3 | sed 's/ --counters default//' >commands # Counters need a permission.
+expect_status 0 bash -e commands
+expect_match '"pragma":"#pragma hls node\(table\)"' run.html
+hlsprof counters >listed
+expect_match 'sde:::HLS::' listed
+ldd "$HOME"/hls/lib/hls/kernels* >libraries
+expect_no_match "$SOURCE|clone|not found" libraries

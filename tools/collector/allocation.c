@@ -2,6 +2,7 @@
 // Follows the blocks that the program and its copied libraries allocate. These functions stand
 // before the process's allocator, whichever that is, so they see the blocks of HLS heaps too.
 #include "include/hls.h"
+#include "tools/collector/layout.h"
 #include "tools/collector/log.h"
 #include "tools/collector/replacements.h"
 #include "tools/collector/share.h"
@@ -19,7 +20,7 @@ static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *re
         struct ledger *ledger = ledger_for((uintptr_t)start);
         pthread_mutex_lock(&ledger->lock);
         struct object *object = object_for(ledger, RAW_HEAP, site, NULL);
-        if (request.cache || !object->record->is_temporary)
+        if (request.cache || request.latency || !object->record->is_temporary)
             clear_block(ledger, add_block(ledger, object, (uintptr_t)start, size), defined);
         pthread_mutex_unlock(&ledger->lock);
     }
@@ -37,6 +38,7 @@ static void disown(const void *start, bool keeps_contents) {
     if (block && block->is_live) {
         if (!keeps_contents && block->start == (uintptr_t)start)
             compare_before_free(ledger, block);
+        record_residence(ledger, block);
         release_block(block);
     }
     pthread_mutex_unlock(&ledger->lock);

@@ -1,15 +1,35 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The part of `hlsprof record` that runs inside the job. raw.h says what it leaves behind.
+#include "runtime/job/job.h"
 #include "runtime/record/record.h"
 #include "tools/collector/caches.h"
+#include "tools/collector/domains.h"
+#include "tools/collector/layout.h"
 #include "tools/collector/log.h"
 #include "tools/collector/misses.h"
+#include "tools/collector/probe.h"
 #include "tools/collector/replacements.h"
+#include "tools/collector/sampling.h"
 #include "tools/collector/share.h"
+#include "tools/collector/timeline.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static void start_latency(void) {
+    find_domains();
+    const char *failure = start_sampling();
+    if (!failure)
+        return;
+    if (*request.sample_event)
+        hls_stop(EXIT_FAILURE, "cannot sample %s: %s", request.sample_event, failure);
+    append_note("a probe thread estimated the latency, since loads could not be sampled: %s",
+                failure);
+    node->is_probed = true;
+    start_probe();
+}
 
 static void start(const char *folder) {
     if (!open_log(folder)) {
@@ -24,6 +44,12 @@ static void start(const char *folder) {
         start_caches();
         start_misses();
     }
+    record_machine();
+    if (request.latency)
+        start_latency();
+    if (*request.counters) // Last, so that the above is not counted.
+        start_timeline();
+    node->has_begun = true;
 }
 
 static void *look_up(const struct replacement *list, const char *name) {
@@ -33,6 +59,8 @@ static void *look_up(const struct replacement *list, const char *name) {
 }
 
 static void *replacement_for(const char *name) {
+    if (!follows_objects())
+        return NULL;
     return look_up(allocation_replacements, name)
                ?: (request.cache ? look_up(access_replacements, name) : NULL);
 }
@@ -43,8 +71,14 @@ static void collective(const char *call) {
 }
 
 static void finish(void) {
+    if (*request.counters)
+        stop_timeline();
+    if (request.latency)
+        (node->is_probed ? stop_probe : stop_sampling)();
     if (request.share)
         compare_at_exit();
+    if (follows_objects())
+        record_last_residences();
     node->is_complete = true;
 }
 

@@ -47,9 +47,13 @@ struct ledger *ledger_at(int index) {
     return ledgers[index];
 }
 
-struct ledger *ledger_for(uintptr_t address) {
+struct ledger *ledger_holding(uintptr_t address, int index) {
     bool is_shared = hls_is_shared((void *)address) && hls_sharer_count((void *)address) > 1;
-    return ledgers[is_shared ? hls_job->node_size : hls_current_index()];
+    return ledgers[is_shared ? hls_job->node_size : index];
+}
+
+struct ledger *ledger_for(uintptr_t address) {
+    return ledger_holding(address, hls_current_index());
 }
 
 bool enter(void) {

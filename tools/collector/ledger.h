@@ -7,6 +7,7 @@
 #include "tools/collector/stacks.h"
 
 #include <pthread.h>
+#include <search.h>
 
 enum {
     PAGE = 4096,
@@ -66,7 +67,8 @@ void start_ledgers(void);
 // `index` is that of a rank, or the number of ranks for the node's ledger.
 struct ledger *ledger_at(int index);
 
-// The node's if several ranks share the address, and else the calling rank's.
+// The node's if several ranks share the address, and else that of rank `index`, or of the caller.
+struct ledger *ledger_holding(uintptr_t address, int index);
 struct ledger *ledger_for(uintptr_t address);
 
 // Brackets all that the collector does on a thread of the program, which keeps its errno and its
@@ -94,3 +96,9 @@ struct block *block_at(const struct ledger *ledger, uintptr_t address);
 
 // The least shift that cuts `size` bytes into no more than RAW_SLICES slices of whole pages.
 unsigned slice_shift(size_t size);
+
+// The block of a node of the tree, if it is live and twalk_r is passing it in order.
+static inline const struct block *visited_block(const void *tree_node, VISIT visit) {
+    const struct block *block = *(struct block *const *)tree_node;
+    return (visit == postorder || visit == leaf) && block->is_live ? block : NULL;
+}

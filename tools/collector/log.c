@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -82,4 +84,13 @@ void *append_record(enum raw_type type, const void *record, size_t size, const c
     header->type = type; // Last, so that a reader finds no half of a record.
     pthread_mutex_unlock(&lock);
     return header + 1;
+}
+
+void append_note(const char *format, ...) {
+    char text[LONGEST_TEXT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    append_record(RAW_NOTE, "", 0, text);
 }

@@ -15,3 +15,11 @@ bool open_log(const char *folder);
 // Appends a record, and after it `text` unless that is NULL. Returns its place in the file, where
 // it can be changed for as long as the job runs.
 void *append_record(enum raw_type type, const void *record, size_t size, const char *text);
+
+// Leaves a line for the reader of the report.
+void append_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Whether anything was asked for that goes by object.
+static inline bool follows_objects(void) {
+    return request.share || request.cache || request.latency;
+}

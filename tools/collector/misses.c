@@ -3,10 +3,9 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/record/views.h"
-#include "runtime/storage/shared.h"
-#include "tools/collector/ledger.h"
 #include "tools/collector/log.h"
+#include "tools/collector/owners.h"
+#include "tools/collector/samples.h"
 #include "tools/collector/streams.h"
 
 #include <string.h>
@@ -17,35 +16,6 @@ static _Atomic bool has_region;
 
 void start_misses(void) {
     region_depths = hls_allocate(hls_job->node_size, sizeof *region_depths);
-}
-
-static const struct block *add_variable(struct ledger *ledger, uintptr_t address) {
-    struct hls_variable_view variable;
-    if (!hls_view_variable((void *)address, &variable))
-        return NULL;
-    const struct module *module = module_named(variable.descriptor.module);
-    struct site site = {.key = mix(module->identity, variable.descriptor.offset),
-                        .stack = {{frame_in(module, variable.descriptor.offset)}}};
-    return add_block(ledger, object_for(ledger, RAW_GLOBAL, &site, variable.name), variable.start,
-                     variable.size);
-}
-
-static const struct block *live_block_at(const struct ledger *ledger, uintptr_t address) {
-    const struct block *block = block_at(ledger, address);
-    return block && block->is_live ? block : NULL;
-}
-
-// Variables enter the ledger when they are first missed.
-static const struct block *find_block(struct ledger *ledger, uintptr_t address) {
-    const struct block *block = live_block_at(ledger, address);
-    struct hls_place place;
-    if (!block && hls_is_shared((void *)address))
-        return add_variable(ledger, address);
-    if (!block && hls_place_of((void *)address, &place)) {
-        add_globals(ledger);
-        return live_block_at(ledger, address);
-    }
-    return block;
 }
 
 static void add_miss(struct raw_misses *misses, bool is_store) {
@@ -75,7 +45,7 @@ static struct raw_misses *slice_at(const struct block *block, uintptr_t address)
     return &record->slices[(address - block->start) >> record->shift];
 }
 
-static void charge(struct ledger *ledger, uintptr_t address, bool is_store) {
+static void charge(struct ledger *ledger, uintptr_t address, bool is_store, uintptr_t code) {
     const struct block *block = find_block(ledger, address);
     struct object *object;
     if (block) {
@@ -91,19 +61,21 @@ static void charge(struct ledger *ledger, uintptr_t address, bool is_store) {
     add_miss(&record->misses, is_store);
     if (continues_stream(address))
         record->streamed_misses += node->sets_per_sample;
+    if (node->is_probed && !is_store)
+        sample_miss(record->key, code, address);
 }
 
 static bool is_counting(void) {
     return !has_region || region_depths[hls_current_index()] > 0;
 }
 
-void count_miss(uintptr_t address, bool is_store) {
+void count_miss(uintptr_t address, bool is_store, uintptr_t code) {
     if (!is_counting() || !enter())
         return;
     struct ledger *ledger = ledger_for(address);
     pthread_mutex_lock(&ledger->lock);
     if (is_counting()) // The first region may have begun meanwhile.
-        charge(ledger, address, is_store);
+        charge(ledger, address, is_store, code);
     pthread_mutex_unlock(&ledger->lock);
     leave();
 }

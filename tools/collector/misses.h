@@ -8,7 +8,8 @@
 void start_misses(void);
 
 // Counts a miss of the calling rank, unless that is outside the program's marked regions.
-void count_miss(uintptr_t address, bool is_store);
+// `code` is in the function that made the access.
+void count_miss(uintptr_t address, bool is_store, uintptr_t code);
 
 // hls_profile_start and hls_profile_stop.
 void start_region(void);

@@ -8,4 +8,4 @@ $(BUILD)/obj/tools/collector/digest.o: MODULE_FLAGS = -ftree-vectorize
 
 $(COLLECTOR): $(call objects,$(wildcard tools/collector/*.c)) $(LIBHLS)
 	$(call say,LINK)
-	$(Q)$(LINK_LIBRARY) -Wl,-rpath,'$$ORIGIN/..' $^ -lelf -lhwloc -lxxhash
+	$(Q)$(LINK_LIBRARY) -Wl,-rpath,'$$ORIGIN:$$ORIGIN/..' $^ -lelf -lhwloc -lnuma -lxxhash

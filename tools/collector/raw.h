@@ -15,7 +15,7 @@
 #define RAW_NODE_FILE "node-" // And the node's first rank.
 
 enum {
-    RAW_VERSION = 2,
+    RAW_VERSION = 3,
     RAW_FRAMES = 12,
     RAW_SLICES = 64,
     RAW_HOLDERS = 8,
@@ -31,7 +31,11 @@ struct raw_request {
     bool share;
     bool cache;
     bool all_sets;
-    uint64_t cache_size; // Or 0 for the machine's.
+    bool latency;
+    uint64_t cache_size;    // Or 0 for the machine's.
+    uint64_t sample_period; // Or 0 for the usual one.
+    char sample_event[256]; // Or "" for the processor's own.
+    char counters[8192];    // With commas between.
 };
 
 enum raw_type {
@@ -44,6 +48,14 @@ enum raw_type {
     RAW_PARTS,
     RAW_CACHE,
     RAW_SLICE_MISSES,
+    RAW_NOTE,
+    RAW_SEAT,
+    RAW_MEMORY,
+    RAW_RESIDENCE,
+    RAW_COUNTER,
+    RAW_READING,
+    RAW_SAMPLES,
+    RAW_PROBE,
     RAW_TYPES
 };
 
@@ -58,10 +70,12 @@ struct raw_node {
     int32_t ranks;
     int32_t job_ranks;
     uint32_t sets_per_sample; // Of the simulated caches.
+    bool has_begun;           // All that was asked for is being measured.
     bool is_complete;
     bool is_instrumented; // Code from `hlscc --profile` has run.
     bool has_region;      // A rank has called hls_profile_start.
     bool has_cut_stacks;  // A rank has come to RAW_MOST_STACKS.
+    bool is_probed;       // Latency was asked for, and loads cannot be sampled.
     char host[65];
 };
 
@@ -159,4 +173,72 @@ struct raw_slice_misses {
     uint32_t shift;
     uint64_t largest_block;
     struct raw_misses slices[RAW_SLICES];
+};
+
+// A RAW_NOTE is only its text.
+
+// The numbers of the instances that a rank belongs to.
+struct raw_seat {
+    int32_t rank;
+    int32_t numa;
+    int32_t cache;
+    int32_t core;
+};
+
+struct raw_memory {
+    uint64_t size;
+    int32_t number;
+    int32_t numa; // The instance to which it is local, or -1.
+    char kind[];
+};
+
+// About so many bytes of a block were on that memory node.
+struct raw_residence {
+    uint64_t key;
+    uint64_t bytes;
+    int32_t memory;
+    int32_t first_rank; // Of those that have the block.
+    char scope[];       // Empty for private data.
+};
+
+struct raw_counter {
+    int32_t number;
+    bool is_level;
+    char component[32];
+    char unit[32];
+    char name[];
+};
+
+struct raw_reading {
+    double seconds; // Since 1970, so that the nodes have one axis.
+    double value;
+    int64_t number;
+};
+
+enum raw_source {
+    RAW_LOCAL, // Memory, like the next.
+    RAW_REMOTE,
+    RAW_ELSEWHERE,
+    RAW_SOURCES
+};
+
+// The samples that one instruction took from one object, in one NUMA domain, and alike otherwise.
+struct raw_samples {
+    struct raw_sample_class {
+        uint64_t key;
+        uint64_t frame;
+        int32_t domain;
+        uint8_t source;
+        bool is_plain; // It hit the TLB, and was not locked.
+        bool is_timed;
+        bool is_idle; // Of the collector's own loads before the job. It has no key.
+    } class;
+    uint64_t count;
+    uint64_t latency; // Their sum.
+    uint64_t loads;   // That they stand for.
+};
+
+struct raw_probe {
+    double seconds; // As in raw_reading, or 0 before the job.
+    double nanoseconds;
 };

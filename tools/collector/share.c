@@ -75,12 +75,6 @@ static void digest_for_last_time(const struct reading *reading, const struct blo
     append_record(RAW_PARTS, &parts, sizeof parts, NULL);
 }
 
-// The block of a node of the tree, if it is live and twalk_r is passing it in order.
-static const struct block *visited_block(const void *tree_node, VISIT visit) {
-    const struct block *block = *(struct block *const *)tree_node;
-    return (visit == postorder || visit == leaf) && block->is_live ? block : NULL;
-}
-
 static void digest_live_block(const void *tree_node, VISIT visit, void *context) {
     const struct check *check = context;
     const struct block *block = visited_block(tree_node, visit);

@@ -7,8 +7,13 @@ enum {
 };
 
 int advise_command(int argc, char **argv);
+int counters_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int report_command(int argc, char **argv);
+int validate_command(int argc, char **argv);
+
+// Starts PAPI in this process, to try events.
+const struct events *start_events(void);
 
 // Prints the help of all commands, and exits.
 _Noreturn void show_help(void);

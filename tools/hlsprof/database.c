@@ -57,8 +57,25 @@ static sqlite3 *open_or_refuse(const char *path, const char *remedy) {
     return run;
 }
 
+// An older file lacks some tables, and gets empty ones in their place.
+static void add_missing_tables(sqlite3 *run) {
+    sqlite3 *blank;
+    sqlite3_open(":memory:", &blank);
+    execute(blank, schema);
+    sqlite3_stmt *table = prepare(blank, "SELECT name, replace(sql, 'CREATE', 'CREATE TEMP') "
+                                         "FROM sqlite_schema WHERE type = 'table'");
+    while (next_row(table))
+        if (sqlite3_table_column_metadata(run, "main", text_at(table, 0), NULL, NULL, NULL, NULL,
+                                          NULL, NULL) != SQLITE_OK)
+            execute(run, text_at(table, 1));
+    close_run(blank);
+}
+
 sqlite3 *open_run(const char *path) {
-    return open_or_refuse(path, "make one with 'hlsprof record'");
+    sqlite3 *run = open_or_refuse(path, "make one with 'hlsprof record'");
+    select_number(run, "SELECT count(*) FROM run, objects"); // No file lacks these, unless damaged.
+    add_missing_tables(run);
+    return run;
 }
 
 sqlite3 *open_run_to_replace(const char *path) {

@@ -25,6 +25,37 @@ SELECT json_object(
         SELECT json_group_array(json_object(
             'id', id, 'collective', collective, 'call', call, 'stack', json(frames)))
         FROM phases LEFT JOIN stacks USING (stack)),
+    'seats', (
+        SELECT json_group_array(json_object('rank', rank, 'numa', numa, 'cache', cache, 'core', core))
+        FROM seats),
+    'memories', (
+        SELECT json_group_array(json_object('memory', memory, 'size', size, 'kind', kind, 'numa', numa))
+        FROM memories),
+    'residence', (
+        SELECT json_group_array(json_object(
+            'object', object, 'first_rank', first_rank, 'scope', scope, 'memory', memory,
+            'bytes', bytes))
+        FROM residence),
+    'counters', (
+        SELECT json_group_array(json_object(
+            'name', name, 'component', component, 'unit', unit,
+            'is_level', json(iif(is_level, 'true', 'false')), 'total', total,
+            'timeline', (SELECT json_group_array(json_array(round(seconds, 4), value))
+                         FROM timeline WHERE counter = id)))
+        FROM counters JOIN totals ON counter = id),
+    'probes', (
+        SELECT json_group_array(json_object(
+            'node', node, 'idle', idle, 'busy', busy, 'relative', relative))
+        FROM machine_latency),
+    'thresholds', (
+        SELECT json_object('least_samples', least_samples, 'high_latency', high_latency,
+                           'high_imbalance', high_imbalance)
+        FROM thresholds),
+    'contention', (
+        SELECT json_group_array(json_object(
+            'function', function, 'object', object, 'samples', samples, 'relative', relative,
+            'imbalance', imbalance, 'verdict', verdict, 'remedy', remedy, 'line', line))
+        FROM remedies),
     'objects', (
         SELECT json_group_array(json_object(
             'id', id, 'kind', kind, 'name', name, 'placement', placement, 'file', file,

@@ -18,10 +18,17 @@ static const struct command {
      "  --share             find the objects that are equal on all ranks (the default)\n"
      "  --cache             count cache misses per object; build with 'hlscc --profile'\n"
      "  --cache-size BYTES  the same, with a last cache of this size\n"
-     "  --all-sets          the same, simulating all sets instead of one in 16\n"},
+     "  --all-sets          the same, simulating all sets instead of one in 16\n"
+     "  --counters EVENTS   read these PAPI events over time; separate them with commas,\n"
+     "                      and say 'default' for faults, processor time, and HLS's own\n"
+     "  --latency           look for contention for memory\n"
+     "  --sample-event NAME the same, sampling this event of libpfm4\n"
+     "  --sample-period N   the same, sampling every Nth event\n"
+     "hlsprof record --import PERF.data [--idle-latency LOCAL[,REMOTE]] [-o RUN.db]\n"
+     "  Takes the samples of 'perf mem record' instead of running a job.\n"},
     {"report", report_command,
-     "hlsprof report RUN.db [--json]\n"
-     "  Prints what a recorded run shows.\n"},
+     "hlsprof report RUN.db [--json] [--html FILE]\n"
+     "  Prints what a recorded run shows, or writes it as a web page.\n"},
     {"advise", advise_command,
      "hlsprof advise [OPTION...] RUN.db\n"
      "hlsprof advise [OPTION...] --static [-n RANKS] PROGRAM [LIBRARY...]\n"
@@ -30,6 +37,14 @@ static const struct command {
      "  --memory FILE       use these memories, in lines of name,load_latency,store_latency,size\n"
      "  --topology FILE     use the machine of this hwloc XML file or synthetic description\n"
      "  -n RANKS            count the copies of so many ranks on a node\n"},
+    {"counters", counters_command,
+     "hlsprof counters\n"
+     "  Lists the events that --counters can read here, and says why it cannot read others.\n"},
+    {"validate", validate_command,
+     "hlsprof validate [-n RANKS] [--cache-size BYTES] [--counters EVENTS]\n"
+     "  Compares the known memory traffic of some kernels with what is observed.\n"
+     "  --cache-size BYTES  take the last cache to be of this size\n"
+     "  --counters EVENTS   also try these, whose sum must count the lines read and written\n"},
 };
 
 static const struct command *const end_of_commands = commands + sizeof commands / sizeof *commands;

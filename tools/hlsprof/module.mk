@@ -5,8 +5,8 @@ HLSPROF_OBJECTS := $(call objects,$(wildcard tools/hlsprof/*.c tools/hlsprof/*/*
 TOOL_PRODUCTS += $(HLSPROF)
 
 # The compiler does not list the files that EMBED takes in.
-$(HLSPROF_OBJECTS): $(wildcard tools/hlsprof/*.sql tools/hlsprof/record/*.sql)
+$(HLSPROF_OBJECTS): $(wildcard $(addprefix tools/hlsprof/,*.sql */*.sql page/*.js page/*.css))
 
 $(HLSPROF): $(HLSPROF_OBJECTS) $(TOOL_LIBRARY)
 	$(call say,LINK)
-	$(Q)$(LINK) $^ $(TOOL_LIBRARIES) -lsqlite3 -ldw -lelf -lstdc++
+	$(Q)$(LINK) -Wl,-rpath,'$$ORIGIN/../lib/hls' $^ $(TOOL_LIBRARIES) -lsqlite3 -ldw -lelf -lstdc++

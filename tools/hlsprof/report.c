@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+EMBED(analysis, "tools/hlsprof/analysis.sql");
 EMBED(json_query, "tools/hlsprof/json.sql");
 
 static const struct section {
@@ -19,6 +20,8 @@ static const struct section {
 } sections[] = {
     {"share", "What to share", report_sharing},
     {"cache", "Last-level cache misses", report_misses},
+    {"latency", "Contention for memory", report_contention},
+    {"counters", "Counters", report_counters},
 };
 
 void print_line(const char *format, ...) {
@@ -49,6 +52,8 @@ static void print_heading(sqlite3 *run) {
                                      "  status, partial FROM run");
     while (next_row(row)) {
         print_line("%s", text_at(row, 0));
+        if (number_at(row, 1) == 0) // It was imported.
+            continue;
         print_line("%s rank%s on %s node%s, %.1f s, exit status %s", text_at(row, 1),
                    number_at(row, 1) == 1 ? "" : "s", text_at(row, 2),
                    number_at(row, 2) == 1 ? "" : "s", sqlite3_column_double(row, 3),
@@ -72,27 +77,41 @@ static void print_text(sqlite3 *run) {
     }
 }
 
-static void print_json(sqlite3 *run) {
-    for (sqlite3_stmt *row = prepare(run, json_query); next_row(row);)
-        puts(text_at(row, 0));
+static void write_json(sqlite3 *run, const char *page, bool prints) {
+    for (sqlite3_stmt *row = prepare(run, json_query); next_row(row);) {
+        if (page)
+            write_page(page, text_at(row, 0));
+        if (prints)
+            puts(text_at(row, 0));
+    }
 }
 
 int report_command(int argc, char **argv) {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'}, {"help", no_argument, NULL, 'h'}, {0}};
-    void (*print)(sqlite3 *) = print_text;
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+                                            {"html", required_argument, NULL, 'H'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    bool wants_json = false;
+    const char *page = NULL;
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == 'j')
-            print = print_json;
+            wants_json = true;
+        else if (option == 'H')
+            page = optarg;
         else if (option == 'h')
             show_help();
         else
             refuse_option(option, argv);
     }
     if (argc - optind != 1)
-        errx(USAGE_STATUS, "report takes one recorded run, as in 'hlsprof report run.db'");
+        errx(USAGE_STATUS, "report takes one recorded run, as in 'hlsprof report run.db%s'",
+             page ? " --html run.html" : "");
     sqlite3 *run = open_run(argv[optind]);
-    print(run);
+    execute(run, analysis);
+    if (page || wants_json)
+        write_json(run, page, wants_json);
+    else
+        print_text(run);
     close_run(run);
     return EXIT_SUCCESS;
 }

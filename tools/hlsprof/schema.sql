@@ -127,3 +127,74 @@ CREATE TABLE equal_parts (
     stop INTEGER NOT NULL,
     PRIMARY KEY (object, start)
 ) WITHOUT ROWID;
+
+CREATE TABLE seats (
+    -- The ranks of the first node, each with the numbers of its instances of three scopes.
+    rank INTEGER PRIMARY KEY,
+    numa INTEGER NOT NULL,
+    cache INTEGER NOT NULL,   -- The last one.
+    core INTEGER NOT NULL
+);
+
+CREATE TABLE memories (
+    -- The memory nodes of the first node.
+    memory INTEGER PRIMARY KEY, -- As the kernel numbers them.
+    size INTEGER NOT NULL,
+    kind TEXT,
+    numa INTEGER              -- The instance to which it is local, if that has a rank.
+);
+
+CREATE TABLE residence (
+    -- Where the blocks of 128 KiB or more were on the first node when they were freed or the job
+    -- ended. Estimated from 64 pages of each of an object's first 256 blocks.
+    object INTEGER NOT NULL REFERENCES objects,
+    first_rank INTEGER NOT NULL, -- Of those that have this copy.
+    scope TEXT,               -- NULL for private data.
+    memory INTEGER NOT NULL,
+    bytes INTEGER NOT NULL
+);
+
+CREATE TABLE counters (
+    -- With --counters: the PAPI events.
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    component TEXT NOT NULL,
+    unit TEXT NOT NULL,
+    is_level INTEGER NOT NULL -- 1 for a state, such as power; 0 for a sum since the start.
+);
+
+CREATE TABLE readings (
+    counter INTEGER NOT NULL REFERENCES counters,
+    node INTEGER NOT NULL REFERENCES nodes,
+    seconds REAL NOT NULL,    -- Since the first reading or probe of the job.
+    value REAL NOT NULL,
+    PRIMARY KEY (counter, node, seconds)
+) WITHOUT ROWID;
+
+CREATE TABLE samples (
+    -- With --latency: sampled accesses. Those that are alike may share a row.
+    function TEXT NOT NULL,
+    object INTEGER NOT NULL REFERENCES objects,
+    node INTEGER NOT NULL REFERENCES nodes,
+    domain INTEGER NOT NULL,  -- The NUMA domain of the processor.
+    source TEXT NOT NULL CHECK (source IN ('local', 'remote', 'other')), -- Two are DRAM loads.
+    is_plain INTEGER NOT NULL, -- 1 if they hit the TLB and were not locked.
+    count INTEGER NOT NULL,
+    latency INTEGER,          -- Their sum, in the processor's unit; NULL for simulated misses.
+    events INTEGER NOT NULL   -- That they stand for.
+);
+
+CREATE TABLE idle_latencies (
+    -- Of one load, in the unit of `samples`.
+    node INTEGER NOT NULL REFERENCES nodes,
+    source TEXT NOT NULL,
+    latency REAL NOT NULL,
+    PRIMARY KEY (node, source)
+);
+
+CREATE TABLE probes (
+    -- With --latency where loads cannot be sampled: the time of one load from memory.
+    node INTEGER NOT NULL REFERENCES nodes,
+    seconds REAL,             -- As in `readings`, or NULL before the job.
+    nanoseconds REAL NOT NULL
+);

@@ -14,6 +14,7 @@ FROM (SELECT key, kind, max(size / copies) AS size, max((blocks + copies - 1) / 
       FROM raw_objects GROUP BY key, node)
 GROUP BY key
 HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder)
+    OR key IN (SELECT key FROM raw_samples WHERE NOT is_idle)
 ORDER BY max(size) DESC, frames;
 
 -- The checks that all ranks came to.
@@ -22,13 +23,15 @@ INSERT INTO checks
 SELECT NULL, number, min(rank), call, frames FROM raw_phases
 GROUP BY number HAVING count(*) = (SELECT sum(ranks) FROM nodes) ORDER BY number;
 
--- An object's stack has its id, and those of the checks follow.
+-- An object's stack has its id, and those of the checks follow. A sample has none.
 CREATE TEMP TABLE wanted_frames AS
 SELECT chosen.id AS stack, call.key AS position, call.value AS frame
 FROM chosen, json_each(frames) AS call WHERE kind IN ('heap', 'stack')
 UNION ALL
 SELECT (SELECT count(*) FROM chosen) + checks.id, call.key, call.value
-FROM checks, json_each(frames) AS call;
+FROM checks, json_each(frames) AS call
+UNION ALL
+SELECT DISTINCT NULL, 0, frame FROM raw_samples WHERE frame != 0;
 
 CREATE TEMP VIEW wanted_globals AS
 SELECT id, frames ->> 0 AS frame FROM chosen WHERE kind = 'global';

@@ -22,15 +22,16 @@ struct import {
     int64_t module_ids[MOST_MODULES]; // By the node's numbers.
 };
 
+static uint64_t frame_in_job(const struct import *import, uint64_t frame) {
+    uint64_t number = frame >> RAW_OFFSET_BITS;
+    return import->module_ids[number] << RAW_OFFSET_BITS | (frame - (number << RAW_OFFSET_BITS));
+}
+
 static const char *frames_as_json(const struct import *import, const struct raw_stack *stack,
                                   char text[FRAMES_TEXT]) {
     char *end = stpcpy(text, "[");
-    for (int i = 0; i < RAW_FRAMES && stack->frames[i]; i++) {
-        uint64_t number = stack->frames[i] >> RAW_OFFSET_BITS;
-        uint64_t offset = stack->frames[i] - (number << RAW_OFFSET_BITS);
-        end += sprintf(end, "%s%" PRIu64, i ? "," : "",
-                       import->module_ids[number] << RAW_OFFSET_BITS | offset);
-    }
+    for (int i = 0; i < RAW_FRAMES && stack->frames[i]; i++)
+        end += sprintf(end, "%s%" PRIu64, i ? "," : "", frame_in_job(import, stack->frames[i]));
     stpcpy(end, "]");
     return text;
 }
@@ -39,9 +40,9 @@ static void import_node(struct import *import, sqlite3_stmt *insert, const void 
     const struct raw_node *node = record;
     import->node = node->first_rank;
     import->module_count = 0;
-    next_row(with(insert, "iisiiiiii", node->first_rank, node->ranks, node->host, node->is_complete,
-                  node->job_ranks, node->sets_per_sample, node->is_instrumented, node->has_region,
-                  node->has_cut_stacks));
+    next_row(with(insert, "iisiiiiiii", node->first_rank, node->ranks, node->host,
+                  node->is_complete, node->job_ranks, node->sets_per_sample, node->is_instrumented,
+                  node->has_region, node->has_cut_stacks, node->has_begun));
 }
 
 static void import_module(struct import *import, sqlite3_stmt *insert, const void *record) {
@@ -108,13 +109,63 @@ static void import_slices(struct import *import, sqlite3_stmt *insert, const voi
     }
 }
 
+static void import_note(struct import *import, sqlite3_stmt *insert, const void *record) {
+    (void)import;
+    next_row(with(insert, "s", record));
+}
+
+static void import_seat(struct import *import, sqlite3_stmt *insert, const void *record) {
+    (void)import;
+    const struct raw_seat *seat = record;
+    next_row(with(insert, "iiii", seat->rank, seat->numa, seat->cache, seat->core));
+}
+
+static void import_memory(struct import *import, sqlite3_stmt *insert, const void *record) {
+    (void)import;
+    const struct raw_memory *memory = record;
+    next_row(with(insert, "ilsi", memory->number, memory->size, memory->kind, memory->numa));
+}
+
+static void import_residence(struct import *import, sqlite3_stmt *insert, const void *record) {
+    (void)import;
+    const struct raw_residence *part = record;
+    next_row(
+        with(insert, "lisil", part->key, part->first_rank, part->scope, part->memory, part->bytes));
+}
+
+static void import_counter(struct import *import, sqlite3_stmt *insert, const void *record) {
+    (void)import;
+    const struct raw_counter *counter = record;
+    next_row(with(insert, "isssi", counter->number, counter->name, counter->component,
+                  counter->unit, counter->is_level));
+}
+
+static void import_reading(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_reading *reading = record;
+    next_row(with(insert, "lidd", reading->number, import->node, reading->seconds, reading->value));
+}
+
+static void import_samples(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_samples *samples = record;
+    const struct raw_sample_class *class = &samples->class;
+    next_row(with(insert, "lliisiilill", class->key,
+                  class->frame ? frame_in_job(import, class->frame) : 0, import->node,
+                  class->domain, source_name(class->source), class->is_plain, class->is_idle,
+                  samples->count, class->is_timed, samples->latency, samples->loads));
+}
+
+static void import_probe(struct import *import, sqlite3_stmt *insert, const void *record) {
+    const struct raw_probe *probe = record;
+    next_row(with(insert, "idd", import->node, probe->seconds, probe->nanoseconds));
+}
+
 static const struct {
     size_t size;
     void (*import)(struct import *import, sqlite3_stmt *insert, const void *record);
     const char *insert;
 } types[RAW_TYPES] = {
     [RAW_NODE] = {sizeof(struct raw_node), import_node,
-                  "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+                  "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     [RAW_MODULE] = {sizeof(struct raw_module), import_module,
                     "INSERT INTO raw_modules VALUES (NULL, ?, ?, ?) "
                     "ON CONFLICT DO UPDATE SET path = path RETURNING id"},
@@ -132,6 +183,21 @@ static const struct {
                    "INSERT INTO caches VALUES (?, ?, ?, ?, ?)"},
     [RAW_SLICE_MISSES] = {sizeof(struct raw_slice_misses), import_slices,
                           "INSERT INTO raw_slices VALUES (?, ?, ?, ?, ?, ?, ?)"},
+    [RAW_NOTE] = {0, import_note, "INSERT OR IGNORE INTO notes VALUES (?)"},
+    [RAW_SEAT] = {sizeof(struct raw_seat), import_seat, "INSERT INTO seats VALUES (?, ?, ?, ?)"},
+    [RAW_MEMORY] = {sizeof(struct raw_memory), import_memory,
+                    "INSERT INTO memories VALUES (?, ?, nullif(?, ''), nullif(?, -1))"},
+    [RAW_RESIDENCE] = {sizeof(struct raw_residence), import_residence,
+                       "INSERT INTO raw_residence VALUES (?, ?, nullif(?, ''), ?, ?)"},
+    [RAW_COUNTER] = {sizeof(struct raw_counter), import_counter,
+                     "INSERT OR IGNORE INTO counters VALUES (?, ?, ?, ?, ?)"},
+    [RAW_READING] = {sizeof(struct raw_reading), import_reading,
+                     "INSERT INTO raw_readings VALUES (?, ?, ?, ?)"},
+    [RAW_SAMPLES] = {sizeof(struct raw_samples), import_samples,
+                     "INSERT INTO raw_samples "
+                     "VALUES (?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?, NULL), ?)"},
+    [RAW_PROBE] = {sizeof(struct raw_probe), import_probe,
+                   "INSERT INTO probes VALUES (?, nullif(?, 0), ?)"},
 };
 
 // A program that crashed may have written over its records, so they are not trusted.

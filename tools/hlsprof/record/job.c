@@ -21,6 +21,11 @@ static void note_interruption(int number) {
     interruption = number;
 }
 
+void catch_interruptions(void) {
+    signal(SIGINT, note_interruption);
+    signal(SIGTERM, note_interruption);
+}
+
 void exit_if_interrupted(void) {
     if (interruption)
         errx(KILLED_STATUS + interruption, "interrupted, so the run was not written");
@@ -57,8 +62,7 @@ int run_job(char **command, const char *folder) {
     }
     while (sigtimedwait(&awaited, NULL, &(struct timespec){0}) > 0)
         continue; // These were still meant for the job.
-    signal(SIGINT, note_interruption);
-    signal(SIGTERM, note_interruption);
+    catch_interruptions();
     sigprocmask(SIG_SETMASK, &before, NULL);
     return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_STATUS + WTERMSIG(status);
 }

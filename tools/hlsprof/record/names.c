@@ -18,7 +18,7 @@ struct place {
     int line;
 };
 
-static char *demangle(const char *symbol) {
+char *demangle(const char *symbol) {
     const char *mark = strncmp(symbol, "__", 2) == 0 ? strstr(symbol, "_MOD_") : NULL;
     if (mark)
         symbol = mark + strlen("_MOD_"); // It is of a Fortran module.
@@ -118,11 +118,16 @@ static void note_missing_lines(sqlite3 *run, Dwfl_Module *module, const char *pa
                   "s", path));
 }
 
-// libdw's functions take the NULL that stands for a file which is gone.
-void look_up_names(sqlite3 *run) {
+Dwfl_Module *open_module(const char *path, Dwfl **session) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                              .section_address = dwfl_offline_section_address};
-    unsetenv("DEBUGINFOD_URLS"); // Or libdw would ask a server about each system library.
+    *session = dwfl_begin(&callbacks);
+    Dwfl_Module *module = dwfl_report_elf(*session, path, path, -1, 0, true);
+    dwfl_report_end(*session, NULL, NULL);
+    return module;
+}
+
+void look_up_names(sqlite3 *run) {
     sqlite3_create_function(run, "demangle", 1, SQLITE_UTF8, NULL, demangle_in_sql, NULL, NULL);
     sqlite3_stmt *insert =
         prepare(run, "INSERT INTO places VALUES (?, ?, ?, ?4, iif(?4 IS NULL, NULL, ?5), ?6)");
@@ -136,9 +141,8 @@ void look_up_names(sqlite3 *run) {
     while (next_row(modules)) {
         const char *path = text_at(modules, 1);
         int64_t id = number_at(modules, 0), base = id << RAW_OFFSET_BITS;
-        Dwfl *session = dwfl_begin(&callbacks);
-        Dwfl_Module *module = dwfl_report_elf(session, path, path, -1, 0, true);
-        dwfl_report_end(session, NULL, NULL);
+        Dwfl *session;
+        Dwfl_Module *module = open_module(path, &session);
         if (number_at(modules, 4))
             import_functions(run, module, base);
         for (with(frames, "l", id); next_row(frames);) {

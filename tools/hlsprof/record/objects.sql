@@ -4,7 +4,8 @@ INSERT INTO frames
 SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY position, depth) - 1,
        function, file, line, path, frame & ((1 << 48) - 1)
 FROM wanted_frames JOIN places USING (frame) JOIN raw_modules ON id = frame >> 48
-WHERE NOT (is_fortran AND function IS 'main' AND position + depth > 0); -- The compiler's own.
+WHERE stack IS NOT NULL
+  AND NOT (is_fortran AND function IS 'main' AND position + depth > 0); -- The compiler's own.
 
 -- The calls that a user would recognise: those with lines outside system headers or, failing that,
 -- those outside the language's library.
@@ -45,6 +46,10 @@ SELECT id, kind,
 FROM chosen
 LEFT JOIN declarations ON kind = 'global' AND frame = frames ->> 0
 LEFT JOIN own_frames AS first ON first.stack = id AND first.position = 1;
+
+INSERT INTO residence
+SELECT id, first_rank, scope, memory, sum(bytes) FROM raw_residence JOIN chosen USING (key)
+GROUP BY id, first_rank, scope, memory;
 
 DELETE FROM frames WHERE stack IN (SELECT id FROM chosen WHERE kind = 'stack');
 

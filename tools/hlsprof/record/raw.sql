@@ -3,7 +3,7 @@
 -- but with ids that hold for the whole job.
 CREATE TEMP TABLE raw_nodes (
     first_rank INTEGER PRIMARY KEY, ranks, host, complete, job_ranks, sets_per_sample,
-    is_instrumented, has_region, has_cut_stacks);
+    is_instrumented, has_region, has_cut_stacks, has_begun);
 CREATE TEMP TABLE raw_modules (id INTEGER PRIMARY KEY, identity UNIQUE, path, is_program);
 CREATE TEMP TABLE raw_objects (
     key INTEGER, node INTEGER, rank INTEGER, kind, is_shared, is_temporary, copies, size, blocks,
@@ -17,6 +17,10 @@ CREATE TEMP TABLE raw_digests (
 CREATE TEMP TABLE raw_parts (key INTEGER, node INTEGER, start, stop, bytes, plain, translated);
 CREATE TEMP TABLE raw_slices (
     key INTEGER, node INTEGER, shift, largest_block, start, loads, stores);
+CREATE TEMP TABLE raw_residence (key INTEGER, first_rank, scope, memory, bytes);
+CREATE TEMP TABLE raw_readings (counter, node, seconds, value);
+CREATE TEMP TABLE raw_samples (
+    key INTEGER, frame INTEGER, node, domain, source, is_plain, is_idle, count, latency, events);
 
 -- What libdw says. `depth` counts the calls that were inlined at a frame.
 CREATE TEMP TABLE places (

@@ -4,13 +4,12 @@
 #include "tools/hlsprof/record/record.h"
 
 #include "runtime/job/memory.h"
-#include "runtime/placement/file.h"
 #include "tools/hlsprof/commands.h"
+#include "tools/hlsprof/record/options.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <err.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,19 +22,13 @@ EMBED(choose_objects, "tools/hlsprof/record/choose.sql");
 EMBED(name_objects, "tools/hlsprof/record/objects.sql");
 EMBED(derive_sharing, "tools/hlsprof/record/share.sql");
 EMBED(derive_misses, "tools/hlsprof/record/cache.sql");
-
-#define LEAST_CACHE (1UL << 10)
-#define LARGEST_CACHE (16UL << 30)
+EMBED(derive_timeline, "tools/hlsprof/record/timeline.sql");
+EMBED(derive_latency, "tools/hlsprof/record/latency.sql");
+EMBED(derive_sampled_misses, "tools/hlsprof/record/sampled-misses.sql");
 
 enum {
     QUIET_SECONDS = 5,
     STEPS_PER_LOOK = 100000 // Of SQLite's machine, between looks at the clock.
-};
-
-struct options {
-    struct raw_request request;
-    const char *output;
-    char **command;
 };
 
 static char *scratch;
@@ -64,50 +57,6 @@ static void execute_step(sqlite3 *run, const char *script, char *step) {
     sqlite3_progress_handler(run, STEPS_PER_LOOK, show_progress_of_query, step);
     execute(run, script);
     sqlite3_progress_handler(run, 0, NULL, NULL);
-}
-
-static uint64_t parse_cache_size(const char *text) {
-    size_t size;
-    if (!hls_parse_size(text, &size) || size < LEAST_CACHE || size > LARGEST_CACHE)
-        errx(USAGE_STATUS, "--cache-size is '%s'; give a size from 1K to 16G, such as 32M", text);
-    return size;
-}
-
-static struct options parse_options(int argc, char **argv) {
-    static const struct option known[] = {
-        {"share", no_argument, NULL, 's'},
-        {"cache", no_argument, NULL, 'c'},
-        {"cache-size", required_argument, NULL, 'z'},
-        {"all-sets", no_argument, NULL, 'a'},
-        {"output", required_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
-    struct options options = {.request.version = RAW_VERSION, .output = "run.db"};
-    struct raw_request *request = &options.request;
-    for (int option; (option = getopt_long(argc, argv, "+:ho:", known, NULL)) != -1;) {
-        if (option == 's')
-            request->share = true;
-        else if (option == 'c')
-            request->cache = true;
-        else if (option == 'z')
-            request->cache_size = parse_cache_size(optarg);
-        else if (option == 'a')
-            request->all_sets = true;
-        else if (option == 'o')
-            options.output = optarg;
-        else if (option == 'h')
-            show_help();
-        else
-            refuse_option(option, argv);
-    }
-    if (optind == argc || !*options.output)
-        errx(USAGE_STATUS, "record needs a file and a command, as in 'hlsprof record -o run.db -- "
-                           "hlsrun -n 8 ./app'");
-    request->cache |= request->cache_size || request->all_sets;
-    request->share |= !request->cache;
-    options.command = argv + optind;
-    return options;
 }
 
 // Refuses any file but an empty one or a run.
@@ -170,9 +119,19 @@ static void describe_run(sqlite3 *run, char **command, double seconds, int statu
     sqlite3_free(text);
 }
 
-// Returns whether the run is partial.
-static bool merge(const struct options *options, const char *path, double seconds, int status) {
-    sqlite3 *run = create_run(path);
+// Or libdw and perf would ask a server about each system library. The job keeps the variable.
+static void forbid_downloads(void) {
+    unsetenv("DEBUGINFOD_URLS");
+}
+
+// Returns the job's status.
+static int record_job(sqlite3 *run, const struct options *options) {
+    const struct raw_request *request = &options->request;
+    double start = seconds_now();
+    int status = run_job(options->command, scratch);
+    last_heard = seconds_now();
+    double seconds = last_heard - start;
+    forbid_downloads();
     execute(run, raw_tables);
     import_nodes(run, scratch);
     if (select_number(run, "SELECT count(*) FROM raw_nodes") == 0)
@@ -180,20 +139,22 @@ static bool merge(const struct options *options, const char *path, double second
              "%s started no ranks, so %s was not written; record a command "
              "that runs hlsrun or a program from hlscc",
              options->command[0], options->output);
+    if (select_number(run, "SELECT NOT max(has_begun) FROM raw_nodes"))
+        errx(status ?: EXIT_FAILURE, "the recording could not begin, so %s was not written",
+             options->output);
     describe_run(run, options->command, seconds, status);
     execute_step(run, choose_objects, "merging the ranks");
     look_up_names(run);
     execute_step(run, name_objects, "naming the objects");
-    if (options->request.share)
+    if (request->share)
         execute_step(run, derive_sharing, "comparing the ranks");
-    if (options->request.cache)
+    if (request->cache)
         execute_step(run, derive_misses, "adding up the misses");
-    execute(run, "COMMIT");
-    for (sqlite3_stmt *note = prepare(run, "SELECT text FROM notes"); next_row(note);)
-        warnx("%s", text_at(note, 0));
-    bool is_partial = select_number(run, "SELECT partial FROM run");
-    close_run(run);
-    return is_partial;
+    if (request->latency || *request->counters)
+        execute_step(run, derive_timeline, "ordering the readings");
+    if (request->latency)
+        execute_step(run, derive_latency, "adding up the samples");
+    return status;
 }
 
 int record_command(int argc, char **argv) {
@@ -203,12 +164,25 @@ int record_command(int argc, char **argv) {
     if (has_good_run)
         holds_good_run(spare); // For its refusal.
     make_scratch(&options);
-    double start = seconds_now();
-    int status = run_job(options.command, scratch);
-    last_heard = seconds_now();
-
     char *path = hls_format("%s/run", scratch);
-    bool is_partial = merge(&options, path, last_heard - start, status);
+    sqlite3 *run = create_run(path);
+    int status = EXIT_SUCCESS;
+    if (options.perf_file) {
+        last_heard = seconds_now();
+        catch_interruptions();
+        forbid_downloads();
+        import_perf(run, options.perf_file, options.idle_latency);
+    } else {
+        status = record_job(run, &options);
+    }
+    if (!options.request.cache)
+        execute(run, derive_sampled_misses);
+    execute(run, "COMMIT");
+    for (sqlite3_stmt *note = prepare(run, "SELECT text FROM notes"); next_row(note);)
+        warnx("%s", text_at(note, 0));
+    bool is_partial = select_number(run, "SELECT partial FROM run");
+    close_run(run);
+
     bool keeps_old = has_good_run && (is_partial || status != 0);
     const char *output = keeps_old ? spare : options.output;
     if (rename(path, output) != 0)

@@ -11,11 +11,29 @@
 // Returns the command's status as a shell would.
 int run_job(char **command, const char *folder);
 
-// Once the job has ended, a signal stops hlsprof only here, where it can remove its scratch folder.
+// After the first, which run_job calls too, a signal stops hlsprof only in the second, where it can
+// remove its scratch folder.
+void catch_interruptions(void);
 void exit_if_interrupted(void);
 
 // Fills the tables of raw.sql from the files in `folder`.
 void import_nodes(sqlite3 *run, const char *folder);
+
+// As in the table `samples`.
+static inline const char *source_name(enum raw_source source) {
+    return source == RAW_LOCAL ? "local" : source == RAW_REMOTE ? "remote" : "other";
+}
+
+// Fills an empty run from a file of `perf mem record`. `idle` holds the idle latencies of local and
+// remote memory, or 0 for one that is to be estimated.
+void import_perf(sqlite3 *run, const char *path, const double idle[2]);
+
+// At the addresses that it was linked for. The caller ends the session. libdw's functions take the
+// NULL that stands for a file which is gone.
+Dwfl_Module *open_module(const char *path, Dwfl **session);
+
+// The name for people. The caller frees it.
+char *demangle(const char *symbol);
 
 // Fills `places` and `declarations` for what `wanted_frames` and `wanted_globals` list.
 void look_up_names(sqlite3 *run);

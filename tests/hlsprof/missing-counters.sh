@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A counter that is missing or forbidden gives its remedy, and never a zero.
+# shellcheck source=lib.bash
+source "$TESTS/hlsprof/lib.bash"
+
+build_main app </dev/null
+refused() {
+    expect_status 1 "${@:2}" -- hlsrun -n 2 ./app
+    expect_match "$1" err
+    [[ ! -e run.db ]] || fail "${*:2} left a run"
+}
+
+refused "cannot count NO_SUCH_EVENT: .*" hlsprof record --counters NO_SUCH_EVENT
+refused 'cannot sample no-such-event: event not found' hlsprof record --sample-event no-such-event
+hlsprof counters >listed
+if ! grep -q '^  PAPI_TOT_CYC ' listed; then
+    expect_match 'be added' listed
+    refused 'cannot count PAPI_TOT_CYC: ' hlsprof record --counters PAPI_TOT_CYC
+fi
+
+# Root is exempt from perf_event_paranoid, so a filter gives the same error.
+cat >paranoid.c <<'C'
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                                  BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_perf_event_open, 0, 1),
+                                  BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EACCES),
+                                  BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, steps});
+    return execvp(argv[1], argv + 1);
+}
+C
+gcc paranoid.c -o paranoid
+remedy='have kernel.perf_event_paranoid set to 2'
+refused "cannot count perf::PAGE-FAULTS: .*$remedy" ./paranoid hlsprof record --counters default
+refused "cannot sample page-faults: .*$remedy" ./paranoid hlsprof record --sample-event page-faults
+./paranoid hlsprof counters >listed
+expect_match "$remedy" listed
+expect_no_match '^  perf::' listed
+
+expect_status 0 ./paranoid hlsprof record --latency -- hlsrun -n 2 ./app
+expect_match 'a probe thread estimated the latency, since loads could not be sampled' err

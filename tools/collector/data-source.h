@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Reads a sample's PERF_SAMPLE_DATA_SRC. Linux has an old and a new field for the level, and a
+// processor's driver may fill either or both.
+#pragma once
+
+#include "tools/collector/raw.h"
+
+#include <linux/perf_event.h>
+
+static inline enum raw_source source_of(uint64_t data_source) {
+    union perf_mem_data_src bits = {data_source};
+    if (!(bits.mem_op & PERF_MEM_OP_LOAD))
+        return RAW_ELSEWHERE;
+    if (bits.mem_lvl_num == PERF_MEM_LVLNUM_RAM)
+        return bits.mem_remote ? RAW_REMOTE : RAW_LOCAL;
+    if (bits.mem_lvl & (PERF_MEM_LVL_REM_RAM1 | PERF_MEM_LVL_REM_RAM2))
+        return RAW_REMOTE;
+    return bits.mem_lvl & PERF_MEM_LVL_LOC_RAM ? RAW_LOCAL : RAW_ELSEWHERE;
+}
+
+// A walk of the page table or a lock would add latency that is not the memory's.
+static inline bool is_plain(uint64_t data_source) {
+    union perf_mem_data_src bits = {data_source};
+    return (bits.mem_dtlb & PERF_MEM_TLB_HIT) && !(bits.mem_lock & PERF_MEM_LOCK_LOCKED);
+}

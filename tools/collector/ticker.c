@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "tools/collector/ticker.h"
+
+#include "runtime/job/job.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    SECOND = 1000000000,
+    TICKS_AT_ONE_RATE = 500
+};
+
+static void *tick_until_stopped(void *argument) {
+    struct ticker *ticker = argument;
+    for (long ticks = 1;; ticks++) {
+        struct timespec next;
+        clock_gettime(CLOCK_MONOTONIC, &next);
+        next.tv_sec += (next.tv_nsec + ticker->nanoseconds) / SECOND;
+        next.tv_nsec = (next.tv_nsec + ticker->nanoseconds) % SECOND;
+        if (sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &next) == 0)
+            return NULL;
+        ticker->tick();
+        if (ticker->slows_down && ticks % TICKS_AT_ONE_RATE == 0)
+            ticker->nanoseconds *= 2;
+    }
+}
+
+void start_ticker(struct ticker *ticker) {
+    sem_init(&ticker->stop, false, 0);
+    sigset_t all;
+    sigfillset(&all);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    int error = pthread_attr_setsigmask_np(&attributes, &all)
+                    ?: pthread_create(&ticker->thread, &attributes, tick_until_stopped, ticker);
+    if (error)
+        hls_stop(EXIT_FAILURE, "cannot start hlsprof's thread: %s", strerror(error));
+    pthread_attr_destroy(&attributes);
+}
+
+void stop_ticker(struct ticker *ticker) {
+    sem_post(&ticker->stop);
+    pthread_join(ticker->thread, NULL);
+}
+
+double seconds_since_1970(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / SECOND;
+}

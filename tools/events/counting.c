@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// PAPI wants one event set for each component.
+#include "tools/events/paranoia.h"
+#include "tools/events/parts.h"
+
+#include <papi.h>
+#include <sde_lib.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct own {
+    const char *name;
+    const char *unit;
+    int mode;
+    const char *description;
+} owns[OWN_EVENTS] = {
+    [MESSAGE_BYTES] = {"MESSAGE_BYTES", "B", PAPI_SDE_DELTA, "Bytes sent point to point"},
+    [COLLECTIVE_BYTES] = {"COLLECTIVE_BYTES", "B", PAPI_SDE_DELTA, "Bytes given to collectives"},
+    [WAIT_TIME] = {"WAIT_TIME", "ns", PAPI_SDE_DELTA, "Time that ranks waited for each other"},
+    [HLS_BYTES] = {"HLS_BYTES", "B", PAPI_SDE_INSTANT, "Size of all HLS data"},
+};
+
+static own_reader *read_own;
+
+static struct set {
+    int component;
+    int handle;
+    int count;
+    int numbers[MOST_COUNTERS]; // Of its events, among all.
+} sets[MOST_COUNTERS];
+static int set_count;
+
+static struct source {
+    int descriptor; // Of a software event, or -1 for one in a set.
+    bool is_real;
+} sources[MOST_COUNTERS];
+static int counter_count;
+
+static long long read_for_papi(void *own) {
+    return (long long)read_own((const struct own *)own - owns);
+}
+
+const char *start_papi(own_reader *reader) {
+    read_own = reader;
+    papi_handle_t library = papi_sde_init("HLS");
+    for (const struct own *own = owns; own < owns + OWN_EVENTS; own++) {
+        papi_sde_register_counter_cb(library, own->name, own->mode, PAPI_SDE_long_long,
+                                     read_for_papi, (void *)own);
+        papi_sde_describe_counter(library, own->name, own->description);
+    }
+    int version = PAPI_library_init(PAPI_VER_CURRENT);
+    return version == PAPI_VER_CURRENT ? NULL : say("PAPI fails: %s", PAPI_strerror(version));
+}
+
+const char *explain_refusal(int component, int error) {
+    if (error == PAPI_EPERM)
+        return PARANOIA_REMEDY;
+    if (error == PAPI_ECNFLCT || error == PAPI_ECOUNT)
+        return "it does not fit beside the events before it; record it by itself";
+    if (error == PAPI_ENOEVNT && strstr(PAPI_get_component_info(component)->name, "perf_event"))
+        return "the kernel has no such counter, as is usual in a virtual machine; use a real one";
+    return PAPI_strerror(error);
+}
+
+int create_set(int component, int *set) {
+    *set = PAPI_NULL;
+    int error = PAPI_create_eventset(set) ?: PAPI_assign_eventset_component(*set, component);
+    if (error || strcmp(PAPI_get_component_info(component)->name, "perf_event") != 0)
+        return error;
+    return PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {*set, PAPI_INHERIT_ALL}});
+}
+
+static void describe(const char *name, const PAPI_event_info_t *event, struct counter *counter) {
+    const char *unit = strcasestr(name, "-CLOCK") ? "ns" : event->units;
+    counter->is_level =
+        event->value_type == PAPI_VALUETYPE_ABSOLUTE || event->timescope == PAPI_TIMESCOPE_POINT;
+    for (const struct own *own = owns; own < owns + OWN_EVENTS; own++) {
+        if (strcmp(name, say(OWN_EVENT_PREFIX "%s", own->name)) == 0) {
+            unit = own->unit;
+            counter->is_level = own->mode == PAPI_SDE_INSTANT;
+        }
+    }
+    snprintf(counter->unit, sizeof counter->unit, "%.*s", (int)sizeof counter->unit - 1, unit);
+    snprintf(counter->component, sizeof counter->component, "%.*s",
+             (int)sizeof counter->component - 1,
+             PAPI_get_component_info(event->component_index)->name);
+}
+
+const char *explain_disabling(int component) {
+    const PAPI_component_info_t *about = PAPI_get_component_info(component);
+    bool is_forbidden = about->disabled == PAPI_EPERM || strstr(about->disabled_reason, "paranoid");
+    return is_forbidden ? PARANOIA_REMEDY : about->disabled_reason;
+}
+
+// The kernel's refusal disables the whole component, and then PAPI knows none of its names.
+static const char *explain_unknown_name(void) {
+    if (!PAPI_get_component_info(0)->disabled)
+        return "PAPI knows no such event here; see 'hlsprof counters'";
+    return say("PAPI has no events of the processor or kernel: %s", explain_disabling(0));
+}
+
+static int add_to_set(int component, int code) {
+    struct set *set = sets;
+    while (set < sets + set_count && set->component != component)
+        set++;
+    int error = PAPI_OK;
+    if (set == sets + set_count) {
+        set->component = component;
+        error = create_set(component, &set->handle);
+        set_count++;
+    }
+    set->numbers[set->count++] = counter_count;
+    return error ?: PAPI_add_event(set->handle, code);
+}
+
+const char *add_counter(const char *name, struct counter *counter) {
+    if (counter_count == MOST_COUNTERS)
+        return say("a run takes at most %d events", MOST_COUNTERS);
+    int code;
+    PAPI_event_info_t event;
+    if (PAPI_event_name_to_code(name, &code) || PAPI_get_event_info(code, &event))
+        return explain_unknown_name();
+    struct source *source = &sources[counter_count];
+    *source = (struct source){-1, event.data_type == PAPI_DATATYPE_FP64};
+    int error = open_software_event(name, &source->descriptor);
+    if (error == NOT_SOFTWARE)
+        error = add_to_set(event.component_index, code);
+    if (error)
+        return explain_refusal(event.component_index, error);
+    counter_count++;
+    describe(name, &event, counter);
+    return NULL;
+}
+
+const char *start_counting(void) {
+    for (const struct set *set = sets; set < sets + set_count; set++) {
+        int error = PAPI_start(set->handle);
+        if (error)
+            return explain_refusal(set->component, error);
+    }
+    return NULL;
+}
+
+const char *read_counters(double values[MOST_COUNTERS]) {
+    for (int number = 0; number < counter_count; number++) {
+        uint64_t count = 0;
+        if (sources[number].descriptor >= 0 &&
+            read(sources[number].descriptor, &count, sizeof count) != sizeof count)
+            return "the program has closed their file";
+        values[number] = (double)count;
+    }
+    for (const struct set *set = sets; set < sets + set_count; set++) {
+        union {
+            long long whole[MOST_COUNTERS];
+            double real[MOST_COUNTERS];
+        } got;
+        int error = PAPI_read(set->handle, got.whole);
+        if (error)
+            return PAPI_strerror(error);
+        for (int i = 0; i < set->count; i++) {
+            bool is_real = sources[set->numbers[i]].is_real;
+            values[set->numbers[i]] = is_real ? got.real[i] : (double)got.whole[i];
+        }
+    }
+    return NULL;
+}

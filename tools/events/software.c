@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The kernel's software events, such as perf::PAGE-FAULTS. PAPI could count them for one thread,
+// but it lets threads inherit an event only after it has opened a hardware counter as a test, which
+// fails in most virtual machines. So these get their encoding from PAPI's libpfm4 and are opened
+// here.
+#include "tools/events/parts.h"
+
+#include <errno.h>
+#include <papi.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+int open_software_event(const char *name, int *descriptor) {
+    struct perf_event_attr event = {0};
+    if (encode_event(name, &event) || event.type != PERF_TYPE_SOFTWARE)
+        return NOT_SOFTWARE;
+    event.size = sizeof event;
+    event.inherit = true;
+    // These happen in the kernel, and would otherwise always count 0.
+    if (event.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+        event.config == PERF_COUNT_SW_CPU_MIGRATIONS ||
+        event.config == PERF_COUNT_SW_CGROUP_SWITCHES)
+        event.exclude_kernel = false;
+    *descriptor = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    if (*descriptor >= 0)
+        return PAPI_OK;
+    return errno == EACCES || errno == EPERM ? PAPI_EPERM : PAPI_ENOEVNT;
+}
