@@ -6,6 +6,7 @@ BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
 COMPARED := messages shared pending crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
     per-cache/mesh per-cache/matrix hls/bench/misses openmpi/bench/misses \
+    openmpi/bench/contention witnessed-eos \
     $(foreach library,hls openmpi,$(library)/bench/access $(library)/bench/hosts) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 
@@ -15,6 +16,10 @@ $(BENCH_PROGRAMS): apps/bench/measure.h
 $(APPS)/%/bench/access: APP_FLAGS += -falign-functions=64 -falign-loops=64
 
 $(APPS)/hls/bench/misses: APP_FLAGS += --profile
+
+$(APPS)/witnessed-eos: apps/eos.c apps/bench/witness.c apps/app.h
+	$(call say,CC)
+	$(Q)mpicc.openmpi -Wno-unknown-pragmas $(APP_FLAGS) $(filter %.c,$^) -o $@ -lm
 
 $(APPS)/limits: apps/bench/limits.c
 	$(call say,CC)

@@ -88,6 +88,7 @@ BEGIN {
     TARGET = " %6s %s"
     SCALE = "%-32s %21s %21s %15s"
     CACHE = "%-32s %21s %21s %21s %21s %20s"
+    PROBE = "%-32s %21s %21s"
     MEMORY = "%-32s %10s %10s %10s %10s"
 }
 
@@ -119,6 +120,10 @@ END {
         else if (name[point] == "advise")
             add("advise", sprintf("%-32s %21s" TARGET, label(point), pair(point, "hls"), "1 s",
                                   verdict(median[point, "hls"] < 1e6)))
+        else if (name[point] == "probe")
+            add("probe", sprintf(PROBE, label(point), pair(point, "hls"), pair(point, "plain")))
+        else if (name[point] == "report")
+            add("report", sprintf("%-32s %21s", label(point), pair(point, "hls")))
         else if (name[point] ~ /^cache-/)
             add_cache(point)
         else if (name[point] ~ /^memory-/)
@@ -137,6 +142,8 @@ END {
          sprintf(CACHE, "program and table", "one rank alone", "no sharing", "node",
                  "cache level(llc)", "node / llc / alone"))
     show("advise", "hlsprof advise", sprintf("%-32s %21s %6s", "misses, and objects", "time", "target"))
+    show("probe", "hlsprof's probe", sprintf(PROBE, "kernel, and bytes", "relative latency", "true contention"))
+    show("report", "hlsprof report --html, with memory in KiB", sprintf("%-32s %21s", "samples", "cost"))
     show("memory", "Memory (PSS) on 8 ranks, in MiB",
          sprintf(MEMORY, "program", "HLS", "Open MPI", "saved", "ratio"))
 }
