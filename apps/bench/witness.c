@@ -31,10 +31,12 @@ int MPI_Finalize(void) {
     int rank;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Allreduce(MPI_IN_PLACE, &sent, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
+    long first[] = {at_start.ru_minflt, nanoseconds_in(&at_start)};
+    PMPI_Allreduce(MPI_IN_PLACE, first, 2, MPI_LONG, MPI_MIN, MPI_COMM_WORLD);
     struct rusage now;
     getrusage(RUSAGE_SELF, &now);
     if (rank == 0)
-        printf("witness %ld %ld %ld\n", now.ru_minflt - at_start.ru_minflt,
-               nanoseconds_in(&now) - nanoseconds_in(&at_start), sent);
+        printf("witness %ld %ld %ld\n", now.ru_minflt - first[0], nanoseconds_in(&now) - first[1],
+               sent);
     return PMPI_Finalize();
 }
