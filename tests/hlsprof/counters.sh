@@ -14,6 +14,7 @@ char table[3 << 20];
 #pragma hls node(table)
 static void *fault(void *unused) {
     volatile char *pages = mmap(NULL, 1 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    madvise((char *)pages, 1 << 20, MADV_NOHUGEPAGE);
     for (int round = 0; round < 200; round++, madvise((char *)pages, 1 << 20, MADV_DONTNEED))
         for (int i = 0; i < 1 << 20; i += 4096)
             pages[i] = 1;
@@ -47,7 +48,8 @@ total() {
 hlsprof counters >listed
 grep -q PAGE-FAULTS listed || skip "this kernel does not permit perf_event_open"
 expect_match 'sde:::HLS::MESSAGE_BYTES' listed
-record --counters default -- hlsrun -n 2 ./app
+record --counters sde:::HLS::WAIT_TIME,default,default -- hlsrun -n 2 ./app
+expect_equal 6 "$(query 'SELECT count(*) FROM counters')"
 expect_near 2 $((4 * 200 * 256)) "$(total PAGE-FAULTS .total)" "page faults"
 expect_equal 222220 "$(total MESSAGE_BYTES .total)"
 expect_near 1 78000 "$(total COLLECTIVE_BYTES .total)" "bytes of collectives"
@@ -60,3 +62,23 @@ expect_near 2 "$(total PAGE-FAULTS .total)" \
     "$(total PAGE-FAULTS '.timeline | (map(.[1]) | add / length) * (.[0][0] + .[-1][0])')" "area"
 (($(total WAIT_TIME '[.timeline[] | select(.[1] > 9e8)] | length') > 1)) ||
     fail "the wait is not spread over the timeline: $(cat text)"
+
+# A file that takes over a counter's descriptor keeps its data.
+cat >reuse.c <<'C'
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+int main(void) {
+    int file = open("reuse.c", O_RDONLY);
+    for (int number = 3; number < 1024; number++) {
+        char path[32], target[64] = "";
+        sprintf(path, "/proc/self/fd/%d", number);
+        if (readlink(path, target, 63) > 0 && strstr(target, "perf_event"))
+            dup2(file, number);
+    }
+}
+C
+hlscc reuse.c -o reuse
+record --counters perf::PAGE-FAULTS -- hlsrun -n 1 ./reuse
+expect_match 'the counters end early.*closed their file' text

@@ -12,6 +12,7 @@ refused() {
 }
 
 refused "cannot count NO_SUCH_EVENT: .*" hlsprof record --counters NO_SUCH_EVENT
+refused 'cannot count sde:::HLS::wait_time: .*spelled' hlsprof record --counters sde:::HLS::wait_time
 refused 'cannot sample no-such-event: event not found' hlsprof record --sample-event no-such-event
 hlsprof counters >listed
 if ! grep -q '^  PAPI_TOT_CYC ' listed; then

@@ -14,6 +14,7 @@ cat >app.c <<'C'
 _Alignas(4096) char own[1 << 20], table[1 << 20];
 #pragma hls node(table)
 __attribute__((noipa)) void touch(volatile char *pages, int rounds) {
+    madvise((char *)pages, 1 << 20, MADV_NOHUGEPAGE);
     for (; rounds > 0; rounds--, usleep(1000)) {
         madvise((char *)pages, 1 << 20, MADV_DONTNEED);
         for (int i = 0; i < 1 << 20; i += 4096)
@@ -31,7 +32,7 @@ int main(int argc, char **argv) {
 C
 hlscc -O1 -g app.c -o app
 record --sample-event page-faults --sample-period 1 -- hlsrun -n 2 ./app
-! grep 'lost [0-9]* samples' err || skip "the machine is too busy to keep up with every page fault"
+! grep 'lost about [0-9]* samples' err || skip "the machine is too busy to keep up with every page fault"
 expect_equal "app.c:$(line_of HEAP app.c):10240 own:51200 table:2560" \
     "$(query "SELECT name, sum(count) FROM samples JOIN objects ON id = object
               WHERE function = 'touch' GROUP BY name")"

@@ -41,13 +41,16 @@ static int open_ring(struct ring *ring, struct perf_event_attr *event, int proce
         ring->leader = open_event(&helper, processor, -1);
         ring->event = ring->leader < 0 ? -1 : open_event(event, processor, ring->leader);
     }
-    if (ring->event >= 0)
-        ring->control = mmap(NULL, getpagesize() + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED,
-                             ring->event, 0);
-    return ring->control == MAP_FAILED ? errno : 0;
+    if (ring->event < 0)
+        return errno;
+    ring->control =
+        mmap(NULL, getpagesize() + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, ring->event, 0);
+    if (ring->control != MAP_FAILED)
+        return 0;
+    return errno == EPERM ? ENOMEM : errno; // Here it means the limit on locked memory.
 }
 
-static void close_rings(void) {
+void close_rings(void) {
     for (; ring_count > 0; ring_count--) {
         const struct ring *ring = &rings[ring_count - 1];
         if (ring->control != MAP_FAILED)
@@ -84,8 +87,10 @@ static void copy_out(const struct perf_event_mmap_page *control, uint64_t positi
 static uint64_t drain(struct perf_event_mmap_page *control,
                       void (*take)(const struct sample *sample)) {
     // Acquire and release: the kernel has written up to the head, and may write up to the tail.
-    uint64_t head = __atomic_load_n(&control->data_head, __ATOMIC_ACQUIRE), lost = 0;
+    uint64_t head = __atomic_load_n(&control->data_head, __ATOMIC_ACQUIRE);
     struct perf_event_header header;
+    // The kernel tells of a loss only with its next sample, which may never come.
+    uint64_t lost = head - control->data_tail + sizeof header + sizeof(struct sample) >= RING_BYTES;
     for (uint64_t tail = control->data_tail; tail < head; tail += header.size) {
         copy_out(control, tail, &header, sizeof header);
         union {

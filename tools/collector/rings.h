@@ -18,6 +18,7 @@ struct sample {
 
 // `event` names the event and its period. Returns 0, or errno with nothing left open.
 int open_rings(struct perf_event_attr event);
+void close_rings(void);
 
-// Passes on the samples that have come since the last call. Returns how many the kernel has lost.
+// Passes on the samples that have come since the last call. Returns about how many were lost.
 uint64_t drain_rings(void (*take)(const struct sample *sample));

@@ -7,6 +7,7 @@
 #include <sde_lib.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static const struct own {
@@ -33,6 +34,7 @@ static int set_count;
 
 static struct source {
     int descriptor; // Of a software event, or -1 for one in a set.
+    uint64_t id;
     bool is_real;
 } sources[MOST_COUNTERS];
 static int counter_count;
@@ -71,15 +73,21 @@ int create_set(int component, int *set) {
     return PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {*set, PAPI_INHERIT_ALL}});
 }
 
+static const struct own *own_named(const char *name) {
+    for (const struct own *own = owns; own < owns + OWN_EVENTS; own++)
+        if (strcmp(name, say(OWN_EVENT_PREFIX "%s", own->name)) == 0)
+            return own;
+    return NULL;
+}
+
 static void describe(const char *name, const PAPI_event_info_t *event, struct counter *counter) {
     const char *unit = strcasestr(name, "-CLOCK") ? "ns" : event->units;
     counter->is_level =
         event->value_type == PAPI_VALUETYPE_ABSOLUTE || event->timescope == PAPI_TIMESCOPE_POINT;
-    for (const struct own *own = owns; own < owns + OWN_EVENTS; own++) {
-        if (strcmp(name, say(OWN_EVENT_PREFIX "%s", own->name)) == 0) {
-            unit = own->unit;
-            counter->is_level = own->mode == PAPI_SDE_INSTANT;
-        }
+    const struct own *own = own_named(name);
+    if (own) {
+        unit = own->unit;
+        counter->is_level = own->mode == PAPI_SDE_INSTANT;
     }
     snprintf(counter->unit, sizeof counter->unit, "%.*s", (int)sizeof counter->unit - 1, unit);
     snprintf(counter->component, sizeof counter->component, "%.*s",
@@ -114,6 +122,12 @@ static int add_to_set(int component, int code) {
     return error ?: PAPI_add_event(set->handle, code);
 }
 
+// The kernel's number for an event, or 0 for any other file.
+static uint64_t id_of(int descriptor) {
+    uint64_t id;
+    return ioctl(descriptor, PERF_EVENT_IOC_ID, &id) == 0 ? id : 0;
+}
+
 const char *add_counter(const char *name, struct counter *counter) {
     if (counter_count == MOST_COUNTERS)
         return say("a run takes at most %d events", MOST_COUNTERS);
@@ -121,11 +135,18 @@ const char *add_counter(const char *name, struct counter *counter) {
     PAPI_event_info_t event;
     if (PAPI_event_name_to_code(name, &code) || PAPI_get_event_info(code, &event))
         return explain_unknown_name();
+    // PAPI takes any such name, and waits for a library to define it. The ranks' libraries cannot,
+    // since they have their own copies of libsde.
+    if (strcmp(PAPI_get_component_info(event.component_index)->name, "sde") == 0 &&
+        !own_named(name))
+        return "the only software-defined events are those in 'hlsprof counters', spelled as there";
     struct source *source = &sources[counter_count];
-    *source = (struct source){-1, event.data_type == PAPI_DATATYPE_FP64};
+    *source = (struct source){-1, .is_real = event.data_type == PAPI_DATATYPE_FP64};
     int error = open_software_event(name, &source->descriptor);
     if (error == NOT_SOFTWARE)
         error = add_to_set(event.component_index, code);
+    else if (!error)
+        source->id = id_of(source->descriptor);
     if (error)
         return explain_refusal(event.component_index, error);
     counter_count++;
@@ -145,8 +166,10 @@ const char *start_counting(void) {
 const char *read_counters(double values[MOST_COUNTERS]) {
     for (int number = 0; number < counter_count; number++) {
         uint64_t count = 0;
-        if (sources[number].descriptor >= 0 &&
-            read(sources[number].descriptor, &count, sizeof count) != sizeof count)
+        // If the program has reused the descriptor, reading would take its data.
+        int descriptor = sources[number].descriptor;
+        if (descriptor >= 0 && (id_of(descriptor) != sources[number].id ||
+                                read(descriptor, &count, sizeof count) != sizeof count))
             return "the program has closed their file";
         values[number] = (double)count;
     }

@@ -4,4 +4,5 @@
 
 #define PARANOIA_REMEDY                                                                       \
     "the kernel does not permit it; have kernel.perf_event_paranoid set to 2 or less (1 for " \
-    "events in the kernel, 0 for uncore events), and in a container allow perf_event_open"
+    "AMD's IBS and events in the kernel, 0 for uncore events), and in a container allow "     \
+    "perf_event_open"

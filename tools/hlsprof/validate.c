@@ -56,6 +56,7 @@ static sqlite3 *record(const struct setup *setup, struct problem problem, size_t
     char *measurement = setup->counters     ? hls_format("--counters=%s", setup->counters)
                         : setup->cache_size ? hls_format("--cache-size=%s", setup->cache_size)
                                             : hls_format("--cache");
+    char *hlsprof = hls_format("%s/hlsprof", setup->bin);
     char *hlsrun = hls_format("%s/hlsrun", setup->bin);
     char *program =
         hls_format("%s/../lib/hls/kernels%s", setup->bin, setup->counters ? "" : "-profiled");
@@ -64,9 +65,9 @@ static sqlite3 *record(const struct setup *setup, struct problem problem, size_t
     char words[8][24];
     for (int i = 0; i < 8; i++)
         snprintf(words[i], sizeof words[i], "%zu", numbers[i]);
-    const char *command[] = {"/proc/self/exe", "record", measurement, "-o",     run_path, "--",
-                             hlsrun,           "-n",     words[0],    program,  words[1], words[2],
-                             words[3],         words[4], words[5],    words[6], words[7], NULL};
+    const char *command[] = {hlsprof,  "record", measurement, "-o",     run_path, "--",
+                             hlsrun,   "-n",     words[0],    program,  words[1], words[2],
+                             words[3], words[4], words[5],    words[6], words[7], NULL};
     unlink(run_path);
     struct child child;
     if (!start_child(&child, command, true))
@@ -78,6 +79,7 @@ static sqlite3 *record(const struct setup *setup, struct problem problem, size_t
     free(messages);
     free(program);
     free(hlsrun);
+    free(hlsprof);
     free(measurement);
     return open_run(run_path);
 }

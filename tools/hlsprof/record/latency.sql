@@ -18,5 +18,10 @@ SELECT 'latency', iif(is_probed, 'estimated', 'sampled'),
 FROM (SELECT EXISTS (SELECT * FROM probes) AS is_probed);
 
 INSERT INTO notes
+SELECT 'idle memory gave too few samples to compare with, so some verdicts are missing'
+WHERE EXISTS (SELECT * FROM samples WHERE latency IS NOT NULL AND is_plain AND source = 'local'
+              AND node NOT IN (SELECT node FROM idle_latencies WHERE source = 'local'));
+
+INSERT INTO notes
 SELECT 'the job ended before the probe had run five times; record a longer one'
 WHERE EXISTS (SELECT * FROM probes) AND (SELECT count(seconds) FROM probes) < 5;

@@ -50,14 +50,35 @@ static void append(char *list, size_t room, const char *name) {
         errx(USAGE_STATUS, "the names of events may take %zu characters at most", room - 1);
 }
 
+static bool is_listed(const char *list, const char *name) {
+    size_t length = strlen(name);
+    for (const char *found = list; (found = strstr(found, name)); found++)
+        if ((found == list || found[-1] == ',') && (!found[length] || found[length] == ','))
+            return true;
+    return false;
+}
+
+static void add_counter(struct raw_request *request, const char *name) {
+    if (*name && !is_listed(request->counters, name))
+        append(request->counters, sizeof request->counters, name);
+}
+
+static void add_default_counters(struct raw_request *request) {
+    char names[] = DEFAULT_EVENTS;
+    for (char *rest = names; rest;)
+        add_counter(request, strsep(&rest, ","));
+}
+
 static void add_counters(struct raw_request *request, char *names) {
     static const char separators[] = ", \t\r\n";
     if (!names[strspn(names, separators)])
         errx(USAGE_STATUS, "--counters names no event; try 'default', or see 'hlsprof counters'");
-    for (const char *name; (name = strsep(&names, separators));)
-        if (*name)
-            append(request->counters, sizeof request->counters,
-                   strcasecmp(name, "default") == 0 ? DEFAULT_EVENTS : name);
+    for (const char *name; (name = strsep(&names, separators));) {
+        if (strcasecmp(name, "default") == 0)
+            add_default_counters(request);
+        else
+            add_counter(request, name);
+    }
 }
 
 static void take_option(struct options *options, int option, char **argv) {
@@ -128,7 +149,8 @@ struct options parse_options(int argc, char **argv) {
     request->latency |= *request->sample_event || request->sample_period;
     options.command = argv + optind;
     if (options.perf_file &&
-        (*options.command || request->share || request->cache || *request->counters))
+        (*options.command || request->share || request->cache || *request->counters ||
+         *request->sample_event || request->sample_period))
         errx(USAGE_STATUS, "--import takes no command, and adds no other measurement");
     if (!options.perf_file && options.idle_latency[0] > 0)
         errx(USAGE_STATUS, "--idle-latency goes with --import; --latency measures it itself");

@@ -8,9 +8,9 @@ INSERT OR IGNORE INTO readings
 SELECT counter, node, seconds - start, value FROM raw_readings, origin;
 UPDATE probes SET seconds = seconds - start FROM origin;
 
--- Few components say which of their events are states, but no sum ever falls. Only our own time of
--- waiting may, by the moment that it takes to read.
-UPDATE counters SET is_level = 1 WHERE name != 'sde:::HLS::WAIT_TIME' AND id IN (
+-- Few components say which of their events are states, but no sum ever falls. The kernel's and our
+-- own are known, and a reading of theirs may be too high if a thread ends or wakes meanwhile.
+UPDATE counters SET is_level = 1 WHERE component NOT IN ('perf_event', 'sde') AND id IN (
     SELECT counter FROM (
         SELECT counter,
                value < lag(value) OVER (PARTITION BY counter, node ORDER BY seconds) AS falls
