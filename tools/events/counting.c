@@ -173,6 +173,8 @@ const char *read_counters(double values[MOST_COUNTERS]) {
             return "the program has closed their file";
         values[number] = (double)count;
     }
+    if (set_count > 0 && !PAPI_is_initialized())
+        return "the program has shut PAPI down; give it its own, by not sharing that library";
     for (const struct set *set = sets; set < sets + set_count; set++) {
         union {
             long long whole[MOST_COUNTERS];

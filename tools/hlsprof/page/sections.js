@@ -99,6 +99,7 @@ function advice() {
             make('p.warning', 'Ranks contend for memory. To see over which objects, build with ',
                  'hlscc --profile and record with --latency --cache.'),
         cards.length > 0 ? deck(cards) : !crowded && make('p', 'This run shows nothing to change.'),
+        !run.measurements.share && make('p.faint', 'To see what to share, record with --share.'),
     ];
 }
 
@@ -158,7 +159,8 @@ function memoryPart(memory) {
     const residents = ranked([...grouped(here, copy => copy.object).values()], bytesIn);
     const others = residents.length - MOST_RESIDENTS;
     return make('div.part', make('b', `Memory ${memory.memory}`),
-                make('span.faint', ` ${memory.kind ?? 'no kind'}, ${sizeText(memory.size)}`),
+                make('span.faint', ` ${memory.kind ?? 'no kind'}`,
+                     memory.size > 0 && `, ${sizeText(memory.size)}`),
                 ...residents.slice(0, MOST_RESIDENTS).map(resident),
                 others > 0 && make('p.faint', `and ${others} more`));
 }
@@ -237,8 +239,9 @@ function counterCard({name, unit, is_level, total, timeline}) {
     const rateText = rate => `${amountText(rate)} per second`;
     return make('div.card', make('h3', make('code', name)),
                 make('p', `${amountText(total)} ${is_level ? 'at the peak' : 'in all'}`),
-                barChart(bars, length, seconds => `${Number(seconds.toPrecision(3))} s`,
-                         is_level ? amountText : rateText));
+                length > 0 &&
+                    barChart(bars, length, seconds => `${Number(seconds.toPrecision(3))} s`,
+                             is_level ? amountText : rateText));
 }
 
 /** @type {() => Child[]} */

@@ -17,6 +17,10 @@ UPDATE counters SET is_level = 1 WHERE component NOT IN ('perf_event', 'sde') AN
         FROM readings)
     WHERE falls);
 
+INSERT INTO notes
+SELECT 'the counters were read only before the ranks began, so their totals say nothing'
+WHERE (SELECT count(*) = count(DISTINCT counter || ' ' || node) AND count(*) > 0 FROM readings);
+
 INSERT INTO measurements
 SELECT 'counters', 'counted', 'by PAPI, summed over all ranks'
 WHERE EXISTS (SELECT * FROM readings);
