@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# `make lint ONLY='runtime/sync tests/sync'` limits the checks to some folders or files.
+# `make lint ONLY='runtime/sync tests/scopes'` limits the checks to some folders or files.
 
 ONLY ?= .
 own_files = find $(ONLY) \( -path ./$(BUILD) -o -name .git \) -prune -o -type f $(1) -print

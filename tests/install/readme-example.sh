@@ -45,7 +45,7 @@ for command in "$HOME"/hls/bin/*; do
     expect_equal '' "$(cat err)"
 done
 
-block sh 3 | sed 's/ --counters default//' >commands # Counters need a permission.
+block sh 3 >commands
 expect_status 0 bash -e commands
 expect_match '"pragma":"#pragma hls node\(table\)"' run.html
 hlsprof counters >listed
