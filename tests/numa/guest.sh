@@ -25,6 +25,8 @@ run_all() {
 declare -a names
 read -ra names <<<"${CHECKS:-$(basename --suffix=.bash "$TESTS"/numa/checks/*.bash | xargs)}"
 if [[ ${1-} == --inside ]]; then
+    # Or two ranks' neighbouring blocks from the C library could share a huge page.
+    echo madvise >/sys/kernel/mm/transparent_hugepage/enabled
     run_all check
     exit
 fi
