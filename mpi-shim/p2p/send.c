@@ -13,7 +13,9 @@ static inline int send_at_once(const struct route *route, const struct span *dat
                                enum send_mode mode) {
     if (route->peer == MPI_PROC_NULL)
         return MPI_SUCCESS;
-    if (__builtin_expect(hls_tallies != NULL, false) && route->context == CONTEXT_USER)
+    // A small buffered send comes here again as a standard one.
+    if (__builtin_expect(hls_tallies != NULL, false) && route->context == CONTEXT_USER &&
+        (mode != SEND_BUFFERED || data->bytes > EAGER_BYTES))
         hls_add_to(&hls_tallies[self.index].message_bytes, data->bytes);
     if (mode == SEND_BUFFERED)
         return buffered_send(route, data);

@@ -32,6 +32,10 @@ int main(int argc, char **argv) {
     for (int bytes = 10; bytes <= 100000; bytes *= 10)
         MPI_Sendrecv(message, bytes, MPI_CHAR, !rank, 0, reply, bytes, MPI_CHAR, !rank, 0,
                      MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    static char attached[1000];
+    MPI_Buffer_attach(attached, sizeof attached);
+    MPI_Bsend(message, 1, MPI_CHAR, !rank, 0, MPI_COMM_WORLD);
+    MPI_Recv(reply, 1, MPI_CHAR, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Bcast(message, 70000, MPI_CHAR, 0, MPI_COMM_WORLD);
     MPI_Allreduce(message, reply, 1000, MPI_INT, MPI_BOR, MPI_COMM_WORLD);
     if (rank == 0)
@@ -51,7 +55,7 @@ expect_match 'sde:::HLS::MESSAGE_BYTES' listed
 record --counters sde:::HLS::WAIT_TIME,default,default -- hlsrun -n 2 ./app
 expect_equal 6 "$(query 'SELECT count(*) FROM counters')"
 expect_near 2 $((4 * 200 * 256)) "$(total PAGE-FAULTS .total)" "page faults"
-expect_equal 222220 "$(total MESSAGE_BYTES .total)"
+expect_equal 222222 "$(total MESSAGE_BYTES .total)"
 expect_near 1 78000 "$(total COLLECTIVE_BYTES .total)" "bytes of collectives"
 expect_equal $((3 << 20)) "$(total HLS_BYTES .total)"
 expect_match 'perf::TASK-CLOCK +[0-9]+\.[0-9]+ s  .*█' text
