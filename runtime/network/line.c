@@ -26,6 +26,8 @@ enum {
     SHORTEST_NAP_NANOSECONDS = 10000,
     NAP_GROWTH = 10,
     LONGEST_NAP_NANOSECONDS = 1000000,
+    // While no rank sleeps, each waking takes a core from one, and those that wait poll anyway.
+    NAP_AMONG_BUSY_RANKS = 4000000,
     LONGEST_NAP_WITH_FREIGHT = 50000, // A large message brings no news until its end.
 };
 
@@ -111,7 +113,9 @@ static void *watch(void *unused) {
         if (!has_news && sleepers > 0 && idle_polls < EAGER_POLLS) {
             idle_polls++;
             sched_yield();
-        } else if (has_news || doze(sleepers > 0 ? nap : LONGEST_NAP_NANOSECONDS)) {
+        } else if (has_news || doze(sleepers > 0            ? nap
+                                    : hls_freight_count > 0 ? LONGEST_NAP_NANOSECONDS
+                                                            : NAP_AMONG_BUSY_RANKS)) {
             idle_polls = 0;
             nap = SHORTEST_NAP_NANOSECONDS;
         } else {
