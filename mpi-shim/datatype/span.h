@@ -46,8 +46,10 @@ static inline struct span span_of(const void *buffer, size_t count, MPI_Datatype
     return (struct span){(char *)buffer, bytes, type_layout(type)};
 }
 
+// Between these the C library may use the processor's string copy.
 enum {
-    LARGEST_VECTOR_COPY = 2048 // Above it the C library may use the processor's string copy.
+    LARGEST_VECTOR_COPY = 2048,
+    LARGEST_STRING_COPY = 1 << 20
 };
 
 // On AMD's Zen 3, the string copy is 20 times slower when it writes just ahead of where it reads,
@@ -63,7 +65,7 @@ static inline void span_copy(const struct span *to, size_t to_offset, const stru
                              size_t from_offset, size_t bytes) {
     if (to->layout || from->layout)
         span_copy_layouts(to, to_offset, from, from_offset, bytes);
-    else if (bytes > LARGEST_VECTOR_COPY &&
+    else if (bytes > LARGEST_VECTOR_COPY && bytes <= LARGEST_STRING_COPY &&
              string_copy_stalls(to->base + to_offset, from->base + from_offset))
         copy_in_pieces(to->base + to_offset, from->base + from_offset, bytes);
     else if (bytes > 0) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
