@@ -4,8 +4,11 @@
 //     hosts NAME|collectives
 #include "measure.h"
 
+#include <unistd.h>
+
 enum {
-    LARGE = 1 << 20
+    LARGE = 1 << 20,
+    LONGEST_RUN_MICROSECONDS = 500000
 };
 static const double BATCH_SECONDS = 0.05;
 
@@ -16,8 +19,7 @@ static void ping_pong(long number) {
     (void)number;
     if (rank == 0)
         MPI_Send(outgoing, count, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
-    if (rank < 2)
-        MPI_Recv(incoming, count, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(incoming, count, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     if (rank == 1)
         MPI_Send(incoming, count, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD);
 }
@@ -53,7 +55,12 @@ int main(int argc, char **argv) {
         run("hosts-allreduce", allreduce, 1, ranks);
         run("hosts-broadcast", broadcast, 2, 1);
     } else {
-        run(argv[1], ping_pong, 2, 1);
+        // A pretend host shares our cores, so its rank must not poll meanwhile.
+        MPI_Comm_split(MPI_COMM_WORLD, rank < 2, 0, &timed_ranks);
+        if (rank < 2)
+            run(argv[1], ping_pong, 2, 1);
+        else
+            usleep(LONGEST_RUN_MICROSECONDS);
     }
     return MPI_Finalize();
 }

@@ -5,6 +5,8 @@
 
 #include "apps/app.h"
 
+static MPI_Comm timed_ranks = MPI_COMM_WORLD;
+
 struct trial {
     const char *name;
     const char *variant;
@@ -17,18 +19,18 @@ struct trial {
 
 static inline void barrier_step(long number) {
     (void)number;
-    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Barrier(timed_ranks);
 }
 
 static inline double time_steps(const struct trial *trial, long steps) {
     double seconds = 0;
-    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Barrier(timed_ranks);
     double begin = MPI_Wtime();
     for (long number = 0; number < steps; number++) {
         if (trial->prepare && trial->prepare_apart) {
             seconds += MPI_Wtime() - begin;
             trial->prepare(number);
-            MPI_Barrier(MPI_COMM_WORLD);
+            MPI_Barrier(timed_ranks);
             begin = MPI_Wtime();
         } else if (trial->prepare) {
             trial->prepare(number);
@@ -46,7 +48,7 @@ static inline long measure(const struct trial *trial, double batch_seconds) {
         double seconds[2];
         seconds[0] = time_steps(trial, steps);
         seconds[1] = MPI_Wtime() - begin;
-        MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+        MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, timed_ranks);
         if (seconds[1] < batch_seconds || steps < 4)
             continue;
         if (rank == 0)
