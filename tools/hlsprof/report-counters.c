@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "runtime/storage/budget.h"
 #include "tools/hlsprof/report.h"
 
 #include <stdio.h>
@@ -12,8 +13,8 @@ static const char bars[] =
 
 static const char *amount_text(char text[64], double amount, const char *unit) {
     if (strcmp(unit, "B") == 0)
-        return format_size(text, (int64_t)amount);
-    if (strcmp(unit, "ns") == 0)
+        snprintf(text, 64, "%s", hls_size_text((uint64_t)amount).text);
+    else if (strcmp(unit, "ns") == 0)
         snprintf(text, 64, "%.3f s", amount / 1e9);
     else
         snprintf(text, 64, "%.15g%s%s", amount, *unit ? " " : "", unit);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "runtime/storage/budget.h"
 #include "tools/hlsprof/report.h"
 
 #include <stdio.h>
@@ -18,7 +19,7 @@ void report_misses(sqlite3 *run) {
                                      "WHERE node = (SELECT min(node) FROM caches)");
     while (next_row(row))
         print_line("  Level %s: %s, %s ways, for %s rank%s", text_at(row, 0),
-                   SIZE_TEXT(number_at(row, 1)), text_at(row, 2), text_at(row, 3),
+                   hls_size_text(number_at(row, 1)).text, text_at(row, 2), text_at(row, 3),
                    number_at(row, 3) == 1 ? "" : "s");
     printf("\n%14s %14s %6s %11s %6s  %s\n", "loads", "stores", "part", "size", "copies", "object");
     row =
@@ -33,10 +34,10 @@ void report_misses(sqlite3 *run) {
         }
         int64_t size = number_at(row, 3);
         print_line("%14s %14s %5.1f%% %11s %6s  %s", text_at(row, 0), text_at(row, 1),
-                   sqlite3_column_double(row, 2), size ? SIZE_TEXT(size) : "-",
+                   sqlite3_column_double(row, 2), size ? hls_size_text(size).text : "-",
                    size ? text_at(row, 4) : "-", text_at(row, 5));
         if (next_row(with(hot, "l", number_at(row, 6))))
             print_line("%59s%.0f%% of them in %s within [%s:%s]", "", sqlite3_column_double(hot, 2),
-                       SIZE_TEXT(number_at(hot, 3)), text_at(hot, 0), text_at(hot, 1));
+                       hls_size_text(number_at(hot, 3)).text, text_at(hot, 0), text_at(hot, 1));
     }
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "runtime/storage/budget.h"
 #include "tools/hlsprof/report.h"
 
 #include <stdio.h>
@@ -114,7 +115,8 @@ static void print_findings(sqlite3 *run, bool are_parts) {
         }
         print_line("%s%s: saves %s (%s on each rank)",
                    number_at(finding, IS_HEAP) ? "heap from " : "", text_at(finding, NAME),
-                   SIZE_TEXT(number_at(finding, SAVED)), SIZE_TEXT(number_at(finding, BYTES)));
+                   hls_size_text(number_at(finding, SAVED)).text,
+                   hls_size_text(number_at(finding, BYTES)).text);
         (are_parts ? print_parts : print_advice)(run, finding);
     }
 }
@@ -128,7 +130,7 @@ void report_sharing(sqlite3 *run) {
                "  Equal in one run is evidence, not proof. After adding the pragmas, run with "
                "'hlsrun --check'.\n",
                number_at(total, 0) == 1 ? "this object" : "these objects",
-               SIZE_TEXT(number_at(total, 1)));
+               hls_size_text(number_at(total, 1)).text);
     else
         puts("  No private object of a page or more was found to be equal on all ranks.");
     print_findings(run, false);

@@ -37,16 +37,6 @@ void print_line(const char *format, ...) {
     free(line);
 }
 
-const char *format_size(char text[24], int64_t bytes) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    double amount = (double)bytes;
-    int unit = 0;
-    for (; amount >= 1024; unit++)
-        amount /= 1024;
-    snprintf(text, 24, "%.*f %s", unit > 0, amount, units[unit]);
-    return text;
-}
-
 static void print_heading(sqlite3 *run) {
     sqlite3_stmt *row = prepare(run, "SELECT command, ranks, (SELECT count(*) FROM nodes), seconds,"
                                      "  status, partial FROM run");

@@ -18,7 +18,3 @@ void write_page(const char *path, const char *json);
 
 // Like printf, except that no control character of an argument reaches the terminal. Ends the line.
 void print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-// Such as "1.5 MiB". The text lasts until the end of the caller's block.
-#define SIZE_TEXT(bytes) format_size((char[24]){0}, bytes)
-const char *format_size(char text[24], int64_t bytes);

@@ -3,6 +3,7 @@
 // formulas.
 #include "runtime/export.h"
 #include "runtime/job/memory.h"
+#include "runtime/storage/budget.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 #include "tools/common/ranks.h"
@@ -114,8 +115,8 @@ static bool check(const struct setup *setup, struct problem problem) {
     snprintf(size, sizeof size, problem.kernel == GEMV ? "%zu x %zu" : "%zu",
              problem.m ?: problem.n, problem.n);
     printf("  %-13s %13s %7zu %11s %11s %11s %6.3f  %s\n", names[problem.kernel], size, runs,
-           SIZE_TEXT(reads), sees_writes ? SIZE_TEXT(writes) : "-", SIZE_TEXT((int64_t)observed),
-           ratio,
+           hls_size_text(reads).text, sees_writes ? hls_size_text(writes).text : "-",
+           hls_size_text((int64_t)observed).text, ratio,
            expected < LEAST_TRUSTED ? "too small to trust"
            : agrees                 ? "agrees"
                                     : "DISAGREES");
@@ -165,7 +166,7 @@ static void study_caches(struct setup *setup) {
         errx(EXIT_FAILURE,
              "a rank would have %s of the last cache, and the kernels need 1 MiB; "
              "give a larger --cache-size",
-             SIZE_TEXT(setup->share));
+             hls_size_text(setup->share).text);
 }
 
 static struct setup parse_setup(int argc, char **argv) {

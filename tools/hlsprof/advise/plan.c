@@ -4,6 +4,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/kinds/nodes.h"
 #include "runtime/placement/file.h"
+#include "runtime/storage/budget.h"
 #include "tools/hlsprof/advise/grow.h"
 #include "tools/hlsprof/report.h"
 
@@ -65,8 +66,8 @@ static int most_missed_first(const void *left, const void *right) {
 
 static void print_memory(const struct plan *plan, const struct memory *memory) {
     putchar('\n');
-    print_line("%s: %s of %s (%.0f%%)", memory->name, SIZE_TEXT(memory->used * PAGE_BYTES),
-               SIZE_TEXT(memory->pages * PAGE_BYTES),
+    print_line("%s: %s of %s (%.0f%%)", memory->name, hls_size_text(memory->used * PAGE_BYTES).text,
+               hls_size_text(memory->pages * PAGE_BYTES).text,
                100.0 * (double)memory->used / (double)memory->pages);
     const struct item **items = hls_allocate(plan->count, sizeof(void *));
     int count = 0;
@@ -78,7 +79,8 @@ static void print_memory(const struct plan *plan, const struct memory *memory) {
         char misses[48] = "";
         if (items[i]->loads + items[i]->stores > 0)
             snprintf(misses, sizeof misses, ", %.0f misses", items[i]->loads + items[i]->stores);
-        print_line("%12s  %s%s%s", items[i]->pages ? SIZE_TEXT(items[i]->pages * PAGE_BYTES) : "?",
+        print_line("%12s  %s%s%s",
+                   items[i]->pages ? hls_size_text(items[i]->pages * PAGE_BYTES).text : "?",
                    items[i]->name, RANGE_TEXT(items[i]), misses);
     }
     if (count > MOST_LISTED)
