@@ -33,10 +33,11 @@ struct envelope {
 };
 
 static inline void address_message(struct envelope *envelope, enum letter_kind kind,
-                                   const struct route *route) {
+                                   const struct route *route, size_t payload_bytes) {
     *envelope = (struct envelope){
         .context = route->comm->context + route->context,
         .kind = kind,
+        .payload_bytes = payload_bytes,
         .source = route->comm->rank,
         .tag = route->tag,
     };

@@ -8,11 +8,16 @@ enum {
     ANY_TAG_BIT = 2
 };
 
-// Most of the time one receive is pending, and it stays out of the table.
-static struct posted *oldest_posted;
+enum {
+    UNFILED = 0 // As the order of a receive.
+};
+
+// Messages mostly come in the order of their receives, which then never enter the table. Those in
+// the list are younger than all in the table.
+static struct link unfiled_receives = EMPTY_LIST(unfiled_receives);
 static struct queue_table posted_table;
 static size_t posted_counts[MATCH_PATTERNS];
-static uint64_t next_order;
+static uint64_t filed_receives;
 
 static struct link arrivals = EMPTY_LIST(arrivals);
 static struct queue_table unexpected_table;
@@ -38,27 +43,27 @@ static bool accepts(struct match_key receive, struct match_key message) {
 }
 
 void posted_add(struct posted *receive) {
-    if (!oldest_posted && posted_table.queue_count == 0) {
-        oldest_posted = receive;
-        return;
-    }
-    receive->order = next_order++;
-    posted_counts[pattern_of(receive->queued.key)]++;
-    queue_table_append(&posted_table, &receive->queued);
+    receive->order = UNFILED;
+    list_insert_before(&unfiled_receives, &receive->queued.same_key);
 }
 
 void posted_remove(struct posted *receive) {
-    if (receive == oldest_posted) {
-        oldest_posted = NULL;
+    if (receive->order == UNFILED) {
+        list_remove(&receive->queued.same_key);
         return;
     }
     posted_counts[pattern_of(receive->queued.key)]--;
     queue_table_remove(&posted_table, &receive->queued);
 }
 
-static struct posted *posted_find(struct match_key message) {
-    if (oldest_posted && accepts(oldest_posted->queued.key, message))
-        return oldest_posted;
+static void file_receive(struct posted *receive) {
+    list_remove(&receive->queued.same_key);
+    receive->order = ++filed_receives;
+    posted_counts[pattern_of(receive->queued.key)]++;
+    queue_table_append(&posted_table, &receive->queued);
+}
+
+static struct posted *find_filed(struct match_key message) {
     struct posted *oldest = NULL;
     for (unsigned pattern = 0; pattern < MATCH_PATTERNS; pattern++) {
         if (posted_counts[pattern] == 0)
@@ -71,8 +76,20 @@ static struct posted *posted_find(struct match_key message) {
     return oldest;
 }
 
+// Files those that it passes over, so that no message has to pass them again.
+static struct posted *find_unfiled(struct match_key message) {
+    while (!list_is_empty(&unfiled_receives)) {
+        struct posted *oldest = CONTAINER_OF(unfiled_receives.next, struct posted, queued.same_key);
+        if (accepts(oldest->queued.key, message))
+            return oldest;
+        file_receive(oldest);
+    }
+    return NULL;
+}
+
 struct posted *posted_take(struct match_key message) {
-    struct posted *receive = posted_find(message);
+    struct posted *receive = posted_table.queue_count > 0 ? find_filed(message) : NULL;
+    receive = receive ?: find_unfiled(message);
     if (receive)
         posted_remove(receive);
     return receive;

@@ -20,6 +20,10 @@ struct offer {
 
 _Static_assert(sizeof(struct envelope) + EAGER_BYTES <= HLS_LETTER_MAX, "the inbox is too narrow");
 
+enum {
+    FIRST_LINE_PAYLOAD = sizeof(((struct hls_letter *)NULL)->body) - sizeof(struct envelope)
+};
+
 static struct hls_inbox *inbox;
 
 void protocol_start(void) {
@@ -27,14 +31,13 @@ void protocol_start(void) {
     inbox = &hls_inboxes[self.index];
 }
 
-static inline void post(int recipient, struct envelope *envelope, const struct span *payload) {
-    struct hls_draft draft = hls_inbox_draft(recipient, sizeof *envelope + payload->bytes);
-    struct envelope *letter = draft.body;
-    struct span room = span_of_bytes(letter->payload, payload->bytes);
+// The caller writes the envelope last, since the receiver keeps taking that line back. It does so
+// in place: a copy from the stack would wait for all the stores before it.
+static inline struct hls_draft draft_with(int recipient, const struct span *payload) {
+    struct hls_draft draft = hls_inbox_draft(recipient, sizeof(struct envelope) + payload->bytes);
+    struct span room = span_of_bytes(((struct envelope *)draft.body)->payload, payload->bytes);
     span_copy(&room, 0, payload, 0, payload->bytes);
-    envelope->payload_bytes = payload->bytes;
-    *letter = *envelope;
-    hls_inbox_post(&draft);
+    return draft;
 }
 
 static int recipient_of(const struct route *route) {
@@ -43,17 +46,21 @@ static int recipient_of(const struct route *route) {
 
 static inline void post_message(int recipient, enum letter_kind kind, const struct route *route,
                                 const struct span *payload, uintptr_t origin) {
-    struct envelope envelope;
-    address_message(&envelope, kind, route);
-    envelope.origin = origin;
-    post(recipient, &envelope, payload);
+    struct hls_draft draft = draft_with(recipient, payload);
+    struct envelope *envelope = draft.body;
+    address_message(envelope, kind, route, payload->bytes);
+    envelope->origin = origin;
+    hls_inbox_post(&draft);
 }
 
 // `room` is for an invitation, and otherwise NULL.
 static void post_notice(int recipient, enum letter_kind kind, struct send *send,
                         const struct span *room) {
     struct span payload = span_of_bytes(room, room ? sizeof *room : 0);
-    post(recipient, &(struct envelope){.kind = kind, .source = self.index, .send = send}, &payload);
+    struct hls_draft draft = draft_with(recipient, &payload);
+    *(struct envelope *)draft.body = (struct envelope){
+        .kind = kind, .payload_bytes = payload.bytes, .source = self.index, .send = send};
+    hls_inbox_post(&draft);
 }
 
 void protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin) {
@@ -191,6 +198,8 @@ bool protocol_deliver_one(void) {
     const struct envelope *envelope = hls_inbox_peek(inbox);
     if (!envelope)
         return false;
+    if (envelope->payload_bytes > FIRST_LINE_PAYLOAD) // The next line travels during the matching.
+        __builtin_prefetch(envelope->payload + FIRST_LINE_PAYLOAD);
     if (envelope->kind <= LETTER_REMOTE_OFFER)
         deliver_message(envelope);
     else

@@ -60,8 +60,7 @@ static struct envelope *draft_message(enum letter_kind kind, const struct route 
     keen_polls_left = KEEN_POLLS;
     struct envelope *letter =
         hls_network_draft(receiver_of(route), sizeof *letter + payload_bytes, enclosed_bytes);
-    address_message(letter, kind, route);
-    letter->payload_bytes = payload_bytes;
+    address_message(letter, kind, route, payload_bytes);
     return letter;
 }
 

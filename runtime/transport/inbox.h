@@ -23,6 +23,7 @@ enum {
     HLS_INBOX_LINES = 2048,
     HLS_LETTER_LINES = 65, // At most.
     HLS_STAMP_SHIFT = 8,   // A stamp is the ticket, then the letter's length in lines.
+    HLS_CLAIM_GAP = 4,     // In lines.
 };
 
 struct hls_letter {
@@ -60,6 +61,9 @@ struct hls_draft {
 
 // One per index. Pages are committed as letters reach them.
 HLS_EXPORT extern struct hls_inbox *hls_inboxes;
+
+// The lines of the longest letter after which a sender claims ahead, or 0 if the processor cannot.
+HLS_EXPORT extern unsigned hls_longest_claim;
 
 // Each rank calls this before it uses any inbox.
 HLS_EXPORT void hls_inboxes_open(void);
@@ -105,12 +109,26 @@ static inline struct hls_letter *hls_letter_of(const void *body) {
     return (struct hls_letter *)((char *)body - offsetof(struct hls_letter, body));
 }
 
+// A sender would wait for each line to leave the owner's cache, one after another. So it asks early
+// for those of a later letter of the same length, far enough ahead to be clear of the owner's
+// polls.
+static inline void hls_inbox_claim_ahead(const struct hls_draft *draft) {
+    unsigned lines = hls_stamp_lines(draft->stamp);
+    if (lines > hls_longest_claim)
+        return;
+    struct hls_inbox *inbox = &hls_inboxes[draft->recipient];
+    uint64_t later = hls_stamp_ticket(draft->stamp) + 2 * (uint64_t)lines + HLS_CLAIM_GAP;
+    for (unsigned i = 0; i < lines; i++) // GCC's built-in emits this only under -mprfchw.
+        __asm__("prefetchw %0" : : "m"(*(const char *)hls_inbox_line(inbox, later + i)));
+}
+
 static inline void hls_inbox_post(const struct hls_draft *draft) {
     // Release: publishes the body.
     atomic_store_explicit(&hls_letter_of(draft->body)->stamp, draft->stamp, memory_order_release);
     if (__builtin_expect(draft->overflow != NULL, false))
         hls_inbox_post_overflow(draft);
     hls_ring(draft->recipient);
+    hls_inbox_claim_ahead(draft);
 }
 
 // The body of the next letter, or NULL. It stays valid until hls_inbox_discard.
