@@ -148,14 +148,6 @@ static inline ptrdiff_t unit_stride(const struct cursor *cursor, size_t unit) {
     return unit == cursor->run_bytes ? cursor->stride : (ptrdiff_t)unit;
 }
 
-void copy_in_pieces(char *to, const char *from, size_t bytes) {
-    // Volatile, or the compiler would make a string copy of each piece.
-    for (volatile size_t piece; bytes > 0; bytes -= piece, to += piece, from += piece) {
-        piece = bytes < LARGEST_VECTOR_COPY ? bytes : LARGEST_VECTOR_COPY;
-        memcpy(to, from, piece);
-    }
-}
-
 void span_copy_layouts(const struct span *to_span, size_t to_offset, const struct span *from_span,
                        size_t from_offset, size_t bytes) {
     if (bytes == 0)

@@ -3,6 +3,7 @@
 // while its owner holds the datatype, so data moves from layout to layout with no packing buffer.
 #pragma once
 
+#include "mpi-shim/datatype/bytes.h"
 #include "mpi-shim/datatype/datatype.h"
 #include "runtime/storage/shared.h"
 
@@ -46,30 +47,13 @@ static inline struct span span_of(const void *buffer, size_t count, MPI_Datatype
     return (struct span){(char *)buffer, bytes, type_layout(type)};
 }
 
-// Between these the C library may use the processor's string copy.
-enum {
-    LARGEST_VECTOR_COPY = 2048,
-    LARGEST_STRING_COPY = 1 << 20
-};
-
-// On AMD's Zen 3, the string copy is 20 times slower when it writes just ahead of where it reads,
-// counting within a page.
-static inline bool string_copy_stalls(const char *to, const char *from) {
-    return ((uintptr_t)to - (uintptr_t)from - 1) % 4096 < 31;
-}
-
-void copy_in_pieces(char *to, const char *from, size_t bytes);
-
 // Offsets count bytes of the streams, and may fall inside a basic element.
 static inline void span_copy(const struct span *to, size_t to_offset, const struct span *from,
                              size_t from_offset, size_t bytes) {
     if (to->layout || from->layout)
         span_copy_layouts(to, to_offset, from, from_offset, bytes);
-    else if (bytes > LARGEST_VECTOR_COPY && bytes <= LARGEST_STRING_COPY &&
-             string_copy_stalls(to->base + to_offset, from->base + from_offset))
-        copy_in_pieces(to->base + to_offset, from->base + from_offset, bytes);
-    else if (bytes > 0) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
-        memcpy(to->base + to_offset, from->base + from_offset, bytes);
+    else
+        copy_bytes(to->base + to_offset, from->base + from_offset, bytes);
 }
 
 // 0 for private memory. For HLS data, a value that is equal on all ranks whose streams visit the

@@ -2,9 +2,11 @@
 // The life of MPI on a rank.
 #include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/core/progress.h"
+#include "mpi-shim/datatype/bytes.h"
 #include "mpi-shim/p2p/protocol.h"
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
+#include "runtime/topology/topology.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -41,6 +43,7 @@ static void initialize(const char *function, int level) {
     self.mode = level >= MPI_THREAD_SERIALIZED || hls_checking ? CALLS_LOCKED : CALLS_DIRECT;
     thread_level = level;
     main_thread = pthread_self();
+    copy_set_cache_size(hls_last_cache_size());
     protocol_start();
     comms_start();
     hls_set_progress(index, progress_outside_mpi);

@@ -92,6 +92,15 @@ int hls_core_count(void) {
     return (int)hwloc_get_nbobjs_by_depth(hls_machine, hls_core_depth());
 }
 
+size_t hls_last_cache_size(void) {
+    size_t size = 0;
+    for (hwloc_obj_t part = hwloc_get_obj_by_type(hls_machine, HWLOC_OBJ_PU, 0); part;
+         part = part->parent)
+        if (hwloc_obj_type_is_dcache(part->type))
+            size = part->attr->cache.size;
+    return size;
+}
+
 bool hls_oversubscribes(int ranks) {
     return ranks > real_processors;
 }

@@ -11,12 +11,16 @@
 #include "runtime/export.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 // `description` is the argument of --topology, or NULL for the processors that we may run on.
 // Call it while the process has one thread.
 HLS_EXPORT void hls_topology_load(const char *description);
 
 HLS_EXPORT int hls_core_count(void);
+
+// The size in bytes of the last cache of the first core, or 0 if hwloc knows of none.
+HLS_EXPORT size_t hls_last_cache_size(void);
 
 // Whether so many ranks outnumber the real processors, whatever machine was described.
 HLS_EXPORT bool hls_oversubscribes(int ranks);

@@ -22,7 +22,7 @@ enum {
     PAUSES_PER_LETTER = 32
 };
 
-// The processor's own prefetching keeps up with longer letters.
+// Longer letters gain nothing from it.
 enum {
     LONGEST_CLAIM = 32
 };

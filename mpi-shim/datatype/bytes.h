@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Copies consecutive bytes with memcpy, except where a processor is known to do better without it.
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+#pragma GCC visibility push(hidden)
+
+// Up to here the C library copies with plain vector instructions.
+enum {
+    LARGEST_VECTOR_COPY = 2048
+};
+
+// `bytes` is the size of the last cache, or 0 if that is unknown.
+void copy_set_cache_size(size_t bytes);
+
+void copy_many_bytes(char *to, const char *from, size_t bytes);
+
+// With no bytes, the addresses may be NULL.
+static inline void copy_bytes(char *to, const char *from, size_t bytes) {
+    if (bytes > LARGEST_VECTOR_COPY)
+        copy_many_bytes(to, from, bytes);
+    else if (bytes > 0) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
+        memcpy(to, from, bytes);
+}
+
+#pragma GCC visibility pop
