@@ -114,9 +114,10 @@ static inline void advance(struct cursor *cursor, size_t unit, size_t count) {
         next_stretch(cursor);
 }
 
-#define STRIDED_LOOP(bytes)                                          \
-    for (; count > 0; count--, to += to_stride, from += from_stride) \
-    memcpy(to, from, bytes)
+// Unrolled, since so short a loop is a third slower when it happens to span two cache lines.
+#define STRIDED_LOOP(bytes)                                                                  \
+    _Pragma("GCC unroll 4") for (; count > 0; count--, to += to_stride, from += from_stride) \
+        memcpy(to, from, bytes)
 
 // A copy of a constant size is a load and a store.
 static inline void copy_strided(char *to, ptrdiff_t to_stride, const char *from,

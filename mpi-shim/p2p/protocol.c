@@ -194,10 +194,8 @@ static void deliver_notice(const struct envelope *envelope) {
     }
 }
 
-bool protocol_deliver_one(void) {
-    const struct envelope *envelope = hls_inbox_peek(inbox);
-    if (!envelope)
-        return false;
+// Not inlined, so that a poll that finds nothing saves no registers.
+__attribute__((noinline)) static void deliver(const struct envelope *envelope) {
     if (envelope->payload_bytes > FIRST_LINE_PAYLOAD) // The next line travels during the matching.
         __builtin_prefetch(envelope->payload + FIRST_LINE_PAYLOAD);
     if (envelope->kind <= LETTER_REMOTE_OFFER)
@@ -205,5 +203,11 @@ bool protocol_deliver_one(void) {
     else
         deliver_notice(envelope);
     hls_inbox_discard(inbox, envelope);
-    return true;
+}
+
+bool protocol_deliver_one(void) {
+    const struct envelope *envelope = hls_inbox_peek(inbox);
+    if (envelope)
+        deliver(envelope);
+    return envelope != NULL;
 }

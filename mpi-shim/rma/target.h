@@ -25,32 +25,20 @@ struct reach {
     MPI_Aint displacement;
 };
 
-static inline struct reach reach_of(const struct target *target) {
-    MPI_Datatype type = target->type;
-    __int128 last = (__int128)(target->count - 1) * type->extent;
-    return (struct reach){type->true_lower_bound + (last < 0 ? last : 0),
-                          type->true_lower_bound + (last > 0 ? last : 0) + type->true_extent,
-                          target->displacement};
-}
-
-static inline int check_range(MPI_Win window, int rank, struct exposure *exposure,
-                              const struct reach *reach) {
-    __int128 start = (__int128)reach->displacement * exposure->unit;
-    __int128 low = start + reach->low;
-    __int128 high = start + reach->high;
-    bool inside =
-        window->flavor == MPI_WIN_FLAVOR_DYNAMIC
-            ? attached_memory_holds(exposure, (char *)(uintptr_t)low, (char *)(uintptr_t)(high - 1))
-            : low >= 0 && high <= exposure->memory.size;
-    if (inside)
-        return MPI_SUCCESS;
-    return mpi_error(reach->displacement < 0 ? MPI_ERR_DISP : MPI_ERR_RMA_RANGE,
-                     "bytes %lld to %lld are outside the window of rank %d", (long long)low,
-                     (long long)high - 1, rank);
-}
+struct reach reach_of(const struct target *target);
+int check_range(MPI_Win window, int rank, struct exposure *exposure, const struct reach *reach);
 
 static inline char *displaced(const struct exposure *exposure, MPI_Aint displacement) {
     return exposure->memory.base + displacement * exposure->unit;
+}
+
+// Settles the usual case without the wide arithmetic of check_range.
+static inline bool is_plainly_inside(const struct exposure *exposure, MPI_Aint displacement,
+                                     const struct span *span) {
+    size_t size = exposure->memory.size;
+    size_t offset = (uintptr_t)span->base - (uintptr_t)exposure->memory.base;
+    return !span->layout && (size_t)displacement <= UINT32_MAX && offset <= size &&
+           span->bytes <= size - offset;
 }
 
 // Gives an empty span for MPI_PROC_NULL. For a target on another node, it gives no exposure and a
@@ -72,6 +60,8 @@ static inline int locate(const struct target *target, struct span *span,
         return MPI_SUCCESS;
     }
     *span = span_of(displaced(*exposure, target->displacement), target->count, target->type);
+    if (is_plainly_inside(*exposure, target->displacement, span))
+        return MPI_SUCCESS;
     struct reach reach = reach_of(target);
     return check_range(target->window, target->rank, *exposure, &reach);
 }

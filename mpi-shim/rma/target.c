@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/rma/target.h"
+
+struct reach reach_of(const struct target *target) {
+    MPI_Datatype type = target->type;
+    __int128 last = (__int128)(target->count - 1) * type->extent;
+    return (struct reach){type->true_lower_bound + (last < 0 ? last : 0),
+                          type->true_lower_bound + (last > 0 ? last : 0) + type->true_extent,
+                          target->displacement};
+}
+
+int check_range(MPI_Win window, int rank, struct exposure *exposure, const struct reach *reach) {
+    __int128 start = (__int128)reach->displacement * exposure->unit;
+    __int128 low = start + reach->low;
+    __int128 high = start + reach->high;
+    bool inside =
+        window->flavor == MPI_WIN_FLAVOR_DYNAMIC
+            ? attached_memory_holds(exposure, (char *)(uintptr_t)low, (char *)(uintptr_t)(high - 1))
+            : low >= 0 && high <= exposure->memory.size;
+    if (inside)
+        return MPI_SUCCESS;
+    return mpi_error(reach->displacement < 0 ? MPI_ERR_DISP : MPI_ERR_RMA_RANGE,
+                     "bytes %lld to %lld are outside the window of rank %d", (long long)low,
+                     (long long)high - 1, rank);
+}
