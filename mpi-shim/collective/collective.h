@@ -41,6 +41,13 @@ struct members {
     int count;
 };
 
+// For whom a broadcast or a gather is.
+enum audience {
+    PEERS,      // As MPI has it.
+    WHOLE_TEAM, // Even both groups of an intercommunicator.
+    EACH_NODE,  // Likewise, with the first member of each node as its root.
+};
+
 struct collective {
     enum kind kind;
     int root; // Where all members give the same, and otherwise 0.
@@ -57,7 +64,7 @@ struct collective {
         struct {
             int readers; // Of the input, besides the member itself.
             bool is_sole_reader;
-            bool is_for_whole_team; // Even for both groups of an intercommunicator.
+            enum audience audience;
         };
         struct {
             int count; // Of the items that the result has.
@@ -88,6 +95,9 @@ struct collective {
 int collective_run(struct collective *collective, int error);
 
 void collective_release(struct collective *collective);
+
+struct collective broadcast_from_first(MPI_Comm comm, void *data, size_t bytes,
+                                       enum audience audience);
 
 // For MPI_IN_PLACE, where results would overwrite what others have yet to read.
 void copy_input_from(struct collective *collective, const struct blocks *blocks, int count);

@@ -114,34 +114,24 @@ DEFINE(Alltoallw, Ialltoallw, ALLTOALL, (TYPED_BLOCKS(const, in, int), TYPED_BLO
        describe_alltoall(collective, TYPED(in, displacements), TYPED(out, displacements)))
 // clang-format on
 
-void team_gather(MPI_Comm comm, const void *own, size_t bytes, void *all) {
-    struct collective gather = {
-        .kind = ALLGATHER,
-        .comm = comm,
-        .advance = advance_movement,
-        .input.first = span_of_bytes(own, bytes),
-        .output = {span_of_bytes(all, bytes), .step = (ptrdiff_t)bytes},
-        .input_count = 1,
-        .sources = {0, team_size(comm)},
-        .readers = team_size(comm) - 1,
-        .is_for_whole_team = true,
-    };
-    collective_run(&gather, MPI_SUCCESS);
-}
-
-void team_broadcast(MPI_Comm comm, void *data, size_t bytes, MPI_Request *request) {
+struct collective broadcast_from_first(MPI_Comm comm, void *data, size_t bytes,
+                                       enum audience audience) {
     bool is_root = team_member(comm) == 0;
-    struct collective broadcast = {
+    return (struct collective){
         .kind = BCAST,
         .comm = comm,
-        .request = request,
         .advance = advance_movement,
         .input.first = span_of_bytes(data, bytes),
         .output.first = span_of_bytes(data, bytes),
         .input_count = is_root,
         .sources = {0, 1},
         .readers = is_root ? team_size(comm) - 1 : 0,
-        .is_for_whole_team = true,
+        .audience = audience,
     };
+}
+
+void team_broadcast(MPI_Comm comm, void *data, size_t bytes, MPI_Request *request) {
+    struct collective broadcast = broadcast_from_first(comm, data, bytes, WHOLE_TEAM);
+    broadcast.request = request;
     collective_run(&broadcast, MPI_SUCCESS);
 }

@@ -104,6 +104,17 @@ static void plan_leader_allgather(struct plan *plan, const struct circle *circle
     }
 }
 
+// Leaves all blocks in the `result` of each leader. Returns whether the member is one.
+static bool plan_packing(struct plan *plan) {
+    struct span input = plan->collective->input.first;
+    struct circle circle = circle_of_leaders(plan, 0);
+    if (circle.place == NOBODY)
+        plan_local_gather(plan, input, NULL);
+    else
+        plan_leader_allgather(plan, &circle, input);
+    return circle.place != NOBODY;
+}
+
 static void plan_allgather(struct plan *plan) {
     struct collective *collective = plan->collective;
     struct span input = collective->input.first;
@@ -111,12 +122,16 @@ static void plan_allgather(struct plan *plan) {
     if (input.bytes > room)
         collective->error =
             mpi_error(MPI_ERR_TRUNCATE, "%zu bytes met a buffer of %zu", input.bytes, room);
-    struct circle circle = circle_of_leaders(plan, 0);
-    if (circle.place == NOBODY)
-        plan_local_gather(plan, input, NULL);
-    else
-        plan_leader_allgather(plan, &circle, input);
+    plan_packing(plan);
     plan_delivery(plan, unpack_blocks, false);
+}
+
+static void plan_for_each_node(struct plan *plan) {
+    const struct collective *collective = plan->collective;
+    if (collective->kind == BCAST)
+        plan_local_broadcast(plan, 0, collective->input.first, collective->output.first);
+    else if (plan_packing(plan))
+        plan_move(plan, (struct move){.make = unpack_blocks});
 }
 
 static bool holds(struct members members, int member) {
@@ -170,8 +185,10 @@ static void plan_exchange(struct plan *plan) {
 
 void plan_movement(struct plan *plan) {
     const struct collective *collective = plan->collective;
-    bool all_get_the_same = !comm_is_inter(collective->comm) || collective->is_for_whole_team;
-    if (collective->kind == BCAST && all_get_the_same)
+    bool all_get_the_same = !comm_is_inter(collective->comm) || collective->audience == WHOLE_TEAM;
+    if (collective->audience == EACH_NODE)
+        plan_for_each_node(plan);
+    else if (collective->kind == BCAST && all_get_the_same)
         plan_broadcast(plan, collective->sources.first);
     else if (collective->kind == ALLGATHER && all_get_the_same)
         plan_allgather(plan);

@@ -62,20 +62,15 @@ static const struct node_map *join_map(uint64_t context, MPI_Group whole) {
 static MPI_Group whole_group(MPI_Comm comm) {
     if (!comm_is_inter(comm))
         return group_retain(comm->group);
-    int *ranks = hls_allocate(team_size(comm), sizeof *ranks);
-    for (int i = 0; i < comm->size; i++)
-        ranks[team_first_local(comm) + i] = group_world_rank(comm->group, i);
-    for (int i = 0; i < comm->peers->size; i++)
-        ranks[team_first_peer(comm) + i] = group_world_rank(comm->peers, i);
-    return group_create(ranks, team_size(comm));
+    return team_first_local(comm) == 0 ? group_concatenate(comm->group, comm->peers)
+                                       : group_concatenate(comm->peers, comm->group);
 }
 
-static MPI_Group local_group(const struct node_map *map, MPI_Group whole) {
-    int size = map->starts[map->own + 1] - map->starts[map->own];
-    int *ranks = hls_allocate(size, sizeof *ranks);
-    for (int i = 0; i < size; i++)
-        ranks[i] = group_world_rank(whole, map->members[map->starts[map->own] + i]);
-    return group_create(ranks, size);
+static void recite_local_members(const void *subject, struct listener *listener) {
+    const struct spread *spread = subject;
+    const struct node_map *map = spread->map;
+    for (int i = map->starts[map->own]; i < map->starts[map->own + 1]; i++)
+        recite(listener, group_world_rank(spread->whole.group, map->members[i]));
 }
 
 // Like a predefined one, it is not counted.
@@ -93,7 +88,7 @@ struct team *spread_join(MPI_Comm comm) {
     struct spread *spread = hls_allocate(1, sizeof *spread);
     spread->map = join_map(comm->context, whole);
     spread->whole = inner_comm(whole, comm->context);
-    spread->local = inner_comm(local_group(spread->map, whole), comm->context);
+    spread->local = inner_comm(group_create(recite_local_members, spread), comm->context);
     spread->plan = plan_create(spread);
     team_join(&spread->local);
     comm->team = hls_allocate(1, sizeof *comm->team);

@@ -26,9 +26,6 @@ static inline int team_member(MPI_Comm comm) {
 
 int members_on_node(MPI_Comm comm);
 
-// Gives every member the bytes of all, in order.
-void team_gather(MPI_Comm comm, const void *own, size_t bytes, void *all);
-
 // Gives every member the bytes of member 0. Without a request, it waits.
 void team_broadcast(MPI_Comm comm, void *data, size_t bytes, MPI_Request *request);
 

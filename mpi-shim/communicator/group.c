@@ -4,15 +4,13 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
-#include <stdlib.h>
-
 PREDEFINED_STORAGE(ompi_predefined_group_t, struct ompi_group_t, 256);
 
 struct ompi_predefined_group_t ompi_mpi_group_null = {
     .value.object = PREDEFINED_OBJECT(OBJECT_NULL, 0),
 };
 struct ompi_predefined_group_t ompi_mpi_group_empty = {
-    .value = {PREDEFINED_OBJECT(OBJECT_GROUP, 1), .rank = MPI_UNDEFINED},
+    .value = {PREDEFINED_OBJECT(OBJECT_GROUP, 1), .rank = MPI_UNDEFINED, .stride = 1},
 };
 
 FORTRAN_CONVERSIONS(Group, MPI_Group, OBJECT_GROUP, MPI_GROUP_NULL, MPI_GROUP_EMPTY)
@@ -22,41 +20,60 @@ int check_group(MPI_Group group) {
                                           : mpi_error(MPI_ERR_GROUP, "the group is null or freed");
 }
 
-MPI_Group group_create(int *members, int size) {
-    if (size == 0) {
-        free(members);
+struct survey {
+    struct listener listener;
+    struct ompi_group_t group;
+    bool is_progression;
+};
+
+static void survey_member(struct listener *listener, int world_rank) {
+    struct survey *survey = (struct survey *)listener;
+    struct ompi_group_t *group = &survey->group;
+    if (listener->count == 0)
+        group->first = world_rank;
+    else if (listener->count == 1 && world_rank != group->first)
+        group->stride = world_rank - group->first;
+    survey->is_progression &= world_rank == group->first + (long)listener->count * group->stride;
+    if (world_rank == self.rank)
+        group->rank = listener->count;
+}
+
+MPI_Group group_create(reciter *members, const void *subject) {
+    struct survey survey = {
+        {survey_member, 0}, {NEW_OBJECT(OBJECT_GROUP), .rank = MPI_UNDEFINED, .stride = 1}, true};
+    members(subject, &survey.listener);
+    if (survey.listener.count == 0)
         return MPI_GROUP_EMPTY;
-    }
     MPI_Group group = hls_allocate(1, sizeof *group);
-    *group = (struct ompi_group_t){NEW_OBJECT(OBJECT_GROUP), size, MPI_UNDEFINED, members[0],
-                                   .stride = size > 1 ? members[1] - members[0] : 1};
-    bool is_progression = true;
-    for (int i = 0; i < size; i++) {
-        is_progression &= members[i] == group->first + (long)i * group->stride;
-        if (members[i] == self.rank)
-            group->rank = i;
-    }
-    if (is_progression)
-        free(members);
-    else
-        group->members = hls_resize(members, size, sizeof *members);
+    *group = survey.group;
+    group->size = survey.listener.count;
+    if (!survey.is_progression)
+        group->roster = roster_share(members, subject);
     return group;
 }
 
 void group_release(MPI_Group group) {
     if (!object_release(&group->object))
         return;
-    free((void *)group->members);
+    if (group->roster)
+        roster_release(group->roster);
     object_free(&group->object);
 }
 
-int *group_places(MPI_Group group) {
-    int *places = hls_resize(NULL, hls_job->size, sizeof *places);
-    for (int rank = 0; rank < hls_job->size; rank++)
-        places[rank] = MPI_UNDEFINED;
-    for (int i = 0; i < group->size; i++)
-        places[group_world_rank(group, i)] = i;
-    return places;
+int group_place_of(MPI_Group group, int world_rank) {
+    if (group->roster)
+        return roster_place_of(group->roster, world_rank);
+    int distance = world_rank - group->first;
+    int place = distance / group->stride;
+    return distance % group->stride == 0 && place >= 0 && place < group->size ? place
+                                                                              : MPI_UNDEFINED;
+}
+
+int group_first_outside(MPI_Group part, MPI_Group whole) {
+    for (int member = 0; member < part->size; member++)
+        if (!group_has(whole, group_world_rank(part, member)))
+            return member;
+    return MPI_UNDEFINED;
 }
 
 int group_count_on_node(MPI_Group group) {
@@ -69,15 +86,10 @@ int group_count_on_node(MPI_Group group) {
 int group_compare(MPI_Group one, MPI_Group other) {
     if (one->size != other->size)
         return MPI_UNEQUAL;
-    int *places = group_places(other);
-    int result = MPI_IDENT;
-    for (int i = 0; i < one->size && result != MPI_UNEQUAL; i++) {
-        int place = places[group_world_rank(one, i)];
-        if (place != i)
-            result = place == MPI_UNDEFINED ? MPI_UNEQUAL : MPI_SIMILAR;
-    }
-    free(places);
-    return result;
+    for (int i = 0; i < one->size; i++)
+        if (group_world_rank(one, i) != group_world_rank(other, i))
+            return group_first_outside(one, other) == MPI_UNDEFINED ? MPI_SIMILAR : MPI_UNEQUAL;
+    return MPI_IDENT;
 }
 
 int PMPI_Group_size(MPI_Group group, int *size) {
@@ -110,16 +122,12 @@ int PMPI_Group_translate_ranks(MPI_Group from, int count, const int ranks[], MPI
     int error = check_group(from) ?: check_group(to);
     if (!error && (count < 0 || (count > 0 && (!ranks || !translated))))
         error = mpi_error(MPI_ERR_ARG, "the count is negative or an array is NULL");
-    if (error)
-        return world_result(error);
-    int *places = group_places(to);
     for (int i = 0; i < count && !error; i++) {
         if (ranks[i] == MPI_PROC_NULL)
             translated[i] = MPI_PROC_NULL;
         else if (!(error = check_group_rank(from, ranks[i])))
-            translated[i] = places[group_world_rank(from, ranks[i])];
+            translated[i] = group_place_of(to, group_world_rank(from, ranks[i]));
     }
-    free(places);
     return world_result(error);
 }
 

@@ -2,6 +2,7 @@
 // An ordered set of ranks of the job.
 #pragma once
 
+#include "mpi-shim/communicator/roster.h"
 #include "mpi-shim/core/object.h"
 
 #pragma GCC visibility push(hidden)
@@ -10,14 +11,21 @@ struct ompi_group_t {
     struct object object;
     int size;
     int rank; // The calling rank's place, or MPI_UNDEFINED.
-    // Most groups are arithmetic progressions, which cost no memory. Others list their members.
+    // Most groups are arithmetic progressions, which cost no memory. Others have a roster.
     int first;
     int stride;
-    const int *members;
+    const struct roster *roster;
 };
 
 static inline int group_world_rank(const struct ompi_group_t *group, int rank) {
-    return group->members ? group->members[rank] : group->first + rank * group->stride;
+    return group->roster ? group->roster->world_ranks[rank] : group->first + rank * group->stride;
+}
+
+// The inverse of that, or MPI_UNDEFINED.
+int group_place_of(MPI_Group group, int world_rank);
+
+static inline bool group_has(MPI_Group group, int world_rank) {
+    return group_place_of(group, world_rank) != MPI_UNDEFINED;
 }
 
 int check_group(MPI_Group group);
@@ -28,11 +36,13 @@ static inline int check_group_rank(MPI_Group group, int rank) {
     return mpi_error(MPI_ERR_RANK, "rank %d is outside a group of %d", rank, group->size);
 }
 
-// Takes over `members`, which lists ranks of MPI_COMM_WORLD and came from hls_allocate.
-MPI_Group group_create(int *members, int size);
+MPI_Group group_create(reciter *members, const void *subject);
 
-// A new array that gives the place in `group` of each rank of MPI_COMM_WORLD, or MPI_UNDEFINED.
-int *group_places(MPI_Group group);
+// The groups must be disjoint.
+MPI_Group group_concatenate(MPI_Group front, MPI_Group back);
+
+// The first member of `part` that is not in `whole`, or MPI_UNDEFINED.
+int group_first_outside(MPI_Group part, MPI_Group whole);
 
 // How many members are on this node.
 int group_count_on_node(MPI_Group group);

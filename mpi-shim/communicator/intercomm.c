@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Joining two groups, and merging them.
+#include "mpi-shim/collective/pool.h"
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/p2p/transfer.h"
-#include "runtime/job/memory.h"
 #include "runtime/transport/commons.h"
 
-#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
+
+enum {
+    MEMBERS_PER_MESSAGE = 256
+};
 
 struct introduction {
     uint64_t context;
@@ -22,40 +26,71 @@ static void exchange(struct route route, const void *own, size_t own_bytes, void
     request_destroy(send);
 }
 
-static int *list_members(MPI_Group group, int *members) {
-    for (int i = 0; i < group->size; i++)
-        members[i] = group_world_rank(group, i);
-    return members;
+static struct introduction meet_leader(MPI_Group group, struct route route) {
+    struct introduction remote = {
+        .error = check_comm(route.comm)
+                     ?: check_group_rank(route.comm->peers, route.peer) ?: check_tag(route.tag)};
+    if (remote.error)
+        return remote;
+    struct introduction own = {hls_fresh_keys(CONTEXTS_PER_COMM), group->size, MPI_SUCCESS};
+    exchange(route, &own, sizeof own, &remote, sizeof remote);
+    remote.context = MIN(remote.context, own.context);
+    return remote;
 }
 
-// Returns the members of the other leader's group.
-static int *meet_leader(MPI_Group group, struct route route, struct introduction *remote) {
-    struct introduction own = {hls_fresh_keys(CONTEXTS_PER_COMM), group->size, MPI_SUCCESS};
-    exchange(route, &own, sizeof own, remote, sizeof *remote);
-    remote->context = MIN(remote->context, own.context);
-    int *members = list_members(group, hls_allocate(group->size, sizeof(int)));
-    int *theirs = hls_allocate(remote->size, sizeof(int));
-    exchange(route, members, group->size * sizeof(int), theirs, remote->size * sizeof(int));
-    free(members);
-    return theirs;
+static int members_in_message(int size, int first) {
+    return MAX(0, MIN(size - first, MEMBERS_PER_MESSAGE));
+}
+
+static void swap_members(MPI_Group group, int first, struct route route, int *theirs) {
+    int own[MEMBERS_PER_MESSAGE];
+    int count = members_in_message(group->size, first);
+    for (int i = 0; i < count; i++)
+        own[i] = group_world_rank(group, first + i);
+    exchange(route, own, count * sizeof *own, theirs, sizeof own);
+}
+
+struct rank_list {
+    const int *world_ranks;
+    int size;
+};
+
+static void recite_list(const void *subject, struct listener *listener) {
+    const struct rank_list *list = subject;
+    for (int i = 0; i < list->size; i++)
+        recite(listener, list->world_ranks[i]);
+}
+
+// The members come in pieces, and only a pool holds them all.
+static MPI_Group learn_peers(MPI_Comm local, int leader, struct route route, int size) {
+    int *pool = pool_open(local, size * sizeof *pool);
+    for (int first = 0; first < MAX(size, local->size); first += MEMBERS_PER_MESSAGE) {
+        int piece[MEMBERS_PER_MESSAGE];
+        if (local->rank == leader)
+            swap_members(local->group, first, route, piece);
+        int count = members_in_message(size, first);
+        if (count > 0)
+            PMPI_Bcast(piece, count, MPI_INT, leader, local);
+        if (count > 0 && pool)
+            memcpy(pool + first, piece, count * sizeof *piece);
+    }
+    struct rank_list list = {pool_share(local, pool), size};
+    MPI_Group peers = group_create(recite_list, &list);
+    pool_close(list.world_ranks);
+    return peers;
 }
 
 static int join(MPI_Comm local, int leader, struct route route, MPI_Comm *comm) {
     struct introduction remote = {0};
-    int *members = NULL;
-    if (local->rank == leader) {
-        remote.error = check_comm(route.comm)
-                           ?: check_group_rank(route.comm->peers, route.peer) ?: check_tag(route.tag);
-        if (!remote.error)
-            members = meet_leader(local->group, route, &remote);
-    }
+    if (local->rank == leader)
+        remote = meet_leader(local->group, route);
     PMPI_Bcast(&remote, sizeof remote, MPI_BYTE, leader, local);
-    members = members ?: hls_allocate(remote.size, sizeof *members);
-    PMPI_Bcast(members, remote.size, MPI_INT, leader, local);
-    MPI_Group peers = group_create(members, remote.size);
+    if (remote.error)
+        return remote.error;
+    MPI_Group peers = learn_peers(local, leader, route, remote.size);
     MPI_Group common;
     PMPI_Group_intersection(local->group, peers, &common);
-    int error = remote.error;
+    int error = MPI_SUCCESS;
     if (common->size > 0)
         error = mpi_error(MPI_ERR_COMM, "the two groups have members in common");
     group_release(common);
@@ -79,18 +114,13 @@ int PMPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *merged) {
     int error = check_inter(comm) ?: check_given(merged);
     if (error)
         return comm_raise(comm, error);
-    struct vote {
-        uint64_t context;
-        bool high;
-    } own = {hls_fresh_keys(CONTEXTS_PER_COMM), high};
-    struct vote *votes = hls_allocate(team_size(comm), sizeof *votes);
-    team_gather(comm, &own, sizeof own, votes);
-    bool goes_last =
-        votes[team_first_peer(comm)].high == own.high ? team_first_local(comm) > 0 : high;
-    int *members = hls_allocate(team_size(comm), sizeof *members);
-    list_members(comm->group, members + (goes_last ? comm->peers->size : 0));
-    list_members(comm->peers, members + (goes_last ? 0 : comm->size));
-    *merged = comm_create(comm, group_create(members, team_size(comm)), NULL, votes[0].context);
-    free(votes);
+    bool is_high = high, peers_are_high;
+    PMPI_Allreduce(&is_high, &peers_are_high, 1, MPI_C_BOOL, MPI_LOR, comm);
+    uint64_t context = team_member(comm) == 0 ? hls_fresh_keys(CONTEXTS_PER_COMM) : 0;
+    team_broadcast(comm, &context, sizeof context, NULL);
+    bool goes_last = is_high == peers_are_high ? team_first_local(comm) > 0 : is_high;
+    MPI_Group group = goes_last ? group_concatenate(comm->peers, comm->group)
+                                : group_concatenate(comm->group, comm->peers);
+    *merged = comm_create(comm, group, NULL, context);
     return MPI_SUCCESS;
 }

@@ -1,61 +1,81 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Communicators over parts of another.
+#include "mpi-shim/collective/pool.h"
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/environment/info.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
 #include "runtime/topology/topology.h"
 #include "runtime/transport/commons.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 struct wish {
     int color;
+    int side; // 1 in the later of an intercommunicator's groups, and otherwise 0.
     int key;
     int rank; // In its group.
     uint64_t context;
 };
 
+static int compare_numbers(int a, int b) {
+    return (a > b) - (a < b);
+}
+
 static int compare_wishes(const void *left, const void *right) {
     const struct wish *a = left;
     const struct wish *b = right;
-    return (a->key > b->key) - (a->key < b->key) ?: a->rank - b->rank;
+    return compare_numbers(a->color, b->color)
+               ?: a->side - b->side ?: compare_numbers(a->key, b->key) ?: a->rank - b->rank;
 }
 
-// Reorders the wishes, which are those of the members of `whole`.
-static MPI_Group group_of_color(MPI_Group whole, struct wish *wishes, int color) {
-    int size = 0;
-    for (int i = 0; i < whole->size; i++)
-        if (wishes[i].color == color)
-            wishes[size++] = wishes[i];
-    qsort(wishes, size, sizeof *wishes, compare_wishes);
-    int *members = hls_allocate(size, sizeof *members);
-    for (int i = 0; i < size; i++)
-        members[i] = group_world_rank(whole, wishes[i].rank);
-    return group_create(members, size);
+// Among sorted wishes, where those of a color and side begin or would begin.
+static const struct wish *find_wishes(const struct wish *wishes, int count, int color, int side) {
+    struct wish least = {color, side, .key = INT_MIN};
+    while (count > 0) {
+        bool is_later = compare_wishes(&wishes[count / 2], &least) < 0;
+        wishes += is_later ? count / 2 + 1 : 0;
+        count = is_later ? (count - 1) / 2 : count / 2;
+    }
+    return wishes;
+}
+
+struct wishers {
+    MPI_Group whole;
+    const struct wish *start;
+    const struct wish *end;
+};
+
+static void recite_wishers(const void *subject, struct listener *listener) {
+    const struct wishers *wishers = subject;
+    for (const struct wish *wish = wishers->start; wish < wishers->end; wish++)
+        recite(listener, group_world_rank(wishers->whole, wish->rank));
+}
+
+static MPI_Comm grant(MPI_Comm comm, const struct wish *wishes, const struct wish *own) {
+    const struct wish *bounds[3];
+    for (int side = 0; side < 3; side++)
+        bounds[side] = find_wishes(wishes, team_size(comm), own->color, side);
+    struct wishers local = {comm->group, bounds[own->side], bounds[own->side + 1]};
+    struct wishers remote = {comm->peers, bounds[1 - own->side], bounds[2 - own->side]};
+    if (comm_is_inter(comm) && remote.start == remote.end)
+        return MPI_COMM_NULL;
+    return comm_create(comm, group_create(recite_wishers, &local),
+                       comm_is_inter(comm) ? group_create(recite_wishers, &remote) : NULL,
+                       bounds[0]->context);
 }
 
 static MPI_Comm split(MPI_Comm comm, int color, int key) {
-    struct wish own = {color, key, comm->rank, hls_fresh_keys(CONTEXTS_PER_COMM)};
-    struct wish *wishes = hls_allocate(team_size(comm), sizeof *wishes);
-    team_gather(comm, &own, sizeof own, wishes);
-    MPI_Comm part = MPI_COMM_NULL;
-    if (color != MPI_UNDEFINED) {
-        const struct wish *first = wishes;
-        while (first->color != color)
-            first++;
-        uint64_t context = first->context;
-        MPI_Group group = group_of_color(comm->group, wishes + team_first_local(comm), color);
-        MPI_Group remote = comm_is_inter(comm)
-                               ? group_of_color(comm->peers, wishes + team_first_peer(comm), color)
-                               : NULL;
-        if (remote == MPI_GROUP_EMPTY)
-            group_release(group);
-        else
-            part = comm_create(comm, group, remote, context);
-    }
-    free(wishes);
+    struct wish own = {color, team_first_local(comm) > 0, key, comm->rank,
+                       hls_fresh_keys(CONTEXTS_PER_COMM)};
+    struct wish *pool = pool_open(comm, team_size(comm) * sizeof own);
+    pool_gather(comm, &own, sizeof own, pool);
+    if (pool)
+        qsort(pool, team_size(comm), sizeof own, compare_wishes);
+    const struct wish *wishes = pool_share(comm, pool);
+    MPI_Comm part = color == MPI_UNDEFINED ? MPI_COMM_NULL : grant(comm, wishes, &own);
+    pool_close(wishes);
     return part;
 }
 
@@ -103,59 +123,50 @@ int PMPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Co
     return comm_result(comm, error);
 }
 
-// Gives the rank in `comm` of each member of `group`, in a new array.
-static int find_members(MPI_Comm comm, MPI_Group group, int **ranks) {
-    int *places = group_places(comm->group);
-    *ranks = hls_allocate(group->size, sizeof **ranks);
-    int error = MPI_SUCCESS;
-    for (int i = 0; i < group->size && !error; i++) {
-        (*ranks)[i] = places[group_world_rank(group, i)];
-        if ((*ranks)[i] == MPI_UNDEFINED)
-            error =
-                mpi_error(MPI_ERR_GROUP, "member %d of the group is not in the communicator", i);
-    }
-    free(places);
-    return error;
+static int check_within(MPI_Comm comm, MPI_Group group) {
+    int stranger = group_first_outside(group, comm->group);
+    if (stranger == MPI_UNDEFINED)
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_GROUP, "member %d of the group is not in the communicator", stranger);
+}
+
+static int rank_in(MPI_Comm comm, MPI_Group group, int member) {
+    return group_place_of(comm->group, group_world_rank(group, member));
 }
 
 int PMPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *part) {
     ENTER_MPI();
-    int *ranks = NULL;
-    int error = check_comm(comm)
-                    ?: check_group(group) ?: check_given(part) ?: find_members(comm, group, &ranks);
+    int error =
+        check_comm(comm) ?: check_group(group) ?: check_given(part) ?: check_within(comm, group);
     // Members of an intracommunicator may name different groups, which are then disjoint.
     if (!error && group->rank == MPI_UNDEFINED)
         *part = split(comm, MPI_UNDEFINED, 0);
     else if (!error)
-        *part = split(comm, comm_is_inter(comm) ? 0 : ranks[0], group->rank);
-    free(ranks);
+        *part = split(comm, comm_is_inter(comm) ? 0 : rank_in(comm, group, 0), group->rank);
     return comm_result(comm, error);
 }
 
-static uint64_t agree_on_context(MPI_Comm comm, MPI_Group group, const int *ranks, int tag) {
+static uint64_t agree_on_context(MPI_Comm comm, MPI_Group group, int tag) {
     uint64_t context;
     struct span data = span_of_bytes(&context, sizeof context);
     if (group->rank > 0) {
-        message_receive((struct route){comm, CONTEXT_CREATION, ranks[0], tag}, data,
+        message_receive((struct route){comm, CONTEXT_CREATION, rank_in(comm, group, 0), tag}, data,
                         MPI_STATUS_IGNORE);
         return context;
     }
     context = hls_fresh_keys(CONTEXTS_PER_COMM);
     for (int i = 1; i < group->size; i++)
-        message_send((struct route){comm, CONTEXT_CREATION, ranks[i], tag}, data);
+        message_send((struct route){comm, CONTEXT_CREATION, rank_in(comm, group, i), tag}, data);
     return context;
 }
 
 int PMPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *part) {
     ENTER_MPI();
-    int *ranks = NULL;
     int error = check_intra(comm) ?: check_group(group) ?: check_tag(tag) ?: check_given(part);
-    error = error ?: find_members(comm, group, &ranks);
+    error = error ?: check_within(comm, group);
     if (!error && group->rank == MPI_UNDEFINED)
         *part = MPI_COMM_NULL;
     else if (!error)
-        *part =
-            comm_create(comm, group_retain(group), NULL, agree_on_context(comm, group, ranks, tag));
-    free(ranks);
+        *part = comm_create(comm, group_retain(group), NULL, agree_on_context(comm, group, tag));
     return comm_result(comm, error);
 }

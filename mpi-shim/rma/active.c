@@ -2,37 +2,28 @@
 // Active-target synchronisation: fences are barriers, and the others are empty messages.
 #include "mpi-shim/core/progress.h"
 #include "mpi-shim/rma/order.h"
-#include "runtime/job/memory.h"
 
-#include <stdlib.h>
-
-static int compare_ranks(const void *a, const void *b) {
-    return *(const int *)a - *(const int *)b;
-}
-
-bool partners_include(const struct partners *partners, int rank) {
-    return partners->open &&
-           bsearch(&rank, partners->ranks, partners->count, sizeof rank, compare_ranks);
-}
-
-static int open_partners(MPI_Win window, struct partners *partners, MPI_Group group) {
-    int *ranks = partners->ranks = hls_resize(partners->ranks, group->size, 2 * sizeof(int));
-    int *in_group = ranks + group->size;
-    for (int i = 0; i < group->size; i++)
-        in_group[i] = i;
-    PMPI_Group_translate_ranks(group, group->size, in_group, window->comm->group, ranks);
-    qsort(ranks, group->size, sizeof *ranks, compare_ranks);
-    if (group->size > 0 && ranks[0] == MPI_UNDEFINED)
+static int open_partners(MPI_Win window, MPI_Group *partners, MPI_Group group) {
+    if (group_first_outside(group, window->comm->group) != MPI_UNDEFINED)
         return mpi_error(MPI_ERR_GROUP, "the group has a rank that is not in the window");
-    partners->count = group->size;
-    partners->open = true;
+    *partners = group_retain(group);
     window->fenced = false;
     return MPI_SUCCESS;
 }
 
-static void signal_all(MPI_Win window, const struct partners *partners, enum window_tag tag) {
-    for (int i = 0; i < partners->count; i++)
-        message_send(window_route(window, partners->ranks[i], tag), span_of_bytes(NULL, 0));
+static void close_partners(MPI_Group *partners) {
+    group_release(*partners);
+    *partners = NULL;
+}
+
+static int nth_partner(MPI_Win window, MPI_Group partners, int number) {
+    return group_place_of(window->comm->group, group_world_rank(partners, number));
+}
+
+static void signal_all(MPI_Win window, MPI_Group partners, enum window_tag tag) {
+    for (int i = 0; i < partners->size; i++)
+        message_send(window_route(window, nth_partner(window, partners, i), tag),
+                     span_of_bytes(NULL, 0));
 }
 
 static void await_signal(MPI_Win window, int partner, enum window_tag tag) {
@@ -42,7 +33,7 @@ static void await_signal(MPI_Win window, int partner, enum window_tag tag) {
 int check_epochs_closed(MPI_Win window) {
     if (holds_any_lock(window))
         return sync_error("the window is still locked");
-    if (window->targets.open || window->origins.open)
+    if (window->targets || window->origins)
         return sync_error("an epoch of MPI_Win_start or MPI_Win_post is still open");
     return MPI_SUCCESS;
 }
@@ -58,43 +49,43 @@ static int fence(MPI_Win window, int assertion) {
 }
 
 static int post(MPI_Win window, MPI_Group group, int assertion) {
-    if (window->origins.open)
+    if (window->origins)
         return sync_error("the window is posted already");
     int error = check_assertion(assertion, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT)
                     ?: open_partners(window, &window->origins, group);
     if (error)
         return error;
     window->origins_done = 0;
-    signal_all(window, &window->origins, TAG_POSTED);
+    signal_all(window, window->origins, TAG_POSTED);
     return MPI_SUCCESS;
 }
 
 // Waits for the posts, as the standard allows, so that operations can take effect at once.
 static int start(MPI_Win window, MPI_Group group, int assertion) {
-    if (window->targets.open || holds_any_lock(window))
+    if (window->targets || holds_any_lock(window))
         return sync_error("an access epoch is open already");
     int error = check_assertion(assertion, MPI_MODE_NOCHECK)
                     ?: open_partners(window, &window->targets, group);
-    for (int i = 0; !error && i < window->targets.count; i++)
-        await_signal(window, window->targets.ranks[i], TAG_POSTED);
+    for (int i = 0; !error && i < window->targets->size; i++)
+        await_signal(window, nth_partner(window, window->targets, i), TAG_POSTED);
     return error;
 }
 
 static int complete(MPI_Win window) {
-    if (!window->targets.open)
+    if (!window->targets)
         return sync_error("MPI_Win_start has not been called");
     int error = finish_operations(window, MPI_ANY_SOURCE);
-    signal_all(window, &window->targets, TAG_COMPLETED);
-    window->targets.open = false;
+    signal_all(window, window->targets, TAG_COMPLETED);
+    close_partners(&window->targets);
     return error;
 }
 
 // Blocks when `flag` is NULL.
 static int end_exposure(MPI_Win window, int *flag) {
-    if (!window->origins.open)
+    if (!window->origins)
         return sync_error("MPI_Win_post has not been called");
-    for (; window->origins_done < window->origins.count; window->origins_done++) {
-        int origin = window->origins.ranks[window->origins_done];
+    for (; window->origins_done < window->origins->size; window->origins_done++) {
+        int origin = nth_partner(window, window->origins, window->origins_done);
         if (flag) {
             PMPI_Iprobe(origin, TAG_COMPLETED, window->comm, flag, MPI_STATUS_IGNORE);
             if (!*flag)
@@ -104,7 +95,7 @@ static int end_exposure(MPI_Win window, int *flag) {
     }
     if (flag)
         *flag = true;
-    window->origins.open = false;
+    close_partners(&window->origins);
     return MPI_SUCCESS;
 }
 

@@ -64,9 +64,7 @@ static void destroy(MPI_Win window) {
     errhandler_release(window->errhandler);
     info_release(window->info);
     free(window->orders);
-    free(window->locks);
-    free(window->targets.ranks);
-    free(window->origins.ranks);
+    free(window->locks.runs);
     object_retire(&window->object);
     object_free(&window->object);
 }

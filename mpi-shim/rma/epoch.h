@@ -25,10 +25,13 @@ static inline bool holds_any_lock(MPI_Win window) {
 }
 
 static inline bool holds_lock(MPI_Win window, int target) {
-    return window->lock_on_all || (window->lock_count > 0 && window->locks[target]);
+    return window->lock_on_all || lock_held_on(&window->locks, target);
 }
 
-bool partners_include(const struct partners *partners, int rank);
+static inline bool has_started(MPI_Win window, int target) {
+    return window->targets &&
+           group_has(window->targets, group_world_rank(window->comm->group, target));
+}
 
 // The lock of an exposure.
 bool lock_try(struct exposure *exposure, enum held_lock kind);
@@ -42,7 +45,7 @@ int check_epochs_closed(MPI_Win window);
 
 // An access epoch on `target` must be open.
 static inline int check_access(MPI_Win window, int target) {
-    if (window->fenced || holds_lock(window, target) || partners_include(&window->targets, target))
+    if (window->fenced || holds_lock(window, target) || has_started(window, target))
         return MPI_SUCCESS;
     return sync_error("no fence, lock or MPI_Win_start gives access to rank %d", target);
 }

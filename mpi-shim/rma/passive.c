@@ -4,7 +4,6 @@
 #include "mpi-shim/core/progress.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
 
 enum {
     EXCLUSIVE_HOLDER = -1
@@ -73,30 +72,24 @@ static void acquire_node(MPI_Win window) {
     }
 }
 
-static uint8_t *lock_on(MPI_Win window, int target) {
-    if (!window->locks)
-        window->locks = hls_allocate(window->comm->size, sizeof *window->locks);
-    return &window->locks[target];
-}
-
 void extend_lock_on_all(MPI_Win window, int target) {
-    uint8_t *held = lock_on(window, target);
-    if (*held == HELD_NONE) {
-        *held = HELD_SOON;
+    if (!lock_held_on(&window->locks, target)) {
+        note_lock(&window->locks, target, HELD_SOON);
         order_lock(window, target, HELD_SHARED);
-        *held = HELD_SHARED;
+        note_lock(&window->locks, target, HELD_SHARED);
         hls_ring(self.index); // For other threads.
     }
-    WAIT_UNTIL(*held != HELD_SOON);
+    WAIT_UNTIL(lock_held_on(&window->locks, target) != HELD_SOON);
 }
 
-static void release_member(MPI_Win window, int target) {
+static void release_member(void *subject, int target) {
+    MPI_Win window = subject;
+    enum held_lock kind = lock_held_on(&window->locks, target);
     struct exposure *exposure = exposure_of(window, target);
     if (exposure)
-        lock_release(window, exposure, window->locks[target]);
-    else if (window->locks[target] != HELD_UNCHECKED)
-        order_unlock(window, target, window->locks[target]);
-    window->locks[target] = HELD_NONE;
+        lock_release(window, exposure, kind);
+    else if (kind != HELD_UNCHECKED)
+        order_unlock(window, target, kind);
 }
 
 // Operations on the node are complete already, but a program may be polling with these calls.
@@ -113,7 +106,7 @@ static int lock(MPI_Win window, int type, int target, int assertion) {
     int error = check_target(window, target) ?: check_assertion(assertion, MPI_MODE_NOCHECK);
     if (error || target == MPI_PROC_NULL)
         return error;
-    if (window->targets.open || holds_lock(window, target))
+    if (window->targets || holds_lock(window, target))
         return sync_error("an access epoch on rank %d is open already", target);
     enum held_lock kind = type == MPI_LOCK_SHARED ? HELD_SHARED : HELD_EXCLUSIVE;
     if (assertion & MPI_MODE_NOCHECK)
@@ -123,7 +116,7 @@ static int lock(MPI_Win window, int type, int target, int assertion) {
         acquire(exposure, kind);
     else if (kind != HELD_UNCHECKED)
         order_lock(window, target, kind);
-    *lock_on(window, target) = kind;
+    note_lock(&window->locks, target, kind);
     window->lock_count++;
     window->fenced = false;
     return MPI_SUCCESS;
@@ -136,12 +129,13 @@ static int unlock(MPI_Win window, int target) {
         return sync_error("MPI_Win_lock has not locked rank %d", target);
     int error = finish_operations(window, target);
     release_member(window, target);
+    note_lock(&window->locks, target, HELD_NONE);
     window->lock_count--;
     return error ?: settle();
 }
 
 static int lock_all(MPI_Win window, int assertion) {
-    if (window->targets.open || holds_any_lock(window))
+    if (window->targets || holds_any_lock(window))
         return sync_error("an access epoch is open already");
     if (!(assertion & MPI_MODE_NOCHECK))
         acquire_node(window);
@@ -156,10 +150,7 @@ static int unlock_all(MPI_Win window) {
     int error = finish_operations(window, MPI_ANY_SOURCE);
     for (int i = 0; i < window->exposure_count; i++)
         lock_release(window, &window->exposures[i], window->lock_on_all);
-    for (int member = 0; window_spans_nodes(window) && window->locks && member < window->comm->size;
-         member++)
-        if (window->locks[member])
-            release_member(window, member);
+    drop_locks(&window->locks, release_member, window);
     window->lock_on_all = HELD_NONE;
     return error ?: settle();
 }

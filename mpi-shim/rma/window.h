@@ -6,6 +6,7 @@
 
 #include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/p2p/message.h"
+#include "mpi-shim/rma/held_locks.h"
 #include "runtime/job/job.h"
 
 #include <pthread.h>
@@ -32,21 +33,6 @@ struct exposure {
     size_t attached_count;
 };
 
-enum held_lock {
-    HELD_NONE,
-    HELD_SHARED,
-    HELD_EXCLUSIVE,
-    HELD_UNCHECKED, // Under MPI_MODE_NOCHECK, which takes no lock.
-    HELD_SOON,      // A thread is asking another node for it.
-};
-
-// The members named to MPI_Win_start or MPI_Win_post.
-struct partners {
-    bool open;
-    int count;
-    int *ranks; // Ascending.
-};
-
 struct ompi_win_t {
     struct object object;
     MPI_Comm comm;              // A private duplicate.
@@ -60,9 +46,9 @@ struct ompi_win_t {
     bool fenced;
     enum held_lock lock_on_all;
     int lock_count;
-    uint8_t *locks; // An enum held_lock per member, from the first MPI_Win_lock on.
-    struct partners targets;
-    struct partners origins;
+    struct held_locks locks;
+    MPI_Group targets; // Of MPI_Win_start while its epoch is open, and otherwise NULL.
+    MPI_Group origins; // Likewise, of MPI_Win_post.
     int origins_done;
 
     MPI_Errhandler errhandler;

@@ -2,25 +2,10 @@
 // Graphs of which each member knows only its own edges.
 #include "mpi-shim/environment/info.h"
 #include "mpi-shim/topology/build.h"
+#include "mpi-shim/topology/edges.h"
 #include "runtime/job/memory.h"
 
-#include <limits.h>
 #include <stdlib.h>
-
-struct edge {
-    int source;
-    int destination;
-    int weight;
-};
-
-enum {
-    INTS_PER_EDGE = sizeof(struct edge) / sizeof(int)
-};
-
-struct edges {
-    int count;
-    struct edge *items;
-};
 
 static int check_ranks(MPI_Comm comm, const int *ranks, int count, const char *name) {
     int error = check_array_named(ranks, count, name);
@@ -80,64 +65,11 @@ static int sum_degrees(const int *degrees, int count, int *sum) {
     int error = check_array(degrees, count);
     *sum = 0;
     for (int i = 0; !error && i < count; i++) {
-        if (degrees[i] < 0 || degrees[i] > INT_MAX / (2 * INTS_PER_EDGE) - *sum)
+        if (degrees[i] < 0 || degrees[i] > MOST_EDGES_GIVEN - *sum)
             return mpi_error(MPI_ERR_ARG, "degree %d is negative or too large", degrees[i]);
         *sum += degrees[i];
     }
     return error;
-}
-
-// The blocks of one side of an all-to-all, measured in ints.
-struct blocks {
-    int *counts;
-    int *starts;
-};
-
-static struct blocks new_blocks(int size) {
-    int *numbers = hls_allocate(size, 2 * sizeof(int));
-    return (struct blocks){numbers, numbers + size};
-}
-
-// Lays the blocks end to end, and returns room for them.
-static struct edges place_blocks(const struct blocks *blocks, int size) {
-    int total = 0;
-    for (int rank = 0; rank < size; rank++) {
-        blocks->starts[rank] = total;
-        total += blocks->counts[rank];
-    }
-    return (struct edges){total / INTS_PER_EDGE, hls_allocate(total, sizeof(int))};
-}
-
-// Counts each edge in the blocks of both its ends, and stores it there if `sorted` is given.
-static void deal_edges(struct edges edges, const struct blocks *blocks, struct edge *sorted) {
-    for (const struct edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
-        int ends[] = {edge->source, edge->destination};
-        for (int i = 0; i < (ends[0] == ends[1] ? 1 : 2); i++) {
-            int rank = ends[i];
-            if (sorted)
-                sorted[(blocks->starts[rank] + blocks->counts[rank]) / INTS_PER_EDGE] = *edge;
-            blocks->counts[rank] += INTS_PER_EDGE;
-        }
-    }
-}
-
-// Returns the edges that touch the caller. Both ends of parallel edges get them in one order.
-static struct edges exchange_edges(MPI_Comm comm, struct edges given) {
-    struct blocks out = new_blocks(comm->size);
-    struct blocks in = new_blocks(comm->size);
-    deal_edges(given, &out, NULL);
-    struct edges sent = place_blocks(&out, comm->size);
-    for (int rank = 0; rank < comm->size; rank++)
-        out.counts[rank] = 0;
-    deal_edges(given, &out, sent.items);
-    PMPI_Alltoall(out.counts, 1, MPI_INT, in.counts, 1, MPI_INT, comm);
-    struct edges received = place_blocks(&in, comm->size);
-    PMPI_Alltoallv(sent.items, out.counts, out.starts, MPI_INT, received.items, in.counts,
-                   in.starts, MPI_INT, comm);
-    free(sent.items);
-    free(out.counts);
-    free(in.counts);
-    return received;
 }
 
 static void append(struct neighbors *neighbors, int rank, int weight) {
@@ -176,8 +108,8 @@ int PMPI_Dist_graph_create(MPI_Comm comm, int count, const int sources[], const 
     given.items = hls_allocate(given.count, sizeof *given.items);
     for (int i = 0, next = 0; i < count; i++)
         for (int end = next + degrees[i]; next < end; next++)
-            given.items[next] =
-                (struct edge){sources[i], destinations[next], weighted ? weights[next] : 1};
+            given.items[next] = (struct edge){sources[i], destinations[next],
+                                              .weight = weighted ? weights[next] : 1};
     struct edges own = exchange_edges(comm, given);
     struct topology *topology = topology_from_edges(own, comm->rank, weighted);
     free(given.items);

@@ -11,7 +11,8 @@
 struct commons {
     uint64_t key;
     void *block;
-    int departures;
+    long joins;
+    long departures;
     struct commons *next;
 };
 
@@ -39,20 +40,31 @@ void *hls_commons_join(uint64_t key, size_t size) {
     struct commons *commons = *find_or_add(key);
     if (!commons->block)
         commons->block = hls_allocate_apart(1, size);
+    commons->joins++;
     void *block = commons->block;
     pthread_mutex_unlock(&lock);
     return block;
 }
 
+static void depart(struct commons **link, long members) {
+    struct commons *commons = *link;
+    if (++commons->departures < members)
+        return;
+    *link = commons->next;
+    free(commons->block);
+    free(commons);
+}
+
 void hls_commons_leave(uint64_t key, int members) {
     pthread_mutex_lock(&lock);
+    depart(find_or_add(key), members);
+    pthread_mutex_unlock(&lock);
+}
+
+void hls_commons_release(uint64_t key) {
+    pthread_mutex_lock(&lock);
     struct commons **link = find_or_add(key);
-    struct commons *commons = *link;
-    if (++commons->departures == members) {
-        *link = commons->next;
-        free(commons->block);
-        free(commons);
-    }
+    depart(link, (*link)->joins);
     pthread_mutex_unlock(&lock);
 }
 

@@ -15,9 +15,14 @@ HLS_EXPORT void *hls_commons_join(uint64_t key, size_t size);
 // block.
 HLS_EXPORT void hls_commons_leave(uint64_t key, int members);
 
+// For a key whose members are not known: undoes one join, and frees the block if none is left.
+HLS_EXPORT void hls_commons_release(uint64_t key);
+
 // Keys below this are for the caller to fix in advance.
 #define HLS_FIRST_FRESH_KEY ((uint64_t)1 << 36)
 #define HLS_KEY_BITS 48
+// Keys with this bit are for the caller to derive from what the block holds.
+#define HLS_CONTENT_KEY ((uint64_t)1 << 63)
 
 // The first of `count` consecutive keys that no rank of the job has been given before.
 HLS_EXPORT uint64_t hls_fresh_keys(unsigned count);

@@ -59,6 +59,8 @@ static void communicators(void) {
     REFUSED(GROUP, Group_union(MPI_GROUP_NULL, all, &group));
     REFUSED(RANK, Group_incl(all, 1, &size, &group));
     REFUSED(RANK, Group_excl(all, 2, (int[]){1, 1}, &group));
+    REFUSED(RANK, Group_range_incl(all, 2, (int[][3]){{0, size - 1, 1}, {1, 0, -1}}, &group));
+    REFUSED(RANK, Group_range_excl(all, 1, (int[][3]){{0, size, 1}}, &group));
     REFUSED(ARG, Group_range_incl(all, 1, (int[][3]){{0, 1, 0}}, &group));
 }
 

@@ -55,11 +55,35 @@ static void ring_given_by_others(void) {
     MPI_Comm_free(&graph);
 }
 
+// Every rank gives many parallel edges from the first to the last, too many to be sent eagerly.
+static void parallel_edges_keep_one_order(void) {
+    enum {
+        EDGES = 5000
+    };
+    static int ends[4 * EDGES], weights[4 * EDGES];
+    for (int i = 0; i < EDGES; i++) {
+        ends[i] = size - 1;
+        weights[i] = rank * EDGES + i;
+    }
+    MPI_Comm graph;
+    int in, out, weighted;
+    MPI_Dist_graph_create(MPI_COMM_WORLD, 1, (int[]){0}, (int[]){EDGES}, ends, weights,
+                          MPI_INFO_NULL, 0, &graph);
+    MPI_Dist_graph_neighbors_count(graph, &in, &out, &weighted);
+    CHECK_EQUAL(rank == size - 1 ? size * EDGES : 0, in);
+    CHECK_EQUAL(rank == 0 ? size * EDGES : 0, out);
+    MPI_Dist_graph_neighbors(graph, in, ends, weights, out, ends, weights);
+    for (int i = 0; i < in + out; i++)
+        CHECK_EQUAL(i, weights[i]);
+    MPI_Comm_free(&graph);
+}
+
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     whole_graph();
     adjacent_ring();
     ring_given_by_others();
+    parallel_edges_keep_one_order();
     return MPI_Finalize();
 }
