@@ -9,7 +9,10 @@
 #include <sys/param.h>
 
 enum {
-    LARGEST_STRING_COPY = 1 << 20, // Up to here the C library may use the processor's string copy.
+    // On AMD, glibc gives up the processor's string copy at the size of the L2 cache, though on
+    // Zen 5 its own loop takes a fifth longer.
+    LARGEST_STRING_COPY = 256 << 10,
+    SMALLEST_UNCACHED_COPY = 1 << 20,
     READ_AHEAD = 2048,
 };
 
@@ -18,7 +21,7 @@ static size_t smallest_uncached_copy = SIZE_MAX;
 // A copy whose two sides fill the cache evicts its own result. glibc has such a rule too, but can
 // take all the caches of an AMD socket for one.
 void copy_set_cache_size(size_t bytes) {
-    smallest_uncached_copy = bytes ? MAX(bytes / 2, LARGEST_STRING_COPY) : SIZE_MAX;
+    smallest_uncached_copy = bytes ? MAX(bytes / 2, SMALLEST_UNCACHED_COPY) : SIZE_MAX;
 }
 
 // Whole lines go straight to memory, which spares reading them first.
@@ -42,10 +45,10 @@ static bool string_copy_stalls(const char *to, const char *from) {
     return ((uintptr_t)to - (uintptr_t)from - 1) % 4096 < 31;
 }
 
-static void copy_in_pieces(char *to, const char *from, size_t bytes) {
+static void copy_in_pieces(char *to, const char *from, size_t bytes, size_t largest) {
     // Volatile, or the compiler would make a string copy of each piece.
     for (volatile size_t piece; bytes > 0; bytes -= piece, to += piece, from += piece) {
-        piece = bytes < LARGEST_VECTOR_COPY ? bytes : LARGEST_VECTOR_COPY;
+        piece = MIN(bytes, largest);
         memcpy(to, from, piece);
     }
 }
@@ -53,8 +56,8 @@ static void copy_in_pieces(char *to, const char *from, size_t bytes) {
 void copy_many_bytes(char *to, const char *from, size_t bytes) {
     if (bytes >= smallest_uncached_copy)
         copy_past_cache(to, from, bytes);
-    else if (bytes <= LARGEST_STRING_COPY && string_copy_stalls(to, from))
-        copy_in_pieces(to, from, bytes);
+    else if (string_copy_stalls(to, from))
+        copy_in_pieces(to, from, bytes, LARGEST_VECTOR_COPY);
     else
-        memcpy(to, from, bytes);
+        copy_in_pieces(to, from, bytes, LARGEST_STRING_COPY);
 }
