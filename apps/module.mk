@@ -3,7 +3,8 @@
 
 APPS := $(BUILD)/apps
 APP_NAMES := $(basename $(notdir $(wildcard apps/*.c)))
-APP_FLAGS := $(C_STANDARD) $(DEFINES) $(WARNINGS) -O3 -g
+# The builds are compared, and a short loop that straddles a cache line can run at half speed.
+APP_FLAGS := $(C_STANDARD) $(DEFINES) $(WARNINGS) -O3 -g -falign-loops=64
 
 # $(call app_rule,FOLDER,COMPILER,PREREQUISITES)
 define app_rule
