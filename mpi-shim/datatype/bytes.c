@@ -54,7 +54,10 @@ static void copy_in_pieces(char *to, const char *from, size_t bytes, size_t larg
 }
 
 void copy_many_bytes(char *to, const char *from, size_t bytes) {
-    if (bytes >= smallest_uncached_copy)
+    // MPI forbids buffers that overlap, but programs get away with them under Open MPI.
+    if ((uintptr_t)to - (uintptr_t)from < bytes)
+        memmove(to, from, bytes);
+    else if (bytes >= smallest_uncached_copy)
         copy_past_cache(to, from, bytes);
     else if (string_copy_stalls(to, from))
         copy_in_pieces(to, from, bytes, LARGEST_VECTOR_COPY);

@@ -30,6 +30,15 @@ static void copy_at_all_alignments(size_t bytes) {
     }
 }
 
+static void copy_within_a_buffer(size_t bytes) {
+    static const ptrdiff_t shifts[] = {16, 400};
+    for (size_t i = 0; i < sizeof shifts / sizeof *shifts; i++) {
+        memcpy(target, source, sizeof target);
+        copy_bytes((char *)target + shifts[i], (const char *)target, bytes);
+        assert_int_equal(memcmp(target + shifts[i], source, bytes), 0);
+    }
+}
+
 static void copies_exactly(void **state) {
     (void)state;
     static const size_t sizes[] = {
@@ -37,8 +46,11 @@ static void copies_exactly(void **state) {
     for (size_t i = 0; i < CACHE; i++)
         source[i] = (signed char)(i % 127);
     copy_set_cache_size(CACHE);
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         copy_at_all_alignments(sizes[i]);
+        if (sizes[i] > LARGEST_VECTOR_COPY)
+            copy_within_a_buffer(sizes[i]);
+    }
 }
 
 int main(void) {
