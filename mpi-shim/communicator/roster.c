@@ -6,28 +6,46 @@
 
 #include <stdlib.h>
 
-struct roster_entry {
-    int world_rank;
-    int place;
+enum {
+    SLOTS_PER_MEMBER = 2
 };
 
 struct reading {
     struct listener listener;
     uint32_t hash;
+    int previous;
+    bool needs_index;
     struct roster *roster;
     bool differs;
 };
 
 // FNV-1a, a rank at a time.
-static void add_to_hash(struct listener *listener, int world_rank) {
+static void survey_member(struct listener *listener, int world_rank) {
     struct reading *reading = (struct reading *)listener;
     reading->hash = (reading->hash ^ (uint32_t)world_rank) * 16777619;
+    reading->needs_index |= world_rank <= reading->previous;
+    reading->previous = world_rank;
+}
+
+// The slot of `world_rank`, or the empty one where it belongs.
+static int *slot_of(const struct roster *roster, int world_rank) {
+    uint64_t slots = (uint64_t)SLOTS_PER_MEMBER * roster->size;
+    uint32_t hash = world_rank * 2654435769U;
+    uint64_t i = hash * slots >> 32;
+    while (roster->index[i] && roster->world_ranks[roster->index[i] - 1] != world_rank)
+        i = i + 1 < slots ? i + 1 : 0;
+    return &roster->index[i];
 }
 
 static void write_down(struct listener *listener, int world_rank) {
     struct roster *roster = ((struct reading *)listener)->roster;
     roster->world_ranks[listener->count] = world_rank;
-    roster->by_world_rank[listener->count] = (struct roster_entry){world_rank, listener->count};
+    if (!roster->index)
+        return;
+    int *slot = slot_of(roster, world_rank);
+    if (*slot)
+        roster->repeated = world_rank;
+    *slot = listener->count + 1;
 }
 
 static void check_off(struct listener *listener, int world_rank) {
@@ -35,37 +53,23 @@ static void check_off(struct listener *listener, int world_rank) {
     reading->differs |= reading->roster->world_ranks[listener->count] != world_rank;
 }
 
-static int compare_entries(const void *left, const void *right) {
-    return ((const struct roster_entry *)left)->world_rank -
-           ((const struct roster_entry *)right)->world_rank;
-}
-
-static void fill(struct roster *roster, reciter *members, const void *subject) {
-    struct roster_entry *entries = (struct roster_entry *)(roster->world_ranks + roster->size);
-    roster->by_world_rank = entries;
-    members(subject, &(struct reading){{write_down, 0}, .roster = roster}.listener);
-    qsort(entries, roster->size, sizeof *entries, compare_entries);
-    roster->repeated = MPI_UNDEFINED;
-    for (int i = 1; i < roster->size; i++)
-        if (entries[i].world_rank == entries[i - 1].world_rank)
-            roster->repeated = entries[i].world_rank;
-}
-
 struct roster *roster_share(reciter *members, const void *subject) {
-    struct reading survey = {{add_to_hash, 0}, .hash = 2166136261};
+    struct reading survey = {{survey_member, 0}, .hash = 2166136261, .previous = -1};
     members(subject, &survey.listener);
     int size = survey.listener.count;
-    // Other members may have the same hash, and then the next key is tried.
-    for (uint32_t hash = survey.hash;; hash++) {
+    size_t numbers = (size_t)size * (1 + survey.needs_index * SLOTS_PER_MEMBER);
+    // Other members may have the same hash, and then the next key is tried. A key fixes the size.
+    for (uint32_t hash = survey.hash << 1 | survey.needs_index;; hash += 2) {
         uint64_t key = HLS_CONTENT_KEY | (uint64_t)size << 32 | hash;
-        struct roster *roster = hls_commons_join(
-            key, sizeof *roster + size * (sizeof(int) + sizeof(struct roster_entry)));
+        struct roster *roster = hls_commons_join(key, sizeof *roster + numbers * sizeof(int));
         pthread_mutex_lock(&roster->lock); // Zeroed memory is an unlocked one in glibc.
         bool is_new = roster->size == 0;
         if (is_new) {
             roster->key = key;
             roster->size = size;
-            fill(roster, members, subject);
+            roster->repeated = MPI_UNDEFINED;
+            roster->index = survey.needs_index ? roster->world_ranks + size : NULL;
+            members(subject, &(struct reading){{write_down, 0}, .roster = roster}.listener);
         }
         pthread_mutex_unlock(&roster->lock);
         struct reading check = {{check_off, 0}, .roster = roster};
@@ -81,9 +85,16 @@ void roster_release(const struct roster *roster) {
     hls_commons_release(roster->key);
 }
 
+static int compare_ranks(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
 int roster_place_of(const struct roster *roster, int world_rank) {
-    const struct roster_entry *entry =
-        bsearch(&(struct roster_entry){.world_rank = world_rank}, roster->by_world_rank,
-                roster->size, sizeof *entry, compare_entries);
-    return entry ? entry->place : MPI_UNDEFINED;
+    if (roster->index) {
+        int slot = *slot_of(roster, world_rank);
+        return slot ? slot - 1 : MPI_UNDEFINED;
+    }
+    const int *member =
+        bsearch(&world_rank, roster->world_ranks, roster->size, sizeof *member, compare_ranks);
+    return member ? (int)(member - roster->world_ranks) : MPI_UNDEFINED;
 }

@@ -27,7 +27,7 @@ struct roster {
     uint64_t key;
     int size;
     int repeated; // A world rank that is listed twice, or MPI_UNDEFINED.
-    struct roster_entry *by_world_rank;
+    int *index;   // A hash table of places, counted from 1. NULL if the world ranks ascend.
     int world_ranks[];
 };
 

@@ -11,7 +11,7 @@
 
 enum {
     LENGTH = 3,
-    LISTS = 300000, // About ten pairs of them have the same 32 bits of hash.
+    LISTS = 300000, // About ten pairs of them have the same hash.
     SPAN = 1 << 20,
 };
 
@@ -46,9 +46,12 @@ static void each_list_has_one_roster(void **state) {
 
 static void finds_a_repeated_rank(void **state) {
     (void)state;
-    struct roster *roster = roster_share(recite_list, (int[LENGTH]){7, 2, 7});
-    assert_int_equal(7, roster->repeated);
-    roster_release(roster);
+    static const int repeating[][LENGTH] = {{7, 2, 7}, {2, 7, 7}};
+    for (size_t i = 0; i < sizeof repeating / sizeof *repeating; i++) {
+        struct roster *roster = roster_share(recite_list, repeating[i]);
+        assert_int_equal(7, roster->repeated);
+        roster_release(roster);
+    }
 }
 
 int main(void) {
