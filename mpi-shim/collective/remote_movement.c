@@ -134,6 +134,15 @@ static void plan_for_each_node(struct plan *plan) {
         plan_move(plan, (struct move){.make = unpack_blocks});
 }
 
+enum {
+    ROUNDS_PER_BATCH = MOST_OPEN_MESSAGES / 2
+};
+
+// The root of a gather asks for the blocks of later batches, or it might have to hold them all.
+static bool is_sent_on_request(const struct plan *plan, int round) {
+    return plan->collective->kind == GATHER && round >= ROUNDS_PER_BATCH;
+}
+
 static bool holds(struct members members, int member) {
     return (unsigned)(member - members.first) < (unsigned)members.count;
 }
@@ -154,6 +163,8 @@ static void start_round(struct plan *plan, struct members destinations) {
         return; // In place.
     if (receives)
         start_receive(plan, behind, room);
+    if (receives && is_sent_on_request(plan, plan->round))
+        start_send(plan, behind, (struct span){0});
     if (sends)
         start_send(plan, ahead, data);
 }
@@ -161,7 +172,7 @@ static void start_round(struct plan *plan, struct members destinations) {
 // All members cut the rounds into the same batches, so none waits for a later one.
 static bool exchange_blocks(struct plan *plan, const struct move *move) {
     while (messages_are_done(plan)) {
-        int end = MIN(plan->round + MOST_OPEN_MESSAGES / 2, plan->spread->whole.size);
+        int end = MIN(plan->round + ROUNDS_PER_BATCH, plan->spread->whole.size);
         if (plan->round == end)
             return true;
         for (; plan->round < end; plan->round++)
@@ -175,9 +186,15 @@ static void plan_exchange(struct plan *plan) {
     struct members destinations = peers_of(collective->comm);
     if (collective->kind == GATHER)
         destinations = (struct members){root_member(collective), 1};
+    if (collective->input_count == 0)
+        destinations.count = 0;
     plan_claim_output(plan);
-    plan_move(plan, (struct move){exchange_blocks, destinations.first,
-                                  .count = collective->input_count > 0 ? destinations.count : 0});
+    MPI_Comm whole = &plan->spread->whole;
+    int first_round = (destinations.first + whole->size - whole->rank) % whole->size;
+    if (destinations.count > 0 && is_sent_on_request(plan, first_round))
+        plan_receive(plan, destinations.first, (struct span){0});
+    plan_move(plan,
+              (struct move){exchange_blocks, destinations.first, .count = destinations.count});
     // On an intercommunicator, each sharer of the output has received it.
     if (collective->kind == BCAST || collective->kind == ALLGATHER)
         plan_local_barrier(plan);
