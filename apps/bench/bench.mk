@@ -12,8 +12,8 @@ BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/mall
 
 $(BENCH_PROGRAMS): apps/bench/measure.h
 
-# Otherwise where a loop happens to start matters more than how it reaches its data.
-$(APPS)/%/bench/access: APP_FLAGS += -falign-functions=64 -falign-loops=64
+# Otherwise where a function happens to start matters more than how it reaches its data.
+$(APPS)/%/bench/access: APP_FLAGS += -falign-functions=64
 
 $(APPS)/hls/bench/misses: APP_FLAGS += --profile
 

@@ -7,7 +7,8 @@
 #include <limits.h>
 #include <sys/time.h>
 
-static const double BATCH_SECONDS = 5e-2;
+// The ranks start their clocks up to a barrier apart, so each size needs as many barriers.
+static const double BATCH_SECONDS_PER_RANK = 5e-4;
 
 char shared;
 #pragma hls node(shared)
@@ -32,9 +33,9 @@ int main(int argc, char **argv) {
     print_per_rank("scale-start", now.tv_sec * 1000000 + now.tv_usec - launched);
 
     measure(&(struct trial){"scale-barrier", "-", ranks, ranks, barrier_step, NULL, false},
-            BATCH_SECONDS);
+            BATCH_SECONDS_PER_RANK * ranks);
     measure(&(struct trial){"scale-hls-barrier", "-", ranks, ranks, hls_barrier_step, NULL, false},
-            BATCH_SECONDS);
+            BATCH_SECONDS_PER_RANK * ranks);
 
     // Last, so that what the barriers allocate counts.
     long memory = job_pss();
