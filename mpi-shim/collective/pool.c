@@ -21,11 +21,19 @@ void *pool_open(MPI_Comm comm, size_t bytes) {
     return pool->data;
 }
 
+// The others will wait for the first member anyway. Doing so here finds a mistaken call at once.
+static bool advance_gather(struct collective *gather) {
+    if (!advance_movement(gather) || !has_arrived(gather->team, 0))
+        return false;
+    read_slot(gather, 0);
+    return true;
+}
+
 void pool_gather(MPI_Comm comm, const void *own, size_t bytes, void *pool) {
     struct collective gather = {
         .kind = GATHER,
         .comm = comm,
-        .advance = advance_movement,
+        .advance = advance_gather,
         .input.first = span_of_bytes(own, bytes),
         .input_count = 1,
         .readers = !pool,
