@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/communicator/roster.h"
 
+#include "mpi-shim/core/hash.h"
 #include "mpi-shim/core/object.h"
 #include "runtime/transport/commons.h"
 
@@ -29,9 +30,8 @@ static void survey_member(struct listener *listener, int world_rank) {
 
 // The slot of `world_rank`, or the empty one where it belongs.
 static int *slot_of(const struct roster *roster, int world_rank) {
-    uint64_t slots = (uint64_t)SLOTS_PER_MEMBER * roster->size;
-    uint32_t hash = world_rank * 2654435769U;
-    uint64_t i = hash * slots >> 32;
+    uint32_t slots = (uint32_t)roster->size * SLOTS_PER_MEMBER;
+    uint32_t i = first_probe(world_rank, slots);
     while (roster->index[i] && roster->world_ranks[roster->index[i] - 1] != world_rank)
         i = i + 1 < slots ? i + 1 : 0;
     return &roster->index[i];

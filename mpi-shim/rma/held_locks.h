@@ -2,6 +2,8 @@
 // The locks that a rank holds on a window, in memory that grows with their number alone.
 #pragma once
 
+#include "mpi-shim/core/hash.h"
+
 #include <stdint.h>
 
 #pragma GCC visibility push(hidden)
@@ -34,8 +36,7 @@ struct held_locks {
 // The entry of `member`, or the unused one where it belongs. The table must have entries.
 static inline struct lock_run *lock_run_of(const struct held_locks *locks, unsigned member) {
     unsigned end = (member / MEMBERS_PER_RUN + 1) * MEMBERS_PER_RUN;
-    unsigned hash = end / MEMBERS_PER_RUN * 2654435769U;
-    unsigned i = (uint64_t)hash * locks->capacity >> 32;
+    unsigned i = first_probe(end / MEMBERS_PER_RUN, locks->capacity);
     while (locks->runs[i].end != end && locks->runs[i].end != 0)
         i = i + 1 < locks->capacity ? i + 1 : 0;
     return &locks->runs[i];
