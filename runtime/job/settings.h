@@ -25,6 +25,6 @@
 // Set for hlsrun by a program that was started without it, to its argv[0].
 #define HLS_SETTING_STARTED_AS HLS_SETTING_PREFIX "STARTED_AS"
 
-// In lib/hls/. Each comes first in its list, LD_PRELOAD or LD_AUDIT, and is followed by a colon.
+// In lib/hls/. Each comes first in its list, LD_PRELOAD or LD_AUDIT.
 #define HLS_HOST_LIBRARY "libhls-host.so"
 #define HLS_AUDIT_LIBRARY "libhls-audit.so"

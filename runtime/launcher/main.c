@@ -11,8 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+// From 2.39 on, glibc ignores all of GLIBC_TUNABLES if it ends in a colon.
 static void prepend(const char *list, const char *item) {
-    char *value = hls_format("%s:%s", item, getenv(list) ?: "");
+    const char *rest = getenv(list) ?: "";
+    char *value = hls_format("%s%s%s", item, *rest ? ":" : "", rest);
     set_variable(list, value);
     free(value);
 }
