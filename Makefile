@@ -31,8 +31,6 @@ WARNINGS  := -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -Wno-tsan)
 DEFINES   := -I. -D_GNU_SOURCE -DHLS_VERSION='"$(VERSION)"'
 C_STANDARD := -std=gnu11
-# By its own name, because `mpicc` may be MPICH's. Expanded late: `make deps` may yet install it.
-OPENMPI_INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I ompi-c))
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 say = @mkdir -p $(@D) && printf '  %-5s %s\n' $(1) $@
@@ -41,6 +39,7 @@ LINK = $(CC) $(SANITIZER) $(CFLAGS) $(LDFLAGS) -pthread -o $@
 
 # A module adds its installed files to PRODUCTS, and sets MODULE_FLAGS on its own objects.
 PRODUCTS :=
+include build-aux/open-mpi.mk
 include $(wildcard */module.mk)
 
 $(BUILD)/obj/%.o: %.c

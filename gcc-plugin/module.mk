@@ -9,6 +9,9 @@ PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(PLUGIN_HEADERS)
 PLUGIN_OBJECTS := $(call objects,$(wildcard gcc-plugin/*.cc gcc-plugin/*/*.cc))
 PRODUCTS += $(PLUGIN)
 
+# Programs link to libhls, and so to this system's libraries, not to those that conda's GCC brings.
+SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/)
+
 .PHONY: plugin always
 plugin: $(PLUGIN)
 

@@ -9,19 +9,12 @@ PRODUCTS += $(LINKER_PRODUCTS)
 .PHONY: linker
 linker: $(LINKER_PRODUCTS)
 
-MPI_C_INCLUDES = $(strip $(shell pkg-config --cflags-only-I ompi-c))
-# Debian keeps mpi.mod in a folder per module format, which its Cflags leave out.
-MPI_MODULES = $(realpath $(shell pkg-config --variable=fortrandir ompi-fort)-mod-15/openmpi)
-MPI_FORTRAN_INCLUDES = $(strip $(MPI_MODULES:%=-I%) $(shell pkg-config --cflags-only-I ompi-fort))
-
-# Programs link to libhls, and so to this system's libraries, not to those that conda's GCC brings.
-SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/)
-
 # wrapper(environment variable, compiler, include flags, libraries before libmpi)
 wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)$(SYSROOT)|; s|@INCLUDES@|$(3)|; \
           s|@LIBRARIES@|$(4)|
 $(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(PLUGIN_CC),$(MPI_C_INCLUDES),)
-$(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(PLUGIN_CXX),$(MPI_C_INCLUDES),-lmpi_cxx)
+$(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(PLUGIN_CXX),$(MPI_C_INCLUDES), \
+                                        $(MPI_CXX_LIBRARY))
 $(BUILD)/bin/hlsfort: SETTINGS = $(call wrapper,HLS_FC,$(PLUGIN_FC),$(MPI_FORTRAN_INCLUDES), \
                                         -lmpi_usempi_ignore_tkr -lmpi_mpifh)
 
