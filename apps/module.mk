@@ -14,14 +14,18 @@ $(APPS)/$(1)/%: apps/%.c apps/app.h $(3)
 endef
 $(eval $(call app_rule,hls,$(BUILD)/bin/hlscc,$(BUILD)/lib/hls.so | all))
 $(eval $(call app_rule,per-cache,$(BUILD)/bin/hlscc -DPER_CACHE,$(BUILD)/lib/hls.so | all))
-$(eval $(call app_rule,openmpi,mpicc.openmpi -Wno-unknown-pragmas))
+$(eval $(call app_rule,openmpi,$(OPEN_MPI_CC) -Wno-unknown-pragmas,$(OPEN_MPI_RELEASE)))
 $(eval $(call app_rule,mpich,mpicc.mpich -Wno-unknown-pragmas))
 
-.PHONY: apps demo
+.PHONY: apps demo run-demo
 apps: $(APP_NAMES:%=$(APPS)/hls/%) $(APP_NAMES:%=$(APPS)/openmpi/%)
 
 demo: deps
 	@$(MAKE) -j$(JOBS) apps
-	@apps/demo $(BUILD)
+	@$(MAKE) run-demo
+
+# A make of its own, which finds the Open MPI that `deps` has installed.
+run-demo:
+	@MPIRUN=$(OPEN_MPI_RUN) apps/demo $(BUILD)
 
 include apps/bench/bench.mk

@@ -5,7 +5,7 @@ BINDINGS := mpi-shim/bindings
 LIBMPI_MPIFH := $(BUILD)/lib/hls/libmpi_mpifh.so.40
 LIBMPI_USEMPI := $(BUILD)/lib/hls/libmpi_usempi_ignore_tkr.so.40
 LIBMPI_CXX := $(BUILD)/lib/hls/libmpi_cxx.so.40
-BINDING_LIBRARIES := $(LIBMPI_MPIFH) $(LIBMPI_USEMPI) $(LIBMPI_CXX)
+BINDING_LIBRARIES := $(LIBMPI_MPIFH) $(LIBMPI_USEMPI) $(if $(MPI_CXX_LIBRARY),$(LIBMPI_CXX))
 PRODUCTS += $(BINDING_LIBRARIES) $(BINDING_LIBRARIES:.40=)
 LIBMPI_OBJECTS += $(call objects,$(BINDINGS)/sentinels.c)
 
@@ -28,7 +28,7 @@ $(FORTRAN_BUILD)/regular.c: $(BINDINGS)/fortran/generate.awk $(BINDINGS)/functio
 	$(call say,GEN)
 	$(Q)awk -f $^ >$@
 
-$(FORTRAN_BUILD)/regular.o: $(FORTRAN_BUILD)/regular.c
+$(FORTRAN_BUILD)/regular.o: $(FORTRAN_BUILD)/regular.c $(OPEN_MPI_RELEASE)
 	$(call say,CC)
 	$(Q)$(COMPILER_LAUNCHER) $(CC) $(C_STANDARD) $(DEFINES) $(WARNINGS) $(SANITIZER) -fPIC \
 	    $(MODULE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@

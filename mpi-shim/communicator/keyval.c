@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
+// After MPI_WIN_MODEL, Open MPI 4 predefines four keyvals and 5 one. Programs of both stay clear.
 enum {
-    FIRST_USER_KEYVAL = IMPI_HOST_COLOR + 1
+    FIRST_USER_KEYVAL = MPI_WIN_MODEL + 5
 };
 
 static struct keyval **keyvals; // By number, from FIRST_USER_KEYVAL on. Unused ones are NULL.

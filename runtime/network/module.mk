@@ -10,10 +10,8 @@ $(BUILD)/obj/runtime/network/open-mpi/%.o: MODULE_FLAGS = $(OPENMPI_INCLUDES)
 # With a run path of its own it ignores the program's DT_RPATH, where it would find our libmpi.
 $(CARRIER): $(call objects,$(wildcard runtime/network/open-mpi/*.c))
 	$(call say,LINK)
-	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(shell pkg-config --libs ompi-c) \
-	    -Wl,--enable-new-dtags,-rpath,$(shell pkg-config --variable=libdir ompi-c)
+	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(OPENMPI_LIBRARIES) -Wl,--enable-new-dtags \
+	    $(addprefix -Xlinker -rpath=,$(or $(OPENMPI_LIBRARY_FOLDERS),$(OPEN_MPI_BIN)../lib))
 
-# By Debian's name for it, because `mpirun` may be MPICH's.
-MPIRUN ?= $(if $(shell command -v mpirun.openmpi),mpirun.openmpi,mpirun)
-$(BUILD)/obj/runtime/launcher/mpirun.o: MODULE_FLAGS = -DHLS_MPIRUN='"$(MPIRUN)"'
-tidy/runtime/launcher/mpirun.c: TIDY_FLAGS = -DHLS_MPIRUN='"$(MPIRUN)"'
+$(BUILD)/obj/runtime/launcher/mpirun.o: MODULE_FLAGS = -DHLS_MPIRUN='"$(OPEN_MPI_RUN)"'
+tidy/runtime/launcher/mpirun.c: TIDY_FLAGS = -DHLS_MPIRUN='"$(OPEN_MPI_RUN)"'
