@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The access stub, hls-relax, and the two ways to build a program: the wrappers and hls.pc.
+# The access stub, hls-relax, and the ways to build a program: wrappers, pkg-config and CMake.
 
 WRAPPERS := $(addprefix $(BUILD)/bin/,hlscc hlscxx hlsfort)
+CMAKE_PACKAGE := $(BUILD)/lib/cmake/HLS
+PLUGIN_CHECK := $(BUILD)/lib/hls/plugin-check/stdc-predef.h
 LINKER_PRODUCTS := $(WRAPPERS) $(BUILD)/bin/hls-relax $(BUILD)/lib/hls/libhls_stub.a \
-                   $(BUILD)/lib/pkgconfig/hls.pc
+                   $(BUILD)/lib/pkgconfig/hls.pc $(PLUGIN_CHECK) \
+                   $(patsubst linker/cmake/%,$(CMAKE_PACKAGE)/%,$(wildcard linker/cmake/*))
 PRODUCTS += $(LINKER_PRODUCTS)
 
 .PHONY: linker
@@ -26,6 +29,14 @@ $(BUILD)/lib/pkgconfig/hls.pc: linker/hls.pc.in linker/module.mk Makefile
 	$(call say,GEN)
 	$(Q)sed -e 's|@PREFIX@|$(abspath $(BUILD))|; s|@VERSION@|$(VERSION)|' \
 	    -e 's|@MPI_INCLUDES@|$(MPI_C_INCLUDES)|' $< >$@
+
+$(CMAKE_PACKAGE)/%: linker/cmake/% Makefile
+	$(call say,GEN)
+	$(Q)sed 's|@VERSION@|$(VERSION)|' $< >$@
+
+$(PLUGIN_CHECK): linker/stdc-predef.h
+	$(call say,GEN)
+	$(Q)cp $< $@
 
 $(BUILD)/lib/hls/libhls_stub.a: $(call objects,linker/stub.S)
 	$(call say,AR)

@@ -4,10 +4,11 @@
 # shellcheck source=helpers.bash
 source "$TESTS/linker/helpers.bash"
 
+use_plugin_compilers
 cmake -S "$HERE/project" -B . -DLANGUAGES='C;CXX;Fortran' -DMPI_C_COMPILER=hlscc \
-    -DMPI_CXX_COMPILER=hlscxx -DMPI_Fortran_COMPILER=hlsfort
-cmake --build .
+    -DMPI_CXX_COMPILER=hlscxx -DMPI_Fortran_COMPILER=hlsfort \
+    -DMPIEXEC_EXECUTABLE="$(command -v hlsrun)"
+expect_status 0 cmake --build .
+expect_no_match 'plugin is not loaded' err
 expect_match "^MPI_mpi_LIBRARY:FILEPATH=$BUILD/lib/hls/" CMakeCache.txt
-expect_shared ./in_c
-expect_sum ./in_cxx
-expect_sum ./in_fortran
+expect_ctest 3

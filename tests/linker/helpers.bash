@@ -28,12 +28,20 @@ expect_relaxes() {
     expect_equal "$2: relaxed $1 sites" "$(hls-relax "$2")"
 }
 
-# expect_shared PROGRAM: runs a build of project/main.c.
+# expect_shared PROGRAM: runs a build of project/main.c, main.cc or main.f90.
 expect_shared() {
     expect_equal '3 of 3 ranks see 42' "$(hlsrun -n 3 "$1")"
 }
 
-# expect_sum PROGRAM: runs a build of project/main.cc or project/main.f90.
-expect_sum() {
-    expect_equal '3 ranks add up to 3' "$(hlsrun -n 3 "$1")"
+# expect_ctest COUNT: the tests of the CMake project that was built here pass, under hlsrun.
+expect_ctest() {
+    expect_match '^MPIEXEC_EXECUTABLE:[A-Z]+=.*/bin/hlsrun$' CMakeCache.txt
+    expect_status 0 ctest --output-on-failure
+    expect_equal "$1" "$(grep -c ' Passed ' out)"
+}
+
+# Has CMake build with the compilers that the wrappers run.
+use_plugin_compilers() {
+    CC=$(hlscc --showme:command) CXX=$(hlscxx --showme:command) FC=$(hlsfort --showme:command)
+    export CC CXX FC
 }

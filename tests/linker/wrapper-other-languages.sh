@@ -10,5 +10,5 @@ ldd in_cxx in_fortran >libraries
 expect_match 'libmpi_cxx.*/lib/hls/' libraries
 expect_match 'libmpi_mpifh.*/lib/hls/' libraries
 expect_no_match 'libopen-pal|not found' libraries
-expect_sum ./in_cxx
-expect_sum ./in_fortran
+expect_shared ./in_cxx
+expect_shared ./in_fortran

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Builds and tests an unchanged MPI project with HLS: cmake -DCMAKE_TOOLCHAIN_FILE=this-file
+# FindMPI looks for mpiexec before it looks at any compiler, so a wrapper cannot name hlsrun to it.
+
+include("${CMAKE_CURRENT_LIST_DIR}/commands.cmake")
+set(CMAKE_C_COMPILER "${HLS_C_COMPILER}")
+set(CMAKE_CXX_COMPILER "${HLS_CXX_COMPILER}")
+set(CMAKE_Fortran_COMPILER "${HLS_Fortran_COMPILER}")
+set(MPIEXEC_EXECUTABLE "${HLS_RUN_EXECUTABLE}" CACHE FILEPATH "Starts MPI programs")
