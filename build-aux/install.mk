@@ -7,17 +7,21 @@ ROOT = $(DESTDIR)$(abspath $(PREFIX))
 .PHONY: install uninstall dist
 install: all
 	mkdir -p '$(ROOT)'
-	$(Q)cd $(BUILD) && umask 022 && for file in $(INSTALLED); do \
+	$(Q)umask 022 && for file in $(INSTALLED); do \
 	    mkdir -p '$(ROOT)'/"$$(dirname "$$file")"; \
-	    cp --no-dereference --remove-destination "$$file" '$(ROOT)'/"$$file"; \
+	    cp --no-dereference --remove-destination $(BUILD)/"$$file" '$(ROOT)'/"$$file"; \
 	done
 	$(Q)sed -i 's|^prefix=.*|prefix=$(abspath $(PREFIX))|' '$(ROOT)'/lib/pkgconfig/hls.pc
 
 uninstall:
 	$(Q)for file in $(INSTALLED); do rm -f '$(ROOT)'/"$$file"; done
-	$(Q)if [ -d '$(ROOT)/lib/hls' ]; then find '$(ROOT)/lib/hls' -type d -empty -delete; fi
+	$(Q)for folder in '$(ROOT)'/lib/{hls,cmake/HLS}; do \
+	    if [ -d "$$folder" ]; then find "$$folder" -type d -empty -delete; fi; \
+	done
 
 # Of the last commit.
 dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=hls-$(VERSION)/ --output=$(BUILD)/hls-$(VERSION).tar.gz HEAD
+
+include build-aux/debian/deb.mk

@@ -1,15 +1,12 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Installed from a copy of the tree that is then deleted, the README's example works as written.
-# shellcheck source=../lib.sh
-source "$TESTS/lib.sh"
+# shellcheck source=helpers.bash
+source "$TESTS/install/helpers.bash"
 
-# The copy keeps the objects, so that only the installation is repeated.
-mkdir -p clone/build home
-tar -C "$SOURCE" --exclude=./.git --exclude=./build -cf - . | tar -C clone -xf -
-cp -a "$BUILD"/{obj,bin,lib,share} clone/build
+clone_tree
+mkdir home
 export HOME=$PWD/home
-unset MAKEFLAGS BUILD
 make -C clone install PREFIX="$HOME/hls" >log
 make -C clone install PREFIX=/opt/hls DESTDIR="$PWD/staged" >log
 expect_match '^prefix=/opt/hls$' staged/opt/hls/lib/pkgconfig/hls.pc
@@ -18,24 +15,8 @@ expect_equal '' "$(find staged ! -type d)"
 rm -rf clone
 PATH=$HOME/hls/bin:/usr/bin:/bin
 
-# block LANGUAGE NUMBER
-block() {
-    awk -v start="\`\`\`$1" -v wanted="$2" \
-        '/^```$/ { inside = 0 } inside; $0 == start { inside = ++seen == wanted }' "$SOURCE/README.md"
-}
-
-block c 1 >table.c
-for number in 1 2; do
-    rm -f table
-    block sh "$number" >commands
-    expect_status 0 bash -e commands
-    expect_equal 8 "$(wc -l <out)"
-    expect_match '^rank 7 reads 3.5$' out
-    expect_match 'table +node +128.0 MiB .* 1 +default +896.0 MiB' err
-    ldd table >libraries
-    expect_match "$HOME/hls/lib/hls/libmpi.so.40" libraries
-    expect_no_match "$SOURCE|clone" libraries
-done
+expect_readme_example 1 "$HOME/hls"
+expect_readme_example 2 "$HOME/hls"
 
 for command in "$HOME"/hls/bin/*; do
     expect_match "[Uu]sage" <("$command" --help)
@@ -45,9 +26,7 @@ for command in "$HOME"/hls/bin/*; do
     expect_equal '' "$(cat err)"
 done
 
-block sh 3 >commands
-expect_status 0 bash -e commands
-expect_match '"pragma":"#pragma hls node\(table\)"' run.html
+expect_readme_advice
 hlsprof counters >listed
 expect_match 'sde:::HLS::' listed
 ldd "$HOME"/hls/lib/hls/kernels* >libraries
