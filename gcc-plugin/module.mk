@@ -10,7 +10,11 @@ PLUGIN_OBJECTS := $(call objects,$(wildcard gcc-plugin/*.cc gcc-plugin/*/*.cc))
 PRODUCTS += $(PLUGIN)
 
 # Programs link to libhls, and so to this system's libraries, not to those that conda's GCC brings.
-SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/)
+# Before 14 that does not know the folders in which Debian keeps part of the C library.
+UNKNOWN_MULTIARCH = $(filter-out $(shell $(PLUGIN_CC) -print-multiarch), \
+                                 $(shell $(CC) -print-multiarch))
+SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/$(foreach name,$(UNKNOWN_MULTIARCH), \
+              -idirafter /usr/include/$(name) -B/usr/lib/$(name)))
 
 .PHONY: plugin always
 plugin: $(PLUGIN)
@@ -20,8 +24,7 @@ tidy/gcc-plugin/%: TIDY_FLAGS = $(PLUGIN_FLAGS)
 
 # Rewritten when the compiler is changed or upgraded, which dependency files do not show.
 $(BUILD)/obj/gcc-release: always
-	@test -f $(PLUGIN_HEADERS)/plugin-version.h || { echo "'$(PLUGIN_CC)' has no plugin headers;" \
-	    "run 'make deps', or name another compiler in GCC" >&2; exit 1; }
+	@UNTESTED_GCC='$(UNTESTED_GCC)' gcc-plugin/check-compiler $(PLUGIN_CC)
 	@mkdir -p $(@D); release=$$(echo $(PLUGIN_CC); cat $(PLUGIN_HEADERS)/plugin-version.h); \
 	    cmp -s $@ <<<"$$release" || echo "$$release" >$@
 

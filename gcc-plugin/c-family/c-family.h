@@ -28,7 +28,21 @@ tree single_marker();
 unsigned number_directive(const synchronization &directive);
 void finish_regions(tree function);
 
-// Makes the C parser read that loop's head next. The pragma must have been read to its end.
-void inject_c_loop(tree marker, unsigned number);
+// The marker's call if the condition is one, or else null; and the number in such a call.
+tree marker_call_in(tree condition);
+int marker_number(tree call);
+
+// Make the C parser read that loop's head next, or the marker's call as a statement. The pragma
+// must have been read to its end.
+void inject_c_loop(location_t location, unsigned number);
+void inject_c_call(location_t location, unsigned number);
+
+// Where the C parser has turned marked loops of this list into gotos, makes them loops again.
+void restore_marked_loops(tree statements);
+
+// Together these refuse a pragma that the C parser has parted from the statement after it.
+void add_probes(location_t location);
+void remove_twin_probes(tree statements);
+void refuse_lone_probe(tree statement);
 
 } // namespace hls

@@ -211,6 +211,16 @@ bool parser::parse_synchronization(synchronization *directive) {
     return true;
 }
 
+void begin_c_single(const synchronization &single) {
+    inject_c_loop(single.location, number_directive(single));
+    add_probes(single.location);
+}
+
+void add_c_barrier(const synchronization &barrier) {
+    add_stmt(build_barrier(barrier));
+    add_probes(barrier.location);
+}
+
 void parser::parse_single() {
     synchronization single = {};
     if (!parse_synchronization(&single))
@@ -223,7 +233,7 @@ void parser::parse_single() {
     else if (c_dialect_cxx())
         cxx::begin_single(single, mentions);
     else if (check_one_scope(single))
-        inject_c_loop(single_marker(), number_directive(single));
+        begin_c_single(single);
 }
 
 void parser::parse_barrier() {
@@ -235,7 +245,7 @@ void parser::parse_barrier() {
     else if (c_dialect_cxx())
         cxx::add_barrier(barrier, mentions);
     else
-        add_stmt(build_barrier(barrier));
+        add_c_barrier(barrier);
 }
 
 struct pragma {

@@ -52,18 +52,6 @@ bool is_marker_call(tree node) {
     return marker && node && TREE_CODE(node) == CALL_EXPR && get_callee_fndecl(node) == marker;
 }
 
-int number_of(tree call) {
-    return static_cast<int>(tree_to_shwi(CALL_EXPR_ARG(call, 0)));
-}
-
-tree marker_of_loop(tree loop) {
-    tree condition = WHILE_COND(loop);
-    while (condition && (CONVERT_EXPR_P(condition) || TREE_CODE(condition) == NE_EXPR ||
-                         TREE_CODE(condition) == CLEANUP_POINT_EXPR))
-        condition = TREE_OPERAND(condition, 0);
-    return is_marker_call(condition) ? condition : NULL_TREE;
-}
-
 // Adds the variables that the call passes. Returns false after an error.
 bool complete_directive(synchronization *directive, tree call) {
     auto first_variable = [](tree *node, int *, void *) {
@@ -116,7 +104,7 @@ void region_walk::check_serial(location_t location, const char *name) const {
 }
 
 void region_walk::visit_single(tree *loop, tree call) {
-    int region = number_of(call);
+    int region = marker_number(call);
     check_serial(directives[region].location, "single");
     surroundings inner = around;
     inner.region = region;
@@ -128,8 +116,10 @@ void region_walk::visit_single(tree *loop, tree call) {
 }
 
 void region_walk::visit_call(tree *call) const {
-    if (is_marker_call(*call)) {
-        synchronization barrier = directives[number_of(*call)];
+    if (is_marker_call(*call) && !c_dialect_cxx()) {
+        refuse_lone_probe(*call);
+    } else if (is_marker_call(*call)) {
+        synchronization barrier = directives[marker_number(*call)];
         check_serial(barrier.location, "barrier");
         if (complete_directive(&barrier, *call))
             *call =
@@ -142,7 +132,8 @@ void region_walk::visit_call(tree *call) const {
 void region_walk::visit_loop_or_switch(tree statement) {
     surroundings inner = around;
     inner.of_break = around.region;
-    (TREE_CODE(statement) == SWITCH_STMT ? inner.of_case : inner.of_continue) = around.region;
+    bool is_switch = TREE_CODE(statement) == SWITCH_STMT || TREE_CODE(statement) == SWITCH_EXPR;
+    (is_switch ? inner.of_case : inner.of_continue) = around.region;
     for (int index = 0; index < TREE_OPERAND_LENGTH(statement); index++)
         walk(&TREE_OPERAND(statement, index), inner);
 }
@@ -150,9 +141,11 @@ void region_walk::visit_loop_or_switch(tree statement) {
 void region_walk::visit_loop_exit(tree *statement) const {
     location_t location = EXPR_LOCATION(*statement);
     bool is_break = TREE_CODE(*statement) == BREAK_STMT;
+    int target = is_break ? around.of_break : around.of_continue;
+    if (auto named = label_regions.find(LOOP_NAMED_BY(*statement)); named != label_regions.end())
+        target = named->second;
     // The parser may have taken the marked loop for its target, and then it has none.
-    if (!check_jump(location, is_break ? "break" : "continue", around.region,
-                    is_break ? around.of_break : around.of_continue))
+    if (!check_jump(location, is_break ? "break" : "continue", around.region, target))
         *statement = build_empty_stmt(location);
 }
 
@@ -192,8 +185,12 @@ bool region_walk::visit(tree *statement) {
     tree node = *statement;
     surroundings inner = around;
     switch (TREE_CODE(node)) {
+    case STATEMENT_LIST:
+        restore_marked_loops(node);
+        remove_twin_probes(node);
+        return true;
     case WHILE_STMT:
-        if (tree call = marker_of_loop(node)) {
+        if (tree call = marker_call_in(WHILE_COND(node))) {
             visit_single(statement, call);
             return false;
         }
@@ -201,6 +198,7 @@ bool region_walk::visit(tree *statement) {
     case DO_STMT:
     case FOR_STMT:
     case SWITCH_STMT:
+    case SWITCH_EXPR:
         visit_loop_or_switch(node);
         return false;
     case BREAK_STMT:
@@ -256,6 +254,17 @@ tree single_marker() {
                                                      nullptr, NULL_TREE));
     }
     return marker;
+}
+
+tree marker_call_in(tree condition) {
+    while (condition && (CONVERT_EXPR_P(condition) || TREE_CODE(condition) == NE_EXPR ||
+                         TREE_CODE(condition) == CLEANUP_POINT_EXPR))
+        condition = TREE_OPERAND(condition, 0);
+    return is_marker_call(condition) ? condition : NULL_TREE;
+}
+
+int marker_number(tree call) {
+    return static_cast<int>(tree_to_shwi(CALL_EXPR_ARG(call, 0)));
 }
 
 unsigned number_directive(const synchronization &directive) {

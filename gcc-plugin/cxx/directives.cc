@@ -18,8 +18,7 @@ std::vector<mention> functions_with_pragmas;
 
 // A block's `extern` declaration is a tree of its own.
 tree real_variable(tree decl) {
-    bool is_local = VAR_P(decl) && DECL_LOCAL_DECL_P(decl) && DECL_LANG_SPECIFIC(decl);
-    tree outer = is_local ? DECL_LOCAL_DECL_ALIAS(decl) : NULL_TREE;
+    tree outer = VAR_P(decl) ? OUTER_DECLARATION(decl) : NULL_TREE;
     return outer && VAR_P(outer) ? outer : decl;
 }
 
@@ -120,8 +119,8 @@ tree look_inside(tree scope, tree name) {
         return build_qualified_name(NULL_TREE, scope, name, false);
     if (TREE_CODE(scope) != NAMESPACE_DECL && !CLASS_TYPE_P(scope))
         return NULL_TREE;
-    tree found = lookup_qualified_name(TYPE_P(scope) ? complete_type(scope) : scope, name,
-                                       LOOK_want::NORMAL, false);
+    tree found =
+        lookup_qualified_name(TYPE_P(scope) ? complete_type(scope) : scope, name, {}, false);
     return found == error_mark_node ? NULL_TREE : found;
 }
 
@@ -143,8 +142,8 @@ void give_scope(location_t location, tree decl, unsigned scope, unsigned flags) 
     } else if (processing_template_decl && VAR_P(decl) && !DECL_NAMESPACE_SCOPE_P(decl) &&
                (!DECL_CLASS_SCOPE_P(decl) || dependent_type_p(DECL_CONTEXT(decl)))) {
         tree arguments = NULL_TREE;
-        for (unsigned value : {flags, scope, location})
-            arguments = tree_cons(NULL_TREE, build_int_cstu(unsigned_type_node, value), arguments);
+        for (uint64_t value : std::initializer_list<uint64_t>{flags, scope, location})
+            arguments = tree_cons(NULL_TREE, build_int_cstu(uint64_type_node, value), arguments);
         // GCC expects the attributes that depend on template parameters to come first.
         DECL_ATTRIBUTES(decl) = chainon(copy_list(DECL_ATTRIBUTES(decl)),
                                         build_tree_list(get_identifier(PENDING_SCOPE), arguments));

@@ -6,6 +6,8 @@
 //
 // A function's static keeps its guard, which is private and so orders the threads of one rank.
 // Whichever thread acquires it then asks the runtime whether another rank has done the work.
+//
+// The names that this file looks for are those of the Itanium C++ ABI. GCC's own may change.
 #include "gcc-plugin/cxx/front-end.h"
 
 namespace hls::cxx {
@@ -47,10 +49,12 @@ tree build_release_at_exit(const variable &item) {
                            null_pointer_node);
 }
 
-// The variable that a call of __cxa_atexit destroys. An array has a helper without an argument.
+// The variable that a call of __cxa_atexit destroys. For an array GCC makes a helper, which needs
+// no argument.
 const variable *destroyed_by(tree call) {
     tree helper = find_in(CALL_EXPR_ARG(call, 0), [](tree node) {
-        return TREE_CODE(node) == FUNCTION_DECL && is_named(node, "__tcf_");
+        return TREE_CODE(node) == FUNCTION_DECL && DECL_ARTIFICIAL(node) &&
+               !DECL_DESTRUCTOR_P(node);
     });
     return find_variable(find_in(helper ? DECL_SAVED_TREE(helper) : CALL_EXPR_ARG(call, 1),
                                  [](tree node) { return find_variable(node) != nullptr; }));
@@ -173,7 +177,8 @@ void share_pending_constructors() {
 void share_lifetimes(tree function) {
     lifetime_walk walk;
     walk.find_statics(function);
-    if (walk.guarded.empty() && !is_named(function, "__static_initialization_and_destruction"))
+    // Objects outside functions are constructed in a function of GCC's making.
+    if (walk.guarded.empty() && !DECL_ARTIFICIAL(function))
         return;
     auto visit = [](tree *node, int *descend, void *data) {
         tree replacement = static_cast<lifetime_walk *>(data)->rewrite(*node);

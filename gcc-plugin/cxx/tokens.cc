@@ -22,6 +22,8 @@ struct parser_token {
     tree value;
 };
 
+static_assert(RID_MAX <= UCHAR_MAX && CPP_PREPARSED_EXPR <= UCHAR_MAX);
+
 struct lexer_start {
     void *buffer;
     parser_token *last_token;
@@ -41,7 +43,7 @@ lexer_start *current_lexer() {
 }
 
 bool is_end_of_pragma(const parser_token *token) {
-    return token[0].type == CPP_PRAGMA_EOL &&
+    return token[0].type == CPP_PRAGMA_EOL && token[0].keyword == RID_MAX &&
            (token[-1].type == CPP_CLOSE_PAREN || token[-2].type == CPP_CLOSE_PAREN);
 }
 
@@ -51,7 +53,7 @@ void inject_loop(location_t location, tree condition) {
     lexer_start *lexer = current_lexer();
     if (!lexer || !is_end_of_pragma(lexer->next_token)) {
         error_at(location, "%<#pragma hls single%> does not work with the C++ parser of this GCC; "
-                           "use GCC 12 or 14");
+                           "build HLS for a release that it was tested with");
         return;
     }
     parser_token *end = lexer->next_token;

@@ -64,15 +64,19 @@ void take_attributes(tree decl, tree *attributes) {
     target_insert_attributes(decl, attributes);
 }
 
+// Without the range that GCC may have attached, with which it would compare as any number.
+location_t start_of(const marked_variable &item) {
+    return LOCATION_LOCUS(DECL_SOURCE_LOCATION(item.decl));
+}
+
 // The last one of that name that is declared before the directive. Locations grow in the order in
 // which lines were loaded, through included files too.
 marked_variable *find_declaration(const request &item) {
     marked_variable *nearest = nullptr;
     for (marked_variable &other : marked) {
-        location_t location = DECL_SOURCE_LOCATION(other.decl);
+        location_t location = start_of(other);
         if (id_equal(DECL_NAME(other.decl), item.name.c_str()) && location < item.source.location &&
-            !DECL_EXTERNAL(other.decl) &&
-            (!nearest || location > DECL_SOURCE_LOCATION(nearest->decl)))
+            !DECL_EXTERNAL(other.decl) && (!nearest || location > start_of(*nearest)))
             nearest = &other;
     }
     return nearest;

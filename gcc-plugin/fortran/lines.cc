@@ -73,7 +73,7 @@ void check_length(const line *source, const std::string &text) {
         text.find('!', indentation(text) + 1) != npos)
         return;
     expanded_location place = expand_location(source->location);
-    char_span whole = location_get_source_line(place.file, place.line);
+    auto whole = location_get_source_line(place.file, place.line);
     for (size_t column = text.size(); column < whole.length(); column++) {
         if (!ISSPACE(whole[column])) {
             error_at(source->location,

@@ -4,7 +4,7 @@
 # shellcheck source=../plugin/helpers.bash
 source "$TESTS/plugin/helpers.bash"
 
-expect_diagnostics scopes.cc <<'END'
+expect_diagnostics scopes.cc -std=gnu++17 <<'END'
 int plain, pair[2];
 int &reference = plain;
 #pragma hls node(reference) // error: it is a reference
@@ -99,7 +99,7 @@ int function() {
 END
 done
 
-expect_diagnostics coroutine.cc -std=c++20 <<'END'
+expect_diagnostics coroutine.cc -std=c++20 -fcoroutines <<'END'
 #include <coroutine>
 struct task {
     struct promise_type {

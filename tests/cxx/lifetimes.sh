@@ -88,7 +88,7 @@ int main() {
 }
 END
 
-flags=(-Wall -Werror -fchecking -DOMPI_SKIP_MPICXX -I"$SOURCE")
+flags=(-std=gnu++17 -Wall -Werror -fchecking -DOMPI_SKIP_MPICXX -I"$SOURCE")
 hlscxx "${flags[@]}" -O0 -g main.cc library.cc -o together
 hlscxx "${flags[@]}" -O2 -fPIC -shared library.cc -o library.so
 hlscxx "${flags[@]}" -O2 -flto main.cc "$PWD/library.so" -o apart
@@ -116,7 +116,7 @@ int main() {
     speaker.use();
 }
 END
-hlscxx late.cc -o late
+hlscxx -std=gnu++17 late.cc -o late
 hlsrun -n 3 ./late >out
 expect_equal 2 "$(grep -c alive out)"
 expect_equal "$(grep -c '^+local' out)" "$(grep -c '^-local' out)"

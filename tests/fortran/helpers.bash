@@ -9,7 +9,7 @@ export LC_ALL=C
 expect_diagnostics() {
     local line expected
     cat >"$1"
-    hlsfort -fchecking -fdiagnostics-plain-output -c "$@" 2>err || true
+    hlsfort -fchecking -fno-diagnostics-show-caret -c "$@" 2>err || true
     expect_no_match 'internal compiler error|confused by earlier errors' err
     grep -nE '! (Error|Warning): ' "$1" | sed -E 's|:.*! (Error\|Warning)| \1|' >marked || true
     while read -r line expected; do

@@ -86,3 +86,43 @@ void nested_functions(void) {
     }
 }
 END
+
+major=$(hlscc -dumpversion | cut -d. -f1)
+((major >= 12)) || expect_diagnostics unbraced.c -O -g <<'END'
+int a;
+#pragma hls node(a)
+void unbraced(int n) {
+    if (n)
+#pragma hls single(a) // error: before GCC 12, .* put braces
+        a++;
+    while (n--)
+#pragma hls barrier(a) // error: before GCC 12, .* put braces
+#pragma hls barrier(a)
+        a++;
+#pragma hls single(a) // error: before GCC 12, .* put braces
+#pragma GCC diagnostic push
+    a++;
+}
+END
+
+((major < 15)) || expect_diagnostics named-loops.c -std=gnu2y <<'END'
+int a;
+#pragma hls node(a)
+void named(int n) {
+outer:
+    while (n--) {
+#pragma hls single(a)
+        {
+        middle:
+            while (a--) {
+                for (;;) {
+                    if (n == 1) break outer; // error: 'break' jumps out of a 'single'
+                    if (n == 2) continue outer; // error: 'continue' jumps out of a 'single'
+                    if (n == 3) continue middle;
+                    break middle;
+                }
+            }
+        }
+    }
+}
+END

@@ -9,7 +9,7 @@ export LC_ALL=C
 expect_diagnostics() {
     local line expected
     cat >"$1"
-    hlscc -fchecking -fdiagnostics-plain-output -c "$@" 2>err || true
+    hlscc -fchecking -fno-diagnostics-show-caret -c "$@" 2>err || true
     expect_no_match 'internal compiler error|confused by earlier errors' err
     grep -nE '// (error|warning): ' "$1" | sed -E 's|:.*// | |' >marked || true
     while read -r line expected; do

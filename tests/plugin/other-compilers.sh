@@ -9,12 +9,17 @@ hlscxx -O2 -fchecking -c plain.cc
 printf 'subroutine nothing\nend subroutine\n' >plain.f90
 hlsfort -O2 -fchecking -c plain.f90
 
+names() {
+    awk 'NF > 1 { print $NF }' | sort -u
+}
+
 # The plugin's references are weak, so a missing symbol would show only when it is used. Outside
 # the front ends' folders, all four compilers must have each. Those of libraries carry versions.
 (cd "$SOURCE" && printf '%s\n' gcc-plugin/*.cc) | sed "s|.*|$BUILD/obj/&|; s|cc$|o|" |
-    xargs --delimiter='\n' nm --undefined-only --just-symbols | sort -u >referenced
-nm --dynamic --undefined-only --just-symbols "$BUILD/lib/hls.so" | grep -Fxf referenced >needed
+    xargs --delimiter='\n' nm --undefined-only | names >referenced
+nm --dynamic --undefined-only --with-symbol-versions "$BUILD/lib/hls.so" | names |
+    grep -Fxf referenced >needed
 for compiler in cc1 cc1plus f951 lto1; do
-    nm --dynamic --just-symbols "$(hlscc -print-prog-name=$compiler)" >exported
+    nm --dynamic "$(hlscc -print-prog-name=$compiler)" | names >exported
     ! grep -Fxvf exported needed || fail "$compiler lacks the symbols above"
 done

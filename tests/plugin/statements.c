@@ -18,6 +18,8 @@ static void expect_runs(int expected) {
     runs = 0;
 }
 
+// Earlier releases refuse these, which bad-regions.sh checks.
+#if __GNUC__ >= 12
 static void unbraced(int yes) {
     if (yes)
 #pragma hls single(runs)
@@ -34,6 +36,20 @@ static void unbraced(int yes) {
         count++;
     CHECK(count == !yes);
 }
+
+static void without_braces(void) {
+    unbraced(1);
+    expect_runs(201);
+    unbraced(0);
+    expect_runs(210);
+#pragma hls single(runs)
+#pragma hls single(runs)
+    runs++;
+    expect_runs(1);
+}
+#else
+#define without_braces()
+#endif
 
 static void jumps_that_stay_inside(void) {
 #pragma hls single(runs)
@@ -54,10 +70,12 @@ static void jumps_that_stay_inside(void) {
 
 static void nested(void) {
 #pragma hls single(runs)
+    {
 #pragma hls single(runs)
 #ifdef _HLS
-    runs++;
+        COUNTER++;
 #endif
+    }
     ONCE(runs++);
     ONCE({});
     int value = ({
@@ -69,10 +87,7 @@ static void nested(void) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
-    unbraced(1);
-    expect_runs(201);
-    unbraced(0);
-    expect_runs(210);
+    without_braces();
     jumps_that_stay_inside();
     expect_runs(1);
     nested();
