@@ -2,7 +2,11 @@
 // What mpirun or srun says about the processes that it has started.
 #pragma once
 
+#include <fcntl.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum {
     MOST_RANKS = 65536 // On one node.
@@ -11,10 +15,37 @@ enum {
 // Ranks do not see this one, so that a job which they start is not taken for a part of theirs.
 #define HLS_STARTER_MARK "PMIX_RANK"
 
+static inline int hls_number_in(const char *variable) {
+    return (int)strtol(getenv(variable) ?: "0", NULL, 10);
+}
+
+// SLURM_STEP_* are also set in salloc's shell, and in a batch script submitted from a step.
+// Slurm takes SLURM_UMASK from both. As that is not documented, a second sign has to agree.
+static inline bool hls_is_in_srun(void) {
+    const char *tasks = getenv("SLURM_STEP_TASKS_PER_NODE");
+    return getenv("SLURM_UMASK") || (tasks && !getenv("SLURM_PTY_PORT") &&
+                                     strcmp(tasks, getenv("SLURM_TASKS_PER_NODE") ?: "") == 0);
+}
+
+// Whether this is a command in the shell of `srun --pty`. What that shell starts with srun inherits
+// the variable, but not the terminal.
+static inline bool hls_is_in_srun_shell(void) {
+    if (!hls_is_in_srun() || !getenv("SLURM_PTY_PORT") ||
+        hls_number_in("SLURM_TASK_PID") == getpid())
+        return false;
+    int terminal = open("/dev/tty", O_RDONLY);
+    return terminal >= 0 && close(terminal) == 0;
+}
+
+static inline bool hls_is_started_by_rank(void) {
+    return getenv("OMPI_COMM_WORLD_SIZE") && !getenv(HLS_STARTER_MARK);
+}
+
 // How many there are, or 0 if this is not one of them.
 static inline int hls_started_processes(void) {
-    const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    if (count && !getenv(HLS_STARTER_MARK))
+    if (hls_is_started_by_rank())
         return 0;
-    return (int)strtol(count ?: getenv("SLURM_STEP_NUM_TASKS") ?: "0", NULL, 10);
+    if (getenv("OMPI_COMM_WORLD_SIZE"))
+        return hls_number_in("OMPI_COMM_WORLD_SIZE");
+    return hls_is_in_srun() && !hls_is_in_srun_shell() ? hls_number_in("SLURM_STEP_NUM_TASKS") : 0;
 }

@@ -14,12 +14,23 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n="
 
+bool is_same_host(const char *one, const char *other) {
+    size_t length = strcspn(one, ".");
+    return length == strcspn(other, ".") && strncasecmp(one, other, length) == 0;
+}
+
 bool is_this_node(const char *host) {
     char own[HOST_NAME_MAX + 1];
     gethostname(own, sizeof own);
-    size_t length = strcspn(host, ".");
     return strcasecmp(host, "localhost") == 0 || strcmp(host, "127.0.0.1") == 0 ||
-           (length == strcspn(own, ".") && strncasecmp(host, own, length) == 0);
+           is_same_host(host, own) || is_same_host(host, getenv("SLURMD_NODENAME") ?: own);
+}
+
+struct host *append_host(struct hosts *hosts, const char *name) {
+    hosts->list = hls_resize(hosts->list, hosts->count + 1, sizeof *hosts->list);
+    hosts->list[hosts->count] =
+        (struct host){hls_format("%s", name), .is_here = is_this_node(name)};
+    return &hosts->list[hosts->count++];
 }
 
 static struct host *find_or_add(struct hosts *hosts, const char *name) {
@@ -30,9 +41,7 @@ static struct host *find_or_add(struct hosts *hosts, const char *name) {
     for (int i = hosts->count - 1; i >= 0; i--)
         if (is_here ? hosts->list[i].is_here : strcasecmp(hosts->list[i].name, name) == 0)
             return &hosts->list[i];
-    hosts->list = hls_resize(hosts->list, hosts->count + 1, sizeof *hosts->list);
-    hosts->list[hosts->count] = (struct host){hls_format("%s", name), .is_here = is_here};
-    return &hosts->list[hosts->count++];
+    return append_host(hosts, name);
 }
 
 static void add_slots(struct host *host, const char *count) {

@@ -49,14 +49,22 @@ static char *list_hosts(const struct hosts *hosts, bool by_name) {
     return list;
 }
 
-static int number_setting(const char *name) {
-    return (int)strtol(getenv(name) ?: "0", NULL, 10);
+// mpirun numbers its own node first, wherever that is in the list.
+static void put_this_node_first(struct hosts *hosts) {
+    for (int i = 1; i < hosts->count; i++) {
+        struct host host = hosts->list[i];
+        if (host.is_here) {
+            memmove(hosts->list + 1, hosts->list, i * sizeof host);
+            hosts->list[0] = host;
+        }
+    }
 }
 
 bool share_out_ranks(struct hosts *hosts) {
     if (hosts->count == 0)
         return false;
-    divide(hosts, number_setting(HLS_SETTING_RANKS), number_setting(HLS_SETTING_RANKS_PER_NODE));
+    put_this_node_first(hosts);
+    divide(hosts, hls_number_in(HLS_SETTING_RANKS), hls_number_in(HLS_SETTING_RANKS_PER_NODE));
     char *shares = list_hosts(hosts, false);
     set_variable(HLS_SETTING_SHARES, shares);
     free(shares);
@@ -73,6 +81,7 @@ void run_mpirun(struct command *command, const char *launcher, int argc, char **
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "HLS", strlen("HLS")) == 0)
             add_export(command, hls_format("%.*s", (int)strcspn(*entry, "="), *entry));
+    prepare_for_srun(command);
     char *hosts = list_hosts(&command->hosts, true);
     char *start[] = {HLS_MPIRUN, "--host", hosts, "--map-by", "ppr:1:node", "--bind-to", "none"};
     char **arguments =

@@ -18,7 +18,7 @@ static const char help[] =
     "Usage: hlsrun [OPTION...] PROGRAM [ARGUMENT...]\n"
     "Runs the ranks of an MPI program as threads of one process per node.\n"
     "\n"
-    "  -n, -np N               number of ranks in the job (default: one per core)\n"
+    "  -n, -np N               number of ranks in the job (default: one per slot or core)\n"
     "  -N, --ranks-per-node N  number of ranks on each node\n"
     "  --report                at exit, list the HLS variables and where their pages are\n"
     "  --check                 report writes to HLS data outside 'single', and then fail\n"
@@ -225,6 +225,8 @@ struct command parse_options(int argc, char **argv) {
     }
     if (optind >= argc)
         hls_stop(USAGE_STATUS, "no program was given; see hlsrun --help");
+    refuse_srun_without_pmi();
+    use_allocation(&command.hosts);
     command.needs_mpirun = share_out_ranks(&command.hosts);
     if (command.under_gdb && (command.needs_mpirun || hls_started_processes() > 1))
         hls_stop(USAGE_STATUS, "--gdb needs a job that runs on this node alone");

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# hlsrun finds the allocation from each kind of shell.
+# shellcheck source=common.bash
+source "$TESTS/slurm/common.bash"
+
+declare -a two_by_two=(--nodes=2 --ntasks=4 --ntasks-per-node=2)
+echo 'n02 slots=2' >hosts
+for shell in on_login_host in_salloc_shell in_srun_shell; do
+    places 'n01:2 n02:2' "$shell" 'hlsrun -n 4 ./where' "${two_by_two[@]}"
+    places 'n02:2' "$shell" 'hlsrun --hostfile hosts ./where' "${two_by_two[@]}"
+done
+places 'n07:3' on_login_host 'hlsrun ./where' --ntasks=3 --nodelist=n07
+places 'n01:3' in_srun_shell 'hlsrun ./where' --ntasks=3
+
+# A shell whose step has only some of the job's nodes.
+places 'n02:1 n07:1' type_into 'hlsrun ./where' salloc --nodes=3 \
+    srun --nodes=2 --ntasks=2 --nodelist=n02,n07 --pty sh
+
+# A script inherits the variables of the step that submits it.
+declare -f in_batch >submit
+echo "in_batch 'hlsrun ./where' --ntasks=2 --nodelist=n02" >>submit
+places 'n02:2' in_srun_shell 'bash submit' --ntasks=2
