@@ -66,9 +66,10 @@ static sqlite3 *record(const struct setup *setup, struct problem problem, size_t
     char words[8][24];
     for (int i = 0; i < 8; i++)
         snprintf(words[i], sizeof words[i], "%zu", numbers[i]);
-    const char *command[] = {hlsprof,  "record", measurement, "-o",     run_path, "--",
-                             hlsrun,   "-n",     words[0],    program,  words[1], words[2],
-                             words[3], words[4], words[5],    words[6], words[7], NULL};
+    const char *command[] = {hlsprof,  "record", measurement,        "-o",     run_path,
+                             "--",     hlsrun,   "--host=localhost", "-n",     words[0],
+                             program,  words[1], words[2],           words[3], words[4],
+                             words[5], words[6], words[7],           NULL};
     unlink(run_path);
     struct child child;
     if (!start_child(&child, command, true))
