@@ -3,6 +3,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "runtime/launcher/launcher.h"
+#include "runtime/network/relay.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -72,6 +73,7 @@ int main(int argc, char **argv) {
     char *launcher = realpath("/proc/self/exe", NULL);
     if (!launcher)
         hls_stop(EXIT_FAILURE, "cannot find its own file in /proc: %s", strerror(errno));
+    hls_unmark_words(argv);
     struct command command = parse_options(argc, argv);
     if (command.needs_mpirun)
         run_mpirun(&command, launcher, argc, argv);

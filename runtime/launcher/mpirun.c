@@ -5,6 +5,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "runtime/launcher/launcher.h"
+#include "runtime/network/relay.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -85,14 +86,13 @@ void run_mpirun(struct command *command, const char *launcher, int argc, char **
     char *hosts = list_hosts(&command->hosts, true);
     char *start[] = {HLS_MPIRUN, "--host", hosts, "--map-by", "ppr:1:node", "--bind-to", "none"};
     char **arguments =
-        hls_allocate(1, sizeof start + (2 * command->export_count + argc + 1) * sizeof *argv);
+        hls_allocate(1, sizeof start + 2 * (command->export_count + argc) * sizeof *argv);
     char **end = mempcpy(arguments, start, sizeof start);
     for (int i = 0; i < command->export_count; i++) {
         *end++ = "-x";
         *end++ = command->exports[i];
     }
-    *end++ = (char *)launcher;
-    memcpy(end, argv + 1, argc * sizeof *argv);
+    hls_relay_command(end, launcher, argv, command->program);
     execvp(arguments[0], arguments);
     hls_stop(EXIT_FAILURE, "cannot run Open MPI's %s to reach the other hosts: %s", arguments[0],
              strerror(errno));

@@ -79,6 +79,8 @@ static const struct option options[] = {
     {"topology", required_argument, NULL, TOPOLOGY},
     {"bind-to", required_argument, NULL, BIND_TO},
     {"map-by", required_argument, NULL, MAP_BY},
+    {"bindto", required_argument, NULL, BIND_TO}, // As Open MPI 5's mpirun respells them.
+    {"mapby", required_argument, NULL, MAP_BY},
     {"report", no_argument, NULL, REPORT},
     {"check", no_argument, NULL, CHECK},
     {"placement", required_argument, NULL, PLACEMENT},

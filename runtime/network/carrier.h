@@ -11,6 +11,8 @@
 #include <stddef.h>
 
 #define HLS_CARRIER_LIBRARY "libhls-carrier.so" // In lib/hls/.
+// Holds the address of the client's table. Nothing else reaches the namespace's constructors.
+#define HLS_CARRIER_CLIENT "HLS_CARRIER_CLIENT"
 
 enum {
     HLS_FRAME_MAX = 65 << 10
@@ -30,7 +32,7 @@ struct hls_carrier_client {
 
 // A call with a `token` returns at once, and hands it to `finished` when the operation is over.
 struct hls_carrier {
-    void (*start)(const struct hls_carrier_client *client, int *node, int *node_count);
+    void (*start)(int *node, int *node_count);
     void (*send_frame)(int node, const void *frame, size_t bytes, void *token);
     // Of any size. A shipment is not over until the fetch with its tag has begun.
     void (*ship)(int node, int tag, const void *data, size_t bytes, void *token);

@@ -59,13 +59,17 @@ void hls_line_open(int *node, int *node_count) {
     Dl_info own;
     dladdr(&client, &own);
     char *path = hls_format("%s/hls/" HLS_CARRIER_LIBRARY, dirname(strdupa(own.dli_fname)));
+    sigset_t mask = block_signals();
+    // The namespace's C library keeps the environment that it is loaded with.
+    char **program_environment = environ;
+    environ = hls_carrier_environment(&client);
     void *library = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
+    environ = program_environment;
     if (!library)
         hls_stop(EXIT_FAILURE, "a job on several nodes needs Open MPI: %s", dlerror());
     free(path);
     hls_carrier = dlsym(library, "hls_carrier");
-    sigset_t mask = block_signals();
-    hls_carrier->start(&client, node, node_count);
+    hls_carrier->start(node, node_count);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 

@@ -11,7 +11,7 @@ $(BUILD)/obj/runtime/network/open-mpi/%.o: MODULE_FLAGS = $(OPENMPI_INCLUDES)
 $(CARRIER): $(call objects,$(wildcard runtime/network/open-mpi/*.c))
 	$(call say,LINK)
 	$(Q)$(LINK) -shared -Wl,-z,defs $^ $(OPENMPI_LIBRARIES) -Wl,--enable-new-dtags \
-	    $(addprefix -Xlinker -rpath=,$(or $(OPENMPI_LIBRARY_FOLDERS),$(OPEN_MPI_BIN)../lib))
+	    $(OPENMPI_LIBRARY_FOLDERS:%=-Xlinker -rpath=%)
 
 $(BUILD)/obj/runtime/launcher/mpirun.o: MODULE_FLAGS = -DHLS_MPIRUN='"$(OPEN_MPI_RUN)"'
 tidy/runtime/launcher/mpirun.c: TIDY_FLAGS = -DHLS_MPIRUN='"$(OPEN_MPI_RUN)"'

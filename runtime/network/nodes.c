@@ -8,7 +8,6 @@
 #include "runtime/topology/topology.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -26,16 +25,6 @@ int hls_node_of(int rank) {
         if (hls_nodes.first_ranks[node + count / 2] <= rank)
             node += count / 2;
     return node;
-}
-
-// mpirun takes hlsrun for one rank, and binds it to one core or socket unless it is told otherwise.
-void hls_reclaim_node(void) {
-    cpu_set_t processors;
-    if (hls_started_processes() > 0 && !getenv(HLS_SETTING_STARTED_AS) &&
-        number_in("OMPI_COMM_WORLD_LOCAL_SIZE") == 1 && getenv("OMPI_MCA_orte_bound_at_launch") &&
-        !getenv("OMPI_MCA_hwloc_base_binding_policy") &&
-        sched_getaffinity(getppid(), sizeof processors, &processors) == 0)
-        sched_setaffinity(0, sizeof processors, &processors);
 }
 
 static int listed_share(const char *list) {
@@ -76,6 +65,12 @@ static void number_ranks(int share) {
             hls_stop(EXIT_FAILURE, "the job has more than %d ranks", INT_MAX);
 }
 
+// Open MPI 4 says whether this host has more processes than slots, and 5 only whether the job has.
+static bool shares_processors(void) {
+    return number_in("OMPI_MCA_mpi_yield_when_idle") || number_in("OMPI_MCA_mpi_oversubscribe") ||
+           number_in("OMPI_COMM_WORLD_SIZE") > number_in("OMPI_UNIVERSE_SIZE");
+}
+
 struct hls_job hls_nodes_join(void) {
     int started = hls_started_processes();
     if (started > 1)
@@ -97,9 +92,7 @@ struct hls_job hls_nodes_join(void) {
         hls_stop(EXIT_FAILURE, "%d ranks are too many for one node, which runs at most %d", share,
                  MOST_RANKS);
     number_ranks(share);
-    // mpirun sets this when a host has more processes than slots.
-    bool is_crowded = hls_spans_nodes() && (number_in("OMPI_MCA_mpi_oversubscribe") ||
-                                            number_in("OMPI_MCA_mpi_yield_when_idle"));
+    bool is_crowded = hls_spans_nodes() && shares_processors();
     return (struct hls_job){
         .size = hls_nodes.first_ranks[hls_nodes.count],
         .first_rank = hls_nodes.first_ranks[hls_nodes.own],

@@ -29,7 +29,7 @@ ends() {
 ends 139 'rank 2 was killed by signal 11' crash
 ends 42 'rank 2 called MPI_Abort with error code 42' mpi-abort
 ends 1 'rank 2 exited with status 0 without calling MPI_Finalize' exit
-ends 137 'on node nodeB exited on signal 9' kill
+ends 137 'on node nodeB exited on' kill
 ends 7 'rank 2 exited with status 7' late
 expect_status 0 on_hosts 2+2 ./fail slow
 

@@ -21,7 +21,7 @@ END
 places() {
     expect_status 0 "$TESTS/two-nodes" "${@:2}"
     # On a busy machine mpirun loses a harmless race with its own child, and says so.
-    expect_equal "$1" "$(sort out | paste -sd' ')$(sed '/plm:rsh: Warning: setpgid/d' err)"
+    expect_equal "$1" "$(sort out | paste -sd' ')$(sed '/plm:.sh: Warning: setpgid/d' err)"
 }
 
 HOSTS=3 SLOTS=4 places '0A 1A 2B 3B 4C' --map-by ppr:1:node hlsrun -n 5 ./where
@@ -30,6 +30,12 @@ places '0A! 1A! 2B!' --shell hlsrun -n 3 --host nodeA,nodeB -x MARK=! ./where
 printf '\xef\xbb\xbfnodeA slots=1\r\n\r\nnodeB slots=3 # big\r\nnodeC slots=2\r\n' >hosts
 places '0A 1B 2B' --shell hlsrun -n 3 --hostfile hosts ./where
 expect_error '-n 1 is fewer ranks than the 2 copies' "$TESTS/two-nodes" hlsrun -n 1 ./where
+
+# mpirun must not take any of these for its own.
+expect_status 0 on_hosts 1+1 --bind-to none --map-by core printf '[%s]' '' --map-by --mca plm x
+expect_equal '[][--map-by][--mca][plm][x][][--map-by][--mca][plm][x]' "$(tr -d '\n' <out)"
+places '0A 1B' --shell env -u OMPI_MCA_plm_rsh_agent -u PRTE_MCA_plm_ssh_agent \
+    hlsrun --mca plm_rsh_agent "$TESTS/two-nodes --agent" --host nodeA,nodeB -n 2 ./where
 
 expect_status 0 on_hosts 1+2 --tag-output cat <<<'for rank 0'
 expect_equal '[1,0]<stdout>:for rank 0' "$(cat out)"

@@ -3,14 +3,17 @@
 #include "runtime/export.h"
 #include "runtime/network/open-mpi/namespace.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <mpi.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
     BERTHS = 8,
+    SECONDS_FOR_STARTER = 5,
     LARGEST_COUNT = 1 << 30
 };
 
@@ -29,9 +32,7 @@ static struct {
     int *finished;
 } pending;
 
-static void start(const struct hls_carrier_client *given, int *node, int *node_count) {
-    client = given;
-    prepare_open_mpi();
+static void start(int *node, int *node_count) {
     int level;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &this_node);
@@ -72,7 +73,7 @@ static void send_frame(int node, const void *frame, size_t bytes, void *token) {
     int done;
     MPI_Test(request, &done, MPI_STATUS_IGNORE);
     if (done)
-        client->finished(pending.tokens[--pending.count]);
+        client()->finished(pending.tokens[--pending.count]);
 }
 
 // Counts are ints, so more bytes than one holds are a single item of a type made for them.
@@ -117,7 +118,7 @@ static bool finish_pending(void) {
     if (count <= 0)
         return false;
     for (int i = 0; i < count; i++)
-        client->finished(pending.tokens[pending.finished[i]]);
+        client()->finished(pending.tokens[pending.finished[i]]);
     int kept = 0;
     for (int i = 0; i < pending.count; i++) {
         pending.requests[kept] = pending.requests[i];
@@ -135,7 +136,7 @@ static bool take_frame(void) {
     if (!arrived)
         return false;
     MPI_Get_count(&status, MPI_BYTE, &bytes);
-    client->arrived(frames[next_berth], bytes, status.MPI_SOURCE);
+    client()->arrived(frames[next_berth], bytes, status.MPI_SOURCE);
     MPI_Start(&berths[next_berth]);
     next_berth = (next_berth + 1) % BERTHS;
     return true;
@@ -172,6 +173,19 @@ static void abort_job(int status) {
     // Open MPI would say that a rank has aborted, and give the number of the node.
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     MPI_Abort(MPI_COMM_WORLD, status);
+}
+
+// Open MPI 5 calls its fatal handler, with no error code, as soon as a node's connection closes.
+// That node has said why it ended, but the job would get this one's status instead of its. So
+// mpirun is given the time to end the job first.
+HLS_EXPORT void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *error, ...) {
+    va_list rest;
+    va_start(rest, error);
+    const char *place = va_arg(rest, const char *);
+    va_end(rest);
+    if (!error)
+        sleep(SECONDS_FOR_STARTER);
+    ((MPI_Comm_errhandler_function *)dlsym(RTLD_NEXT, __func__))(comm, error, place, NULL);
 }
 
 HLS_EXPORT const struct hls_carrier hls_carrier = {
