@@ -23,10 +23,11 @@ OPEN_MPI_CC := OMPI_CC='$(CC)' $(call open_mpi_command,mpicc)
 showme = $(if $(OPEN_MPI_VERSION), \
              $(shell $(call open_mpi_command,$(1)) --showme:$(2) 2>/dev/null))
 MPI_C_INCLUDES := $(filter -I%,$(call showme,mpicc,compile))
-MPI_FORTRAN_INCLUDES := $(filter -I%,$(call showme,mpifort,compile))
+# By its older name, since Debian 11's mpifort.openmpi does not find its own settings.
+MPI_FORTRAN_INCLUDES := $(filter -I%,$(call showme,mpif90,compile))
 OPENMPI_INCLUDES := $(patsubst -I%,-isystem %,$(MPI_C_INCLUDES))
 OPENMPI_LIBRARIES := $(strip $(call showme,mpicc,link))
-OPENMPI_LIBRARY_FOLDERS := $(strip $(call showme,mpicc,libdirs))
+OPENMPI_LIBRARY_FOLDERS := $(or $(strip $(call showme,mpicc,libdirs)),$(OPEN_MPI_BIN)../lib)
 # Open MPI 4 has the C++ bindings only if it was configured so, and 5 has none.
 MPI_CXX_LIBRARY := $(filter -lmpi_cxx,$(call showme,mpicxx,link))
 

@@ -46,6 +46,20 @@ openmpi_run() {
     mpirun.openmpi --allow-run-as-root --oversubscribe --mca mpi_yield_when_idle 1 "$@"
 }
 
+# Open MPI 4 has them only if it was configured so, and 5 has none.
+has_cxx_bindings() {
+    [[ $(mpicxx.openmpi --showme:libs) == *mpi_cxx* ]]
+}
+
+# open_mpi_library NAME: prints the path of Open MPI's own.
+open_mpi_library() {
+    local folder
+    for folder in $(mpicc.openmpi --showme:libdirs); do
+        [[ ! -e $folder/$1 ]] || { realpath "$folder/$1" && return; }
+    done
+    realpath -e "$(gcc -print-file-name="$1")"
+}
+
 need_hosts() {
     "$TESTS/two-nodes" --shell true || skip "this user may not make the namespaces of pretend hosts"
 }

@@ -25,10 +25,13 @@ PREDEFINED_STORAGE(ompi_predefined_errhandler_t, struct ompi_errhandler_t, 1024)
 PREDEFINED_HANDLER(ompi_mpi_errhandler_null, OBJECT_NULL, 0);
 PREDEFINED_HANDLER(ompi_mpi_errors_are_fatal, OBJECT_ERRHANDLER, 1);
 PREDEFINED_HANDLER(ompi_mpi_errors_return, OBJECT_ERRHANDLER, 2);
-PREDEFINED_HANDLER(ompi_mpi_errors_throw_exceptions, OBJECT_ERRHANDLER, 3);
+// Only Open MPI 5 has the first of these, which ends the whole job here, and only 4 the second.
+PREDEFINED_HANDLER(ompi_mpi_errors_abort, OBJECT_ERRHANDLER, 3);
+PREDEFINED_HANDLER(ompi_mpi_errors_throw_exceptions, OBJECT_ERRHANDLER, 4);
 
 FORTRAN_CONVERSIONS(Errhandler, MPI_Errhandler, OBJECT_ERRHANDLER, MPI_ERRHANDLER_NULL,
-                    MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, &ompi_mpi_errors_throw_exceptions)
+                    MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, &ompi_mpi_errors_abort,
+                    &ompi_mpi_errors_throw_exceptions)
 
 static int check_errhandler(MPI_Errhandler errhandler) {
     return object_is(errhandler, OBJECT_ERRHANDLER)

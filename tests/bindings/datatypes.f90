@@ -10,7 +10,7 @@ program datatypes
   integer(aint) :: addresses(2), found(2), position
   integer :: record, integers(3), types(3), bytes(5)
   integer(2) :: cube(2, 2, 2)
-  complex(16) :: wide
+  complex(8) :: wide
   character :: packed(4)
 
   call start()
@@ -43,6 +43,6 @@ program datatypes
   call MPI_Sizeof(cube, bytes(3), ierror)
   call MPI_Sizeof(wide, bytes(4), ierror)
   call MPI_Sizeof(packed, bytes(5), ierror)
-  call check(all(bytes == [4, 8, 2, 32, 1]), 'MPI_Sizeof')
+  call check(all(bytes == [4, 8, 2, 16, 1]), 'MPI_Sizeof')
   call MPI_Finalize(ierror)
 end program

@@ -45,7 +45,7 @@ call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
 call MPI_Probe(mod(rank + 1, 50), 3, MPI_COMM_WORLD, MPI_STATUS_IGNORE, error)
 end
 END
-mpifort.openmpi -g ring.f90 -o ring
+mpif90.openmpi -g ring.f90 -o ring
 expect_status 1 hlsrun -n 50 ./ring
 expect_match '^  rank 19 waits in MPI_Probe \(ring.f90:5\) for a message from rank 20 with tag 3$' err
 expect_equal '  and 30 more' "$(tail -n 1 err)"
@@ -58,9 +58,11 @@ int main() {
     MPI::COMM_WORLD.Probe(0, 4);
 }
 END
-mpicxx.openmpi -g bindings.cc -o bindings
-expect_status 1 hlsrun -n 1 ./bindings
-expect_match '^  rank 0 waits in MPI_Probe \(bindings.cc:4\)' err
+if has_cxx_bindings; then
+    mpicxx.openmpi -g bindings.cc -o bindings
+    expect_status 1 hlsrun -n 1 ./bindings
+    expect_match '^  rank 0 waits in MPI_Probe \(bindings.cc:4\)' err
+fi
 
 build_main locks <<'END'
     MPI_Win window;

@@ -34,7 +34,7 @@ at() {
     line_of "$1" app.f90
 }
 
-mpifort.openmpi -g app.f90 -o app
+mpif90.openmpi -g app.f90 -o app
 record -- hlsrun -n 2 ./app
 expect_equal "$(at fixed):!\$hls node(fixed) $(at grown):!\$hls node(grown) \
 $(at kept):!\$hls node(kept) $(at block):!\$hls node(/block/) $(at blank):!\$hls node(//)" \

@@ -33,7 +33,7 @@ gcc main.c -Wl,--no-as-needed libother.so -o other-mpi
 refused 126 ./other-mpi 'another MPI \(libmpich.so.12\)'
 
 printf 'use mpi_f08\ncall MPI_Init()\ncall MPI_Finalize()\nend\n' >modern.f90
-mpifort.openmpi modern.f90 -o modern
+mpif90.openmpi modern.f90 -o modern
 refused 126 ./modern 'mpi_f08'
 
 echo 'void *__libc_malloc(unsigned long); void *malloc(unsigned long n) { return __libc_malloc(n); }' >own.c

@@ -12,7 +12,7 @@ eval "gcc main.o $(hlscc -showme:link) -o parts"
 expect_shared ./parts
 
 expect_equal "$(hlscc --showme)" "$(hlscc -show)"
-expect_equal 'mpi_cxx mpi hls hls_stub' "$(hlscxx --showme:libs)"
+expect_equal "$(! has_cxx_bindings || echo 'mpi_cxx ')"'mpi hls hls_stub' "$(hlscxx --showme:libs)"
 expect_equal "$BUILD/lib/hls $BUILD/lib" "$(hlscc --showme:libdirs | xargs)"
 read -r folder _ < <(hlsfort --showme:incdirs)
 [[ -f $folder/mpi.mod ]] || fail "no mpi.mod in $folder"

@@ -56,7 +56,7 @@ print '(a,i0)', 'late ', rank
 if (rank == 2) stop 4
 end
 END
-mpifort.openmpi stop.f90 -o stop
+mpif90.openmpi stop.f90 -o stop
 expect_status 4 hlsrun -n 3 ./stop
 expect_equal 'late 1,late 2' "$(sort out | paste -sd,)"
 expect_equal 0,1,2 "$(paste -d, fort.10 fort.11 fort.12)"
