@@ -15,7 +15,7 @@ OPEN_MPI_VERSION := $(call open_mpi_version,$(MPICC))
 # $(call open_mpi_command,mpirun) is the one beside MPICC, whatever PATH holds later.
 OPEN_MPI_BIN := $(dir $(realpath $(shell command -v $(MPICC))))
 open_mpi_command = $(firstword $(wildcard $(OPEN_MPI_BIN)$(1).openmpi) $(OPEN_MPI_BIN)$(1))
-OPEN_MPI_RUN := $(or $(MPIRUN),$(call open_mpi_command,mpirun))
+OPEN_MPI_RUN := $(call open_mpi_command,mpirun)
 # Its wrapper may name a compiler that is not installed, as conda's does.
 OPEN_MPI_CC := OMPI_CC='$(CC)' $(call open_mpi_command,mpicc)
 

@@ -6,11 +6,12 @@ BEGIN {
     print "Every function of MPI 3.1, each also under its `PMPI_` name. `make mpi-functions` writes"
     print "this page from `mpi-shim/bindings/functions.txt`, as the build does the Fortran bindings.\n"
     print "| Interface | Library in `lib/hls/` | Notes |\n|---|---|---|"
-    print "| C | `libmpi.so.40` | Open MPI's `MPIX_` persistent collectives are absent. |"
+    print "| C | `libmpi.so.40` | Open MPI's `MPIX_` calls, and those of MPI 4.0, are absent. |"
     print "| `mpif.h` | `libmpi_mpifh.so.40` | Calls the `PMPI_` functions of C, as in Open MPI. |"
     print "| `use mpi` | `libmpi_usempi_ignore_tkr.so.40` | Takes Open MPI's own `mpi.mod`. |"
     print "| `use mpi_f08` | None | `hlsrun` refuses such a program at its start. |"
-    print "| C++ | `libmpi_cxx.so.40` | `MPI::ERRORS_THROW_EXCEPTIONS` throws, whereas Debian's" \
+    print "| C++ | `libmpi_cxx.so.40` | Built [if Open MPI has it](mpi.md#which-open-mpi)." \
+          " `MPI::ERRORS_THROW_EXCEPTIONS` throws, whereas Debian's" \
           " build only sets `MPI::mpi_errno`. |"
 }
 

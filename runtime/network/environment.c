@@ -19,6 +19,7 @@ static char *const settings[] = {
     "UCX_ERROR_SIGNALS=",
     "UCX_DEBUG_SIGNO=0",
     "IPATH_NO_BACKTRACE=1",
+    "HFI_NO_BACKTRACE=1",
     "OMPI_MCA_mpi_yield_when_idle=0",
 };
 

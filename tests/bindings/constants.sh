@@ -4,14 +4,18 @@
 # shellcheck source=../lib.sh
 source "$TESTS/lib.sh"
 
+# Lists the name, kind and symbol of each, but for MPI 4.0's sessions.
 echo '#include <mpi.h>' | mpicc.openmpi -DOMPI_OMIT_MPI1_COMPAT_DECLS=0 -E -dM -x c - |
-    sed -n 's/^#define \(MPI_[A-Z0-9_]*\) *OMPI_PREDEFINED_GLOBAL( *MPI_\([A-Za-z]*\), *\([a-z0-9_]*\) *)/\1 \2 \3/p' |
-    grep -v ' Session ' >objects # Sessions are MPI 4.0's.
+    tr '(,)' ' ' | awk '$2 ~ /^MPI_/ && $3 == "OMPI_PREDEFINED_GLOBAL" && $4 != "MPI_Session" {
+        print $2, $4, $5 }' >objects
 (($(wc -l <objects) > 90)) || fail "mpi.h has too few objects: $(cat objects)"
 
 while read -r name kind _; do
-    echo "printf(\"$name %d\\n\", MPI_${kind/Datatype/Type}_c2f($name));"
-    echo "assert(MPI_${kind/Datatype/Type}_f2c(MPI_${kind/Datatype/Type}_c2f($name)) == $name);"
+    kind=${kind/Datatype/Type}
+    cat <<END
+printf("$name %d\n", ${kind}_c2f($name));
+assert(${kind}_f2c(${kind}_c2f($name)) == $name);
+END
 done <objects | build_main handles -DOMPI_OMIT_MPI1_COMPAT_DECLS=0 -w
 openmpi_run -n 1 ./handles >theirs
 hlsrun -n 1 ./handles >ours
