@@ -18,7 +18,10 @@ END
 chmod +x mpirun-where
 
 like_mpirun() {
-    places "$1" mpirun.openmpi --oversubscribe "${@:2}" ./mpirun-where
+    # Open MPI 5 would count the real cores, and not those that the nodes claim.
+    local -a by_slot=(--map-by slot:oversubscribe)
+    [[ ${2-} != -N ]] || by_slot=()
+    places "$1" mpirun.openmpi --bind-to none "${by_slot[@]}" "${@:2}" ./mpirun-where
     places "$1" hlsrun "${@:2}" ./where
 }
 
