@@ -35,14 +35,16 @@ C_STANDARD := -std=gnu11
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 say = @mkdir -p $(@D) && printf '  %-5s %s\n' $(1) $@
 Q := $(if $(V),,@)
-LINK = $(CC) $(SANITIZER) $(CFLAGS) $(LDFLAGS) -pthread -o $@
+# Before 2.34, glibc keeps these apart. They come first, so a linker must not drop them unseen.
+GLIBC_PARTS := -Wl,--push-state,--no-as-needed -pthread -ldl -lrt -Wl,--pop-state
+LINK = $(CC) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $(GLIBC_PARTS) -o $@
 
 # A module adds its installed files to PRODUCTS, and sets MODULE_FLAGS on its own objects.
 PRODUCTS :=
 include build-aux/open-mpi.mk
 include $(wildcard */module.mk)
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(BUILD)/obj/glibc-is-recent
 	$(call say,CC)
 	$(Q)$(COMPILER_LAUNCHER) $(CC) $(C_STANDARD) $(DEFINES) $(WARNINGS) $(SANITIZER) -fPIC \
 	    -fvisibility=hidden $(MODULE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@

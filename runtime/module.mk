@@ -3,16 +3,17 @@
 
 LIBHLS := $(BUILD)/lib/libhls.so.0
 LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/host/% runtime/libc/% \
-                                           runtime/symbolizer/%, \
+                                           runtime/symbolizer/% runtime/canary/%, \
                                               $(wildcard runtime/*/*.c runtime/*/*.S)))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
 HOST := $(BUILD)/lib/hls/libhls-host.so
 AUDITOR := $(BUILD)/lib/hls/libhls-audit.so
 RANK_LIBC := $(BUILD)/lib/hls/libhls-rank.so
+CANARY := $(BUILD)/lib/hls/libhls-canary.so
 SYMBOLIZER := $(BUILD)/lib/hls/symbolize
 RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC) \
-                    $(SYMBOLIZER)
+                    $(CANARY) $(SYMBOLIZER)
 include $(wildcard runtime/*/module.mk)
 PRODUCTS += $(RUNTIME_PRODUCTS)
 
@@ -42,9 +43,13 @@ $(RANK_LIBC): $(call objects,$(wildcard runtime/libc/*.c)) $(LIBHLS)
 	$(call say,LINK)
 	$(Q)$(LINK_LIBRARY) -Wl,-rpath,'$$ORIGIN/..' $^ -lm
 
+$(CANARY): $(call objects,runtime/canary/canary)
+	$(call say,LINK)
+	$(Q)$(LINK_LIBRARY) $^
+
 $(HOST): $(call objects,$(filter-out %/audit.c,$(wildcard runtime/host/*.c))) $(RANK_LIBC) $(LIBHLS)
 	$(call say,LINK)
-	$(Q)$(LINK_LIBRARY) -Wl,-z,initfirst,-e,host_objects_added,-rpath,'$$ORIGIN:$$ORIGIN/..' $^
+	$(Q)$(LINK_LIBRARY) -Wl,-e,host_objects_added,-rpath,'$$ORIGIN:$$ORIGIN/..' $^
 
 $(BUILD)/obj/runtime/host/audit.o: MODULE_FLAGS = -ffreestanding -fno-stack-protector
 $(AUDITOR): $(BUILD)/obj/runtime/host/audit.o

@@ -79,5 +79,5 @@ build_main() {
         cat
         echo 'return MPI_Finalize(); }'
     } >"$1.c"
-    mpicc.openmpi -g -D_GNU_SOURCE "$1.c" -o "$1" "${@:2}"
+    mpicc.openmpi -g -D_GNU_SOURCE "$1.c" -o "$1" "${@:2}" -pthread -ldl -lrt
 }

@@ -3,11 +3,10 @@
 // by its name. A template is compiled into the program, and shows only by its source file.
 #include "runtime/check/blame.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/loader/place.h"
 #include "runtime/loader/source.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <string.h>
 #include <unwind.h>
 
@@ -21,8 +20,7 @@ static bool is_in_any(const void *code, const char *const *prefixes) {
     struct hls_place place;
     if (!hls_place_of(code, &place)) {
         struct dl_find_object object;
-        bool found = _dl_find_object((void *)code, &object) == 0;
-        place.module = found ? object.dlfo_link_map->l_name : "";
+        place.module = hls_find_object(code, &object) ? object.dlfo_link_map->l_name : "";
     }
     while (*prefixes && strncmp(basename(place.module), *prefixes, strlen(*prefixes)) != 0)
         prefixes++;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The dynamic linker's auditor (see rtld-audit(7)). It has our libraries loaded in place of Open
-// MPI's, and calls the host library between dlopen's mapping of objects and their constructors.
+// MPI's, and calls the host library between the mapping of objects and their constructors, for the
+// program and for each dlopen.
 //
 // An auditor lives in a namespace of its own, where a second C library would double the cost of
 // starting. So this one calls nothing.
@@ -34,9 +35,9 @@ static const struct {
 
 static char path[PATH_MAX + NAME_SIZE];
 static char *file_in_path;
-static void (*objects_added)(struct link_map *first);
+static char **initial_environment;
+static void (*objects_added)(struct link_map *first, char **environment);
 static struct link_map *first_added;
-static bool program_has_started;
 
 // What follows `prefix` in `text`, or NULL.
 static const char *after(const char *prefix, const char *text) {
@@ -58,6 +59,7 @@ static bool has_file_name(const char *whole, const char *name) {
 // Our libraries lie beside this one.
 __attribute__((constructor)) static void find_folder(int argc, char **argv, char **environment) {
     (void)argc, (void)argv;
+    initial_environment = environment;
     const char *own = NULL;
     while (!own)
         own = after("LD_AUDIT=", *environment++);
@@ -92,7 +94,7 @@ HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t
     // The host's entry point is the one function that can be found without a symbol lookup.
     if (!objects_added && has_file_name(map->l_name, HLS_HOST_LIBRARY))
         objects_added = (void *)(map->l_addr + ((const Elf64_Ehdr *)map->l_addr)->e_entry);
-    if (program_has_started && namespace == LM_ID_BASE && !first_added)
+    if (namespace == LM_ID_BASE && !first_added)
         first_added = map;
     return 0;
 }
@@ -110,7 +112,6 @@ HLS_EXPORT void la_activity(uintptr_t *cookie, unsigned activity) {
         return;
     struct link_map *first = first_added;
     first_added = NULL;
-    program_has_started = true;
     if (first && objects_added)
-        objects_added(first);
+        objects_added(first, initial_environment);
 }

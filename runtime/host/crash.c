@@ -16,6 +16,7 @@ enum {
 };
 
 static pid_t job_process;
+static const char *descriptions[NSIG]; // strsignal is not safe in a handler.
 
 static void die_of(int number) {
     signal(number, SIG_DFL);
@@ -33,7 +34,7 @@ static void report_crash(int number, siginfo_t *details, void *context) {
     while (hls_signals_have_ended(index))
         pause();
     hls_announce_stop("rank %d was killed by signal %d (%s)", hls_rank_of(index), number,
-                      sigdescr_np(number));
+                      descriptions[number]);
     hls_print_crash(details, context);
     struct rlimit core;
     getrlimit(RLIMIT_CORE, &core);
@@ -48,6 +49,7 @@ void report_crashes(void) {
     job_process = getpid();
     struct sigaction report = {.sa_sigaction = report_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        descriptions[fatal[i]] = strsignal(fatal[i]);
         // A sanitizer's handler says more than ours.
         struct sigaction present;
         if (sigaction(fatal[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)

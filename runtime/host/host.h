@@ -19,6 +19,9 @@ int run_ranks(const struct plan *plan);
 // Makes a signal that kills a rank name it.
 void report_crashes(void);
 
+// Finds the functions behind our _dl_find_object and dl_iterate_phdr.
+void find_next_walkers(void);
+
 // Which calls of malloc and free the runtime wants to see.
 extern struct hls_sieve malloc_sieve;
 

@@ -45,17 +45,30 @@ static _Atomic uintptr_t verdicts[HLS_CALLER_SLOTS];
 // At first it lets nothing pass, so the common cases need not test whether `next` is known.
 struct hls_sieve malloc_sieve = {.blocks.size = UINTPTR_MAX, .is_on = true, .verdicts = verdicts};
 
+static void *no_memory(size_t count, size_t size) {
+    (void)count, (void)size;
+    return NULL;
+}
+
+// The header of dlsym promises that it calls nothing of ours, so the compiler must not see it.
+__attribute__((noipa)) static void *look_up(const char *name) {
+    void *volatile function = dlsym(RTLD_NEXT, name); // The caller decides what is next.
+    return function;
+}
+
 // Runs at the first call, before there are threads. It finds them all at once, because dlsym
-// frees the message of an earlier failure, and so needs `free` to work.
+// frees the message of an earlier failure, and so needs `free` to work. Before glibc 2.34 it also
+// calls calloc, but does without the block.
 __attribute__((cold, noinline)) static void find_next(void) {
-    next.free = dlsym(RTLD_NEXT, "free");
-    next.malloc = dlsym(RTLD_NEXT, "malloc");
-    next.calloc = dlsym(RTLD_NEXT, "calloc");
-    next.realloc = dlsym(RTLD_NEXT, "realloc");
-    next.memalign = dlsym(RTLD_NEXT, "memalign");
-    next.aligned_alloc = dlsym(RTLD_NEXT, "aligned_alloc");
-    next.posix_memalign = dlsym(RTLD_NEXT, "posix_memalign");
-    next.malloc_usable_size = dlsym(RTLD_NEXT, "malloc_usable_size");
+    next.calloc = no_memory;
+    next.free = look_up("free");
+    next.malloc = look_up("malloc");
+    next.calloc = look_up("calloc");
+    next.realloc = look_up("realloc");
+    next.memalign = look_up("memalign");
+    next.aligned_alloc = look_up("aligned_alloc");
+    next.posix_memalign = look_up("posix_memalign");
+    next.malloc_usable_size = look_up("malloc_usable_size");
 }
 
 // An overflow gives a size that no allocator grants.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Shows the ranks' copies to the shared libraries that ask the dynamic linker about code: the
 // unwinder behind exceptions and backtraces, and the sanitizers.
+#include "runtime/glibc/glibc.h"
+#include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/loader/loader.h"
 
@@ -13,13 +15,19 @@ struct visit {
     void *context;
 };
 
+static int (*next_find_object)(void *address, struct dl_find_object *found);
+static typeof(dl_iterate_phdr) *next_iterate;
+
+// A crash handler cannot call dlsym, so this comes before there are threads.
+void find_next_walkers(void) {
+    next_find_object = dlsym(RTLD_NEXT, "_dl_find_object");
+    next_iterate = dlsym(RTLD_NEXT, "dl_iterate_phdr");
+}
+
+// It is here whatever glibc HLS was built with, since the one that runs may be newer.
 HLS_EXPORT int _dl_find_object(void *address, struct dl_find_object *found) {
-    // The loader calls this before there are threads.
-    static typeof(_dl_find_object) *next;
-    if (!next)
-        next = dlsym(RTLD_NEXT, "_dl_find_object");
     intptr_t distance = hls_distance_from_original(address);
-    if (next((char *)address - distance, found) != 0)
+    if (!next_find_object || next_find_object((char *)address - distance, found) != 0)
         return -1;
     found->dlfo_map_start = (char *)found->dlfo_map_start + distance;
     found->dlfo_map_end = (char *)found->dlfo_map_end + distance;
@@ -40,8 +48,7 @@ static int visit_with_copies(struct dl_phdr_info *original, size_t size, void *c
 }
 
 HLS_EXPORT int dl_iterate_phdr(object_visitor *visitor, void *context) {
-    static typeof(dl_iterate_phdr) *next;
-    if (!next)
-        next = dlsym(RTLD_NEXT, "dl_iterate_phdr");
-    return next(visit_with_copies, &(struct visit){visitor, context});
+    if (!next_iterate)
+        find_next_walkers();
+    return next_iterate(visit_with_copies, &(struct visit){visitor, context});
 }

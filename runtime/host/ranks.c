@@ -33,7 +33,7 @@ enum {
 static const struct plan *plan;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t news = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t news;
 static int exited_count;
 static int first_failed = NO_RANK;
 static int failed_status;
@@ -132,7 +132,7 @@ static long milliseconds_now(void) {
 
 static void wait_until(long milliseconds) {
     struct timespec end = {milliseconds / 1000, milliseconds % 1000 * 1000000};
-    pthread_cond_clockwait(&news, &lock, CLOCK_MONOTONIC, &end);
+    pthread_cond_timedwait(&news, &lock, &end);
 }
 
 static void stop_if_mpi_lacks(int rank) {
@@ -190,6 +190,10 @@ int run_ranks(const struct plan *given) {
         dprintf(STDERR_FILENO, "hlsrun: rank %d is %s\n", hls_rank_of(index), binding);
         free(binding);
     }
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&news, &attributes);
     start_threads();
     pthread_mutex_lock(&lock);
     int status = supervise();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// From the dynamic linker's first constructor to the end of the job.
+// From the auditor's first call to the end of the job.
 #include "runtime/check/check.h"
 #include "runtime/host/host.h"
 #include "runtime/job/job.h"
@@ -26,16 +26,19 @@
 HLS_EXPORT const bool hls_is_hosted = true;
 
 static hls_main_function *original_main;
+static bool auditor_came_first;
 
-// The library's entry point, which the auditor calls.
-void host_objects_added(struct link_map *first) {
-    hls_objects_added(first);
-}
-
-// The library is linked with -z initfirst, so this runs even before the C library's constructor.
-__attribute__((constructor)) static void intercept(int argc, char **argv, char **environment) {
-    (void)argc, (void)argv;
+// The library's entry point, which the auditor calls. The first call comes before all constructors,
+// even the C library's. Linking with -z initfirst would not do: only one library can have that, and
+// before glibc 2.34 it is libpthread.
+void host_objects_added(struct link_map *first, char **environment) {
+    if (first->l_prev) {
+        hls_objects_added(first);
+        return;
+    }
+    auditor_came_first = !environ; // The first constructor, the C library's, sets it.
     environ = environment;
+    find_next_walkers();
     hls_loader_intercept(getenv(HLS_SETTING_SHARED_LIBRARIES), getenv("LD_PRELOAD"),
                          next_allocator());
 }
@@ -76,7 +79,7 @@ static void raise_descriptor_limit(void) {
 static void refuse_own_allocator(void) {
     Dl_info allocator, host;
     dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator);
-    dladdr(intercept, &host);
+    dladdr(host_objects_added, &host);
     if (allocator.dli_fbase != host.dli_fbase)
         hls_stop(EXIT_FAILURE,
                  "%s has its own malloc, which ranks cannot share; link the allocator as a shared "
@@ -109,6 +112,7 @@ static void start_runtime(void) {
 
 static int run_job(int argc, char **argv, char **environment) {
     (void)environment;
+    hls_check_auditor(auditor_came_first);
     refuse_own_allocator();
     raise_descriptor_limit();
     start_runtime();

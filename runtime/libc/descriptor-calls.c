@@ -46,6 +46,13 @@ HLS_EXPORT int OWN(fstat)(int descriptor, struct stat *status) {
 }
 ALIAS(fstat64, fstat);
 
+// What fstat is in a program that was built with a glibc before 2.33. x86-64 has one version.
+HLS_EXPORT int OWN(__fxstat)(int version, int descriptor, struct stat *status) {
+    (void)version;
+    return OWN(fstat)(descriptor, status);
+}
+ALIAS(__fxstat64, __fxstat);
+
 HLS_EXPORT off_t OWN(lseek)(int descriptor, off_t offset, int origin) {
     return merged_output(descriptor) ? fail_with(ESPIPE)
                                      : lseek(real_descriptor(descriptor), offset, origin);
@@ -92,4 +99,11 @@ HLS_EXPORT int OWN(poll)(struct pollfd *entries, nfds_t count, int milliseconds)
     if (input < count)
         entries[input].fd = STDIN_FILENO;
     return result;
+}
+
+HLS_EXPORT int OWN(__poll_chk)(struct pollfd *entries, nfds_t count, int milliseconds,
+                               size_t room) {
+    extern typeof(OWN(__poll_chk)) __poll_chk;
+    return count <= room / sizeof *entries ? OWN(poll)(entries, count, milliseconds)
+                                           : __poll_chk(entries, count, milliseconds, room);
 }

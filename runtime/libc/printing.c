@@ -7,8 +7,12 @@
 
 int __vfprintf_chk(FILE *stream, int flag, const char *format, va_list arguments);
 
-// Under its plain name, the header gives us the C99 variant.
-int old_vfscanf(FILE *stream, const char *format, va_list arguments) __asm__("vfscanf");
+// The header gives the plain name to one of these, and which depends on the release of glibc.
+int gnu_vfscanf(FILE *stream, const char *format, va_list arguments) __asm__("vfscanf");
+int c99_vfscanf(FILE *stream, const char *format, va_list arguments) __asm__("__isoc99_vfscanf");
+// Only a program for glibc 2.38 or later comes here.
+int c23_vfscanf(FILE *stream, const char *format, va_list arguments) __asm__("__isoc23_vfscanf")
+    __attribute__((weak));
 
 HLS_EXPORT int OWN(vprintf)(const char *format, va_list arguments) {
     return vfprintf(stdout, format, arguments);
@@ -30,23 +34,28 @@ HLS_EXPORT int OWN(vdprintf)(int descriptor, const char *format, va_list argumen
     return length;
 }
 
-HLS_EXPORT int OWN(vscanf)(const char *format, va_list arguments) {
-    return old_vfscanf(stdin, format, arguments);
+HLS_EXPORT int OWN(__vdprintf_chk)(int descriptor, int flag, const char *format,
+                                   va_list arguments) {
+    (void)flag;
+    return OWN(vdprintf)(descriptor, format, arguments);
 }
 
-HLS_EXPORT int OWN(__isoc99_vscanf)(const char *format, va_list arguments) {
-    return vfscanf(stdin, format, arguments);
-}
+#define SCANNING(prefix, scan)                                                  \
+    HLS_EXPORT int OWN(prefix##vscanf)(const char *format, va_list arguments) { \
+        return scan(stdin, format, arguments);                                  \
+    }                                                                           \
+    VARIADIC(prefix##scanf, scan(stdin, format, arguments), const char *format)
+
+SCANNING(, gnu_vfscanf)
+SCANNING(__isoc99_, c99_vfscanf)
+SCANNING(__isoc23_, c23_vfscanf)
 
 VARIADIC(printf, vfprintf(stdout, format, arguments), const char *format)
 VARIADIC(__printf_chk, __vfprintf_chk(stdout, flag, format, arguments), int flag,
          const char *format)
 VARIADIC(dprintf, OWN(vdprintf)(descriptor, format, arguments), int descriptor, const char *format)
-VARIADIC(__dprintf_chk, ((void)flag, OWN(vdprintf)(descriptor, format, arguments)), int descriptor,
+VARIADIC(__dprintf_chk, OWN(__vdprintf_chk)(descriptor, flag, format, arguments), int descriptor,
          int flag, const char *format)
-VARIADIC(scanf, old_vfscanf(stdin, format, arguments), const char *format)
-VARIADIC(__isoc99_scanf, vfscanf(stdin, format, arguments), const char *format)
-ALIAS(__isoc23_scanf, __isoc99_scanf);
 
 HLS_EXPORT int OWN(puts)(const char *text) {
     return fprintf(stdout, "%s\n", text);

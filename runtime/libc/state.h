@@ -7,6 +7,7 @@
 #pragma once
 
 #include "runtime/export.h"
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"

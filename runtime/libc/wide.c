@@ -31,16 +31,27 @@ HLS_EXPORT int OWN(vwprintf)(const wchar_t *format, va_list arguments) {
     return OWN(vfwprintf)(stdout, format, arguments);
 }
 
+HLS_EXPORT int OWN(__vfwprintf_chk)(FILE *stream, int flag, const wchar_t *format,
+                                    va_list arguments) {
+    (void)flag;
+    return OWN(vfwprintf)(stream, format, arguments);
+}
+
+HLS_EXPORT int OWN(__vwprintf_chk)(int flag, const wchar_t *format, va_list arguments) {
+    return OWN(__vfwprintf_chk)(stdout, flag, format, arguments);
+}
+
 VARIADIC(wprintf, OWN(vfwprintf)(stdout, format, arguments), const wchar_t *format)
 VARIADIC(fwprintf, OWN(vfwprintf)(stream, format, arguments), FILE *stream, const wchar_t *format)
-VARIADIC(__wprintf_chk, ((void)flag, OWN(vfwprintf)(stdout, format, arguments)), int flag,
+VARIADIC(__wprintf_chk, OWN(__vwprintf_chk)(flag, format, arguments), int flag,
          const wchar_t *format)
-VARIADIC(__fwprintf_chk, ((void)flag, OWN(vfwprintf)(stream, format, arguments)), FILE *stream,
+VARIADIC(__fwprintf_chk, OWN(__vfwprintf_chk)(stream, flag, format, arguments), FILE *stream,
          int flag, const wchar_t *format)
 
 HLS_EXPORT int OWN(fputws)(const wchar_t *text, FILE *stream) {
     return needs_conversion(stream) ? fprintf(stream, "%ls", text) : fputws(text, stream);
 }
+ALIAS(fputws_unlocked, fputws);
 
 HLS_EXPORT wint_t OWN(fputwc)(wchar_t character, FILE *stream) {
     if (!needs_conversion(stream))
@@ -48,10 +59,13 @@ HLS_EXPORT wint_t OWN(fputwc)(wchar_t character, FILE *stream) {
     return fprintf(stream, "%lc", (wint_t)character) < 0 ? WEOF : (wint_t)character;
 }
 ALIAS(putwc, fputwc);
+ALIAS(putwc_unlocked, fputwc);
+ALIAS(fputwc_unlocked, fputwc);
 
 HLS_EXPORT wint_t OWN(putwchar)(wchar_t character) {
     return OWN(fputwc)(character, stdout);
 }
+ALIAS(putwchar_unlocked, putwchar);
 
 HLS_EXPORT wint_t OWN(fgetwc)(FILE *stream) {
     if (!needs_conversion(stream))
@@ -66,10 +80,13 @@ HLS_EXPORT wint_t OWN(fgetwc)(FILE *stream) {
     return WEOF;
 }
 ALIAS(getwc, fgetwc);
+ALIAS(getwc_unlocked, fgetwc);
+ALIAS(fgetwc_unlocked, fgetwc);
 
 HLS_EXPORT wint_t OWN(getwchar)(void) {
     return OWN(fgetwc)(stdin);
 }
+ALIAS(getwchar_unlocked, getwchar);
 
 HLS_EXPORT wint_t OWN(ungetwc)(wint_t character, FILE *stream) {
     if (!needs_conversion(stream) || character == WEOF)
@@ -92,3 +109,11 @@ HLS_EXPORT wchar_t *OWN(fgetws)(wchar_t *text, int size, FILE *stream) {
         text[length] = L'\0';
     return length > 0 ? text : NULL;
 }
+ALIAS(fgetws_unlocked, fgetws);
+
+HLS_EXPORT wchar_t *OWN(__fgetws_chk)(wchar_t *text, size_t room, int size, FILE *stream) {
+    extern typeof(OWN(__fgetws_chk)) __fgetws_chk;
+    return size <= 0 || (size_t)size <= room ? OWN(fgetws)(text, size, stream)
+                                             : __fgetws_chk(text, room, size, stream);
+}
+ALIAS(__fgetws_unlocked_chk, __fgetws_chk);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Debuggers find libraries by walking the dynamic linker's list of namespaces. Each rank's copies
 // are added to it as one more, so gdb has their symbols and resolves a name within the rank.
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -13,23 +14,34 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct r_debug_extended *namespaces;
+static struct hls_namespace *namespaces;
+
+// Debuggers find the first namespace through this entry of the program.
+static struct hls_namespace *first_namespace(void) {
+    static struct hls_namespace stand_in;
+    Elf64_Dyn *entry = hls_dynamic_entry(hls_program_object()->l_ld, DT_DEBUG);
+    if (entry && !HLS_GLIBC_LISTS_NAMESPACES) {
+        stand_in.base = *(struct r_debug *)entry->d_un.d_ptr;
+        hls_set_dynamic_value(entry, (Elf64_Xword)&stand_in);
+    }
+    return entry ? (struct hls_namespace *)entry->d_un.d_ptr : NULL;
+}
 
 static void add_namespaces(void) {
-    struct r_debug_extended *last = (void *)hls_dynamic_value(hls_program_object()->l_ld, DT_DEBUG);
+    struct hls_namespace *last = first_namespace();
     namespaces = hls_allocate(hls_job->node_size, sizeof *namespaces);
     if (!last)
         return;
     last->base.r_version = VERSION_WITH_NAMESPACES;
-    while (last->r_next)
-        last = last->r_next;
+    while (last->next)
+        last = last->next;
     for (int index = 0; index < hls_job->node_size; index++) {
         namespaces[index].base = (struct r_debug){
             .r_version = VERSION_WITH_NAMESPACES,
             .r_brk = _r_debug.r_brk,
             .r_ldbase = _r_debug.r_ldbase,
         };
-        last = last->r_next = &namespaces[index];
+        last = last->next = &namespaces[index];
     }
 }
 

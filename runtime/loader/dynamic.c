@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/dynamic.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 typedef void constructor(int, char **, char **);
 typedef void destructor(void);
@@ -17,7 +19,7 @@ struct link_map *hls_program_object(void) {
 
 struct link_map *hls_object_at(const void *address) {
     struct dl_find_object found;
-    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+    return hls_find_object(address, &found) ? found.dlfo_link_map : NULL;
 }
 
 Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag) {
@@ -30,6 +32,13 @@ Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag) {
 Elf64_Xword hls_dynamic_value(const Elf64_Dyn *entries, Elf64_Sxword tag) {
     const Elf64_Dyn *entry = hls_dynamic_entry(entries, tag);
     return entry ? entry->d_un.d_val : 0;
+}
+
+void hls_set_dynamic_value(Elf64_Dyn *entry, Elf64_Xword value) {
+    char *page = (char *)((uintptr_t)&entry->d_un & -(uintptr_t)getpagesize());
+    if (mprotect(page, 1, PROT_READ | PROT_WRITE) != 0)
+        hls_stop(EXIT_FAILURE, "cannot change a library's dynamic section: %s", strerror(errno));
+    entry->d_un.d_val = value;
 }
 
 const void *hls_dynamic_table(const struct link_map *map, Elf64_Sxword tag) {

@@ -20,6 +20,9 @@ Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag);
 Elf64_Xword hls_dynamic_value(const Elf64_Dyn *entries, Elf64_Sxword tag);
 const void *hls_dynamic_table(const struct link_map *map, Elf64_Sxword tag);
 
+// Also where the dynamic linker has made the entry read-only.
+void hls_set_dynamic_value(Elf64_Dyn *entry, Elf64_Xword value);
+
 _Noreturn void hls_refuse_damaged(const struct link_map *map);
 
 // Its soname, or else the name of its file.

@@ -41,6 +41,7 @@ void hls_loader_start(void *libc, bool under_gdb) {
     }
     for (struct hls_module *module = hls_modules; module; module = module->next)
         module->loaded_at_start = true;
+    hls_check_dynamic_linker();
     images = hls_allocate(hls_job->node_size, sizeof *images);
     for (int index = 0; index < hls_job->node_size; index++)
         images[index].lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

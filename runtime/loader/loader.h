@@ -30,6 +30,9 @@ HLS_EXPORT void hls_loader_intercept(const char *shared, const char *preloaded, 
 // Called when dlopen has mapped `first` and the objects after it, before their constructors run.
 HLS_EXPORT void hls_objects_added(struct link_map *first);
 
+// Stops the job unless the auditor was called before any constructor.
+HLS_EXPORT void hls_check_auditor(bool came_first);
+
 // Called once, after hls_job_start. `libc` is an address in the original per-rank C library.
 HLS_EXPORT void hls_loader_start(void *libc, bool under_gdb);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/module.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -94,7 +95,7 @@ static struct hls_module *create(struct link_map *map) {
     struct hls_module *module = hls_allocate(1, sizeof *module);
     module->original = map;
     module->states = hls_allocate(hls_job->node_size, sizeof *module->states);
-    module->segment_count = dlinfo(map, RTLD_DI_PHDR, &module->segments);
+    module->segment_count = hls_segments_of(map, &module->segments);
     open_file(module);
     reserve_copies(module);
     module->debug_path = hls_under_gdb ? hls_make_debug_file(module) : NULL;

@@ -88,6 +88,9 @@ void *hls_original_bytes(const struct hls_module *module, size_t offset, size_t 
 const void *hls_table_entry(const struct hls_module *module, const void *table, size_t index,
                             size_t size);
 
+// Stops the job unless the dynamic linker behaves as the loader assumes.
+void hls_check_dynamic_linker(void);
+
 // Fills `fixups` and `imports`, and adds to `used`.
 void hls_plan_relocations(struct hls_module *module);
 

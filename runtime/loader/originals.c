@@ -15,7 +15,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 static const Elf64_Sxword tags[] = {DT_INIT, DT_INIT_ARRAY, DT_INIT_ARRAYSZ, DT_FINI,
@@ -39,13 +38,6 @@ static struct dormant *dormants;
 static void do_nothing(void) {
 }
 
-static void overwrite(Elf64_Dyn *entry, Elf64_Xword value) {
-    char *page = (char *)((uintptr_t)&entry->d_un & -(uintptr_t)getpagesize());
-    if (mprotect(page, 1, PROT_READ | PROT_WRITE) != 0)
-        hls_stop(EXIT_FAILURE, "cannot hold back a library's constructors: %s", strerror(errno));
-    entry->d_un.d_val = value;
-}
-
 static void blank(struct dormant *dormant) {
     const struct link_map *map = dormant->map;
     Elf64_Dyn *saved = dormant->entries;
@@ -55,7 +47,7 @@ static void blank(struct dormant *dormant) {
             continue;
         *saved++ = *entry;
         bool is_function = tags[i] == DT_INIT || tags[i] == DT_FINI;
-        overwrite(entry, is_function ? (Elf64_Addr)do_nothing - map->l_addr : 0);
+        hls_set_dynamic_value(entry, is_function ? (Elf64_Addr)do_nothing - map->l_addr : 0);
     }
     dormant->is_new = false;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Learns from a relocated original what each relocated word of a copy must be.
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -152,10 +153,10 @@ static void add_packed_word(struct plan *plan, size_t offset) {
 // An even entry is the offset of a word, and an odd one a bitmap of the 63 words that come next.
 static void add_packed_table(struct plan *plan) {
     const struct link_map *map = plan->module->original;
-    const Elf64_Relr *entries = hls_dynamic_table(map, DT_RELR);
+    const Elf64_Xword *entries = hls_dynamic_table(map, DT_RELR);
     size_t offset = 0;
     for (size_t i = 0; i < hls_dynamic_value(map->l_ld, DT_RELRSZ) / sizeof *entries; i++) {
-        const Elf64_Relr *entry = hls_table_entry(plan->module, entries, i, sizeof *entry);
+        const Elf64_Xword *entry = hls_table_entry(plan->module, entries, i, sizeof *entry);
         if (*entry % 2 == 0) {
             offset = *entry;
             add_packed_word(plan, offset);

@@ -8,6 +8,7 @@
 #include "runtime/process/process.h"
 
 #include "runtime/check/check.h"
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 

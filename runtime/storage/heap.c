@@ -27,11 +27,7 @@ enum {
     HUGE_BLOCK = 32 << 20 // From here on the C library too gives every block fresh pages.
 };
 
-// The argument of "experimental.arenas_create_ext", which jemalloc's header leaves out.
-struct arena_config {
-    extent_hooks_t *hooks;
-    bool metadata_uses_hooks;
-};
+_Static_assert(JEMALLOC_VERSION_MAJOR == 5, "HLS needs jemalloc 5");
 
 struct heap_hooks {
     extent_hooks_t hooks;
@@ -86,11 +82,25 @@ static bool counts_blocks(const struct hls_heap *heap) {
     return hls_takes_census && hls_heap_has_kind(heap);
 }
 
+// An arena asks the same hook for room for its books. Only that request is for whole huge pages
+// that are zeroed and usable at once.
+static bool is_for_books(size_t alignment, bool zero, bool commit) {
+    return alignment > (size_t)getpagesize() && zero && commit;
+}
+
+static void *map_books(size_t size, size_t alignment) {
+    char *start =
+        mmap(NULL, size + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return start == MAP_FAILED ? NULL : start + (-(uintptr_t)start & (alignment - 1));
+}
+
 static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, size_t alignment,
                              bool *zero, bool *commit, unsigned arena) {
     (void)arena;
     if (wanted)
         return NULL;
+    if (is_for_books(alignment, *zero, *commit))
+        return map_books(size, alignment);
     struct hls_heap *heap = ((struct heap_hooks *)hooks)->heap;
     struct hls_heap *current = hls_enter_allocator();
     char *start = hls_take_space(heap->instance, heap, size, alignment);
@@ -136,10 +146,10 @@ static unsigned create_arena(struct hls_heap *heap) {
         .split = allow_split,
         .merge = allow_merge,
     };
-    struct arena_config config = {.hooks = &hooks->hooks};
+    extent_hooks_t *table = &hooks->hooks;
     unsigned arena;
     size_t size = sizeof arena;
-    if (mallctl("experimental.arenas_create_ext", &arena, &size, &config, sizeof config) != 0)
+    if (mallctl("arenas.create", &arena, &size, &table, sizeof(void *)) != 0)
         hls_stop(
             EXIT_FAILURE,
             "cannot make a heap for '%s': memory is short, or there are 4,000 already; list the "

@@ -2,6 +2,7 @@
 // Streams, thread stacks' tables and the dynamic linker's records belong to one rank or to the
 // process, even when a `single` happens to make them. So do the runtime's own objects. malloc knows
 // them by who calls it.
+#include "runtime/glibc/glibc.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/shared.h"
 
@@ -27,7 +28,7 @@ static struct hls_range range_of_function(const void *function) {
 
 static struct hls_range range_of_object(void *inside) {
     struct dl_find_object object;
-    if (_dl_find_object(inside, &object) != 0)
+    if (!hls_find_object(inside, &object))
         return (struct hls_range){0};
     uintptr_t start = (uintptr_t)object.dlfo_map_start;
     return (struct hls_range){start, (uintptr_t)object.dlfo_map_end - start};

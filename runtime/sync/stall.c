@@ -5,6 +5,7 @@
 // on a futex with no time-out.
 #include "runtime/sync/stall.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/place.h"

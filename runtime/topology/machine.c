@@ -12,6 +12,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#if HWLOC_API_VERSION >= 0x00020800
+#define QUICK_DISCOVERY (HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS | HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING)
+#else
+#define QUICK_DISCOVERY 0
+#endif
+
 hwloc_topology_t hls_machine;
 static int real_processors;
 
@@ -24,8 +30,7 @@ static void create_without_plugins(void) {
         hls_stop(EXIT_FAILURE, "cannot start hwloc: %s", strerror(errno));
     if (ours)
         unsetenv(variable);
-    hwloc_topology_set_flags(hls_machine, HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS |
-                                              HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+    hwloc_topology_set_flags(hls_machine, QUICK_DISCOVERY);
 }
 
 static void load_described(const char *description) {

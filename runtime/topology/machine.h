@@ -4,6 +4,10 @@
 
 #include <hwloc.h>
 
+#if HWLOC_API_VERSION < 0x00020400
+#error "HLS needs hwloc 2.4 or later"
+#endif
+
 extern hwloc_topology_t hls_machine;
 
 // Like hwloc_bitmap_alloc, but stops the job if memory has run out.

@@ -7,7 +7,7 @@ FUZZ_SEED    ?= 1
 $(BUILD)/fuzz/relax: $(call objects,$(filter-out %/hls-relax.c,$(wildcard linker/*.c)))
 $(BUILD)/fuzz/loading: WRAPPED = -Wl,--wrap=mmap,--wrap=munmap
 $(BUILD)/fuzz/loading: $(call objects,$(addprefix runtime/,launcher/program.c libc/wrapped.c \
-    job/memory.c job/stop.c record/record.c \
+    glibc/objects.c job/memory.c job/stop.c record/record.c \
     $(addprefix loader/,bounds copy debug-file dynamic module relocations-x86-64 sharing)))
 
 FUZZERS := $(BUILD)/fuzz/relax $(BUILD)/fuzz/loading

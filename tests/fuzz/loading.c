@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The readers of hlsrun, from finding the program to making a rank's copy of a library.
+#include "runtime/glibc/glibc.h"
 #include "runtime/launcher/launcher.h"
 #include "runtime/libc/state.h"
 #include "runtime/loader/module.h"
@@ -57,9 +58,9 @@ static bool overwrote_neighbours(void *library) {
     struct link_map *map;
     const Elf64_Phdr *segments;
     struct dl_find_object room;
-    int count = dlinfo(library, RTLD_DI_PHDR, &segments);
-    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 || _dl_find_object(map->l_ld, &room) != 0)
+    if (dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 || !hls_find_object(map->l_ld, &room))
         return true;
+    int count = hls_segments_of(map, &segments);
     for (int i = 0; i < count; i++) {
         uintptr_t start = map->l_addr + segments[i].p_vaddr;
         if (segments[i].p_type == PT_LOAD &&

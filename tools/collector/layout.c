@@ -9,7 +9,6 @@
 #include "tools/collector/owners.h"
 
 #include <numaif.h>
-#include <search.h>
 #include <stddef.h>
 
 enum {
@@ -74,10 +73,8 @@ static void add_variable(uintptr_t start) {
     pthread_mutex_unlock(&ledger->lock);
 }
 
-static void record_if_live(const void *tree_node, VISIT visit, void *ledger) {
-    const struct block *block = visited_block(tree_node, visit);
-    if (block)
-        record_residence(ledger, block);
+static void record_block(const struct block *block, void *ledger) {
+    record_residence(ledger, block);
 }
 
 void record_last_residences(void) {
@@ -87,7 +84,7 @@ void record_last_residences(void) {
         pthread_mutex_lock(&ledger->lock);
         if (ledger->index != HLS_NO_INDEX)
             add_globals(ledger);
-        twalk_r(ledger->blocks_by_address, record_if_live, ledger);
+        visit_live_blocks(ledger, record_block, ledger);
         pthread_mutex_unlock(&ledger->lock);
     }
 }

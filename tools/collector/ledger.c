@@ -217,3 +217,21 @@ unsigned slice_shift(size_t size) {
         shift++;
     return shift;
 }
+
+// twalk passes no context.
+static __thread struct visit {
+    block_visitor *visitor;
+    void *context;
+} visit;
+
+static void visit_node(const void *tree_node, VISIT order, int depth) {
+    (void)depth;
+    const struct block *block = *(struct block *const *)tree_node;
+    if ((order == postorder || order == leaf) && block->is_live)
+        visit.visitor(block, visit.context);
+}
+
+void visit_live_blocks(const struct ledger *ledger, block_visitor *visitor, void *context) {
+    visit = (struct visit){visitor, context};
+    twalk(ledger->blocks_by_address, visit_node);
+}

@@ -7,7 +7,6 @@
 #include "tools/collector/stacks.h"
 
 #include <pthread.h>
-#include <search.h>
 
 enum {
     PAGE = 4096,
@@ -97,8 +96,6 @@ struct block *block_at(const struct ledger *ledger, uintptr_t address);
 // The least shift that cuts `size` bytes into no more than RAW_SLICES slices of whole pages.
 unsigned slice_shift(size_t size);
 
-// The block of a node of the tree, if it is live and twalk_r is passing it in order.
-static inline const struct block *visited_block(const void *tree_node, VISIT visit) {
-    const struct block *block = *(struct block *const *)tree_node;
-    return (visit == postorder || visit == leaf) && block->is_live ? block : NULL;
-}
+// In the order of their addresses.
+typedef void block_visitor(const struct block *block, void *context);
+void visit_live_blocks(const struct ledger *ledger, block_visitor *visitor, void *context);

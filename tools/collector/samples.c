@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/samples.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/loader/place.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/log.h"
 #include "tools/collector/modules.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <search.h>
@@ -32,7 +31,7 @@ static uint64_t frame_of(uintptr_t code) {
     struct dl_find_object shared;
     if (hls_place_of((void *)code, &place))
         return frame_in(module_named(place.module), place.offset);
-    if (_dl_find_object((void *)code, &shared) != 0 || !*shared.dlfo_link_map->l_name)
+    if (!hls_find_object((void *)code, &shared) || !*shared.dlfo_link_map->l_name)
         return 0;
     return frame_in(module_named(shared.dlfo_link_map->l_name),
                     code - shared.dlfo_link_map->l_addr);

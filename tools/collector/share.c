@@ -15,7 +15,6 @@
 #include "tools/collector/log.h"
 
 #include <malloc.h>
-#include <search.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -75,10 +74,9 @@ static void digest_for_last_time(const struct reading *reading, const struct blo
     append_record(RAW_PARTS, &parts, sizeof parts, NULL);
 }
 
-static void digest_live_block(const void *tree_node, VISIT visit, void *context) {
+static void digest_live_block(const struct block *block, void *context) {
     const struct check *check = context;
-    const struct block *block = visited_block(tree_node, visit);
-    if (!block || !is_compared(block->object))
+    if (!is_compared(block->object))
         return;
     if (check->phase == RAW_LAST_PHASE)
         digest_for_last_time(&check->reading, block, &block->object->live);
@@ -125,7 +123,7 @@ static void check_rank(int index, int number, const char *call, struct raw_stack
                                .is_whole = is_last || can_afford_whole(ledger),
                                .pages = &(struct page_window){0}},
                               number};
-        twalk_r(ledger->blocks_by_address, digest_live_block, &check);
+        visit_live_blocks(ledger, digest_live_block, &check);
         write_digests(ledger, &check);
         struct raw_phase phase = {.rank = ledger->rank, .number = number, .stack = stack};
         snprintf(phase.call, sizeof phase.call, "%s", call);

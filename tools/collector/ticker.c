@@ -17,10 +17,10 @@ static void *tick_until_stopped(void *argument) {
     struct ticker *ticker = argument;
     for (long ticks = 1;; ticks++) {
         struct timespec next;
-        clock_gettime(CLOCK_MONOTONIC, &next);
+        clock_gettime(CLOCK_REALTIME, &next);
         next.tv_sec += (next.tv_nsec + ticker->nanoseconds) / SECOND;
         next.tv_nsec = (next.tv_nsec + ticker->nanoseconds) % SECOND;
-        if (sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &next) == 0)
+        if (sem_timedwait(&ticker->stop, &next) == 0)
             return NULL;
         ticker->tick();
         if (ticker->slows_down && ticks % TICKS_AT_ONE_RATE == 0)
@@ -30,15 +30,14 @@ static void *tick_until_stopped(void *argument) {
 
 void start_ticker(struct ticker *ticker) {
     sem_init(&ticker->stop, false, 0);
-    sigset_t all;
+    // The thread inherits the mask, and signals are for the ranks.
+    sigset_t all, before;
     sigfillset(&all);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    int error = pthread_attr_setsigmask_np(&attributes, &all)
-                    ?: pthread_create(&ticker->thread, &attributes, tick_until_stopped, ticker);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&ticker->thread, NULL, tick_until_stopped, ticker);
     if (error)
         hls_stop(EXIT_FAILURE, "cannot start hlsprof's thread: %s", strerror(error));
-    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void stop_ticker(struct ticker *ticker) {

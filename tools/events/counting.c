@@ -4,23 +4,10 @@
 #include "tools/events/parts.h"
 
 #include <papi.h>
-#include <sde_lib.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-
-static const struct own {
-    const char *name;
-    const char *unit;
-    int mode;
-    const char *description;
-} owns[OWN_EVENTS] = {
-    [MESSAGE_BYTES] = {"MESSAGE_BYTES", "B", PAPI_SDE_DELTA, "Bytes sent point to point"},
-    [COLLECTIVE_BYTES] = {"COLLECTIVE_BYTES", "B", PAPI_SDE_DELTA, "Bytes given to collectives"},
-    [WAIT_TIME] = {"WAIT_TIME", "ns", PAPI_SDE_DELTA, "Time that ranks waited for each other"},
-    [HLS_BYTES] = {"HLS_BYTES", "B", PAPI_SDE_INSTANT, "Size of all HLS data"},
-};
 
 static own_reader *read_own;
 
@@ -33,24 +20,15 @@ static struct set {
 static int set_count;
 
 static struct source {
-    int descriptor; // Of a software event, or -1 for one in a set.
+    const struct own *own; // Or NULL for one of PAPI or the kernel.
+    int descriptor;        // Of the kernel's software event, or else -1.
     uint64_t id;
     bool is_real;
 } sources[MOST_COUNTERS];
 static int counter_count;
 
-static long long read_for_papi(void *own) {
-    return (long long)read_own((const struct own *)own - owns);
-}
-
 const char *start_papi(own_reader *reader) {
     read_own = reader;
-    papi_handle_t library = papi_sde_init("HLS");
-    for (const struct own *own = owns; own < owns + OWN_EVENTS; own++) {
-        papi_sde_register_counter_cb(library, own->name, own->mode, PAPI_SDE_long_long,
-                                     read_for_papi, (void *)own);
-        papi_sde_describe_counter(library, own->name, own->description);
-    }
     int version = PAPI_library_init(PAPI_VER_CURRENT);
     return version == PAPI_VER_CURRENT ? NULL : say("PAPI fails: %s", PAPI_strerror(version));
 }
@@ -73,22 +51,10 @@ int create_set(int component, int *set) {
     return PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {*set, PAPI_INHERIT_ALL}});
 }
 
-static const struct own *own_named(const char *name) {
-    for (const struct own *own = owns; own < owns + OWN_EVENTS; own++)
-        if (strcmp(name, say(OWN_EVENT_PREFIX "%s", own->name)) == 0)
-            return own;
-    return NULL;
-}
-
 static void describe(const char *name, const PAPI_event_info_t *event, struct counter *counter) {
     const char *unit = strcasestr(name, "-CLOCK") ? "ns" : event->units;
     counter->is_level =
         event->value_type == PAPI_VALUETYPE_ABSOLUTE || event->timescope == PAPI_TIMESCOPE_POINT;
-    const struct own *own = own_named(name);
-    if (own) {
-        unit = own->unit;
-        counter->is_level = own->mode == PAPI_SDE_INSTANT;
-    }
     snprintf(counter->unit, sizeof counter->unit, "%.*s", (int)sizeof counter->unit - 1, unit);
     snprintf(counter->component, sizeof counter->component, "%.*s",
              (int)sizeof counter->component - 1,
@@ -128,20 +94,27 @@ static uint64_t id_of(int descriptor) {
     return ioctl(descriptor, PERF_EVENT_IOC_ID, &id) == 0 ? id : 0;
 }
 
+// The ranks' libraries cannot define others, since they have their own copies of PAPI's libsde.
+static const char *add_own(const char *name, struct counter *counter) {
+    const struct own *own = own_named(name);
+    if (!own)
+        return "the only software-defined events are those in 'hlsprof counters', spelled as there";
+    sources[counter_count++] = (struct source){own, .descriptor = -1};
+    *counter = own->counter;
+    return NULL;
+}
+
 const char *add_counter(const char *name, struct counter *counter) {
     if (counter_count == MOST_COUNTERS)
         return say("a run takes at most %d events", MOST_COUNTERS);
+    if (strncasecmp(name, "sde:", strlen("sde:")) == 0)
+        return add_own(name, counter);
     int code;
     PAPI_event_info_t event;
     if (PAPI_event_name_to_code(name, &code) || PAPI_get_event_info(code, &event))
         return explain_unknown_name();
-    // PAPI takes any such name, and waits for a library to define it. The ranks' libraries cannot,
-    // since they have their own copies of libsde.
-    if (strcmp(PAPI_get_component_info(event.component_index)->name, "sde") == 0 &&
-        !own_named(name))
-        return "the only software-defined events are those in 'hlsprof counters', spelled as there";
     struct source *source = &sources[counter_count];
-    *source = (struct source){-1, .is_real = event.data_type == PAPI_DATATYPE_FP64};
+    *source = (struct source){.descriptor = -1, .is_real = event.data_type == PAPI_DATATYPE_FP64};
     int error = open_software_event(name, &source->descriptor);
     if (error == NOT_SOFTWARE)
         error = add_to_set(event.component_index, code);
@@ -165,7 +138,8 @@ const char *start_counting(void) {
 
 const char *read_counters(double values[MOST_COUNTERS]) {
     for (int number = 0; number < counter_count; number++) {
-        uint64_t count = 0;
+        const struct own *own = sources[number].own;
+        uint64_t count = own ? read_own(own->event) : 0;
         // If the program has reused the descriptor, reading would take its data.
         int descriptor = sources[number].descriptor;
         if (descriptor >= 0 && (id_of(descriptor) != sources[number].id ||

@@ -18,7 +18,7 @@ enum {
     MOST_COUNTERS = 128
 };
 
-// The runtime's own counts, which PAPI gets as software-defined events.
+// The runtime's own counts.
 enum own_event {
     MESSAGE_BYTES,
     COLLECTIVE_BYTES,
@@ -49,8 +49,8 @@ struct events {
     const char *(*encode_event)(const char *name, struct perf_event_attr *attributes);
 };
 
-// Returns NULL with the cause in dlerror. PAPI looks for libsde among the global symbols.
+// Returns NULL with the cause in dlerror.
 static inline const struct events *open_events(void) {
-    void *library = dlopen("libhls-events.so", RTLD_NOW | RTLD_GLOBAL);
+    void *library = dlopen("libhls-events.so", RTLD_NOW);
     return library ? dlsym(library, "hls_events") : NULL;
 }

@@ -7,6 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifndef PAPI_EDELAY_INIT // From PAPI 7 on.
+#define PAPI_EDELAY_INIT (-26)
+#endif
+
 enum {
     NAME_WIDTH = 40
 };
@@ -31,6 +35,10 @@ static int try_event(int component, const char *name) {
     return error;
 }
 
+void print_counter(const char *name, const char *description) {
+    printf("  %-*s  %.55s\n", NAME_WIDTH, name, description);
+}
+
 // An uncore event needs a processor, and many others a unit mask.
 static int print_if_usable(int component, int code) {
     const char *suffix = strstr(PAPI_get_component_info(component)->name, "uncore") ? ":cpu=0" : "";
@@ -41,7 +49,7 @@ static int print_if_usable(int component, int code) {
         !PAPI_get_event_info(code, &event) && !strchr(event.symbol, '='))
         error = try_event(component, say("%s%s", event.symbol, suffix));
     if (!error)
-        printf("  %-*s  %.55s\n", NAME_WIDTH, say("%s%s", event.symbol, suffix), event.long_descr);
+        print_counter(say("%s%s", event.symbol, suffix), event.long_descr);
     return error;
 }
 
@@ -75,10 +83,11 @@ static void list_component(int component) {
 
 void list_counters(void) {
     for (int component = 0; component < PAPI_num_components(); component++) {
-        if (strcmp(PAPI_get_component_info(component)->name, "sysdetect") == 0)
-            continue; // It has no events.
-        if (component > 0)
-            putchar('\n');
+        const char *name = PAPI_get_component_info(component)->name;
+        if (strcmp(name, "sysdetect") == 0 || strcmp(name, "sde") == 0)
+            continue; // They have no events.
         list_component(component);
+        putchar('\n');
     }
+    list_own_counters();
 }

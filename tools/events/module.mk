@@ -5,4 +5,4 @@ TOOL_PRODUCTS += $(EVENTS)
 
 $(EVENTS): $(call objects,$(wildcard tools/events/*.c))
 	$(call say,LINK)
-	$(Q)$(LINK_LIBRARY) $^ -lpapi -lsde -lpfm
+	$(Q)$(LINK_LIBRARY) $^ -lpapi -lpfm

@@ -22,6 +22,20 @@ enum {
 // Starts to count. Returns that or PAPI's error.
 int open_software_event(const char *name, int *descriptor);
 
+struct own {
+    enum own_event event;
+    const char *name;
+    const char *description;
+    struct counter counter;
+};
+
+// Returns NULL for any other name.
+const struct own *own_named(const char *name);
+void list_own_counters(void);
+
+// A line of `hlsprof counters`.
+void print_counter(const char *name, const char *description);
+
 const char *start_papi(own_reader *read_own);
 const char *add_counter(const char *name, struct counter *counter);
 const char *start_counting(void);

@@ -10,6 +10,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum {
+    CGROUP_SWITCHES = 11 // PERF_COUNT_SW_CGROUP_SWITCHES, which older headers lack.
+};
+
 int open_software_event(const char *name, int *descriptor) {
     struct perf_event_attr event = {0};
     if (encode_event(name, &event) || event.type != PERF_TYPE_SOFTWARE)
@@ -18,8 +22,7 @@ int open_software_event(const char *name, int *descriptor) {
     event.inherit = true;
     // These happen in the kernel, and would otherwise always count 0.
     if (event.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-        event.config == PERF_COUNT_SW_CPU_MIGRATIONS ||
-        event.config == PERF_COUNT_SW_CGROUP_SWITCHES)
+        event.config == PERF_COUNT_SW_CPU_MIGRATIONS || event.config == CGROUP_SWITCHES)
         event.exclude_kernel = false;
     *descriptor = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (*descriptor >= 0)

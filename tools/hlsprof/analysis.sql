@@ -5,10 +5,10 @@
 -- rate per second. `seconds` is the middle of the step.
 CREATE TEMP TABLE timeline AS
 WITH RECURSIVE
-series AS MATERIALIZED (
+series AS (
     SELECT counter, node, count(*) AS count, max(seconds) AS length
     FROM readings GROUP BY counter, node),
-axis AS MATERIALIZED (SELECT max(length) AS length, min(240, max(count) - 1) AS steps FROM series),
+axis AS (SELECT max(length) AS length, min(240, max(count) - 1) AS steps FROM series),
 edges (step, seconds) AS (
     SELECT 0, 0
     UNION ALL SELECT step + 1, length * (step + 1) / steps FROM edges, axis WHERE step < steps),

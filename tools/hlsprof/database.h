@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#if SQLITE_VERSION_NUMBER < 3034000
+#error "hlsprof needs SQLite 3.34 or later"
+#endif
+
 enum {
     APPLICATION_ID = 0x484c5350, // "HLSP"
     SCHEMA_VERSION = 1

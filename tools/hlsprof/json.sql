@@ -1,6 +1,6 @@
 -- SPDX-License-Identifier: GPL-3.0-or-later
 -- What `report --json` prints. An aggregate takes its rows in the order of the query under it.
-WITH stacks AS MATERIALIZED (
+WITH stacks AS (
     SELECT stack, json_group_array(json_object(
                'function', function, 'file', file, 'line', line, 'module', module, 'offset', offset
            )) AS frames

@@ -36,7 +36,7 @@ void report_contention(sqlite3 *run) {
     printf("\n%10s %9s %10s  %-10s %s\n", "samples", "latency", "imbalance", "verdict",
            "function: object");
     sqlite3_stmt *row = prepare(
-        run, "SELECT samples, iif(relative IS NULL, '-', format('%.2f', relative)), imbalance,"
+        run, "SELECT samples, iif(relative IS NULL, '-', printf('%.2f', relative)), imbalance,"
              "  ifnull(verdict, '-'), function, name, remedy, line FROM remedies LIMIT ?");
     for (with(row, "i", MOST_LISTED); next_row(row);) {
         print_line("%10s %9s %10.2f  %-10s %s: %s", text_at(row, 0), text_at(row, 1),

@@ -93,7 +93,7 @@ static void print_advice(sqlite3 *run, sqlite3_stmt *finding) {
 }
 
 static void print_parts(sqlite3 *run, sqlite3_stmt *finding) {
-    sqlite3_stmt *row = prepare(run, "SELECT group_concat(format('[%d:%d]', start, stop), ' ') "
+    sqlite3_stmt *row = prepare(run, "SELECT group_concat(printf('[%d:%d]', start, stop), ' ') "
                                      "FROM equal_parts WHERE object = ?");
     if (next_row(with(row, "l", number_at(finding, ID))))
         print_line("    Equal bytes%s%s: %s", text_at(finding, PLACE) ? " of the object from " : "",

@@ -2,7 +2,7 @@
 -- Adds up the misses. If a region was marked anywhere, a node without one counts for nothing.
 INSERT INTO measurements
 SELECT 'cache', 'simulated',
-       iif(max(sets_per_sample) > 1, format('1 set in %d, scaled up', max(sets_per_sample)), 'all sets')
+       iif(max(sets_per_sample) > 1, printf('1 set in %d, scaled up', max(sets_per_sample)), 'all sets')
        || iif(max(has_region), ', in the marked regions', ', over the whole run')
 FROM raw_nodes;
 

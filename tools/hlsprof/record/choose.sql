@@ -34,4 +34,4 @@ UNION ALL
 SELECT DISTINCT NULL, 0, frame FROM raw_samples WHERE frame != 0;
 
 CREATE TEMP VIEW wanted_globals AS
-SELECT id, frames ->> 0 AS frame FROM chosen WHERE kind = 'global';
+SELECT id, json_extract(frames, '$[0]') AS frame FROM chosen WHERE kind = 'global';

@@ -58,7 +58,7 @@ static void walk_children(const struct walk *walk, Dwarf_Die *parent) {
 
 void import_declarations(sqlite3 *run, Dwfl_Module *module, int64_t base) {
     struct walk walk = {
-        prepare(run, "INSERT OR IGNORE INTO declarations VALUES (?, format(?, ?), ?, ?, ?)"), base,
+        prepare(run, "INSERT OR IGNORE INTO declarations VALUES (?, printf(?, ?), ?, ?, ?)"), base,
         NULL};
     Dwarf_Addr bias;
     while ((walk.unit = dwfl_module_nextcu(module, walk.unit, &bias))) {

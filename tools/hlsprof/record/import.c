@@ -48,8 +48,11 @@ static void import_node(struct import *import, sqlite3_stmt *insert, const void 
 static void import_module(struct import *import, sqlite3_stmt *insert, const void *record) {
     const struct raw_module *module = record;
     next_row(with(insert, "lsl", module->identity, module->path, module->is_program));
-    import->module_ids[import->module_count++ % MOST_MODULES] = number_at(insert, 0);
-    sqlite3_reset(insert);
+    sqlite3_stmt *id =
+        prepare(sqlite3_db_handle(insert), "SELECT id FROM raw_modules WHERE identity = ?");
+    next_row(with(id, "l", module->identity));
+    import->module_ids[import->module_count++ % MOST_MODULES] = number_at(id, 0);
+    sqlite3_finalize(id);
 }
 
 static void import_object(struct import *import, sqlite3_stmt *insert, const void *record) {
@@ -167,8 +170,7 @@ static const struct {
     [RAW_NODE] = {sizeof(struct raw_node), import_node,
                   "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
     [RAW_MODULE] = {sizeof(struct raw_module), import_module,
-                    "INSERT INTO raw_modules VALUES (NULL, ?, ?, ?) "
-                    "ON CONFLICT DO UPDATE SET path = path RETURNING id"},
+                    "INSERT OR IGNORE INTO raw_modules VALUES (NULL, ?, ?, ?)"},
     [RAW_OBJECT] = {sizeof(struct raw_object), import_object,
                     "INSERT INTO raw_objects "
                     "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},

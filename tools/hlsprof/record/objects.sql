@@ -15,7 +15,7 @@ INSERT INTO own_frames
 SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY depth), file, line,
        coalesce(basename(file) || ':' || line,
                 nullif(substr(function, 1, instr(function || '(', '(') - 1), ''),
-                format('%s!0x%x', basename(module), offset))
+                printf('%s!0x%x', basename(module), offset))
 FROM (SELECT *, rank() OVER (PARTITION BY stack ORDER BY
                                  ifnull(file NOT GLOB '/usr/*', 0) DESC,
                                  module GLOB '*/libstdc++.*' OR module GLOB '*/libgfortran.*') AS class
@@ -32,19 +32,19 @@ SELECT id, kind,
        WHEN 'heap' THEN (SELECT group_concat(text, ' > ') FROM own_frames
                          WHERE stack = id AND position <= 4)
        WHEN 'stack' THEN 'locals of ' || (
-           SELECT ifnull(function, format('%s!0x%x', basename(module), offset)) FROM frames
+           SELECT ifnull(function, printf('%s!0x%x', basename(module), offset)) FROM frames
            WHERE stack = id ORDER BY depth DESC)
        ELSE '(other memory)' END,
        CASE kind
        WHEN 'global' THEN iif(is_constant, NULL, symbol) -- Its pages are the file's.
        WHEN 'heap' THEN (
            SELECT group_concat(ifnull(basename(file) || ':' || line,
-                                      format('%s!0x%x', basename(module), offset)), ' > ')
+                                      printf('%s!0x%x', basename(module), offset)), ' > ')
            FROM frames WHERE stack = id) END,
        ifnull(declarations.file, first.file), ifnull(declarations.line, first.line),
        iif(kind = 'heap', id, NULL), size, blocks, copies, is_shared
 FROM chosen
-LEFT JOIN declarations ON kind = 'global' AND frame = frames ->> 0
+LEFT JOIN declarations ON kind = 'global' AND frame = json_extract(frames, '$[0]')
 LEFT JOIN own_frames AS first ON first.stack = id AND first.position = 1;
 
 INSERT INTO residence
@@ -54,7 +54,7 @@ GROUP BY id, first_rank, scope, memory;
 DELETE FROM frames WHERE stack IN (SELECT id FROM chosen WHERE kind = 'stack');
 
 INSERT INTO notes
-SELECT format('only %d of the %d ranks left data; every node needs the variable '
+SELECT printf('only %d of the %d ranks left data; every node needs the variable '
               || 'HLSRUN_RECORD, as with ''mpirun -x HLSRUN_RECORD''', sum(nodes.ranks), run.ranks)
 FROM nodes, run GROUP BY run.ranks HAVING sum(nodes.ranks) < run.ranks;
 

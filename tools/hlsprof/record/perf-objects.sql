@@ -11,7 +11,7 @@ INSERT INTO objects (id, kind, name, placement, size, blocks, copies, shared)
 SELECT targets.id, iif(variable, 'global', 'other'),
        CASE WHEN variable THEN name
             WHEN mapping = '' THEN '(other memory)'
-            ELSE format('%s mapping of %d KiB',
+            ELSE printf('%s mapping of %d KiB',
                         iif(mapping = '//anon', 'anonymous', basename(mapping)), targets.size / 1024)
        END,
        symbol, ifnull(variables.size, targets.size), 1, copies, 0

@@ -184,7 +184,7 @@ static void set_idle_latency(const struct reader *reader, enum raw_source source
                   source_name(source), given > 0 ? given : estimate));
     if (given == 0)
         next_row(with(prepare(reader->run,
-                              "INSERT INTO notes VALUES (format('the idle latency of %s memory is "
+                              "INSERT INTO notes VALUES (printf('the idle latency of %s memory is "
                               "estimated as %d, from the fastest tenth of the samples; that hides "
                               "contention which never lets up, so give --idle-latency', ?, ?))"),
                       "si", source_name(source), estimate));

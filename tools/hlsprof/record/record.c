@@ -112,7 +112,7 @@ static char *join_words(char **words) {
 static void describe_run(sqlite3 *run, char **command, double seconds, int status) {
     char *text = join_words(command);
     next_row(with(prepare(run, "INSERT INTO run SELECT ?1,"
-                               "  strftime('%Y-%m-%dT%H:%M:%SZ', unixepoch() - ?2, 'unixepoch'),"
+                               "  strftime('%Y-%m-%dT%H:%M:%SZ', 'now', -?2 || ' seconds'),"
                                "  ?2, ?3, sum(ranks * complete) < max(job_ranks), max(job_ranks),"
                                "  ?4 FROM raw_nodes"),
                   "sdis", text, seconds, status, HLS_VERSION));

@@ -73,18 +73,20 @@ spelled AS (
            max(verdict = 'converges') OVER (PARTITION BY ifnull(variable, object)) AS is_concurrent,
            iif(coalesce(declarations.is_fortran,
                         (SELECT max(is_fortran) FROM places
-                         WHERE frame = (SELECT frames ->> 0 FROM chosen WHERE id = object)),
+                         WHERE frame = (SELECT json_extract(frames, '$[0]') FROM chosen
+                                        WHERE id = object)),
                         symbol GLOB '__*_MOD_*' OR symbol = '__BLNK__'),
                '!$hls', '#pragma hls') AS lead
-    FROM sharing LEFT JOIN chosen ON id = variable LEFT JOIN declarations ON frame = frames ->> 0)
+    FROM sharing LEFT JOIN chosen ON id = variable
+    LEFT JOIN declarations ON frame = json_extract(frames, '$[0]'))
 UPDATE sharing
-SET "pragma" = format('%s node(%s)%s', lead, word, iif(is_concurrent, ' concurrent', '')),
-    single = format('%s single(%s)', lead, word)
+SET "pragma" = printf('%s node(%s)%s', lead, word, iif(is_concurrent, ' concurrent', '')),
+    single = printf('%s single(%s)', lead, word)
 FROM spelled WHERE spelled.object = sharing.object;
 
 -- If only whole hashes show a change, it may have been in any phase between them.
 INSERT INTO changes
-WITH seen AS MATERIALIZED (
+WITH seen AS (
     SELECT object, raw_digests.rank, checks.id AS phase, sample_plain AS sample, whole_plain AS whole
     FROM sharing JOIN ended ON ended.id = object JOIN raw_digests USING (key)
     JOIN checks ON number = raw_digests.phase)

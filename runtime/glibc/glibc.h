@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// All that differs between the releases of glibc. What the older ones lack is defined here, under
+// the names and with the layouts of the newer.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdbool.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#if !__GLIBC_PREREQ(2, 28)
+#error "HLS needs glibc 2.28 or later"
+#endif
+
+#if !__GLIBC_PREREQ(2, 30)
+#define gettid() ((pid_t)syscall(SYS_gettid))
+#define tgkill(process, thread, number) ((int)syscall(SYS_tgkill, process, thread, number))
+#endif
+
+#ifndef DT_RELR
+#define DT_RELRSZ 35
+#define DT_RELR 36
+#endif
+
+// Vendors add these to older releases, so the version does not tell.
+#ifndef DLFO_STRUCT_HAS_EH_DBASE
+struct dl_find_object {
+    unsigned long long dlfo_flags;
+    void *dlfo_map_start;
+    void *dlfo_map_end;
+    struct link_map *dlfo_link_map;
+    void *dlfo_eh_frame;
+    unsigned long long reserved[7];
+};
+#endif
+
+// Debuggers read a list of these, which glibc declares as r_debug_extended from 2.35 on.
+struct hls_namespace {
+    struct r_debug base;
+    struct hls_namespace *next;
+};
+
+// Whether the dynamic linker's own first record has room for `next`.
+#define HLS_GLIBC_LISTS_NAMESPACES __GLIBC_PREREQ(2, 35)
+
+// Finds the object that holds `address`, which is in no rank's copy, and returns whether there is
+// one. Of the result, only the range and the link map are valid.
+HLS_EXPORT bool hls_find_object(const void *address, struct dl_find_object *found);
+
+// Returns how many program headers the object has.
+int hls_segments_of(const struct link_map *object, const Elf64_Phdr **segments);
