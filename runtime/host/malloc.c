@@ -63,12 +63,12 @@ __attribute__((cold, noinline)) static void find_next(void) {
     next.calloc = no_memory;
     next.free = look_up("free");
     next.malloc = look_up("malloc");
-    next.calloc = look_up("calloc");
     next.realloc = look_up("realloc");
     next.memalign = look_up("memalign");
     next.aligned_alloc = look_up("aligned_alloc");
     next.posix_memalign = look_up("posix_memalign");
     next.malloc_usable_size = look_up("malloc_usable_size");
+    next.calloc = look_up("calloc");
 }
 
 // An overflow gives a size that no allocator grants.
