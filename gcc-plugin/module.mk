@@ -5,7 +5,8 @@
 
 PLUGIN := $(BUILD)/lib/hls.so
 PLUGIN_HEADERS = $(shell $(PLUGIN_CC) -print-file-name=plugin)/include
-PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(PLUGIN_HEADERS)
+PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(PLUGIN_HEADERS) \
+               -idirafter gcc-plugin/missing-headers
 PLUGIN_OBJECTS := $(call objects,$(wildcard gcc-plugin/*.cc gcc-plugin/*/*.cc))
 PRODUCTS += $(PLUGIN)
 

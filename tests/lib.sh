@@ -42,6 +42,19 @@ expect_error() {
     expect_match "$1" err
 }
 
+# Those of GNU ld, gold, lld and mold that are installed and that GCC knows.
+linkers() {
+    local linker
+    for linker in bfd gold lld mold; do
+        ! gcc -fuse-ld=$linker -Wl,--version &>/dev/null || echo $linker
+    done
+}
+
+# need_command NAME: for the few that some releases of Debian lack.
+need_command() {
+    command -v "$1" >/dev/null || skip "this system has no $1"
+}
+
 openmpi_run() {
     mpirun.openmpi --allow-run-as-root --oversubscribe --mca mpi_yield_when_idle 1 "$@"
 }

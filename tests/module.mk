@@ -15,7 +15,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/units.a
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(LIBHLS_LIBRARIES) -lcmocka -lm
 
-.PHONY: test unit-tests asan-tree tsan-tree
+.PHONY: test test-platforms unit-tests asan-tree tsan-tree
 unit-tests: $(UNIT_TESTS)
 
 asan-tree:
@@ -28,6 +28,9 @@ test: deps
 	@build-aux/install-packages build-aux/packages/test.txt
 	@$(MAKE) -j$(JOBS) all asan-tree tsan-tree
 	@BUILD=$(BUILD) tests/run $(TESTS)
+
+test-platforms:
+	@tests/platforms/run $(PLATFORMS)
 
 include tests/debian-apps/apps.mk
 include tests/fuzz/fuzz.mk

@@ -15,7 +15,7 @@ check() {
     expect_relaxed "$2"
 }
 
-for linker in bfd gold lld mold; do
+for linker in $(linkers); do
     link=(gcc "-fuse-ld=$linker")
     "${link[@]}" sites-main.o sites.o "$STUB" -o program
     expect_equal 4 "$(stub_calls program)"

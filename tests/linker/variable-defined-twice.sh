@@ -15,7 +15,7 @@ echo 'int static_here; static int global_here, static_in_both;' >namesakes.c
 # Tentative definitions merge, so no linker sees a duplicate.
 hlscc -fPIC -fcommon -c shared.c twin.c namesakes.c
 
-for linker in bfd gold lld mold; do
+for linker in $(linkers); do
     hlscc -fuse-ld=$linker shared.o namesakes.o -o namesakes
     hlscc -fuse-ld=$linker shared.o namesakes.o -shared -o library.so
     expect_error '\btwin\b' hlscc -fuse-ld=$linker shared.o twin.o -o program

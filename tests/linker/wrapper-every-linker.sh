@@ -13,7 +13,7 @@ sed 's/sees = answer/ask(void), sees = ask()/' "$HERE/project/main.c" >main.c
 hlscc -O2 -ffunction-sections -fdata-sections -fPIC -c library.c
 hlscc -O2 -ffunction-sections -fdata-sections -c main.c
 
-for linker in bfd gold lld mold; do
+for linker in $(linkers); do
     hlscc -fuse-ld=$linker -Wl,--gc-sections -shared library.o -o library.so
     hlscc -fuse-ld=$linker -Wl,--gc-sections main.o "$PWD/library.so" -o program
     expect_relaxed library.so
@@ -21,7 +21,7 @@ for linker in bfd gold lld mold; do
     expect_shared ./program
 done
 
-for linker in bfd gold mold; do # lld cannot run GCC's link-time optimiser.
+for linker in $(linkers | grep -vx lld); do # lld cannot run GCC's link-time optimiser.
     hlscc -fuse-ld=$linker -O2 -flto main.c library.c -o program
     expect_relaxed program
     expect_shared ./program

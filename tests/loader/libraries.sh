@@ -49,8 +49,8 @@ END
 echo 'extern int counterfeit; int get(void) { return counterfeit; }' >broken.c
 gcc -shared -fPIC broken.c -o lib/libbroken.so
 
-for flags in -fuse-ld={bfd,gold,lld,mold} -Wl,-z,pack-relative-relocs -Wl,-z,now,-z,max-page-size=65536 \
-    -mtls-dialect=gnu2 -ftls-model=initial-exec -fno-plt; do
+for flags in $(linkers | sed 's/^/-fuse-ld=/') -Wl,-z,pack-relative-relocs \
+    -Wl,-z,now,-z,max-page-size=65536 -mtls-dialect=gnu2 -ftls-model=initial-exec -fno-plt; do
     gcc -shared -fPIC "$flags" counter.c -o lib/libcounter.so
     gcc -shared -fPIC "$flags" plugin.c -o lib/libplugin.so
     build_main user "$flags" -Llib -lcounter "-Wl,-rpath,\$ORIGIN/lib" <statements

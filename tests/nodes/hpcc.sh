@@ -5,6 +5,7 @@
 source "$TESTS/lib.sh"
 need_hosts
 
+need_command hpcc
 sed 's/^1000 /200 /' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
 for layout in 2+2 1+2+1; do
     rm -f hpccoutf.txt

@@ -19,3 +19,30 @@ conda_prefix() {
     fi
     echo "$prefix"
 }
+
+# name_like_debian PREFIX FOLDER: the tests call Open MPI's commands by Debian's names.
+name_like_debian() {
+    local name
+    mkdir -p "$2"
+    for name in mpicc mpicxx mpif90 mpirun; do
+        printf '#!/bin/sh\nexec "%s" "$@"\n' "$1/bin/$name" >"$2/$name.openmpi"
+        chmod +x "$2/$name.openmpi"
+    done
+}
+
+# need_root ARGUMENT...: starts the script again with sudo, unless it is root already.
+need_root() {
+    ((EUID == 0)) ||
+        exec sudo env PATH="$PATH" HLS_PLATFORMS="$PLATFORMS" "tests/platforms/${0##*/}" "$@"
+    mkdir -p "$PLATFORMS"
+}
+
+# in_root FOLDER COMMAND...: runs it with that folder as the root, and with each FROM:TO of MOUNTS
+# mounted. Its mounts and processes end with it.
+in_root() {
+    # shellcheck disable=SC2016 # The inner shell expands them.
+    unshare --mount --pid --fork --kill-child bash -ec '
+        mount --bind "$0" "$0" && mkdir -p "$0"/{proc,dev,sys} && mount -t proc proc "$0/proc"
+        for pair in /dev:/dev /sys:/sys ${MOUNTS-}; do mount --rbind "${pair%:*}" "$0${pair#*:}"; done
+        chroot "$0" "$@" || exit' "$@"
+}
