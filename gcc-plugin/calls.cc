@@ -10,10 +10,17 @@ namespace hls {
 
 static std::map<entry, tree> declared;
 
+tree declare_function(const char *name, tree type) {
+    tree function = keep(build_fn_decl(name, type));
+    if (lang_GNU_CXX())
+        make_extern_c(function);
+    return function;
+}
+
 // Not `leaf`: other ranks change this file's static variables during these calls.
 template <typename... Trees>
 static tree declare(const char *name, tree result, Trees... parameters) {
-    return keep(build_fn_decl(name, build_function_type_list(result, parameters..., NULL_TREE)));
+    return declare_function(name, build_function_type_list(result, parameters..., NULL_TREE));
 }
 
 static tree declare_entry(entry which) {

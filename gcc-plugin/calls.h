@@ -22,6 +22,9 @@ enum class entry {
     type_for_object,
 };
 
+// Declares a library's function, which a front end's trees may then call.
+tree declare_function(const char *name, tree type);
+
 tree runtime_function(entry which);
 bool is_runtime_function(const_tree decl, entry which);
 

@@ -14,6 +14,9 @@ tree keep(tree node);
 void register_c_family(const char *plugin);
 void register_fortran(const char *plugin);
 
+// Gives a function what the C++ front end expects of one that it finds called.
+void make_extern_c(tree function);
+
 // After parsing.
 void finish_cxx();
 void pin_variables();

@@ -178,6 +178,11 @@ void add_barrier(const synchronization &barrier, const std::vector<mention> &men
 
 } // namespace hls::cxx
 
+void hls::make_extern_c(tree function) {
+    retrofit_lang_decl(function);
+    SET_DECL_LANGUAGE(function, lang_c);
+}
+
 void hls::finish_cxx() {
     if (!cxx::has_scopes && cxx::functions_with_pragmas.empty())
         return;

@@ -41,9 +41,9 @@ tree build_done(const variable &item, bool succeeded) {
 }
 
 tree build_release_at_exit(const variable &item) {
-    static tree at_exit = keep(build_fn_decl(
+    static tree at_exit = declare_function(
         "__cxa_atexit", build_function_type_list(integer_type_node, const_ptr_type_node,
-                                                 const_ptr_type_node, ptr_type_node, NULL_TREE)));
+                                                 const_ptr_type_node, ptr_type_node, NULL_TREE));
     tree release = build_fold_addr_expr(runtime_function(entry::release));
     return build_call_expr(at_exit, 3, fold_convert(const_ptr_type_node, release), address_of(item),
                            null_pointer_node);
@@ -76,8 +76,8 @@ tree build_hold(const variable &item, tree release_guard) {
 }
 
 tree share_acquisition(const variable &item, tree call) {
-    static tree release = keep(build_fn_decl(
-        "__cxa_guard_release", build_function_type_list(void_type_node, ptr_type_node, NULL_TREE)));
+    static tree release = declare_function(
+        "__cxa_guard_release", build_function_type_list(void_type_node, ptr_type_node, NULL_TREE));
     tree guard = fold_convert(ptr_type_node, unshare_expr(CALL_EXPR_ARG(call, 0)));
     tree skip = sequence(build_hold(item, build_call_expr(release, 1, guard)), integer_zero_node);
     tree ask = build3(COND_EXPR, integer_type_node,

@@ -12,7 +12,10 @@
 #include <attribs.h>
 #include <target.h>
 
-__attribute__((visibility("default"))) tree gfc_get_element_type(tree array);
+#pragma GCC visibility push(default)
+tree gfc_get_element_type(tree array);
+tree gfc_get_char_type(int kind);
+#pragma GCC visibility pop
 
 namespace hls::fortran {
 namespace {
@@ -104,12 +107,21 @@ bool is_polymorphic(tree type, std::set<tree> &seen) {
     return false;
 }
 
-// The length is then a variable of its own, which would stay private.
+bool is_character(tree type) {
+    return TYPE_MAIN_VARIANT(type) == TYPE_MAIN_VARIANT(gfc_get_char_type(1)) ||
+           TYPE_MAIN_VARIANT(type) == TYPE_MAIN_VARIANT(gfc_get_char_type(4));
+}
+
+// The length is then a variable of its own, which would stay private. Such a pointer or allocatable
+// leads to a string of no constant size, or from GCC 15 on to a bare character.
 bool has_deferred_length(tree decl) {
     tree type = without_descriptor(TREE_TYPE(decl));
+    if (type == TREE_TYPE(decl) && !POINTER_TYPE_P(type))
+        return false;
     while (POINTER_TYPE_P(type) || (TREE_CODE(type) == ARRAY_TYPE && !TYPE_STRING_FLAG(type)))
         type = TREE_TYPE(type);
-    return TREE_CODE(type) == ARRAY_TYPE && !tree_fits_uhwi_p(TYPE_SIZE_UNIT(type));
+    return TREE_CODE(type) == ARRAY_TYPE ? !tree_fits_uhwi_p(TYPE_SIZE_UNIT(type))
+                                         : is_character(type);
 }
 
 const char *obstacle(tree decl) {

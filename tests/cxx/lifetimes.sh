@@ -91,7 +91,7 @@ END
 flags=(-std=gnu++17 -Wall -Werror -fchecking -DOMPI_SKIP_MPICXX -I"$SOURCE")
 hlscxx "${flags[@]}" -O0 -g main.cc library.cc -o together
 hlscxx "${flags[@]}" -O2 -fPIC -shared library.cc -o library.so
-hlscxx "${flags[@]}" -O2 -flto main.cc "$PWD/library.so" -o apart
+hlscxx "${flags[@]}" -O2 -std=gnu++20 -flto main.cc "$PWD/library.so" -o apart
 for program in together apart; do
     hlsrun -n 4 --topology 'pack:1 core:2 pu:2' "./$program" >out
     expect_equal '+core +core +element +element +extern +inline +local +template +used thrown' \

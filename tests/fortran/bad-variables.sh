@@ -67,3 +67,29 @@ expect_diagnostics long.f90 <<'END'
 !$hls node(/a123456789b123456789c123456789d123456789e123456789f1/) ! Error: at most 51 characters
 end
 END
+
+# Releases of gfortran differ in the types that they give to these.
+expect_diagnostics strings.f90 <<'END'
+module strings
+    use iso_c_binding
+    character(:), pointer :: pointed, all_pointed(:)
+    character(:, kind=4), allocatable :: wide, all_wide(:, :)
+    character, allocatable :: letter, letters(:)
+    character(5), pointer :: word, words(:)
+    character(kind=c_char), bind(c) :: c_letter, c_letters(3)
+    integer(1), allocatable :: byte, bytes(:)
+    !$hls node(pointed) ! Error: its length is deferred
+    !$hls node(all_pointed) ! Error: its length is deferred
+    !$hls node(wide) ! Error: its length is deferred
+    !$hls node(all_wide) ! Error: its length is deferred
+    !$hls node(letter, letters, word, words, c_letter, c_letters, byte, bytes)
+contains
+    subroutine saves
+        character(:), allocatable, save :: local, locals(:)
+        !$hls node(local) ! Error: its length is deferred
+        !$hls node(locals) ! Error: its length is deferred
+        local = 'a'
+        locals = ['a']
+    end subroutine
+end module
+END

@@ -87,8 +87,7 @@ void nested_functions(void) {
 }
 END
 
-major=$(hlscc -dumpversion | cut -d. -f1)
-((major >= 12)) || expect_diagnostics unbraced.c -O -g <<'END'
+(($(gcc_major) >= 12)) || expect_diagnostics unbraced.c -O -g <<'END'
 int a;
 #pragma hls node(a)
 void unbraced(int n) {
@@ -105,7 +104,7 @@ void unbraced(int n) {
 }
 END
 
-((major < 15)) || expect_diagnostics named-loops.c -std=gnu2y <<'END'
+(($(gcc_major) < 15)) || expect_diagnostics named-loops.c -std=gnu2y <<'END'
 int a;
 #pragma hls node(a)
 void named(int n) {

@@ -4,6 +4,10 @@
 source "$TESTS/lib.sh"
 export LC_ALL=C
 
+gcc_major() {
+    hlscc -dumpversion | cut -d. -f1
+}
+
 # expect_diagnostics FILE [FLAG...]: compiles standard input as FILE. Each line that ends in
 # `// error: REGEX` or `// warning: REGEX` must get that diagnostic, and no other line any.
 expect_diagnostics() {

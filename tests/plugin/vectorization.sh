@@ -13,7 +13,10 @@ void bounded(void) { for (int i = 0; i < count; i++) indices[i] = i; }
 void gather(void) { for (int i = 0; i < 4096; i++) b[i] = table[indices[i]]; }
 void scale(double *out) { for (int i = 0; i < count; i++) out[i] = 2 * table[i]; }
 END
-flags=(-O3 -mavx2 -mtune=skylake -S loops.c)
+# A processor for which this GCC uses gather instructions.
+processor=sapphirerapids
+(($(gcc_major) >= 11)) || processor=skylake
+flags=(-O3 -mavx2 -mtune="$processor" -S loops.c)
 read -ra compiler < <(hlscc --showme:command)
 "${compiler[@]}" "${flags[@]}" -fopt-info-vec-optimized=plain -o plain.s
 hlscc "${flags[@]}" -fopt-info-vec-optimized=shared -fchecking
