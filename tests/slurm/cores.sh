@@ -6,7 +6,7 @@ export BIND=1
 source "$TESTS/slurm/common.bash"
 
 declare -i cpus
-cpus=$(sinfo --noheader --format=%c)
+cpus=$(sinfo --nodes=n01 --noheader --format=%c)
 ((cpus > 1 && cpus == $(nproc))) || skip "this needs several processors, and all of the machine's"
 
 build_main cores -include sched.h <<'END'

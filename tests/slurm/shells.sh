@@ -10,7 +10,7 @@ for shell in on_login_host in_salloc_shell in_srun_shell; do
     places 'n01:2 n02:2' "$shell" 'hlsrun -n 4 ./where' "${two_by_two[@]}"
     places 'n02:2' "$shell" 'hlsrun --hostfile hosts ./where' "${two_by_two[@]}"
 done
-places 'n07:3' on_login_host 'hlsrun ./where' --ntasks=3 --nodelist=n07
+places 'n02:3' on_login_host 'hlsrun ./where' --ntasks=3 --nodelist=n02
 places 'n01:3' in_srun_shell 'hlsrun ./where' --ntasks=3
 
 # A shell whose step has only some of the job's nodes.
