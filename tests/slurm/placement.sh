@@ -6,7 +6,7 @@ source "$TESTS/slurm/common.bash"
 
 if [[ ! ${SLURM_JOB_ID-} ]]; then
     # The rest of this file is the script.
-    in_batch "bash $0" --nodes=3 --ntasks=9
+    in_batch "bash $0" --nodes=3 --exclusive
     exit
 fi
 expect_equal 'n[01-02,07] 4(x2),1' "$SLURM_NODELIST $SLURM_TASKS_PER_NODE"
