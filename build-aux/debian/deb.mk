@@ -4,7 +4,8 @@
 DEB_TREE = $(BUILD)/deb/hls
 # Debian lists its commands under /usr/bin, to which /bin may be a link.
 debian_command = $(patsubst /bin/%,/usr/bin/%,$(or $(shell command -v $(1)),$(1)))
-DEB_COMPILERS = $(foreach name,$(PLUGIN_CC) $(PLUGIN_CXX) $(PLUGIN_FC),$(call debian_command,$(name)))
+DEB_COMPILERS = $(foreach name,$(PLUGIN_CC) $(PLUGIN_CXX) $(PLUGIN_FC), \
+                    $(call debian_command,$(name)))
 
 .PHONY: deb deb-package
 deb: deps

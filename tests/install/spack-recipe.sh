@@ -8,7 +8,8 @@ recipe=$SOURCE/build-aux/spack/spack_repo/hls/packages/hls/package.py
 version=$(hlsrun --version | cut -d' ' -f3)
 expect_match "version\(\"$version\"\)" "$recipe"
 expect_match "hls-$version.tar.gz" "$recipe"
-range=$(sed -n 's/.* OLDEST=\([0-9]*\) NEWEST=\([0-9]*\)$/\1:\2/p' "$SOURCE/gcc-plugin/check-compiler")
+range=$(sed -n 's/.* OLDEST=\([0-9]*\) NEWEST=\([0-9]*\)$/\1:\2/p' \
+    "$SOURCE/gcc-plugin/check-compiler")
 expect_match "=gcc@$range\"" "$recipe"
 
 sed -n 's/^ *f"\([A-Z_]*\)=.*/\1/p' "$recipe" >variables

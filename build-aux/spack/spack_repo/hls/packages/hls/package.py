@@ -38,10 +38,10 @@ class Hls(MakefilePackage):
     depends_on("hwloc@2.4:")
     depends_on("jansson")
     # libhls takes mallocx and its kin, by those names, from libjemalloc_pic.a.
-    depends_on("jemalloc@5.3:5 libs=static jemalloc_prefix=none")
+    depends_on("jemalloc@5.2:5 libs=static jemalloc_prefix=none")
     depends_on("numactl")
     # PAPI brings libpfm4, and hlsprof must use that very copy.
-    depends_on("papi@7: +sde +shared")
+    depends_on("papi@6: +shared")
     depends_on("sqlite@3.24:")
     depends_on("xxhash@0.8:", patches=[patch("xxhash-dispatch.patch")])
 
