@@ -11,7 +11,9 @@ int main(void) {
     MPI_Get_version(&version, &subversion);
     CHECK(version == MPI_VERSION && subversion == MPI_SUBVERSION);
     MPI_Get_library_version(text, &length);
-    CHECK(strstr(text, "Open MPI v4"));
+    char release[32];
+    snprintf(release, sizeof release, "Open MPI v%d.", OMPI_MAJOR_VERSION);
+    CHECK(strstr(text, release));
     start_world(MPI_THREAD_SINGLE);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Get_processor_name(text, &length);
