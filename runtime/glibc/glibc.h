@@ -17,7 +17,7 @@
 
 #if !__GLIBC_PREREQ(2, 30)
 #define gettid() ((pid_t)syscall(SYS_gettid))
-#define tgkill(process, thread, number) ((int)syscall(SYS_tgkill, process, thread, number))
+#define tgkill(process, thread, number) syscall(SYS_tgkill, process, thread, number)
 #endif
 
 #ifndef DT_RELR

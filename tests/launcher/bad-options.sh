@@ -28,7 +28,8 @@ refused 'need 2 hosts, but the list has 1' --host localhost -n 3 --ranks-per-nod
 refused 'need 2 nodes, but the job has 1' -n 3 --ranks-per-node 2 echo ran
 refused 'cannot read --hostfile absent' --hostfile absent echo ran
 refused 'one program' -n 1 echo ran : echo ran
-refused 'libmpi cannot be shared' --share-lib libmpi hpcc
+build_main program </dev/null
+refused 'libmpi cannot be shared' --share-lib libmpi ./program
 
 expect_status 0 hlsrun --help
 expect_match '^Usage: hlsrun' out

@@ -23,6 +23,8 @@ for linker in $(linkers); do
     [[ ! -e program ]] || fail "$linker left a program with two variables"
 done
 
+# Only mold can be made to link such a file.
+linkers | grep -x mold >/dev/null || exit 0
 for flags in -shared '-shared -s' -rdynamic; do
     read -ra words <<<"$flags"
     hlscc --no-relax -fuse-ld=mold -Wl,--no-fatal-warnings "${words[@]}" shared.o twin.o -o linked
