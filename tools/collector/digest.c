@@ -10,7 +10,12 @@
 
 #include <string.h>
 #include <sys/param.h>
+#include <xxhash.h>
+
+// Where xxHash was built with it, this picks the widest vectors that the processor has.
+#if __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
+#endif
 
 enum {
     WORDS = PAGE / sizeof(uint64_t),
