@@ -86,7 +86,7 @@ on_hosts() {
 # and MPI_Finalize, and can use `rank`, `size`, `argc` and `argv`.
 build_main() {
     {
-        printf '#include <%s.h>\n' assert dlfcn fcntl mpi signal stdio stdlib string unistd
+        printf '#include <%s.h>\n' assert dlfcn fcntl mpi signal stdio stdlib string sys/syscall unistd
         echo 'int main(int argc, char **argv) { int rank, size; MPI_Init(&argc, &argv);'
         echo 'MPI_Comm_rank(MPI_COMM_WORLD, &rank); MPI_Comm_size(MPI_COMM_WORLD, &size);'
         cat

@@ -29,8 +29,8 @@ static bool is_in_any(const void *code, const char *const *prefixes) {
 
 static bool is_in_system_library(const void *code) {
     static const char *const libraries[] = {
-        "libc.",   "libm.",   "libstdc++.", "libgfortran.", "libhls-rank.",
-        "libasan", "libtsan", "linux-vdso", NULL,
+        "libc.",        "libpthread.", "libm.",   "libstdc++.", "libgfortran.",
+        "libhls-rank.", "libasan",     "libtsan", "linux-vdso", NULL,
     };
     return is_in_any(code, libraries);
 }

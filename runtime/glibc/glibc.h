@@ -47,7 +47,8 @@ struct hls_namespace {
 #define HLS_GLIBC_LISTS_NAMESPACES __GLIBC_PREREQ(2, 35)
 
 // Finds the object that holds `address`, which is in no rank's copy, and returns whether there is
-// one. Of the result, only the range and the link map are valid.
+// one. Of the result, only the range and the link map are valid. The dynamic linker's own range may
+// have a gap that holds other objects.
 HLS_EXPORT bool hls_find_object(const void *address, struct dl_find_object *found);
 
 // Returns how many program headers the object has.

@@ -29,14 +29,16 @@ static int take_if_holder(struct dl_phdr_info *object, size_t size, void *contex
     if (search->address < object->dlpi_addr)
         return false;
     uintptr_t start = UINTPTR_MAX, end = 0;
+    bool is_holder = false;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &object->dlpi_phdr[i];
         if (segment->p_type != PT_LOAD)
             continue;
         start = MIN(start, object->dlpi_addr + segment->p_vaddr);
         end = MAX(end, object->dlpi_addr + segment->p_vaddr + segment->p_memsz);
+        is_holder |= search->address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz;
     }
-    if (search->address < start || search->address >= end)
+    if (!is_holder)
         return false;
     // The list does not change during the visit.
     struct link_map *map = _r_debug.r_map;

@@ -29,6 +29,10 @@
 #define NEXT(function) \
     (__builtin_expect(!next.function, false) ? find_next() : (void)0, next.function)
 
+enum {
+    DEEPEST_TRIAL = 16
+};
+
 static struct {
     typeof(malloc) *malloc;
     typeof(free) *free;
@@ -56,6 +60,32 @@ __attribute__((noipa)) static void *look_up(const char *name) {
     return function;
 }
 
+static typeof(malloc) *malloc_on_trial;
+
+// With an auditor, glibc takes a library's thread-local storage from malloc at its first use,
+// unless it is initial-exec. An allocator that has other storage would call itself without end.
+static void *try_malloc(size_t size) {
+    static int depth;
+    if (++depth > DEEPEST_TRIAL) {
+        Dl_info library;
+        dladdr(malloc_on_trial, &library);
+        hls_stop(EXIT_FAILURE,
+                 "the allocator %s cannot serve ranks that are threads; run without it, or build "
+                 "it with -ftls-model=initial-exec",
+                 library.dli_fname);
+    }
+    void *block = malloc_on_trial(size);
+    depth--;
+    return block;
+}
+
+static void try_allocator(void) {
+    malloc_on_trial = next.malloc;
+    next.malloc = try_malloc;
+    next.free(try_malloc(1));
+    next.malloc = malloc_on_trial;
+}
+
 // Runs at the first call, before there are threads. It finds them all at once, because dlsym
 // frees the message of an earlier failure, and so needs `free` to work. Before glibc 2.34 it also
 // calls calloc, but does without the block.
@@ -69,6 +99,7 @@ __attribute__((cold, noinline)) static void find_next(void) {
     next.posix_memalign = look_up("posix_memalign");
     next.malloc_usable_size = look_up("malloc_usable_size");
     next.calloc = look_up("calloc");
+    try_allocator();
 }
 
 // An overflow gives a size that no allocator grants.

@@ -38,9 +38,9 @@ void host_objects_added(struct link_map *first, char **environment) {
     }
     auditor_came_first = !environ; // The first constructor, the C library's, sets it.
     environ = environment;
+    void *allocator = next_allocator();
     find_next_walkers();
-    hls_loader_intercept(getenv(HLS_SETTING_SHARED_LIBRARIES), getenv("LD_PRELOAD"),
-                         next_allocator());
+    hls_loader_intercept(getenv(HLS_SETTING_SHARED_LIBRARIES), getenv("LD_PRELOAD"), allocator);
 }
 
 // AddressSanitizer wants to be the first library, only so that its malloc is reached. It is.

@@ -36,7 +36,7 @@ static bool is_fully_bound(const struct hls_module *module) {
            !*(void *const *)hls_table_entry(module, table, RESOLVER_SLOT, sizeof(void *));
 }
 
-static void check_dlopen(void) {
+void *hls_open_canary(void) {
     const char *beside = hls_libc_object->l_name;
     char *path = hls_format("%.*slibhls-canary.so", (int)(basename(beside) - beside), beside);
     hls_loading_for_rank = true;
@@ -44,10 +44,15 @@ static void check_dlopen(void) {
     hls_loading_for_rank = false;
     if (!canary)
         hls_stop(EXIT_FAILURE, "%s; reinstall HLS", dlerror());
+    free(path);
+    return canary;
+}
+
+static void check_dlopen(void) {
+    void *canary = hls_open_canary();
     const bool *is_constructed = dlsym(canary, "hls_canary_is_constructed");
     assume(is_constructed && !*is_constructed, "let an auditor hold back constructors in dlopen");
     dlclose(canary);
-    free(path);
 }
 
 void hls_check_dynamic_linker(void) {

@@ -7,6 +7,7 @@
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/module.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 
 enum {
@@ -64,4 +65,10 @@ void hls_announce_copy(const struct hls_module *module, int index) {
 
 void hls_alert_debugger(void) {
     ((void (*)(void))_r_debug.r_brk)();
+    if (!hls_under_gdb)
+        return;
+    // Where glibc has probes, gdb watches those instead. It reads all lists again after a dlclose.
+    pthread_mutex_lock(&lock);
+    dlclose(hls_open_canary());
+    pthread_mutex_unlock(&lock);
 }

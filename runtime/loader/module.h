@@ -91,6 +91,9 @@ const void *hls_table_entry(const struct hls_module *module, const void *table, 
 // Stops the job unless the dynamic linker behaves as the loader assumes.
 void hls_check_dynamic_linker(void);
 
+// Opens a library that does nothing, as if for a rank, and returns its handle.
+void *hls_open_canary(void);
+
 // Fills `fixups` and `imports`, and adds to `used`.
 void hls_plan_relocations(struct hls_module *module);
 

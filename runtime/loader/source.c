@@ -144,8 +144,9 @@ void hls_print_backtrace(void) {
     _Unwind_Backtrace(add_frame, &trace);
     // Below `main` is only how the rank was started.
     int count = trace.count;
-    while (count > 0 &&
-           (is_in(trace.frames[count - 1], "libc.") || is_in(trace.frames[count - 1], "libhls")))
+    while (count > 0 && (is_in(trace.frames[count - 1], "libc.") ||
+                         is_in(trace.frames[count - 1], "libpthread.") ||
+                         is_in(trace.frames[count - 1], "libhls")))
         count--;
     trace.count = count ?: trace.count;
     run_symbolizer("backtrace", &trace, STDERR_FILENO);

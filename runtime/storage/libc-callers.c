@@ -26,20 +26,26 @@ static struct hls_range range_of_function(const void *function) {
     return (struct hls_range){(uintptr_t)function, symbol->st_size};
 }
 
-static struct hls_range range_of_object(void *inside) {
+static struct hls_range segment_around(const void *code) {
     struct dl_find_object object;
-    if (!hls_find_object(inside, &object))
-        return (struct hls_range){0};
-    uintptr_t start = (uintptr_t)object.dlfo_map_start;
-    return (struct hls_range){start, (uintptr_t)object.dlfo_map_end - start};
+    const Elf64_Phdr *segments;
+    int count =
+        hls_find_object(code, &object) ? hls_segments_of(object.dlfo_link_map, &segments) : 0;
+    for (int i = 0; i < count; i++) {
+        struct hls_range range = {object.dlfo_link_map->l_addr + segments[i].p_vaddr,
+                                  segments[i].p_memsz};
+        if (segments[i].p_type == PT_LOAD && (uintptr_t)code - range.start < range.size)
+            return range;
+    }
+    return (struct hls_range){0};
 }
 
 void hls_find_libc_callers(void) {
     void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
     for (int i = 0; i < STREAM_FUNCTIONS; i++)
         callers[i] = range_of_function(dlsym(libc, stream_functions[i]));
-    callers[STREAM_FUNCTIONS] = range_of_object((void *)_r_debug.r_brk);
-    callers[STREAM_FUNCTIONS + 1] = range_of_object(hls_find_libc_callers);
+    callers[STREAM_FUNCTIONS] = segment_around((void *)_r_debug.r_brk);
+    callers[STREAM_FUNCTIONS + 1] = segment_around(hls_find_libc_callers);
 }
 
 bool hls_allocates_for_libc(const void *caller) {

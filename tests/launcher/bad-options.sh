@@ -6,7 +6,7 @@ source "$TESTS/lib.sh"
 
 refused() {
     expect_error "^hlsrun: .*$1" hlsrun "${@:2}"
-    expect_equal 1 "$(cat out err | wc -l)"
+    expect_equal 1 "$(cat out err | grep -cv '^hwloc/')"
 }
 
 refused "unknown option '--frobnicate'" --frobnicate echo ran

@@ -18,7 +18,7 @@ build_main fail -fopenmp <<'END'
         case 's': recurse(0);
         case 'w': {
 #pragma omp parallel num_threads(2)
-            if (gettid() != getpid())
+            if (syscall(SYS_gettid) != getpid())
                 recurse(0);
         }
         case 't': kill(getpid(), SIGTERM);

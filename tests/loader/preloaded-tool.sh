@@ -24,7 +24,23 @@ build_main program <<'END'
     if (rank == 1)
         free(block);
 END
-for list in "$PWD/libtool.so" "libjemalloc.so.2 $PWD/libtool.so"; do
-    expect_status 0 hlsrun -n 2 -x "LD_PRELOAD=$list" ./program
+# An allocator whose thread-local storage comes from malloc is refused, as conda-forge's jemalloc is.
+cat >allocator.c <<'END'
+#include <stddef.h>
+void *__libc_malloc(size_t size), __libc_free(void *block);
+__thread long calls;
+void *malloc(size_t size) { return calls++, __libc_malloc(size); }
+void free(void *block) { __libc_free(block); }
+END
+gcc -shared -fPIC allocator.c -o liballocator.so
+expect_error 'allocator .*liballocator.so cannot serve .*initial-exec' \
+    hlsrun -n 2 -x "LD_PRELOAD=$PWD/liballocator.so" ./program
+gcc -shared -fPIC -ftls-model=initial-exec allocator.c -o liballocator.so
+
+declare -a allocators=('' "$PWD/liballocator.so")
+jemalloc=$(gcc -print-file-name=libjemalloc.so.2)
+[[ $(readelf --dynamic "$jemalloc") != *STATIC_TLS* ]] || allocators+=("$jemalloc")
+for allocator in "${allocators[@]}"; do
+    expect_status 0 hlsrun -n 2 -x "LD_PRELOAD=$allocator $PWD/libtool.so" ./program
     expect_equal '1 barriers,2 barriers' "$(sort out err | paste -sd,)"
 done
