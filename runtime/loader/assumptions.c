@@ -37,7 +37,7 @@ static bool is_fully_bound(const struct hls_module *module) {
 }
 
 void *hls_open_canary(void) {
-    const char *beside = hls_libc_object->l_name;
+    const char *beside = hls_module_for(hls_libc_object)->path;
     char *path = hls_format("%.*slibhls-canary.so", (int)(basename(beside) - beside), beside);
     hls_loading_for_rank = true;
     void *canary = dlopen(path, RTLD_NOW);

@@ -49,7 +49,9 @@ END
 echo 'extern int counterfeit; int get(void) { return counterfeit; }' >broken.c
 gcc -shared -fPIC broken.c -o lib/libbroken.so
 
-for flags in $(linkers | sed 's/^/-fuse-ld=/') -Wl,-z,pack-relative-relocs \
+packed=-Wl,-z,pack-relative-relocs
+grep -qa GLIBC_ABI_DT_RELR "$(gcc -print-file-name=libc.so.6)" || packed=-O2
+for flags in $(linkers | sed 's/^/-fuse-ld=/') "$packed" \
     -Wl,-z,now,-z,max-page-size=65536 -mtls-dialect=gnu2 -ftls-model=initial-exec -fno-plt; do
     gcc -shared -fPIC "$flags" counter.c -o lib/libcounter.so
     gcc -shared -fPIC "$flags" plugin.c -o lib/libplugin.so
