@@ -38,6 +38,8 @@ Q := $(if $(V),,@)
 # Before 2.34, glibc keeps these apart. They come first, so a linker must not drop them unseen.
 GLIBC_PARTS := -Wl,--push-state,--no-as-needed -pthread -ldl -lrt -Wl,--pop-state
 LINK = $(CC) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $(GLIBC_PARTS) -o $@
+COMPILE_CXX = $(COMPILER_LAUNCHER) $(CXX) $(DEFINES) $(WARNINGS) -fPIC $(MODULE_FLAGS) $(CPPFLAGS) \
+              $(CXXFLAGS) -MMD -MP
 
 # A module adds its installed files to PRODUCTS, and sets MODULE_FLAGS on its own objects.
 PRODUCTS :=
@@ -51,8 +53,7 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/obj/glibc-is-recent
 
 $(BUILD)/obj/%.o: %.cc
 	$(call say,CXX)
-	$(Q)$(COMPILER_LAUNCHER) $(CXX) $(DEFINES) $(WARNINGS) -fPIC \
-	    $(MODULE_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(Q)$(COMPILE_CXX) -c $< -o $@
 
 $(BUILD)/obj/%.o: %.S
 	$(call say,AS)

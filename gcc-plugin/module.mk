@@ -20,7 +20,6 @@ SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/$(foreach name,$
 .PHONY: plugin always
 plugin: $(PLUGIN)
 
-$(BUILD)/obj/gcc-plugin/%.o: MODULE_FLAGS = $(PLUGIN_FLAGS)
 tidy/gcc-plugin/%: TIDY_FLAGS = $(PLUGIN_FLAGS)
 
 # Rewritten when the compiler is changed or upgraded, which dependency files do not show.
@@ -29,11 +28,15 @@ $(BUILD)/obj/gcc-release: always
 	@mkdir -p $(@D); release=$$(echo $(PLUGIN_CC); cat $(PLUGIN_HEADERS)/plugin-version.h); \
 	    cmp -s $@ <<<"$$release" || echo "$$release" >$@
 
-$(PLUGIN_OBJECTS): $(BUILD)/obj/gcc-release
+$(PLUGIN_OBJECTS:.o=.s): $(BUILD)/obj/%.s: %.cc $(BUILD)/obj/gcc-release
+	$(call say,CXX)
+	$(Q)$(COMPILE_CXX) $(PLUGIN_FLAGS) -S $< -o $@
 
-$(BUILD)/obj/gcc-plugin/%.weak: $(BUILD)/obj/gcc-plugin/%.o
-	$(Q)objcopy --weaken $< $@
+# By way of the assembler, since the objcopy of RHEL 9 and Debian 11 weakens only definitions.
+$(PLUGIN_OBJECTS): %.o: %.s
+	$(Q)$(CXX) -c $< -o $@ && weak=$$(nm --undefined-only $@ | sed 's/.* /.weak /') && \
+	    cat $< - <<<"$$weak" | $(CXX) -x assembler -c - -o $@
 
-$(PLUGIN): $(PLUGIN_OBJECTS:.o=.weak)
+$(PLUGIN): $(PLUGIN_OBJECTS)
 	$(call say,LINK)
 	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^ -Wl,--no-as-needed
