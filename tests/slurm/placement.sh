@@ -30,7 +30,7 @@ like_mpirun 'n01:2' -n 2
 like_mpirun 'n01:4 n02:1' -n 5
 like_mpirun 'n01:5 n02:5 n07:1' -n 11
 like_mpirun 'n01:1 n02:1 n07:1' -N 1
-like_mpirun 'n02:2 n07:1' --host n02:2,n07
+like_mpirun 'n02:4 n07:1' --host n02:4,n07
 printf '%s\n' n02 n07 >hosts
 like_mpirun 'n02:4 n07:1' --hostfile hosts
 

@@ -5,6 +5,8 @@
 source "$TESTS/slurm/common.bash"
 
 [[ $(srun --mpi=list 2>&1) == *pmix* ]] || skip "this Slurm was built without PMIx"
+[[ $(dpkg-query --show --showformat '${Version}' 'libpmix2*') != *4.0.0-* ]] ||
+    skip "with PMIx 4.0.0, srun now and then hangs Open MPI's own programs too"
 
 declare -a two_nodes=(--nodes=2 --ntasks-per-node=1)
 start='srun --mpi=pmix --cpu-bind=none --kill-on-bad-exit'
