@@ -43,7 +43,7 @@ class Hls(MakefilePackage):
     # PAPI brings libpfm4, and hlsprof must use that very copy.
     depends_on("papi@6: +shared")
     depends_on("sqlite@3.24:")
-    depends_on("xxhash@0.8:", patches=[patch("xxhash-dispatch.patch")])
+    depends_on("xxhash@0.8:")
 
     @property
     def build_targets(self) -> List[str]:
