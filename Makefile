@@ -27,9 +27,16 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := all
 JOBS := $(shell nproc)
 
+# All that knows the processor is in one folder. There is no compiler yet for `make deps`.
+PROCESSOR := $(shell $(CC) -dumpmachine 2>/dev/null | sed 's/-.*//; s/_/-/' || true)
+ARCH := runtime/arch/$(PROCESSOR)
+ifeq ($(wildcard $(ARCH)),)
+$(error $(CC) compiles for $(PROCESSOR), but HLS runs only on $(notdir $(wildcard runtime/arch/*)))
+endif
+
 WARNINGS  := -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -Wno-tsan)
-DEFINES   := -I. -D_GNU_SOURCE -DHLS_VERSION='"$(VERSION)"'
+DEFINES   := -I. -I$(ARCH) -D_GNU_SOURCE -DHLS_VERSION='"$(VERSION)"'
 C_STANDARD := -std=gnu11
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-// Marks what the host, the per-rank libraries or programs call; the rest is hidden. Only the
+#include "arch.h"
+
+// Marks what the preload, the per-rank libraries or programs call; the rest is hidden. Only the
 // functions of abi.h are promised to users.
 #define HLS_EXPORT __attribute__((visibility("default")))
-
-#define HLS_CACHE_LINE 64
 
 // Processors fetch lines in aligned pairs, so data that different ranks write is this far apart.
 #define HLS_APART _Alignas(2 * HLS_CACHE_LINE)

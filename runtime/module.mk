@@ -2,19 +2,19 @@
 # libhls holds what the ranks of a node share. The folders left out of it are separate binaries.
 
 LIBHLS := $(BUILD)/lib/libhls.so.0
-LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/host/% runtime/libc/% \
+LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/preload/% runtime/libc/% \
                                            runtime/symbolizer/% runtime/canary/%, \
-                                              $(wildcard runtime/*/*.c runtime/*/*.S)))
+                                              $(wildcard runtime/*/*.c $(ARCH)/*.[cS])))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
-HOST := $(BUILD)/lib/hls/libhls-host.so
+PRELOAD := $(BUILD)/lib/hls/libhls-preload.so
 AUDITOR := $(BUILD)/lib/hls/libhls-audit.so
 RANK_LIBC := $(BUILD)/lib/hls/libhls-rank.so
 CANARY := $(BUILD)/lib/hls/libhls-canary.so
 SYMBOLIZER := $(BUILD)/lib/hls/symbolize
-RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(HOST) $(AUDITOR) $(RANK_LIBC) \
+RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(PRELOAD) $(AUDITOR) $(RANK_LIBC) \
                     $(CANARY) $(SYMBOLIZER)
-include $(wildcard runtime/*/module.mk)
+include $(wildcard $(ARCH)/module.mk runtime/*/module.mk)
 PRODUCTS += $(RUNTIME_PRODUCTS)
 
 .PHONY: runtime
@@ -47,18 +47,19 @@ $(CANARY): $(call objects,runtime/canary/canary)
 	$(call say,LINK)
 	$(Q)$(LINK_LIBRARY) $^
 
-$(HOST): $(call objects,$(filter-out %/audit.c,$(wildcard runtime/host/*.c))) $(RANK_LIBC) $(LIBHLS)
+$(PRELOAD): $(call objects,$(filter-out %/audit.c,$(wildcard runtime/preload/*.c))) \
+            $(RANK_LIBC) $(LIBHLS)
 	$(call say,LINK)
-	$(Q)$(LINK_LIBRARY) -Wl,-e,host_objects_added,-rpath,'$$ORIGIN:$$ORIGIN/..' $^
+	$(Q)$(LINK_LIBRARY) -Wl,-e,preload_objects_added,-rpath,'$$ORIGIN:$$ORIGIN/..' $^
 
-$(BUILD)/obj/runtime/host/audit.o: MODULE_FLAGS = -ffreestanding -fno-stack-protector
-$(AUDITOR): $(BUILD)/obj/runtime/host/audit.o
+$(BUILD)/obj/runtime/preload/audit.o: MODULE_FLAGS = -ffreestanding -fno-stack-protector
+$(AUDITOR): $(BUILD)/obj/runtime/preload/audit.o
 	$(call say,LINK)
 	$(Q)$(CC) $(LDFLAGS) -shared -nostdlib -Wl,-z,defs $< -o $@
 
 # The common case of malloc and free then lies within one line of the instruction cache.
-$(BUILD)/obj/runtime/host/malloc.o: MODULE_FLAGS = -falign-functions=64
+$(BUILD)/obj/runtime/preload/malloc.o: MODULE_FLAGS = -falign-functions=64
 
 # These run before a sanitizer has started, or from inside it.
-$(call objects,$(addprefix runtime/host/,audit malloc objects start) runtime/loader/place): \
+$(call objects,$(addprefix runtime/preload/,audit malloc objects start) runtime/loader/location): \
     SANITIZER :=

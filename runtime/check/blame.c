@@ -4,7 +4,7 @@
 #include "runtime/check/blame.h"
 
 #include "runtime/glibc/glibc.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/loader/source.h"
 
 #include <string.h>
@@ -17,12 +17,12 @@ struct search {
 };
 
 static bool is_in_any(const void *code, const char *const *prefixes) {
-    struct hls_place place;
-    if (!hls_place_of(code, &place)) {
+    struct hls_location location;
+    if (!hls_location_of(code, &location)) {
         struct dl_find_object object;
-        place.module = hls_find_object(code, &object) ? object.dlfo_link_map->l_name : "";
+        location.module = hls_find_object(code, &object) ? object.dlfo_link_map->l_name : "";
     }
-    while (*prefixes && strncmp(basename(place.module), *prefixes, strlen(*prefixes)) != 0)
+    while (*prefixes && strncmp(basename(location.module), *prefixes, strlen(*prefixes)) != 0)
         prefixes++;
     return *prefixes;
 }

@@ -19,7 +19,7 @@ HLS_EXPORT extern bool hls_checking;
 // The functions below may be called only under --check.
 #define HLS_IF_CHECKING(call) (__builtin_expect(hls_checking, false) ? (void)(call) : (void)0)
 
-// Called once, after the host has set its signal actions and before any rank starts.
+// Called once, after the preload has set its signal actions and before any rank starts.
 HLS_EXPORT void hls_check_start(void);
 
 // Prints what was found on descriptor 2, and returns whether there was anything.

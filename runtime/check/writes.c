@@ -7,12 +7,12 @@
 //
 // The handler takes locks and allocates. It can, because the thread is at a store to HLS data,
 // which neither the C library's allocator nor the check ever makes.
+#include "arch-context.h"
 #include "runtime/check/areas.h"
 #include "runtime/check/blame.h"
 #include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
-#include "runtime/check/x86-64.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/sync/region.h"

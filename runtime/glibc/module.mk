@@ -2,8 +2,6 @@
 # An older glibc is named before anything else fails to compile. With an auditor, the libraries'
 # thread-local storage needs a tunable of 2.32, which RHEL 8 and Debian 11 have in older releases.
 
-DYNAMIC_LINKER := /lib64/ld-linux-x86-64.so.2
-
 $(BUILD)/obj/glibc-is-recent:
 	@$(CC) $(DEFINES) $(CPPFLAGS) -fsyntax-only -Wfatal-errors \
 	    -include runtime/glibc/glibc.h -x c /dev/null

@@ -51,7 +51,7 @@ static int take_if_holder(struct dl_phdr_info *object, size_t size, void *contex
 }
 
 static bool search_objects(struct search *search) {
-    // By its version, since the host library's stand-in would go through every rank's copies too.
+    // By its version, since the preload's stand-in would go through every rank's copies too.
     // The loader calls this before there are threads.
     static typeof(dl_iterate_phdr) *iterate;
     if (!iterate)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// hlsrun executes the program with the host library preloaded, and tells that its options in these
+// hlsrun executes the program with the preload, and tells that its options in these
 // environment variables. The ranks do not see them.
 #pragma once
 
@@ -26,5 +26,5 @@
 #define HLS_SETTING_STARTED_AS HLS_SETTING_PREFIX "STARTED_AS"
 
 // In lib/hls/. Each comes first in its list, LD_PRELOAD or LD_AUDIT.
-#define HLS_HOST_LIBRARY "libhls-host.so"
+#define HLS_PRELOAD "libhls-preload.so"
 #define HLS_AUDIT_LIBRARY "libhls-audit.so"

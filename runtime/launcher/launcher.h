@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// hlsrun checks its options and the program, and then becomes the program, with the host library
-// preloaded to run the ranks.
+// hlsrun checks its options and the program, and then becomes the program, with the preload
+// in it to run the ranks.
 #pragma once
 
 #include "runtime/job/starter.h"
@@ -36,7 +36,7 @@ struct command {
     int export_count;
 };
 
-// Leaves the settings for the host in the environment.
+// Leaves the settings for the preload in the environment.
 struct command parse_options(int argc, char **argv);
 
 // Like setenv, but stops if memory has run out.

@@ -20,7 +20,7 @@ static void prepend(const char *list, const char *item) {
     free(value);
 }
 
-static void arrange_for_host(const char *launcher, const struct program *program) {
+static void arrange_for_preload(const char *launcher, const struct program *program) {
     char *auditor =
         hls_format("%s/lib/hls/" HLS_AUDIT_LIBRARY, dirname(dirname(strdupa(launcher))));
     if (access(auditor, R_OK) != 0)
@@ -28,7 +28,7 @@ static void arrange_for_host(const char *launcher, const struct program *program
     if (strchr(auditor, ':'))
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
     prepend("LD_AUDIT", auditor);
-    prepend("LD_PRELOAD", HLS_HOST_LIBRARY);
+    prepend("LD_PRELOAD", HLS_PRELOAD);
     // Copies take their bindings from the originals, so those must be complete.
     prepend("LD_BIND_NOW", "1");
     // With an auditor, glibc sizes static thread-local storage before it has seen the libraries.
@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
     struct program program = find_program(command.program[0]);
     if (command.under_gdb)
         run_gdb(launcher, program.path, command.program);
-    arrange_for_host(launcher, &program);
+    arrange_for_preload(launcher, &program);
     command.program[0] = getenv(HLS_SETTING_STARTED_AS) ?: command.program[0];
     execv(program.path, command.program);
     hls_stop(CANNOT_RUN, "cannot run %s: %s", program.path, strerror(errno));

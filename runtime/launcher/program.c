@@ -116,7 +116,7 @@ struct program find_program(const char *name) {
                  "with hlsrun before the program inside it",
                  name);
     check_elf(name, descriptor, &found);
-    // The dynamic linker would ignore the host library, and run one rank without a word.
+    // The dynamic linker would ignore the preload, and run one rank without a word.
     if ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
         (status.st_mode & S_ISGID && status.st_gid != getgid()))
         hls_stop(CANNOT_RUN, "%s sets its user or group ID; run a copy that does not", name);

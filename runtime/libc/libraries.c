@@ -50,7 +50,7 @@ HLS_EXPORT int OWN(dladdr)(const void *address, Dl_info *info) {
     return OWN(dladdr1)(address, info, NULL, 0);
 }
 
-// The host lists the originals and the copies of all ranks. This keeps what the rank can reach.
+// The preload lists the originals and the copies of all ranks. This keeps what the rank can reach.
 static int visit_own(struct dl_phdr_info *object, size_t size, void *context) {
     const struct visit *visit = context;
     struct dl_phdr_info own = *object;

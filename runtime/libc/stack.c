@@ -22,7 +22,7 @@ void start_stack(void *end) {
     first_thread = pthread_self();
 }
 
-// The host leaves a wide guard below the stack, to take from.
+// The preload leaves a wide guard below the stack, to take from.
 static void grow_stack(rlim_t limit) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(first_thread, &attributes) != 0)

@@ -61,7 +61,7 @@ void hls_check_dynamic_linker(void) {
         hls_stop(EXIT_FAILURE, "LD_PROFILE keeps one profile per process; unset it, and use perf");
     for (const struct hls_module *module = hls_modules; module; module = module->next)
         assume(is_fully_bound(module), "obey LD_BIND_NOW");
-    // The host library comes after the program, but before this library.
+    // The preload comes after the program, but before this library.
     assume(hls_find_symbol(RTLD_NEXT, "hls_is_hosted", NULL, NULL),
            "know its caller by the return address");
     check_dlopen();

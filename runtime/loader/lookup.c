@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// In call-x86-64.S.
+// In call.S of runtime/arch.
 void *hls_call_from(const void *first, const void *second, const void *third, void *function,
                     const char *code);
 

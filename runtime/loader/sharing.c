@@ -12,7 +12,8 @@
 // The system's, our own, the sanitizers', and thread-safe ones that are costly to copy.
 static const char *shared_names =
     "linux-vdso:ld-linux-x86-64:libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:"
-    "libanl:libgcc_s:libhls:libhls-host:libhls-collector:libhwloc:libnuma:libasan:libtsan:liblsan:"
+    "libanl:libgcc_s:libhls:libhls-preload:libhls-collector:libhwloc:libnuma:libasan:libtsan:"
+    "liblsan:"
     "libubsan:"
     "libcurl:libcurl-gnutls:libcurl-nss:libssl:libcrypto:libgnutls:libcuda";
 

@@ -4,7 +4,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -31,17 +31,17 @@ struct known_line {
     struct known_line *next;
 };
 
-static struct hls_place place_of(const void *code) {
-    struct hls_place place;
-    if (hls_place_of(code, &place))
-        return place;
+static struct hls_location location_of(const void *code) {
+    struct hls_location location;
+    if (hls_location_of(code, &location))
+        return location;
     const struct link_map *object = hls_object_at(code);
-    return object ? (struct hls_place){object->l_name, (uintptr_t)code - object->l_addr}
-                  : (struct hls_place){"", (uintptr_t)code};
+    return object ? (struct hls_location){object->l_name, (uintptr_t)code - object->l_addr}
+                  : (struct hls_location){"", (uintptr_t)code};
 }
 
 static bool is_in(const void *code, const char *prefix) {
-    return strncmp(basename(place_of(code).module), prefix, strlen(prefix)) == 0;
+    return strncmp(basename(location_of(code).module), prefix, strlen(prefix)) == 0;
 }
 
 static void run_symbolizer(const char *style, const struct trace *trace, int output) {
@@ -52,9 +52,9 @@ static void run_symbolizer(const char *style, const struct trace *trace, int out
     char offsets[MOST_FRAMES][OFFSET_DIGITS];
     const char *arguments[2 * MOST_FRAMES + 3] = {program, style};
     for (int i = 0; i < trace->count; i++) {
-        struct hls_place place = place_of(trace->frames[i]);
-        snprintf(offsets[i], sizeof offsets[i], "%zx", place.offset);
-        arguments[2 * i + 2] = place.module;
+        struct hls_location location = location_of(trace->frames[i]);
+        snprintf(offsets[i], sizeof offsets[i], "%zx", location.offset);
+        arguments[2 * i + 2] = location.module;
         arguments[2 * i + 3] = offsets[i];
     }
     // fork would run handlers, and posix_spawn allocates. The empty environment keeps libdw from

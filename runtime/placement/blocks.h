@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What the host's malloc asks of the runtime.
+// What the preload's malloc asks of the runtime.
 #pragma once
 
 #include "runtime/export.h"

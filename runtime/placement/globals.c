@@ -80,9 +80,9 @@ static const struct match *matches_in(const char *path) {
     return module->matches;
 }
 
-static void amend_wish(struct hls_place place, struct hls_wish *wish) {
-    const struct match *match = matches_in(place.module);
-    while (match && match->offset != place.offset)
+static void amend_wish(struct hls_location location, struct hls_wish *wish) {
+    const struct match *match = matches_in(location.module);
+    while (match && match->offset != location.offset)
         match = match->next;
     // A stripped program still has the names in its descriptors.
     struct hls_rule *rule = match ? match->rule : rule_named(wish->name, false);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Lets malloc and free pass most calls on without asking the runtime. The host owns the sieve,
+// Lets malloc and free pass most calls on without asking the runtime. The preload owns the sieve,
 // because it reaches its own variables fastest, and the runtime sets it before any rank starts.
 //
 // Under --placement or --auto-place, the runtime leaves a *verdict* on each return address that no

@@ -3,7 +3,7 @@
 
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/storage/tree.h"
 
@@ -88,9 +88,9 @@ static struct hls_site *study(const char *address, const char *original) {
         return site;
     }
     // The return address is past the call, and may be on the next line.
-    struct hls_place call;
-    if (!hls_place_of(address - 1, &call))
-        call = (struct hls_place){object->l_name, (uintptr_t)original - 1 - object->l_addr};
+    struct hls_location call;
+    if (!hls_location_of(address - 1, &call))
+        call = (struct hls_location){object->l_name, (uintptr_t)original - 1 - object->l_addr};
     const char *name = basename(call.module);
     bool is_ours = is_runtime(name);
     site->by_offset =

@@ -12,9 +12,6 @@ enum {
     HLS_STACK_POINTER = 7,
 };
 
-// Linux leaves the bits above these clear unless it is asked for such an address.
-#define HLS_ADDRESS_BITS 48
-
 HLS_UNSANITIZED static inline const void *hls_return_address_below(const char *stack_pointer) {
     return ((const void *const *)stack_pointer)[-1];
 }

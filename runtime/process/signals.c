@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The kernel keeps one action per signal for the whole process. When a rank first sets one, a
 // dispatcher takes the signal over and looks up the action of the rank whose thread received it.
-// A rank that has set none gets the job's action: whatever the host had installed or inherited.
+// A rank that has set none gets the job's action: whatever the preload had installed or inherited.
 //
 // Faults, raise and the ranks' timers arrive at the right thread by themselves. A signal from
 // outside arrives at any thread, and is passed on to every rank, as mpirun does.
@@ -138,7 +138,7 @@ bool hls_signals_have_ended(int index) {
     return ranks && ranks[index].has_ended;
 }
 
-// What a program that the host had executed would start with.
+// What a program that the preload had executed would start with.
 static struct sigaction action_seen(int index, int number) {
     const struct action *action = own_action(index, number);
     if (action)

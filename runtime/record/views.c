@@ -27,7 +27,7 @@ bool hls_view_variable(const void *address, struct hls_variable_view *view) {
     while ((uintptr_t)copy - (uintptr_t)record->copies >=
            hls_instance_count(record->descriptor->scope) * sizeof *copy)
         record = record->next;
-    *view = (struct hls_variable_view){record->descriptor->name, record->place,
+    *view = (struct hls_variable_view){record->descriptor->name, record->location,
                                        (uintptr_t)copy->start, copy->size};
     return true;
 }

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "runtime/export.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/topology/instances.h"
 
 #include <stdint.h>
 
 struct hls_copy_view {
-    const char *path; // As in hls_place.
+    const char *path; // As in hls_location.
     uintptr_t start;
     size_t size;
 };
@@ -20,7 +20,7 @@ HLS_EXPORT void hls_visit_copies(int index, void (*visit)(const struct hls_copy_
 
 struct hls_variable_view {
     const char *name;
-    struct hls_place descriptor;
+    struct hls_location descriptor;
     uintptr_t start; // Of the instance's copy.
     size_t size;
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What the host and the per-rank C library ask of the storage of HLS data.
+// What the preload and the per-rank C library ask of the storage of HLS data.
 #pragma once
 
 #include "runtime/export.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Every rank has its own descriptor of a variable, in its own copy of the module. They are all at
-// the same place in that module, which is how ranks find the variable's one record.
+// the same location in that module, which is how ranks find the variable's one record.
 #include "runtime/storage/variables.h"
 
 #include "runtime/check/check.h"
@@ -31,12 +31,12 @@ struct slab {
 };
 
 struct hls_record *hls_records;
-void (*hls_amend_wish)(struct hls_place place, struct hls_wish *wish);
+void (*hls_amend_wish)(struct hls_location location, struct hls_wish *wish);
 
 // Guards the records and all below. Ranks that attach a copy wait here for its initial value.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct hls_record **end_of_records = &hls_records;
-static void *records_by_place;
+static void *records_by_location;
 static void *copies_by_address;
 static struct slab *slabs[HLS_SCOPE_COUNT];
 static uint64_t promised_bytes;
@@ -52,9 +52,9 @@ void hls_storage_start(bool will_report) {
         slabs[scope] = hls_allocate(hls_instance_count(scope), sizeof **slabs);
 }
 
-static int compare_places(const void *left, const void *right) {
-    const struct hls_place *a = left;
-    const struct hls_place *b = right;
+static int compare_locations(const void *left, const void *right) {
+    const struct hls_location *a = left;
+    const struct hls_location *b = right;
     return HLS_COMPARE((uintptr_t)a->module, (uintptr_t)b->module)
                ?: HLS_COMPARE(a->offset, b->offset);
 }
@@ -71,21 +71,22 @@ static void make_wishes(struct hls_record *record) {
     record->wish.name = variable->name;
     record->wish.kind = variable->kind | variable->policy << HLS_POLICY_SHIFT;
     if (hls_amend_wish)
-        hls_amend_wish(record->place, &record->wish);
+        hls_amend_wish(record->location, &record->wish);
     record->heap_wish.name = hls_format("heap of %s", variable->name);
     record->heap_wish.kind = record->wish.kind;
 }
 
-static struct hls_record *record_at(struct hls_place place, const struct hls_variable *variable) {
-    struct hls_record *found = hls_find(&place, &records_by_place, compare_places);
+static struct hls_record *record_at(struct hls_location location,
+                                    const struct hls_variable *variable) {
+    struct hls_record *found = hls_find(&location, &records_by_location, compare_locations);
     if (found)
         return found;
     size_t copies = hls_instance_count(variable->scope);
     struct hls_record *record = hls_allocate(1, sizeof *record + copies * sizeof *record->copies);
-    record->place = place;
+    record->location = location;
     record->descriptor = variable;
     make_wishes(record);
-    hls_insert(record, &records_by_place, compare_places);
+    hls_insert(record, &records_by_location, compare_locations);
     *end_of_records = record;
     end_of_records = &record->next;
     return record;
@@ -181,8 +182,8 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
     if (variable->address)
         return;
     int index = hls_current_index();
-    struct hls_place place;
-    if (index == HLS_NO_INDEX || !hls_place_of(variable, &place))
+    struct hls_location location;
+    if (index == HLS_NO_INDEX || !hls_location_of(variable, &location))
         hls_stop(EXIT_FAILURE,
                  "HLS variable '%s' is in a library that all ranks share; leave that one out of "
                  "--share-lib and LD_PRELOAD",
@@ -191,7 +192,7 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
     // A `single` may be loading a library, and the trees are not its data.
     struct hls_heap *heap = hls_enter_allocator();
     pthread_mutex_lock(&lock);
-    struct hls_record *record = record_at(place, variable);
+    struct hls_record *record = record_at(location, variable);
     struct hls_copy *copy = &record->copies[instance->number];
     if (!copy->start)
         make_copy(copy, record, instance);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/abi.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/storage/heap.h"
 
 // One instance of a variable.
@@ -24,7 +24,7 @@ struct hls_copy {
 };
 
 struct hls_record {
-    struct hls_place place;
+    struct hls_location location;
     const struct hls_variable *descriptor; // The first rank's.
     struct hls_wish wish;
     struct hls_wish heap_wish; // For what its singles allocate.
@@ -35,8 +35,8 @@ struct hls_record {
 // All variables, in the order in which they were first attached.
 extern struct hls_record *hls_records;
 
-// NULL, or what may overrule the pragma's wish for the variable whose descriptor is at `place`.
-extern void (*hls_amend_wish)(struct hls_place place, struct hls_wish *wish);
+// NULL, or what may overrule the pragma's wish for the variable whose descriptor is at `location`.
+extern void (*hls_amend_wish)(struct hls_location location, struct hls_wish *wish);
 
 // Of all copies, and of the blocks that are in their heaps now.
 uint64_t hls_bytes_in_copies(void);

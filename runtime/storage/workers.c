@@ -4,7 +4,7 @@
 // the rank sets their current heap for them. malloc then needs to test only one variable.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/storage.h"
 
@@ -45,10 +45,10 @@ void hls_workers_start(void) {
 }
 
 static bool is_in_openmp_library(const void *code) {
-    struct hls_place place;
-    if (!hls_place_of(code, &place))
+    struct hls_location location;
+    if (!hls_location_of(code, &location))
         return false;
-    const char *name = basename(place.module);
+    const char *name = basename(location.module);
     return strstr(name, "libgomp") || strstr(name, "libomp.") || strstr(name, "libiomp");
 }
 

@@ -7,7 +7,7 @@
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/storage/variables.h"
 #include "runtime/sync/initialize.h"
 #include "runtime/sync/sync.h"

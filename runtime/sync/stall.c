@@ -8,7 +8,7 @@
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "runtime/loader/source.h"
 
 #include <dirent.h>
@@ -25,7 +25,7 @@ enum {
 struct testimony {
     const char *call;
     void *code;
-    struct hls_place place;
+    struct hls_location location;
     char *reason;
 };
 
@@ -119,7 +119,7 @@ void hls_testify_if_asked(const struct hls_wait *wait) {
         return;
     hls_current_heap = NULL;
     struct testimony own = {.call = wait->call ?: "the runtime", .code = hls_calling_code()};
-    hls_place_of(own.code, &own.place);
+    hls_location_of(own.code, &own.location);
     size_t size;
     FILE *text = open_memstream(&own.reason, &size);
     if (wait->explain) {
@@ -149,7 +149,8 @@ static void hear_ranks(void) {
 static bool agree(const struct testimony *one, const struct testimony *other) {
     if (!one->call || !other->call)
         return one->call == other->call;
-    return one->place.module == other->place.module && one->place.offset == other->place.offset &&
+    return one->location.module == other->location.module &&
+           one->location.offset == other->location.offset &&
            strcmp(one->reason, other->reason) == 0;
 }
 

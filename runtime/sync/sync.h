@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What the host tells the code behind `single` and `barrier`.
+// What the preload tells the code behind `single` and `barrier`.
 #pragma once
 
 #include "runtime/export.h"

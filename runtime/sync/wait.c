@@ -56,7 +56,7 @@ static inline void pause_once(struct hls_wait *wait) {
     if (wait->polls >= polls_before_sleep)
         arm_or_sleep(wait);
     else if (wait->polls++ < spins)
-        __builtin_ia32_pause();
+        hls_relax_processor();
     else
         sched_yield();
 }

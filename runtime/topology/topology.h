@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The machine, and where the ranks of this node are on it. The host calls, in this order:
+// The machine, and where the ranks of this node are on it. The preload calls, in this order:
 //
 //     hls_topology_load, hls_job_start, hls_waiting_start, hls_place_ranks,
 //     hls_storage_start, hls_sync_start

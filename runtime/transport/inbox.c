@@ -64,7 +64,7 @@ static bool wait_for_room(struct hls_inbox *inbox, uint64_t end) {
             return false;
         seen = head;
         for (int i = 0; i < PAUSES_PER_LETTER; i++)
-            __builtin_ia32_pause();
+            hls_relax_processor();
     }
 }
 

@@ -14,7 +14,7 @@ passing_on() {
     cat >auditor.c <<END
 #include <link.h>
 #define la_activity heard
-#include "runtime/host/audit.c"
+#include "runtime/preload/audit.c"
 #undef la_activity
 void la_activity(uintptr_t *cookie, unsigned activity) {
     static int calls;
@@ -22,7 +22,8 @@ void la_activity(uintptr_t *cookie, unsigned activity) {
         heard(cookie, activity);
 }
 END
-    gcc -D_GNU_SOURCE -I"$SOURCE" -ffreestanding -fno-stack-protector -fPIC -shared -nostdlib \
+    gcc -D_GNU_SOURCE -I"$SOURCE" -I"$SOURCE/runtime/arch/x86-64" \
+        -ffreestanding -fno-stack-protector -fPIC -shared -nostdlib \
         -Wl,-Bsymbolic auditor.c -o tree/lib/hls/libhls-audit.so
 }
 

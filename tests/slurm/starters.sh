@@ -22,5 +22,5 @@ places 'n02:3' in_batch 'hlsrun ./parent' "${two_nodes[@]}"
 
 # A job on this node needs neither Open MPI nor Slurm's commands.
 expect_status 0 in_batch "PATH=$BUILD/bin hlsrun /bin/cat /proc/self/maps" --ntasks=2
-expect_match 'libhls-host' out
+expect_match 'libhls-preload' out
 expect_no_match 'libopen-pal' out

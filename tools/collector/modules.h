@@ -24,7 +24,8 @@ struct module {
     struct module *_Atomic next;
 };
 
-// `path` is that of an hls_place. The first call for a module records it and reads its variables.
+// `path` is that of an hls_location. The first call for a module records it and reads its
+// variables.
 const struct module *module_named(const char *path);
 
 static inline uint64_t frame_in(const struct module *module, size_t offset) {

@@ -22,10 +22,10 @@ static const struct block *live_block_at(const struct ledger *ledger, uintptr_t 
 
 const struct block *find_block(struct ledger *ledger, uintptr_t address) {
     const struct block *block = live_block_at(ledger, address);
-    struct hls_place place;
+    struct hls_location location;
     if (!block && hls_is_shared((void *)address))
         return add_variable(ledger, address);
-    if (!block && hls_place_of((void *)address, &place)) {
+    if (!block && hls_location_of((void *)address, &location)) {
         add_globals(ledger);
         return live_block_at(ledger, address);
     }

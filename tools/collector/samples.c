@@ -3,7 +3,7 @@
 
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/log.h"
 #include "tools/collector/modules.h"
@@ -27,10 +27,10 @@ static int compare_classes(const void *left, const void *right) {
 
 // The ranks have no copies of the C library and the like.
 static uint64_t frame_of(uintptr_t code) {
-    struct hls_place place;
+    struct hls_location location;
     struct dl_find_object shared;
-    if (hls_place_of((void *)code, &place))
-        return frame_in(module_named(place.module), place.offset);
+    if (hls_location_of((void *)code, &location))
+        return frame_in(module_named(location.module), location.offset);
     if (!hls_find_object((void *)code, &shared) || !*shared.dlfo_link_map->l_name)
         return 0;
     return frame_in(module_named(shared.dlfo_link_map->l_name),

@@ -6,7 +6,7 @@
 #include "tools/collector/stacks.h"
 
 #include "runtime/job/memory.h"
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 #include "tools/collector/modules.h"
 
 #include <pthread.h>
@@ -70,17 +70,17 @@ static const uintptr_t *slot_of(struct _Unwind_Context *context) {
 
 // Leaves out shared libraries. Returns false for the code of HLS.
 static bool add_frame(struct site *site, uintptr_t code) {
-    struct hls_place place;
-    if (!hls_place_of((void *)code, &place))
+    struct hls_location location;
+    if (!hls_location_of((void *)code, &location))
         return true;
-    const struct module *module = module_named(place.module);
+    const struct module *module = module_named(location.module);
     if (module->is_ours)
         return false;
     uint64_t *next = site->stack.frames;
     while (*next)
         next++;
-    *next = frame_in(module, place.offset);
-    site->key = mix(mix(site->key, module->identity), place.offset) | 1;
+    *next = frame_in(module, location.offset);
+    site->key = mix(mix(site->key, module->identity), location.offset) | 1;
     site->innermost_key = site->innermost_key ?: site->key;
     return true;
 }

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The malloc family of the whole process. It has to be in the host, ahead of every other library,
-// because the C library itself frees and resizes blocks that programs hand it (getline does).
+// The malloc family of the whole process. It has to be in the preload, ahead of every other
+// library, because the C library itself frees and resizes blocks that programs hand it (getline
+// does).
 //
 // The runtime serves the blocks of a `single` and those that are placed on a kind of memory, and
 // old ones go back to where their address says. All else passes to the next allocator, which may be
 // a preloaded one or a sanitizer's, for the price of a test and a jump.
-#include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/placement/blocks.h"
+#include "runtime/preload/preload.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // From the auditor's first call to the end of the job.
 #include "runtime/check/check.h"
-#include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/job/settings.h"
 #include "runtime/job/starter.h"
@@ -9,6 +8,7 @@
 #include "runtime/network/network.h"
 #include "runtime/network/nodes.h"
 #include "runtime/placement/blocks.h"
+#include "runtime/preload/preload.h"
 #include "runtime/process/process.h"
 #include "runtime/record/record.h"
 #include "runtime/storage/storage.h"
@@ -31,7 +31,7 @@ static bool auditor_came_first;
 // The library's entry point, which the auditor calls. The first call comes before all constructors,
 // even the C library's. Linking with -z initfirst would not do: only one library can have that, and
 // before glibc 2.34 it is libpthread.
-void host_objects_added(struct link_map *first, char **environment) {
+void preload_objects_added(struct link_map *first, char **environment) {
     if (first->l_prev) {
         hls_objects_added(first);
         return;
@@ -77,10 +77,10 @@ static void raise_descriptor_limit(void) {
 }
 
 static void refuse_own_allocator(void) {
-    Dl_info allocator, host;
+    Dl_info allocator, preload;
     dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator);
-    dladdr(host_objects_added, &host);
-    if (allocator.dli_fbase != host.dli_fbase)
+    dladdr(preload_objects_added, &preload);
+    if (allocator.dli_fbase != preload.dli_fbase)
         hls_stop(EXIT_FAILURE,
                  "%s has its own malloc, which ranks cannot share; link the allocator as a shared "
                  "library",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The host library is preloaded into the program. It takes the place of `main`, runs the ranks as
+// The preload is what hlsrun puts into LD_PRELOAD. It replaces `main`, runs the ranks as
 // threads, and stands in for the few functions that every library must reach through HLS.
 #pragma once
 

@@ -7,13 +7,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct hls_place {
+struct hls_location {
     const char *module; // The original file's path. One module has one pointer.
     size_t offset;      // From the address at which the copy is loaded.
 };
 
 // Returns false when `address` is in no rank's copy of any module.
-HLS_EXPORT bool hls_place_of(const void *address, struct hls_place *place);
+HLS_EXPORT bool hls_location_of(const void *address, struct hls_location *location);
 
 // As hls_own_function, but a rank that has not opened the function's library gets it unchanged.
 void *hls_own_or_borrowed_function(void *function);

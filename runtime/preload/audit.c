@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The dynamic linker's auditor (see rtld-audit(7)). It has our libraries loaded in place of Open
-// MPI's, and calls the host library between the mapping of objects and their constructors, for the
+// MPI's, and calls the preload between the mapping of objects and their constructors, for the
 // program and for each dlopen.
 //
 // An auditor lives in a namespace of its own, where a second C library would double the cost of
@@ -21,7 +21,7 @@ static const struct {
     char wanted[NAME_SIZE];
     char given[NAME_SIZE];
 } substitutes[] = {
-    {HLS_HOST_LIBRARY, HLS_HOST_LIBRARY},
+    {HLS_PRELOAD, HLS_PRELOAD},
     // A program's run path may lead to another installation, whose parts would not fit ours.
     {"libhls.so.0", "../libhls.so.0"},
     {"libmpi.so", "libmpi.so.40"},
@@ -91,8 +91,8 @@ HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t
     // The namespace of the network's carrier gets Open MPI itself.
     if (namespace != LM_ID_BASE)
         *cookie = 0;
-    // The host's entry point is the one function that can be found without a symbol lookup.
-    if (!objects_added && has_file_name(map->l_name, HLS_HOST_LIBRARY))
+    // The preload's entry point is the one function that can be found without a symbol lookup.
+    if (!objects_added && has_file_name(map->l_name, HLS_PRELOAD))
         objects_added = (void *)(map->l_addr + ((const Elf64_Ehdr *)map->l_addr)->e_entry);
     if (namespace == LM_ID_BASE && !first_added)
         first_added = map;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Moves addresses between originals and copies.
-#include "runtime/loader/place.h"
+#include "runtime/loader/location.h"
 
 #include "runtime/abi.h"
 #include "runtime/job/job.h"
@@ -28,9 +28,9 @@ struct hls_module *hls_module_of_original(const void *address) {
     return module;
 }
 
-bool hls_place_of(const void *address, struct hls_place *place) {
-    const struct hls_module *module = module_of_copy(address, &place->offset);
-    place->module = module ? module->path : NULL;
+bool hls_location_of(const void *address, struct hls_location *location) {
+    const struct hls_module *module = module_of_copy(address, &location->offset);
+    location->module = module ? module->path : NULL;
     return module;
 }
 

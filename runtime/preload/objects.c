@@ -2,9 +2,9 @@
 // Shows the ranks' copies to the shared libraries that ask the dynamic linker about code: the
 // unwinder behind exceptions and backtraces, and the sanitizers.
 #include "runtime/glibc/glibc.h"
-#include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/loader/loader.h"
+#include "runtime/preload/preload.h"
 
 #include <dlfcn.h>
 

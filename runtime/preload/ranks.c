@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Runs each rank on a thread, and judges their exits as mpirun would.
-#include "runtime/host/host.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
 #include "runtime/network/nodes.h"
+#include "runtime/preload/preload.h"
 #include "runtime/sync/stall.h"
 #include "runtime/sync/sync.h"
 #include "runtime/topology/topology.h"
