@@ -4,7 +4,7 @@
 #include "runtime/check/blame.h"
 
 #include "runtime/glibc/glibc.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "runtime/loader/source.h"
 
 #include <string.h>

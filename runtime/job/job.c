@@ -2,11 +2,14 @@
 #include "runtime/job/job.h"
 
 #include "runtime/job/memory.h"
+#include "runtime/job/ranks.h"
 
 #include <stdatomic.h>
 
 static struct hls_job this_job;
 const struct hls_job *hls_job = &this_job;
+const struct hls_rank_kind *hls_rank_kind;
+void (*hls_clone_mapped)(const char *path, char *base);
 
 static _Atomic(enum hls_phase) *phases;
 static __thread int current_index __attribute__((tls_model("initial-exec"))) = HLS_NO_INDEX;

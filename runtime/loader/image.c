@@ -4,6 +4,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/job/ranks.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/sharing.h"
@@ -25,8 +26,6 @@ struct tls_index {
     size_t offset;
 };
 void *__tls_get_addr(struct tls_index *variable);
-
-void (*hls_copy_mapped)(const char *path, char *base);
 
 static struct image *images;
 
@@ -67,8 +66,8 @@ static void map(struct hls_module *module, int index) {
     hls_import_variables(module, index);
     initialize_tls(module, index);
     hls_announce_copy(module, index);
-    if (hls_copy_mapped)
-        hls_copy_mapped(module->path, hls_copy_base(module, index));
+    if (hls_clone_mapped)
+        hls_clone_mapped(module->path, hls_copy_base(module, index));
 }
 
 static void construct(struct hls_module *module, int index) {

@@ -44,9 +44,6 @@ HLS_EXPORT void hls_image_map(void);
 HLS_EXPORT void hls_image_construct(int argc, char **argv, char **environment);
 HLS_EXPORT void hls_image_destruct(void);
 
-// NULL, or what the rank calls with each copy that it has mapped, before any of its code runs.
-extern void (*hls_copy_mapped)(const char *path, char *base);
-
 // Makes the code of the calling rank's copies impossible to run. Their data stays readable.
 HLS_EXPORT void hls_image_disable(void);
 

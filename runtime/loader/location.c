@@ -28,7 +28,7 @@ struct hls_module *hls_module_of_original(const void *address) {
     return module;
 }
 
-bool hls_location_of(const void *address, struct hls_location *location) {
+bool hls_locate_in_clone(const void *address, struct hls_location *location) {
     const struct hls_module *module = module_of_copy(address, &location->offset);
     location->module = module ? module->path : NULL;
     return module;
@@ -91,4 +91,12 @@ bool hls_describe_copy(struct dl_phdr_info *object, int index) {
     object->dlpi_addr = (Elf64_Addr)hls_copy_base(module, index);
     object->dlpi_name = module->path;
     return module->states[index] != HLS_COPY_ABSENT;
+}
+
+void hls_visit_clones(int index, hls_clone_visitor *visit, void *context) {
+    for (const struct hls_module *module = hls_modules; module; module = module->next) {
+        uintptr_t start = (uintptr_t)hls_copy_base(module, index);
+        if (module->states[index] != HLS_COPY_ABSENT)
+            visit(&(struct hls_clone){module->path, start, module->size}, context);
+    }
 }

@@ -1,19 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Names a byte of a program or library in a way that is the same in every rank's copy.
+// What the loader knows of the identity of a module. job/ranks.h describes these.
 #pragma once
 
-#include "runtime/export.h"
+#include "runtime/job/ranks.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-
-struct hls_location {
-    const char *module; // The original file's path. One module has one pointer.
-    size_t offset;      // From the address at which the copy is loaded.
-};
-
-// Returns false when `address` is in no rank's copy of any module.
-HLS_EXPORT bool hls_location_of(const void *address, struct hls_location *location);
-
-// As hls_own_function, but a rank that has not opened the function's library gets it unchanged.
+bool hls_locate_in_clone(const void *address, struct hls_location *location);
 void *hls_own_or_borrowed_function(void *function);
+void hls_visit_clones(int index, hls_clone_visitor *visit, void *context);

@@ -2,9 +2,9 @@
 #include "runtime/loader/source.h"
 
 #include "runtime/job/memory.h"
+#include "runtime/job/ranks.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
-#include "runtime/loader/location.h"
 
 #include <fcntl.h>
 #include <limits.h>

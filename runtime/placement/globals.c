@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Places the variables that a placement file names. An HLS variable is placed as it is attached,
 // and any other, where it lies, as each rank maps its module.
-#include "runtime/loader/loader.h"
+#include "runtime/job/ranks.h"
 #include "runtime/placement/inspector.h"
 #include "runtime/placement/rules.h"
 #include "runtime/placement/sites.h"
@@ -117,7 +117,7 @@ struct hls_rule *hls_rule_for_variable(const struct hls_line *line) {
     if (rule)
         return rule;
     hls_amend_wish = amend_wish;
-    hls_copy_mapped = place_globals;
+    hls_clone_mapped = place_globals;
     struct name *name = hls_allocate(1, sizeof *name);
     name->text = line->variable;
     hls_insert(name, &names, compare_names);

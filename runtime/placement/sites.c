@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/placement/sites.h"
 
+#include "runtime/job/ranks.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
-#include "runtime/loader/location.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/storage/tree.h"
 

@@ -14,6 +14,7 @@
 #include "runtime/storage/storage.h"
 #include "runtime/sync/sync.h"
 #include "runtime/sync/wait.h"
+#include "runtime/threads/threads.h"
 #include "runtime/topology/topology.h"
 
 #include <dlfcn.h>
@@ -38,6 +39,7 @@ void preload_objects_added(struct link_map *first, char **environment) {
     }
     auditor_came_first = !environ; // The first constructor, the C library's, sets it.
     environ = environment;
+    hls_rank_kind = &hls_thread_ranks;
     void *allocator = next_allocator();
     find_next_walkers();
     hls_loader_intercept(getenv(HLS_SETTING_SHARED_LIBRARIES), getenv("LD_PRELOAD"), allocator);

@@ -3,21 +3,11 @@
 
 #include "runtime/job/job.h"
 #include "runtime/kinds/nodes.h"
-#include "runtime/loader/module.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/variables.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
-
-void hls_visit_copies(int index, void (*visit)(const struct hls_copy_view *, void *),
-                      void *context) {
-    for (const struct hls_module *module = hls_modules; module; module = module->next) {
-        uintptr_t start = (uintptr_t)hls_copy_base(module, index);
-        if (module->states[index] != HLS_COPY_ABSENT)
-            visit(&(struct hls_copy_view){module->path, start, module->size}, context);
-    }
-}
 
 bool hls_view_variable(const void *address, struct hls_variable_view *view) {
     const struct hls_copy *copy = hls_copy_at(address);

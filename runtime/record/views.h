@@ -3,20 +3,10 @@
 #pragma once
 
 #include "runtime/export.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "runtime/topology/instances.h"
 
 #include <stdint.h>
-
-struct hls_copy_view {
-    const char *path; // As in hls_location.
-    uintptr_t start;
-    size_t size;
-};
-
-// Visits the copies that rank `index` has loaded, the program first.
-HLS_EXPORT void hls_visit_copies(int index, void (*visit)(const struct hls_copy_view *, void *),
-                                 void *context);
 
 struct hls_variable_view {
     const char *name;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/abi.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "runtime/storage/heap.h"
 
 // One instance of a variable.

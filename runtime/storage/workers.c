@@ -4,7 +4,7 @@
 // the rank sets their current heap for them. malloc then needs to test only one variable.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/storage.h"
 

@@ -7,7 +7,7 @@
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "runtime/storage/variables.h"
 #include "runtime/sync/initialize.h"
 #include "runtime/sync/sync.h"
@@ -144,7 +144,7 @@ static bool may_destroy(const struct hls_object *object, int index) {
 static void destroy(struct hls_object *object) {
     object->stage = DESTROYING;
     object->destroyer = pthread_self();
-    void (*destructor)(void *) = hls_own_or_borrowed_function(object->destructor);
+    void (*destructor)(void *) = hls_rank_kind->own_function(object->destructor);
     pthread_mutex_unlock(&lock);
     HLS_IF_CHECKING(hls_check_allow(object->copy->heap.instance));
     destructor(object->argument);

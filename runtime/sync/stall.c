@@ -5,17 +5,14 @@
 // on a futex with no time-out.
 #include "runtime/sync/stall.h"
 
-#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "runtime/loader/source.h"
 
-#include <dirent.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -66,51 +63,6 @@ static uint64_t sum_sleeping_bells(bool *threads_matter) {
         *threads_matter |= !bell->sleeper_is_alone;
         sum += state;
     }
-    return sum;
-}
-
-static FILE *open_thread_file(const char *thread, const char *name) {
-    char *path = hls_format("/proc/self/task/%s/%s", thread, name);
-    FILE *file = fopen(path, "re");
-    free(path);
-    return file;
-}
-
-// Returns how often the thread has gone to sleep, or 0 if it may wake by itself.
-static uint64_t count_naps(const char *thread) {
-    char line[256] = "";
-    FILE *file = open_thread_file(thread, "syscall");
-    if (!file)
-        return 0;
-    char *rest = fgets(line, sizeof line, file) ?: line;
-    fclose(file);
-    uint64_t call[5]; // The number and the arguments; the fourth is a futex's time-out.
-    for (int i = 0; i < 5; i++)
-        call[i] = strtoull(rest, &rest, 0);
-    bool is_stuck = call[0] == SYS_pause || (call[0] == SYS_futex && call[4] == 0);
-    if (!is_stuck || !(file = open_thread_file(thread, "status")))
-        return 0;
-    uint64_t naps = 0;
-    while (fgets(line, sizeof line, file))
-        if (strncmp(line, "voluntary_ctxt_switches:", strlen("voluntary_ctxt_switches:")) == 0)
-            naps = strtoull(strchr(line, ':') + 1, NULL, 10);
-    fclose(file);
-    return naps;
-}
-
-static uint64_t sum_naps_of_threads(void) {
-    DIR *threads = opendir("/proc/self/task");
-    if (!threads)
-        return 0;
-    uint64_t sum = 1;
-    for (struct dirent *entry; sum && (entry = readdir(threads));) {
-        long thread = strtol(entry->d_name, NULL, 10);
-        if (thread == 0 || thread == gettid())
-            continue;
-        uint64_t naps = count_naps(entry->d_name);
-        sum = naps ? sum + naps : 0;
-    }
-    closedir(threads);
     return sum;
 }
 
@@ -196,7 +148,7 @@ void hls_stop_if_stalled(void) {
     static uint64_t earlier_bells, earlier_naps;
     bool threads_matter = false;
     uint64_t bells = sum_sleeping_bells(&threads_matter);
-    uint64_t naps = bells && threads_matter ? sum_naps_of_threads() : bells;
+    uint64_t naps = bells && threads_matter ? hls_rank_kind->count_naps() : bells;
     if (naps && bells == earlier_bells && naps == earlier_naps)
         report();
     earlier_bells = bells;

@@ -3,15 +3,11 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/network/network.h"
+#include "runtime/job/ranks.h"
 #include "runtime/record/tally.h"
 #include "runtime/sync/stall.h"
 
-#include <limits.h>
-#include <linux/futex.h>
 #include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 // A rank with a core of its own polls for about a millisecond, far longer than a wake-up takes.
 // It yields after the first microseconds, in case one of its threads or another job wants the core.
@@ -43,9 +39,7 @@ static void arm_or_sleep(struct hls_wait *wait) {
     }
     bell->sleeper_is_alone = wait->is_alone;
     bell->sleepers++;
-    hls_network_count_sleeper(1);
-    syscall(SYS_futex, &bell->state, FUTEX_WAIT_PRIVATE, wait->armed_state, NULL);
-    hls_network_count_sleeper(-1);
+    hls_rank_kind->sleep(&bell->state, wait->armed_state);
     bell->sleepers--;
     hls_testify_if_asked(wait);
     wait->armed_state = 0;
@@ -75,7 +69,7 @@ void hls_wake(struct hls_bell *bell) {
     uint32_t state = atomic_load(&bell->state);
     // Of several ringers, the one that makes the state even wakes the sleepers.
     if ((state & 1) && atomic_compare_exchange_strong(&bell->state, &state, state + 1))
-        syscall(SYS_futex, &bell->state, FUTEX_WAKE_PRIVATE, INT_MAX);
+        hls_rank_kind->wake_all(&bell->state);
 }
 
 void hls_set_progress(int index, void (*progress)(void)) {

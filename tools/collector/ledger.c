@@ -185,7 +185,7 @@ struct block *block_at(const struct ledger *ledger, uintptr_t address) {
     return found ? *found : NULL;
 }
 
-static void add_image(const struct hls_copy_view *copy, void *context) {
+static void add_image(const struct hls_clone *copy, void *context) {
     struct ledger *ledger = context;
     for (int i = 0; i < ledger->image_count; i++)
         if (ledger->images[i].start == copy->start)
@@ -208,7 +208,7 @@ static void add_image(const struct hls_copy_view *copy, void *context) {
 }
 
 void add_globals(struct ledger *ledger) {
-    hls_visit_copies(ledger->index, add_image, ledger);
+    hls_rank_kind->visit_clones(ledger->index, add_image, ledger);
 }
 
 unsigned slice_shift(size_t size) {

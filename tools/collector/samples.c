@@ -3,7 +3,7 @@
 
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/log.h"
 #include "tools/collector/modules.h"

@@ -6,7 +6,7 @@
 #include "tools/collector/stacks.h"
 
 #include "runtime/job/memory.h"
-#include "runtime/loader/location.h"
+#include "runtime/job/ranks.h"
 #include "tools/collector/modules.h"
 
 #include <pthread.h>
