@@ -42,11 +42,12 @@ expect_error() {
     expect_match "$1" err
 }
 
-# Those of GNU ld, gold, lld and mold that are installed and that GCC knows.
+# Those of GNU ld, gold, lld and mold that are installed and that both gcc and hlscc can run.
 linkers() {
     local linker
     for linker in bfd gold lld mold; do
-        ! gcc -fuse-ld=$linker -Wl,--version &>/dev/null || echo $linker
+        gcc -fuse-ld=$linker -Wl,--version &>/dev/null || continue
+        ! hlscc -fuse-ld=$linker -Wl,--version &>/dev/null || echo $linker
     done
 }
 

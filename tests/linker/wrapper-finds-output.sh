@@ -37,7 +37,8 @@ hlscc "${objects[@]}" -o /dev/null
 hlscc "${objects[@]}" -Wl,--version
 hlscc -v
 hlsfort -v
-expect_equal "$(gcc -dumpversion)" "$(hlscc -dumpversion)"
+read -ra compiler < <(hlscc --showme:command)
+expect_equal "$("${compiler[@]}" -dumpversion)" "$(hlscc -dumpversion)"
 expect_error 'no input files' hlscc
 expect_error 'undefined reference' hlscc sites-main.o -o incomplete
 expect_equal old "$(<a.out)"

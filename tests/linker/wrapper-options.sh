@@ -26,6 +26,6 @@ for command in hlscc hlscxx hlsfort hls-relax; do
 done
 
 echo CHOSEN >chosen.c
-expect_equal yes "$(HLS_CC='gcc -DCHOSEN=yes' hlscc -E -P chosen.c)"
+expect_equal yes "$(HLS_CC="$(hlscc --showme:command) -DCHOSEN=yes" hlscc -E -P chosen.c)"
 HLS_CXX=absent expect_error "cannot find the compiler 'absent'.*HLS_CXX" hlscxx chosen.c
 HLS_FC=absent expect_error "cannot find the compiler 'absent'.*HLS_FC" hlsfort chosen.c

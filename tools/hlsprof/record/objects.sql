@@ -17,7 +17,8 @@ SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY depth), file, line,
                 nullif(substr(function, 1, instr(function || '(', '(') - 1), ''),
                 printf('%s!0x%x', basename(module), offset))
 FROM (SELECT *, rank() OVER (PARTITION BY stack ORDER BY
-                                 ifnull(file NOT GLOB '/usr/*', 0) DESC,
+                                 ifnull(file NOT GLOB '/usr/*' AND file NOT GLOB '*/lib/gcc/*' AND
+                                        file NOT GLOB '*/include/c++/*', 0) DESC,
                                  module GLOB '*/libstdc++.*' OR module GLOB '*/libgfortran.*') AS class
       FROM frames)
 WHERE class = 1;
