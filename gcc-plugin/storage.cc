@@ -7,6 +7,7 @@
 #include "gcc-plugin/target.h"
 
 #include <debug.h>
+#include <diagnostic-core.h>
 #include <output.h>
 #include <stor-layout.h>
 #include <target.h>
@@ -14,8 +15,8 @@
 
 namespace hls {
 
-static const char *plain_symbol(const variable &item) {
-    return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(item.decl)));
+static const char *plain_symbol(tree decl) {
+    return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
 }
 
 static tree declare_data(const std::string &symbol, tree type, tree initial) {
@@ -104,7 +105,7 @@ static void append_attach(const variable &item, tree *body) {
 void define_descriptors() {
     tree attachments = NULL_TREE;
     for (auto &[uid, item] : variables) {
-        item.symbol = std::string(plain_symbol(item)) + ".hls";
+        item.symbol = std::string(plain_symbol(item.decl)) + ".hls";
         varpool_node *node = varpool_node::get(item.decl);
         // C++ does not define the statics of a function or template that is never used.
         if (!DECL_EXTERNAL(item.decl) && node && node->definition)
@@ -130,9 +131,27 @@ static void describe_location(const variable &item) {
     DECL_HAS_VALUE_EXPR_P(item.decl) = false;
 }
 
+// Within one file the assembler would bind such a declaration to the reserved name, in silence.
+static void refuse_other_declarations() {
+    std::map<std::string, tree> shared;
+    for (auto &[uid, item] : variables)
+        shared[plain_symbol(item.decl)] = item.decl;
+    varpool_node *node;
+    FOR_EACH_VARIABLE(node) {
+        if (!DECL_EXTERNAL(node->decl) || find_variable(node->decl) || !node->referred_to_p())
+            continue;
+        if (auto twin = shared.find(plain_symbol(node->decl)); twin != shared.end())
+            error_at(DECL_SOURCE_LOCATION(node->decl),
+                     "%qD is another name for the HLS variable %qD; give it the same scope",
+                     node->decl, twin->second);
+    }
+}
+
 // Definitions become declarations. Nothing is emitted for them, and an access that escaped
 // lowering would fail to link.
 void retire_variables() {
+    if (!variables.empty())
+        refuse_other_declarations();
     for (auto &[uid, item] : variables) {
         if (!item.descriptor)
             continue;
@@ -149,7 +168,7 @@ void retire_variables() {
 void reserve_plain_names() {
     for (auto &[uid, item] : variables)
         if (item.descriptor && TREE_PUBLIC(item.descriptor))
-            output_reserved_name(plain_symbol(item), item.descriptor);
+            output_reserved_name(plain_symbol(item.decl), item.descriptor);
 }
 
 } // namespace hls

@@ -187,6 +187,8 @@ void parser::parse_scope(unsigned scope) {
     }
     for (const mention &item : mentions)
         (c_dialect_cxx() ? cxx::give_scope : declare_scope)(item.location, item.decl, scope, flags);
+    if (!c_dialect_cxx())
+        add_probes(location);
 }
 
 bool parser::parse_synchronization(synchronization *directive) {

@@ -21,10 +21,18 @@ bool is_probe(tree statement) {
            call_expr_nargs(statement) == 1;
 }
 
+// Then it has braces, and a probe might come before another declaration, which C89 forbids.
+bool block_has_declaration() {
+    for (auto position = tsi_start(cur_stmt_list); !tsi_end_p(position); tsi_next(&position))
+        if (TREE_CODE(tsi_stmt(position)) == DECL_EXPR)
+            return true;
+    return false;
+}
+
 } // namespace
 
 void add_probes(location_t location) {
-    if (!C_PRAGMA_IS_A_STATEMENT)
+    if (!C_PRAGMA_IS_A_STATEMENT || !building_stmt_list_p() || block_has_declaration())
         return;
     add_stmt(build_call_expr(single_marker(), 1, build_int_cst(integer_type_node, pragmas.size())));
     inject_c_call(location, pragmas.size());

@@ -62,6 +62,20 @@ void adopt_all_in(tree *expression) {
     walk_tree_without_duplicates(expression, visit, nullptr);
 }
 
+// GCC 10 would leave some of a block's `extern` declarations as variables of their own.
+void use_real_variables_in(tree *expression) {
+    auto visit = [](tree *node, int *descend, void *seen) {
+        *descend =
+            !static_cast<hash_set<tree> *>(seen)->add(*node) && TREE_CODE(*node) != DECL_EXPR;
+        if (find_variable(real_variable(*node)))
+            *node = real_variable(*node);
+        return NULL_TREE;
+    };
+    // Given this set, walk_tree would show only the first use of each variable.
+    hash_set<tree> seen;
+    walk_tree(expression, visit, &seen, nullptr);
+}
+
 void finish_declaration(void *data, void *) {
     tree decl = static_cast<tree>(data);
     if (!has_scopes || processing_template_decl)
@@ -194,10 +208,12 @@ void hls::finish_cxx() {
     cgraph_node *function;
     FOR_EACH_DEFINED_FUNCTION(function) {
         cxx::adopt_all_in(&DECL_SAVED_TREE(function->decl));
+        cxx::use_real_variables_in(&DECL_SAVED_TREE(function->decl));
     }
     varpool_node *node;
     FOR_EACH_VARIABLE(node) {
         cxx::adopt_all_in(&node->decl);
         cxx::adopt_all_in(&DECL_INITIAL(node->decl));
+        cxx::use_real_variables_in(&DECL_INITIAL(node->decl));
     }
 }

@@ -119,3 +119,10 @@ END
 echo 'inline int twin; int other() { return twin; }' >without.cc
 printf 'inline int twin;\n#pragma hls node(twin)\nint main() { return twin; }\n' >with.cc
 expect_error twin hlscxx with.cc without.cc
+
+expect_diagnostics names.cc <<'END'
+namespace first { extern "C" { int counter; } }
+#pragma hls node(first::counter)
+extern int renamed asm("counter"); // error: 'renamed' is another name for .* 'first::counter'
+int read() { return renamed; }
+END

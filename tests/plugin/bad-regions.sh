@@ -101,6 +101,9 @@ void unbraced(int n) {
 #pragma hls single(a) // error: before GCC 12, .* put braces
 #pragma GCC diagnostic push
     a++;
+    if (n)
+#pragma hls node(a) // error: before GCC 12, .* put braces
+        a++;
 }
 END
 
