@@ -14,8 +14,9 @@ PRODUCTS += $(PLUGIN)
 # Before 14 that does not know the folders in which Debian keeps part of the C library.
 UNKNOWN_MULTIARCH = $(filter-out $(shell $(PLUGIN_CC) -print-multiarch), \
                                  $(shell $(CC) -print-multiarch))
-SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), --sysroot=/$(foreach name,$(UNKNOWN_MULTIARCH), \
-              -idirafter /usr/include/$(name) -B/usr/lib/$(name)))
+MULTIARCH_FLAGS = $(foreach name,$(UNKNOWN_MULTIARCH), \
+                      -idirafter /usr/include/$(name) -B/usr/lib/$(name))
+SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), $(strip --sysroot=/ $(MULTIARCH_FLAGS)))
 
 .PHONY: plugin always
 plugin: $(PLUGIN)

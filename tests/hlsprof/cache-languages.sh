@@ -38,7 +38,8 @@ program app
   call hls_profile_stop()
 end program
 END
-for flags in -O0 -Os '-O3 -flto'; do
+# At -O3 -flto, GCC 15.3 fails its own checks on sum.cc, without the plugin too.
+for flags in -O0 -Os '-O2 -flto'; do
     # shellcheck disable=SC2086
     {
         hlscxx $flags -fchecking -fnon-call-exceptions --profile -shared -fPIC sum.cc -o libsum.so
