@@ -2,24 +2,20 @@
 // What a program may ask about the library, the machine and the time.
 #include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/environment/any_time.h"
+#include "runtime/clock.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>
-#include <time.h>
 
-static time_t first_second;
+static int64_t first_second;
 
 // Times count from the rank's start, so that they stay precise when a program keeps them in floats.
 __attribute__((constructor)) static void start_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    first_second = now.tv_sec;
+    first_second = hls_nanoseconds(CLOCK_MONOTONIC) / HLS_SECOND;
 }
 
 double PMPI_Wtime(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)(now.tv_sec - first_second) + 1e-9 * (double)now.tv_nsec;
+    return 1e-9 * (double)(hls_nanoseconds(CLOCK_MONOTONIC) - first_second * HLS_SECOND);
 }
 
 double PMPI_Wtick(void) {

@@ -2,6 +2,7 @@
 #include "runtime/check/areas.h"
 
 #include "runtime/check/check.h"
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
@@ -11,14 +12,12 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
     // An area stays ajar so much longer than closing took that a long loop is hardly slowed.
     SHORTEST_AJAR_NANOSECONDS = 1000000,
     AJAR_PER_CLOSING = 20,
-    NANOSECONDS = 1000000000,
 };
 
 struct hold {
@@ -89,12 +88,6 @@ void hls_check_close(void) {
     apply_and_unlock();
 }
 
-static long nanoseconds_used(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * NANOSECONDS + now.tv_nsec;
-}
-
 // A rank that writes for long must not hide the other ranks' writes, nor its own next lines.
 static void *keep_closing(void *unused) {
     for (long cost = 0;;) {
@@ -103,10 +96,10 @@ static void *keep_closing(void *unused) {
             pthread_cond_wait(&opened, &lock);
         pthread_mutex_unlock(&lock);
         long delay = SHORTEST_AJAR_NANOSECONDS + AJAR_PER_CLOSING * cost;
-        nanosleep(&(struct timespec){delay / NANOSECONDS, delay % NANOSECONDS}, NULL);
-        long before = nanoseconds_used();
+        nanosleep(&HLS_TIMESPEC(delay), NULL);
+        long before = hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         hls_check_close();
-        cost = nanoseconds_used() - before;
+        cost = hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - before;
     }
     return unused;
 }

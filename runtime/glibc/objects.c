@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // From 2.36 on, glibc answers questions about loaded objects without a lock. Before that, the only
 // way is to go through them all.
+#include "arch-elf.h"
 #include "runtime/glibc/glibc.h"
 
 #include <sys/param.h>
@@ -55,7 +56,7 @@ static bool search_objects(struct search *search) {
     // The loader calls this before there are threads.
     static typeof(dl_iterate_phdr) *iterate;
     if (!iterate)
-        iterate = dlvsym(RTLD_DEFAULT, "dl_iterate_phdr", "GLIBC_2.2.5");
+        iterate = dlvsym(RTLD_DEFAULT, "dl_iterate_phdr", HLS_FIRST_GLIBC);
     return iterate(take_if_holder, search);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Finds the program, and says why if its ranks cannot be threads.
+#include "arch-elf.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
@@ -84,8 +85,8 @@ static void check_elf(const char *program, int descriptor, struct program *found
     GElf_Ehdr header;
     if (!gelf_getehdr(elf, &header) || (header.e_type != ET_DYN && header.e_type != ET_EXEC))
         hls_stop(CANNOT_RUN, "%s is not an ELF program", program);
-    if (header.e_machine != EM_X86_64 || header.e_ident[EI_CLASS] != ELFCLASS64)
-        hls_stop(CANNOT_RUN, "%s is not a program for x86-64", program);
+    if (header.e_machine != HLS_ELF_MACHINE || header.e_ident[EI_CLASS] != ELFCLASS64)
+        hls_stop(CANNOT_RUN, "%s is not a program for " HLS_PROCESSOR, program);
     if (is_cut_short(elf, &header))
         hls_stop(CANNOT_RUN, "%s is cut short or damaged; build or copy it again", program);
     if (!has_interpreter(elf))

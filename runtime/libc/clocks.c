@@ -1,25 +1,24 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // CPU time, which the kernel counts for the whole process or for one thread.
+#include "runtime/clock.h"
 #include "runtime/libc/state.h"
 
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/times.h>
-#include <time.h>
 #include <unistd.h>
 
 static const int64_t million = 1000000;
-static const int64_t billion = 1000000000;
 
 HLS_EXPORT clock_t OWN(clock)(void) {
-    return cpu_nanoseconds() / (billion / CLOCKS_PER_SEC);
+    return cpu_nanoseconds() / (HLS_SECOND / CLOCKS_PER_SEC);
 }
 
 HLS_EXPORT int OWN(clock_gettime)(clockid_t clock, struct timespec *time) {
     if (clock != CLOCK_PROCESS_CPUTIME_ID)
         return clock_gettime(clock, time);
     int64_t nanoseconds = cpu_nanoseconds();
-    *time = (struct timespec){nanoseconds / billion, nanoseconds % billion};
+    *time = HLS_TIMESPEC(nanoseconds);
     return 0;
 }
 
@@ -33,7 +32,7 @@ HLS_EXPORT int OWN(getrusage)(int who, struct rusage *usage) {
         return getrusage(who, usage);
     if (getrusage(RUSAGE_THREAD, usage) != 0)
         return -1;
-    int64_t user = cpu_nanoseconds() / (billion / million) - microseconds_in(usage->ru_stime);
+    int64_t user = cpu_nanoseconds() / (HLS_SECOND / million) - microseconds_in(usage->ru_stime);
     user = MAX(user, microseconds_in(usage->ru_utime));
     usage->ru_utime = (struct timeval){user / million, user % million};
     return 0;

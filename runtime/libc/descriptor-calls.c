@@ -46,7 +46,7 @@ HLS_EXPORT int OWN(fstat)(int descriptor, struct stat *status) {
 }
 ALIAS(fstat64, fstat);
 
-// What fstat is in a program that was built with a glibc before 2.33. x86-64 has one version.
+// What fstat is in a program that was built with a glibc before 2.33. Its versions are alike.
 HLS_EXPORT int OWN(__fxstat)(int version, int descriptor, struct stat *status) {
     (void)version;
     return OWN(fstat)(descriptor, status);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The threads of a rank: they inherit its identity, and its CPU time is the sum of theirs.
+#include "runtime/clock.h"
 #include "runtime/libc/state.h"
 #include "runtime/storage/storage.h"
 
@@ -36,19 +37,13 @@ static __thread struct thread this_thread;
 static __thread void *own_signal_stack;
 static __thread struct thread_object *objects;
 
-static int64_t read_clock(clockid_t clock) {
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
 int64_t cpu_nanoseconds(void) {
     if (rank.is_forked)
-        return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+        return hls_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
     pthread_mutex_lock(&lock);
     int64_t sum = nanoseconds_of_ended;
     for (struct thread *thread = LIST_FIRST(&threads); thread; thread = LIST_NEXT(thread, link))
-        sum += read_clock(thread->clock);
+        sum += hls_nanoseconds(thread->clock);
     pthread_mutex_unlock(&lock);
     return sum;
 }
@@ -90,7 +85,7 @@ static void end_thread(void *unused) {
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     free(own_signal_stack);
     pthread_mutex_lock(&lock);
-    nanoseconds_of_ended += read_clock(this_thread.clock);
+    nanoseconds_of_ended += hls_nanoseconds(this_thread.clock);
     LIST_REMOVE(&this_thread, link);
     pthread_mutex_unlock(&lock);
     // `main` has called pthread_exit.

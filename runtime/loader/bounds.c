@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The dynamic linker loads many a damaged file, because it skips what it does not need. The loader
 // reads more, so it checks that what a file's tables point at lies in the file's segments.
+#include "arch.h"
 #include "runtime/job/job.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/module.h"
 
 #include <sys/param.h>
 
-static const uint64_t address_limit = (uint64_t)1 << 47;
+static const uint64_t address_limit = (uint64_t)1 << (HLS_ADDRESS_BITS - 1);
 
 static bool fits(uint64_t offset, uint64_t size, uint64_t limit) {
     return offset <= limit && size <= limit - offset;

@@ -2,6 +2,7 @@
 // A rank's *image* is all its copies. None is ever unmapped, since shared data may point into it.
 #include "runtime/loader/image.h"
 
+#include "arch-elf.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
@@ -19,13 +20,6 @@ struct image {
     struct hls_arguments arguments;
     struct hls_module_list constructed;
 };
-
-// From the x86-64 ABI for thread-local storage.
-struct tls_index {
-    size_t module;
-    size_t offset;
-};
-void *__tls_get_addr(struct tls_index *variable);
 
 static struct image *images;
 
@@ -49,9 +43,9 @@ void hls_loader_start(void *libc, bool under_gdb) {
 // The thread began with the original's initial values, which point into the original.
 static void initialize_tls(const struct hls_module *module, int index) {
     const Elf64_Phdr *segment = module->tls_with_addresses;
-    struct tls_index start = {0};
-    if (segment && dlinfo(module->original, RTLD_DI_TLS_MODID, &start.module) == 0)
-        memcpy(__tls_get_addr(&start), hls_copy_base(module, index) + segment->p_vaddr,
+    size_t id;
+    if (segment && dlinfo(module->original, RTLD_DI_TLS_MODID, &id) == 0)
+        memcpy(hls_thread_storage(id), hls_copy_base(module, index) + segment->p_vaddr,
                segment->p_filesz);
 }
 

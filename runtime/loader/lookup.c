@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // dlopen and dlsym for a rank. Handles are those of the originals.
+#include "arch-elf.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -12,10 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-// In call.S of runtime/arch.
-void *hls_call_from(const void *first, const void *second, const void *third, void *function,
-                    const char *code);
 
 // The dynamic linker takes search paths, $ORIGIN and the meaning of RTLD_NEXT from the object that
 // calls it, so that has to be the original.

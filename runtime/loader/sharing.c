@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/sharing.h"
 
+#include "arch-elf.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
@@ -10,11 +11,9 @@
 #include <string.h>
 
 // The system's, our own, the sanitizers', and thread-safe ones that are costly to copy.
-static const char *shared_names =
-    "linux-vdso:ld-linux-x86-64:libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:"
-    "libanl:libgcc_s:libhls:libhls-preload:libhls-collector:libhwloc:libnuma:libasan:libtsan:"
-    "liblsan:"
-    "libubsan:"
+static const char *shared_names = HLS_DYNAMIC_LINKER
+    ":linux-vdso:libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:libanl:libgcc_s:"
+    "libhls:libhls-preload:libhls-collector:libhwloc:libnuma:libasan:libtsan:liblsan:libubsan:"
     "libcurl:libcurl-gnutls:libcurl-nss:libssl:libcrypto:libgnutls:libcuda";
 
 static const char *users_names = "";

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/source.h"
 
+#include "arch-context.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
 #include "runtime/loader/dynamic.h"
@@ -139,7 +140,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *contex
     return _URC_NO_REASON;
 }
 
-void hls_print_backtrace(void) {
+static void print_backtrace(void) {
     struct trace trace = {0};
     _Unwind_Backtrace(add_frame, &trace);
     // Below `main` is only how the rank was started.
@@ -150,4 +151,15 @@ void hls_print_backtrace(void) {
         count--;
     trace.count = count ?: trace.count;
     run_symbolizer("backtrace", &trace, STDERR_FILENO);
+}
+
+// A call through a null or stray pointer faults where the unwinder has no tables, so for the
+// backtrace the thread is put back at the call.
+void hls_print_crash(const siginfo_t *details, ucontext_t *context) {
+    mcontext_t registers = context->uc_mcontext;
+    if (details->si_signo == SIGSEGV && details->si_code > 0 &&
+        details->si_addr == interrupted_code(context))
+        undo_call(context);
+    print_backtrace();
+    context->uc_mcontext = registers; // A core file shows what really happened.
 }

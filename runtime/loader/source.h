@@ -18,7 +18,4 @@ bool hls_is_in_system_header(const void *code);
 HLS_EXPORT void *hls_calling_code(void);
 
 // From a signal handler: prints on descriptor 2 the calls that led to the signal.
-void hls_print_backtrace(void);
-
-// The same, also after a call to where there is no code. Takes the handler's arguments.
-HLS_EXPORT void hls_print_crash(const siginfo_t *details, void *context);
+HLS_EXPORT void hls_print_crash(const siginfo_t *details, ucontext_t *context);

@@ -4,6 +4,8 @@
 // question, and sends any number of answers and then a single byte.
 #pragma once
 
+#include "arch-frames.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,13 +20,6 @@ struct hls_question {
     enum hls_topic topic;
     size_t offset;
     char module[PATH_MAX];
-};
-
-// How to get from a function's stack and frame pointers to its caller's.
-struct hls_frame_shape {
-    bool uses_frame_pointer;
-    int size;                // From that pointer, or the stack's, to the caller's stack pointer.
-    int saved_frame_pointer; // Where the caller's is, from there, or 0 if it is still in place.
 };
 
 struct hls_answer {

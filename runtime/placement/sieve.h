@@ -7,7 +7,7 @@
 // does, has the size of its stack frame in the upper bits.
 #pragma once
 
-#include "runtime/placement/x86-64.h"
+#include "arch-frames.h"
 #include "runtime/storage/shared.h"
 
 #include <stdatomic.h>

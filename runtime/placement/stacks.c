@@ -6,9 +6,9 @@
 // leave out the system's frames, such as operator new's, and the callers that its frames were
 // inlined into. So the search can be at several nodes of the tree at once, like a regular
 // expression's.
+#include "arch-frames.h"
 #include "runtime/placement/rules.h"
 #include "runtime/placement/sites.h"
-#include "runtime/placement/x86-64.h"
 #include "runtime/storage/tree.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Runs each rank on a thread, and judges their exits as mpirun would.
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
@@ -125,9 +126,7 @@ static void start_threads(void) {
 }
 
 static long milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return hls_nanoseconds(CLOCK_MONOTONIC) / HLS_MILLISECOND;
 }
 
 static void wait_until(long milliseconds) {

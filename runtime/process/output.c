@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Merges the ranks' output line by line. The rank that completes a line writes it itself, so lines
 // appear in the order of the program's own synchronisation and a crash loses none of them.
+#include "runtime/clock.h"
 #include "runtime/process/process.h"
 
 #include "runtime/job/job.h"
@@ -110,10 +111,8 @@ void hls_output_flush(int index) {
 
 // A rank's last words before it aborts often lack a newline. Whoever holds the lock may be stuck.
 static void finish_all_lines(void) {
-    struct timespec limit;
-    clock_gettime(CLOCK_REALTIME, &limit);
-    limit.tv_sec++;
-    if (pthread_mutex_timedlock(&lock, &limit) != 0)
+    int64_t limit = hls_nanoseconds(CLOCK_REALTIME) + HLS_SECOND;
+    if (pthread_mutex_timedlock(&lock, &HLS_TIMESPEC(limit)) != 0)
         return;
     for (int index = 0; unfinished && index < hls_job->node_size; index++)
         for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)

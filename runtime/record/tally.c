@@ -3,7 +3,7 @@
 // that have no end yet. One load thus tells how long a sleeper has slept so far.
 #include "runtime/record/tally.h"
 
-#include <time.h>
+#include "runtime/clock.h"
 
 enum {
     OPEN_BITS = 10
@@ -11,18 +11,13 @@ enum {
 
 struct hls_tally *hls_tallies;
 
-static uint64_t nanoseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000UL + now.tv_nsec;
-}
-
 void hls_begin_pause(struct hls_tally *tally, uint64_t since) {
-    hls_add_to(&tally->waiting, 1 - ((since ?: nanoseconds_now()) << OPEN_BITS));
+    hls_add_to(&tally->waiting,
+               1 - ((since ?: (uint64_t)hls_nanoseconds(CLOCK_MONOTONIC)) << OPEN_BITS));
 }
 
 uint64_t hls_end_pause(struct hls_tally *tally) {
-    uint64_t now = nanoseconds_now();
+    uint64_t now = hls_nanoseconds(CLOCK_MONOTONIC);
     hls_add_to(&tally->waiting, (now << OPEN_BITS) - 1);
     return now;
 }
@@ -30,5 +25,5 @@ uint64_t hls_end_pause(struct hls_tally *tally) {
 uint64_t hls_nanoseconds_paused(const struct hls_tally *tally) {
     uint64_t waiting = atomic_load_explicit(&tally->waiting, memory_order_relaxed);
     uint64_t open = waiting % (1 << OPEN_BITS);
-    return (waiting + (open * nanoseconds_now() << OPEN_BITS)) >> OPEN_BITS;
+    return (waiting + (open * hls_nanoseconds(CLOCK_MONOTONIC) << OPEN_BITS)) >> OPEN_BITS;
 }

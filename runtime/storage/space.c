@@ -19,7 +19,6 @@
 #include <unistd.h>
 
 enum {
-    HUGE_PAGE = 2 << 20,
     SPACE_PER_MEMORY = 4, // Leaves room for alignment, and for holes in the heaps.
     FIRST_CAPACITY = 64,
 };
@@ -57,10 +56,10 @@ static size_t wanted_space(int share) {
 
 void hls_reserve_space(void) {
     // Valgrind and the sanitizers grant less than the kernel would.
-    for (size_t size = wanted_space(2), more = wanted_space(8); size >= HUGE_PAGE;
+    for (size_t size = wanted_space(2), more = wanted_space(8); size >= HLS_HUGE_PAGE_SIZE;
          size /= 2, more /= 2) {
-        size -= size % HUGE_PAGE;
-        more -= more % HUGE_PAGE;
+        size -= size % HLS_HUGE_PAGE_SIZE;
+        more -= more % HLS_HUGE_PAGE_SIZE;
         void *start = mmap(NULL, size + more, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (start != MAP_FAILED) {
             hls_whole_range = (struct hls_range){(uintptr_t)start, size + more};
@@ -103,9 +102,10 @@ void *hls_take_space(const struct hls_instance *instance, struct hls_heap *heap,
                      size_t alignment) {
     struct space *space = instance->number == HLS_PRIVATE ? &private_space : &shared_space;
     // A heap starts with an extent of just one huge page, and should stay cheap while it is small.
-    bool large = size > HUGE_PAGE;
+    bool large = size > HLS_HUGE_PAGE_SIZE;
     pthread_mutex_lock(&lock);
-    char *start = cut(space, size, MAX(alignment, (size_t)(large ? HUGE_PAGE : getpagesize())));
+    char *start =
+        cut(space, size, MAX(alignment, (size_t)(large ? HLS_HUGE_PAGE_SIZE : getpagesize())));
     if (start)
         add_extent(space, (struct hls_extent){start, instance, heap});
     pthread_mutex_unlock(&lock);

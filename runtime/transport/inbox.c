@@ -4,7 +4,6 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
-#include <cpuid.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -30,14 +29,8 @@ enum {
 struct hls_inbox *hls_inboxes;
 unsigned hls_longest_claim;
 
-static bool has_prefetchw(void) {
-    const unsigned extended_features = 0x80000001;
-    unsigned eax, ebx, ecx, edx;
-    return __get_cpuid(extended_features, &eax, &ebx, &ecx, &edx) && (ecx & bit_PRFCHW);
-}
-
 static void map_inboxes(void) {
-    hls_longest_claim = has_prefetchw() ? LONGEST_CLAIM : 0;
+    hls_longest_claim = hls_can_claim_lines() ? LONGEST_CLAIM : 0;
     hls_inboxes = mmap(NULL, hls_job->node_size * sizeof *hls_inboxes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (hls_inboxes == MAP_FAILED)

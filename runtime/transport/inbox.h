@@ -11,6 +11,7 @@
 // comes. Memory is thus constant per rank, however many peers it has.
 #pragma once
 
+#include "arch-cache.h"
 #include "runtime/export.h"
 #include "runtime/sync/wait.h"
 
@@ -118,8 +119,8 @@ static inline void hls_inbox_claim_ahead(const struct hls_draft *draft) {
         return;
     struct hls_inbox *inbox = &hls_inboxes[draft->recipient];
     uint64_t later = hls_stamp_ticket(draft->stamp) + 2 * (uint64_t)lines + HLS_CLAIM_GAP;
-    for (unsigned i = 0; i < lines; i++) // GCC's built-in emits this only under -mprfchw.
-        __asm__("prefetchw %0" : : "m"(*(const char *)hls_inbox_line(inbox, later + i)));
+    for (unsigned i = 0; i < lines; i++)
+        hls_claim_line(hls_inbox_line(inbox, later + i));
 }
 
 static inline void hls_inbox_post(const struct hls_draft *draft) {

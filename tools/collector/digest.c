@@ -8,24 +8,25 @@
 // object.
 #include "tools/collector/digest.h"
 
+#include "arch.h"
+
 #include <string.h>
 #include <sys/param.h>
 #include <xxhash.h>
 
-// Where xxHash was built with it, this picks the widest vectors that the processor has.
-#if __has_include(<xxh_x86dispatch.h>)
-#include <xxh_x86dispatch.h>
+#if __has_include(HLS_XXHASH_DISPATCH)
+#include HLS_XXHASH_DISPATCH
 #endif
 
 enum {
-    WORDS = PAGE / sizeof(uint64_t),
+    WORDS = HLS_PAGE_SIZE / sizeof(uint64_t),
     // The sample is the start of an object's first blocks, and one piece in so many of the rest.
     SAMPLED_START = 16,
     SAMPLE_PERIOD = 32,
     // Linux puts programs, heaps and mappings between 1 and 8 times this power of two.
     ADDRESS_BITS = 44,
-    LARGEST_UNASKED = 4 * PAGE,
-    ASKED_AHEAD = 16 * PAGE, // Past the end of a block, for those that follow.
+    LARGEST_UNASKED = 4 * HLS_PAGE_SIZE,
+    ASKED_AHEAD = 16 * HLS_PAGE_SIZE, // Past the end of a block, for those that follow.
     LINE = 64,
     FETCHED_AHEAD = 8 * LINE,
 };
@@ -98,8 +99,8 @@ static uint64_t hash_translated(struct translator *translator, const void *piece
     return XXH3_64bits(copy, size);
 }
 
-__attribute__((target_clones("avx2", "default"))) static void
-survey(const char *piece, size_t size, bool *has_data, bool *has_pointers) {
+HLS_WITH_WIDE_VECTORS static void survey(const char *piece, size_t size, bool *has_data,
+                                         bool *has_pointers) {
     uint64_t bits = 0, signs = 0;
     const word *words = (const word *)piece;
     for (size_t i = 0; i < size / sizeof *words; i++) {
@@ -133,7 +134,8 @@ static size_t weight_in_sample(size_t ordinal, size_t number) {
 // The processor's own prefetching stops at the end of each page, and needs a few lines to resume.
 static void prefetch_next_page(uintptr_t address) {
     for (size_t offset = 0; offset < FETCHED_AHEAD; offset += LINE)
-        __builtin_prefetch((const char *)roundup(address, PAGE) + PAGE + offset, 0, 2);
+        __builtin_prefetch((const char *)roundup(address, HLS_PAGE_SIZE) + HLS_PAGE_SIZE + offset,
+                           0, 2);
 }
 
 // The state of a piece's first page, or of its last if that one alone exists.
@@ -152,15 +154,15 @@ static enum page_state state_of_piece(const struct reading *reading, const struc
 void digest_block(const struct reading *reading, const struct block *block,
                   struct raw_contents *sum, struct raw_parts *parts) {
     struct translator translator = {.ledger = reading->ledger, .holder = block->object};
-    for (size_t offset = 0; offset < block->size; offset += PAGE) {
-        size_t size = MIN(block->size - offset, PAGE);
-        size_t weight = weight_in_sample(block->ordinal, offset / PAGE);
+    for (size_t offset = 0; offset < block->size; offset += HLS_PAGE_SIZE) {
+        size_t size = MIN(block->size - offset, HLS_PAGE_SIZE);
+        size_t weight = weight_in_sample(block->ordinal, offset / HLS_PAGE_SIZE);
         if (!weight && !reading->is_whole)
             continue;
         enum page_state state = state_of_piece(reading, block, block->start + offset, size);
         if (state == PAGE_ABSENT)
             continue;
-        if (reading->is_whole && size == PAGE)
+        if (reading->is_whole && size == HLS_PAGE_SIZE)
             prefetch_next_page(block->start + offset);
         struct raw_contents piece = {.whole = hash_piece(&translator,
                                                          (const char *)block->start + offset, size,

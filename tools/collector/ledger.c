@@ -202,7 +202,7 @@ static void add_image(const struct hls_clone *copy, void *context) {
         object->symbol = symbol;
         object->frame = frame_in(module, symbol->offset);
         add_block(ledger, object, copy->start + symbol->offset, symbol->size);
-        if (symbol->size >= PAGE)
+        if (symbol->size >= RAW_UNIT)
             record_of(ledger, object);
     }
 }
@@ -212,7 +212,7 @@ void add_globals(struct ledger *ledger) {
 }
 
 unsigned slice_shift(size_t size) {
-    unsigned shift = __builtin_ctz(PAGE);
+    unsigned shift = __builtin_ctz(RAW_UNIT);
     while ((size - 1) >> shift >= RAW_SLICES)
         shift++;
     return shift;

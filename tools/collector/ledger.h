@@ -9,7 +9,6 @@
 #include <pthread.h>
 
 enum {
-    PAGE = 4096,
     LEAST_SLICED = 128 << 10
 };
 

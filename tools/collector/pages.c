@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/pages.h"
 
+#include "arch.h"
 #include "runtime/job/job.h"
-#include "tools/collector/ledger.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,10 +32,10 @@ void start_pages(void) {
 }
 
 enum page_state state_of_page(struct page_window *window, uintptr_t address, uintptr_t end) {
-    uintptr_t page = address / PAGE;
+    uintptr_t page = address / HLS_PAGE_SIZE;
     if (window->count == 0 || page - window->first >= window->count) {
         size_t wanted =
-            MIN((end / PAGE - page + 1) * sizeof *window->entries, sizeof window->entries);
+            MIN((end / HLS_PAGE_SIZE - page + 1) * sizeof *window->entries, sizeof window->entries);
         // Unlike pread, this does not let the thread be cancelled while it holds a lock.
         long size = syscall(SYS_pread64, map, window->entries, wanted, page * sizeof(uint64_t));
         if (size <= 0)

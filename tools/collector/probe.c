@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/probe.h"
 
-#include "tools/collector/chain-x86-64.h"
+#include "runtime/clock.h"
+#include "tools/collector/chain.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/log.h"
 #include "tools/collector/ticker.h"
 
 #include <sched.h>
-#include <time.h>
 
 enum {
     IDLE_LAPS = 25,
@@ -22,7 +22,7 @@ static void run_lap(double seconds) {
 }
 
 static void probe(void) {
-    run_lap(seconds_since_1970());
+    run_lap(hls_seconds(CLOCK_REALTIME));
 }
 
 static struct ticker ticker = {probe, .nanoseconds = 20000000, .slows_down = true};

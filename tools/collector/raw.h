@@ -18,6 +18,7 @@ enum {
     RAW_VERSION = 3,
     RAW_FRAMES = 12,
     RAW_SLICES = 64,
+    RAW_UNIT = 4096, // Slices are multiples of it, and smaller objects are kept only for a reason.
     RAW_HOLDERS = 8,
     RAW_MOST_STACKS = 20000, // Of a rank. Further blocks go by their innermost call alone.
     RAW_OFFSET_BITS = 48,

@@ -3,7 +3,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "tools/collector/chain-x86-64.h"
+#include "tools/collector/chain.h"
 #include "tools/collector/data-source.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/ledger.h"

@@ -8,6 +8,7 @@
 // contents of each block, before it is freed or at MPI_Finalize.
 #include "tools/collector/share.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/shared.h"
@@ -18,7 +19,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 enum {
     CHECKED_AT_FIRST = 8,
@@ -28,7 +28,7 @@ enum {
     BYTES_PER_SECOND = 128 << 20,
     BYTES_PER_BLOCK = 4096, // Following the pointers to a block takes as long as reading this much.
     LARGEST_POINTER = 256,  // A global that is no more than a pointer or an array's descriptor.
-    LARGEST_CLEARED_BLINDLY = 16 * PAGE,
+    LARGEST_CLEARED_BLINDLY = 16 * HLS_PAGE_SIZE,
 };
 
 struct progress {
@@ -89,9 +89,7 @@ static bool can_afford_whole(const struct ledger *ledger) {
     for (const struct object *object = ledger->objects; object; object = object->next)
         if (is_compared(object))
             bytes += object->bytes + object->blocks * BYTES_PER_BLOCK;
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    double seconds = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+    double seconds = hls_seconds(CLOCK_THREAD_CPUTIME_ID);
     struct progress *progress = &progresses[ledger->index];
     if ((double)(progress->bytes_read + bytes) > FREE_BYTES + seconds * BYTES_PER_SECOND)
         return false;
@@ -107,7 +105,7 @@ static void write_digests(struct ledger *ledger, const struct check *check) {
         // The blocks that a growing array has left behind were never there all at once.
         digest.contents.bytes = MAX(object->freed.bytes, object->live.bytes);
         object->live = (struct raw_contents){0};
-        if (object->record && (object->record->size >= PAGE || object->record->is_holder) &&
+        if (object->record && (object->record->size >= RAW_UNIT || object->record->is_holder) &&
             is_compared(object))
             append_record(RAW_DIGEST, &digest, sizeof digest, NULL);
     }
@@ -164,7 +162,7 @@ void clear_block(const struct ledger *ledger, const struct block *block, size_t 
     }
     struct page_window pages = {0};
     for (uintptr_t stop; start < end; start = stop) {
-        stop = MIN(start / PAGE * PAGE + PAGE, end);
+        stop = MIN(start / HLS_PAGE_SIZE * HLS_PAGE_SIZE + HLS_PAGE_SIZE, end);
         if (state_of_page(&pages, start, end) != PAGE_ABSENT)
             memset((void *)start, 0, stop - start);
     }
@@ -193,7 +191,7 @@ void compare_before_free(struct ledger *ledger, const struct block *block) {
     pages.count = 0;
     struct reading reading = {ledger, .is_whole = true, .is_surely_allocated = true, &pages};
     struct object *object = block->object;
-    if (object->freed_bytes == 0 && object->bytes >= PAGE && !object->is_held_by_global) {
+    if (object->freed_bytes == 0 && object->bytes >= RAW_UNIT && !object->is_held_by_global) {
         add_globals(ledger);
         find_holders(&reading);
     }

@@ -2,6 +2,7 @@
 // What the calling thread's stack says about who allocates, and whose a local variable is.
 #pragma once
 
+#include "arch-frames.h"
 #include "tools/collector/raw.h"
 
 struct site {
@@ -11,7 +12,7 @@ struct site {
 };
 
 // Where a function of the collector keeps its return address.
-#define RETURN_SLOT() ((const uintptr_t *)__builtin_dwarf_cfa() - 1)
+#define RETURN_SLOT() ((const uintptr_t *)((char *)__builtin_dwarf_cfa() + HLS_RETURN_SLOT))
 
 // The calls that led to the function with that return slot. The result lasts until the next call.
 const struct site *site_of_call(const uintptr_t *return_slot);

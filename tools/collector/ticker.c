@@ -1,26 +1,22 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/ticker.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
-    SECOND = 1000000000,
     TICKS_AT_ONE_RATE = 500
 };
 
 static void *tick_until_stopped(void *argument) {
     struct ticker *ticker = argument;
     for (long ticks = 1;; ticks++) {
-        struct timespec next;
-        clock_gettime(CLOCK_REALTIME, &next);
-        next.tv_sec += (next.tv_nsec + ticker->nanoseconds) / SECOND;
-        next.tv_nsec = (next.tv_nsec + ticker->nanoseconds) % SECOND;
-        if (sem_timedwait(&ticker->stop, &next) == 0)
+        int64_t next = hls_nanoseconds(CLOCK_REALTIME) + ticker->nanoseconds;
+        if (sem_timedwait(&ticker->stop, &HLS_TIMESPEC(next)) == 0)
             return NULL;
         ticker->tick();
         if (ticker->slows_down && ticks % TICKS_AT_ONE_RATE == 0)
@@ -43,10 +39,4 @@ void start_ticker(struct ticker *ticker) {
 void stop_ticker(struct ticker *ticker) {
     sem_post(&ticker->stop);
     pthread_join(ticker->thread, NULL);
-}
-
-double seconds_since_1970(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / SECOND;
 }

@@ -17,6 +17,3 @@ struct ticker {
 // The thread runs on the caller's processors.
 void start_ticker(struct ticker *ticker);
 void stop_ticker(struct ticker *ticker);
-
-// The time axis of all nodes.
-double seconds_since_1970(void);

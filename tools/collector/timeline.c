@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/timeline.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/tally.h"
@@ -32,7 +33,7 @@ static uint64_t read_own(enum own_event event) {
 static void take_readings(void) {
     if (has_failed)
         return;
-    double values[MOST_COUNTERS], now = seconds_since_1970();
+    double values[MOST_COUNTERS], now = hls_seconds(CLOCK_REALTIME);
     const char *failure = events->read_counters(values);
     if (failure)
         append_note("the counters end early, because they could not be read: %s", failure);

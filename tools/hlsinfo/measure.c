@@ -3,6 +3,7 @@
 // thread's start to the last one's end, and the best pass counts, since noise only slows.
 #include "tools/hlsinfo/measure.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/budget.h"
 #include "runtime/topology/machine.h"
@@ -17,7 +18,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <time.h>
 
 #define MEBIBYTE (1 << 20)
 #define SMALLEST_WORKING_SET (128 * MEBIBYTE)
@@ -42,12 +42,6 @@ struct crew {
     enum hls_figure figure;    // HLS_FIGURE_COUNT sends them home.
 };
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void *work(void *argument) {
     struct worker *worker = argument;
     struct crew *crew = worker->crew;
@@ -56,12 +50,12 @@ static void *work(void *argument) {
         pthread_barrier_wait(&crew->barrier);
         if (crew->figure == HLS_FIGURE_COUNT)
             return NULL;
-        worker->start = now();
+        worker->start = hls_seconds(CLOCK_MONOTONIC);
         if (crew->figure != HLS_LATENCY)
             worker->bytes = run_kernel(crew->figure, &worker->slice);
         else if (worker == crew->workers)
             follow_chain(&crew->whole, CHAIN_STEPS);
-        worker->end = now();
+        worker->end = hls_seconds(CLOCK_MONOTONIC);
         pthread_barrier_wait(&crew->barrier);
     }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What the check needs from the state of an interrupted thread.
+// The state of an interrupted thread.
 #pragma once
 
 #include <stdbool.h>
@@ -16,6 +16,13 @@ static inline const void *interrupted_code(const ucontext_t *context) {
 
 static inline bool fault_is_write(const ucontext_t *context) {
     return context->uc_mcontext.gregs[REG_ERR] & WRITE_FAULT;
+}
+
+// For a thread that has not got beyond the first instruction of a function.
+static inline void undo_call(ucontext_t *context) {
+    greg_t *registers = context->uc_mcontext.gregs;
+    registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
+    registers[REG_RSP] += sizeof(greg_t);
 }
 
 // A stepping thread gets SIGTRAP after each instruction.

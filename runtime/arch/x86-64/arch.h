@@ -12,11 +12,10 @@
 // Linux leaves the bits above these clear unless it is asked for such an address.
 #define HLS_ADDRESS_BITS 48
 
-#define HLS_PROCESSOR "x86-64"
-#define HLS_ELF_MACHINE EM_X86_64
-#define HLS_DYNAMIC_LINKER "ld-linux-x86-64"
-// The symbol version of whatever glibc had when it was ported.
-#define HLS_FIRST_GLIBC "GLIBC_2.2.5"
+// Compiles a function for wide vectors too, and lets the dynamic linker choose.
+#define HLS_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+// Where xxHash was built with it, this header does the same for its functions.
+#define HLS_XXHASH_DISPATCH <xxh_x86dispatch.h>
 
 // For each turn of a loop that waits for another processor.
 static inline void hls_relax_processor(void) {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The inspector of runtime/placement/inspector.h.
 #include "runtime/placement/inspector.h"
-#include "runtime/placement/x86-64.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -135,7 +134,7 @@ static void tell_frame(Dwfl_Module *module, Dwarf_Addr offset) {
         top->number2 <= INT_MAX &&
         find_register(frame, HLS_FRAME_POINTER, &answer.shape.saved_frame_pointer) &&
         find_register(frame, dwarf_frame_info(frame, NULL, NULL, NULL), &return_address) &&
-        return_address == -(int)sizeof(void *)) {
+        return_address == HLS_RETURN_SLOT) {
         answer.shape.uses_frame_pointer = top->number == HLS_FRAME_POINTER;
         answer.shape.size = (int)top->number2;
         reply(&answer);

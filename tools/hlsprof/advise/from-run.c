@@ -20,8 +20,8 @@
 // A placement file cannot tell objects of one name apart, so they move together. One that is
 // smaller than a page stays: it would take its neighbours along, and an HLS pointer its data.
 static const char objects_query[] =
-    "SELECT min(name), iif(total(size) >= 4096, placement, NULL),"
-    "  total(max(size + 4095, 0) / 4096 * max(copies, 1)),"
+    "SELECT min(name), iif(total(size) >= ?1, placement, NULL),"
+    "  total(max(size + ?1 - 1, 0) / ?1 * max(copies, 1)),"
     "  total(loads), total(stores), total(streamed), min(id),"
     "  iif(count(*) = 1 AND size % blocks = 0, size / blocks, 0), blocks * max(copies, 1) "
     "FROM objects LEFT JOIN misses ON object = id "
@@ -68,11 +68,11 @@ static void read_items(struct plan *plan, const char *path) {
              path);
     if (select_number(run, "SELECT partial FROM run"))
         warnx("%s is partial, so the advice covers only the start of the run", path);
-    sqlite3_stmt *row = prepare(run, objects_query);
+    sqlite3_stmt *row = with(prepare(run, objects_query), "i", HLS_PAGE_SIZE);
     sqlite3_stmt *slices =
         prepare(run, "SELECT start, stop, loads, stores FROM slices WHERE object = ? ORDER BY 1");
     while (next_row(row)) {
-        if (sqlite3_column_double(row, 2) * PAGE_BYTES > LARGEST_OBJECT)
+        if (sqlite3_column_double(row, 2) * HLS_PAGE_SIZE > LARGEST_OBJECT)
             errx(EXIT_FAILURE, "%s is damaged (an impossible size); record the run again", path);
         struct item item = {
             .name = hls_format("%s", text_at(row, 0)),

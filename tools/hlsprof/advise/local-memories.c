@@ -46,7 +46,7 @@ static int64_t add_up_nodes(hwloc_const_nodeset_t nodes, struct figure *bandwidt
         hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(hls_machine, number);
         const struct hls_node_facts *facts = hls_facts_of(node);
         const double *measured = facts->measured.figures;
-        pages += (int64_t)(node->attr->numanode.local_memory / PAGE_BYTES);
+        pages += (int64_t)(node->attr->numanode.local_memory / HLS_PAGE_SIZE);
         accumulate(&bandwidth->by[FIRMWARE], facts->bandwidth, number == first);
         accumulate(&bandwidth->by[MEASURED], measured[HLS_MIXED], number == first);
         accumulate(&latency->by[FIRMWARE], facts->latency / count, number == first);

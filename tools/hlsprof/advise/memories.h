@@ -2,12 +2,12 @@
 // The memories of one node of the machine that the advice is for.
 #pragma once
 
+#include "arch.h"
 #include "include/hls.h"
 
 #include <stdint.h>
 
 enum {
-    PAGE_BYTES = 4096,
     MOST_MEMORIES = 64
 };
 
@@ -41,5 +41,5 @@ static inline struct memory *ordinary_memory(struct memories *memories) {
 }
 
 static inline int64_t pages_for(int64_t bytes) {
-    return bytes / PAGE_BYTES + (bytes % PAGE_BYTES > 0);
+    return bytes / HLS_PAGE_SIZE + (bytes % HLS_PAGE_SIZE > 0);
 }

@@ -114,9 +114,9 @@ static int64_t parse_pages(const struct row *row) {
     if (!hls_parse_size(one, &unit) || !(amount > 0 && amount * (double)unit < LARGEST_NUMBER))
         reject(row, "the size '%.40s' is not one like 512M, 1.5G or 2TiB", row->fields[SIZE]);
     free(one);
-    if (amount * (double)unit < PAGE_BYTES)
+    if (amount * (double)unit < HLS_PAGE_SIZE)
         reject(row, "%.40s bytes are less than a page; add a unit, as in 16G", row->fields[SIZE]);
-    return (int64_t)(amount * (double)unit) / PAGE_BYTES;
+    return (int64_t)(amount * (double)unit) / HLS_PAGE_SIZE;
 }
 
 static bool find_kind(const char *name, enum hls_kind *found) {

@@ -66,7 +66,7 @@ static struct object *make_object(const struct candidate *first, const struct ca
         bytes += part->bytes;
         is_known &= part->bytes > 0;
     }
-    if (is_known && bytes < PAGE_BYTES)
+    if (is_known && bytes < HLS_PAGE_SIZE)
         return NULL;
     struct object *object = hls_allocate(1, sizeof *object);
     *object =

@@ -66,8 +66,9 @@ static int most_missed_first(const void *left, const void *right) {
 
 static void print_memory(const struct plan *plan, const struct memory *memory) {
     putchar('\n');
-    print_line("%s: %s of %s (%.0f%%)", memory->name, hls_size_text(memory->used * PAGE_BYTES).text,
-               hls_size_text(memory->pages * PAGE_BYTES).text,
+    print_line("%s: %s of %s (%.0f%%)", memory->name,
+               hls_size_text(memory->used * HLS_PAGE_SIZE).text,
+               hls_size_text(memory->pages * HLS_PAGE_SIZE).text,
                100.0 * (double)memory->used / (double)memory->pages);
     const struct item **items = hls_allocate(plan->count, sizeof(void *));
     int count = 0;
@@ -80,7 +81,7 @@ static void print_memory(const struct plan *plan, const struct memory *memory) {
         if (items[i]->loads + items[i]->stores > 0)
             snprintf(misses, sizeof misses, ", %.0f misses", items[i]->loads + items[i]->stores);
         print_line("%12s  %s%s%s",
-                   items[i]->pages ? hls_size_text(items[i]->pages * PAGE_BYTES).text : "?",
+                   items[i]->pages ? hls_size_text(items[i]->pages * HLS_PAGE_SIZE).text : "?",
                    items[i]->name, RANGE_TEXT(items[i]), misses);
     }
     if (count > MOST_LISTED)

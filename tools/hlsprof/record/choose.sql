@@ -13,7 +13,7 @@ FROM (SELECT key, kind, max(size / copies) AS size, max((blocks + copies - 1) / 
              max(is_holder) AS is_holder, sum(loads + stores) AS misses, is_constant, symbol, frames
       FROM raw_objects GROUP BY key, node)
 GROUP BY key
-HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder)
+HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder) -- RAW_UNIT
     OR key IN (SELECT key FROM raw_samples WHERE NOT is_idle)
 ORDER BY max(size) DESC, frames;
 

@@ -3,6 +3,7 @@
 // run gets its name only when it is whole.
 #include "tools/hlsprof/record/record.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/memory.h"
 #include "tools/hlsprof/commands.h"
 #include "tools/hlsprof/record/options.h"
@@ -14,7 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 EMBED(raw_tables, "tools/hlsprof/record/raw.sql");
@@ -34,18 +34,12 @@ enum {
 static char *scratch;
 static double last_heard;
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 void show_progress(const char *step) {
     exit_if_interrupted();
-    if (seconds_now() - last_heard < QUIET_SECONDS)
+    if (hls_seconds(CLOCK_MONOTONIC) - last_heard < QUIET_SECONDS)
         return;
     warnx("%s...", step);
-    last_heard = seconds_now();
+    last_heard = hls_seconds(CLOCK_MONOTONIC);
 }
 
 static int show_progress_of_query(void *step) {
@@ -127,9 +121,9 @@ static void forbid_downloads(void) {
 // Returns the job's status.
 static int record_job(sqlite3 *run, const struct options *options) {
     const struct raw_request *request = &options->request;
-    double start = seconds_now();
+    double start = hls_seconds(CLOCK_MONOTONIC);
     int status = run_job(options->command, scratch);
-    last_heard = seconds_now();
+    last_heard = hls_seconds(CLOCK_MONOTONIC);
     double seconds = last_heard - start;
     forbid_downloads();
     execute(run, raw_tables);
@@ -168,7 +162,7 @@ int record_command(int argc, char **argv) {
     sqlite3 *run = create_run(path);
     int status = EXIT_SUCCESS;
     if (options.perf_file) {
-        last_heard = seconds_now();
+        last_heard = hls_seconds(CLOCK_MONOTONIC);
         catch_interruptions();
         forbid_downloads();
         import_perf(run, options.perf_file, options.idle_latency);

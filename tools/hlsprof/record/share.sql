@@ -47,7 +47,7 @@ SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, fi
        (SELECT sum(saved) FROM (
             SELECT sum(min(bytes, size)) - max(min(bytes, size)) AS saved FROM raw_digests
             WHERE key = ended.key AND phase = (SELECT max(number) FROM checks) GROUP BY node))
-FROM ended WHERE is_equal AND has_data AND bytes >= 4096;
+FROM ended WHERE is_equal AND has_data AND bytes >= 4096; -- RAW_UNIT
 
 -- A heap object is shared through a global that leads to it by way of objects that are all equal.
 -- Of several, the one declared first is taken.

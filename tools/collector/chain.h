@@ -4,11 +4,13 @@
 // the loads hit the TLB.
 #pragma once
 
+#include "arch.h"
+
 #include <hwloc.h>
 
 enum {
     CHAIN_LINKS = 2048,
-    CHAIN_BYTES = CHAIN_LINKS * 4096 // Prefetchers stay within a page.
+    CHAIN_BYTES = CHAIN_LINKS * HLS_PAGE_SIZE // Prefetchers stay within a page.
 };
 
 // On the memory node of that number.

@@ -1,18 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "tools/collector/chain-x86-64.h"
+#include "tools/collector/chain.h"
 
-#include "runtime/export.h"
+#include "arch-cache.h"
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "tools/collector/domains.h"
 
-#include <emmintrin.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <time.h>
 
 enum {
-    HUGE_PAGE = 2 << 20,
     LINK_STEP = CHAIN_BYTES / CHAIN_LINKS
 };
 
@@ -22,7 +20,7 @@ static void **link_at(const char *chain, size_t number) {
 }
 
 char *lay_chain(int domain) {
-    char *chain = aligned_alloc(HUGE_PAGE, CHAIN_BYTES);
+    char *chain = aligned_alloc(HLS_HUGE_PAGE_SIZE, CHAIN_BYTES);
     if (!chain)
         hls_stop(EXIT_FAILURE, "out of memory for measuring latency");
     madvise(chain, CHAIN_BYTES, MADV_HUGEPAGE);
@@ -37,19 +35,13 @@ char *lay_chain(int domain) {
     return chain;
 }
 
-static double own_nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
-}
-
 double follow_chain(const char *chain) {
     for (size_t number = 0; number < CHAIN_LINKS; number++)
-        _mm_clflush(link_at(chain, number));
-    _mm_mfence();
-    double start = own_nanoseconds();
+        hls_flush_line(link_at(chain, number));
+    hls_finish_flushes();
+    int64_t start = hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     void *const volatile *link = link_at(chain, 0);
     for (int step = 0; step < CHAIN_LINKS; step++)
         link = *link;
-    return (own_nanoseconds() - start) / CHAIN_LINKS;
+    return (double)(hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start) / CHAIN_LINKS;
 }

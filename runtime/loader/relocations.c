@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Learns from a relocated original what each relocated word of a copy must be.
+#include "arch-elf.h"
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -105,31 +106,31 @@ static void add_relocation(struct plan *plan, const Elf64_Rela *relocation) {
                                               ELF64_R_SYM(relocation->r_info), sizeof *symbol);
     size_t offset = relocation->r_offset;
     switch (ELF64_R_TYPE(relocation->r_info)) {
-    case R_X86_64_NONE:
+    case HLS_R_NONE:
         break;
-    case R_X86_64_RELATIVE:
+    case HLS_R_RELATIVE:
         add_fixup(plan, (struct hls_fixup){offset, relocation->r_addend, plan->module});
         break;
-    case R_X86_64_IRELATIVE:
+    case HLS_R_IRELATIVE:
         add_fixup(plan, pointing_to(plan, offset, original_word(plan, offset)));
         break;
-    case R_X86_64_64:
+    case HLS_R_ADDRESS:
         add_symbolic(plan, offset, symbol, relocation->r_addend);
         break;
-    case R_X86_64_GLOB_DAT:
-    case R_X86_64_JUMP_SLOT:
+    case HLS_R_GLOB_DAT:
+    case HLS_R_JUMP_SLOT:
         add_symbolic(plan, offset, symbol, 0);
         break;
-    case R_X86_64_COPY:
+    case HLS_R_COPY:
         add_import(plan, offset, symbol);
         break;
-    case R_X86_64_TLSDESC:
+    case HLS_R_TLSDESC:
         add_constant(plan, offset + sizeof(uintptr_t));
         __attribute__((fallthrough));
-    case R_X86_64_DTPMOD64:
-    case R_X86_64_DTPOFF64:
-    case R_X86_64_TPOFF64:
-    case R_X86_64_SIZE64:
+    case HLS_R_DTPMOD:
+    case HLS_R_DTPOFF:
+    case HLS_R_TPOFF:
+    case HLS_R_SIZE:
         add_constant(plan, offset);
         break;
     default:

@@ -4,7 +4,9 @@
 #pragma once
 
 #include "runtime/export.h"
-#include "runtime/placement/inspector.h"
+
+#include <stdbool.h>
+#include <stddef.h>
 
 // DWARF's numbers for the registers.
 enum {
@@ -12,8 +14,18 @@ enum {
     HLS_STACK_POINTER = 7,
 };
 
+// How to get from a function's stack and frame pointers to its caller's.
+struct hls_frame_shape {
+    bool uses_frame_pointer;
+    int size;                // From that pointer, or the stack's, to the caller's stack pointer.
+    int saved_frame_pointer; // Where the caller's is, from there, or 0 if it is still in place.
+};
+
+// Where a call keeps its return address, from the stack pointer as it will be after the call.
+#define HLS_RETURN_SLOT (-8)
+
 HLS_UNSANITIZED static inline const void *hls_return_address_below(const char *stack_pointer) {
-    return ((const void *const *)stack_pointer)[-1];
+    return *(const void *const *)(stack_pointer + HLS_RETURN_SLOT);
 }
 
 // The registers as they will be when a call returns.
