@@ -38,8 +38,9 @@ program app
   call hls_profile_stop()
 end program
 END
-# At -O3 -flto, GCC 15.3 fails its own checks on sum.cc, without the plugin too.
-for flags in -O0 -Os '-O2 -flto'; do
+# Without the plugin too, GCC 13.4 at -Os leaves inlined calls of sum.cc out of its debug
+# information, and GCC 15.3 at -O3 -flto fails its own checks.
+for flags in -O0 '-Os -fno-inline' '-O2 -flto'; do
     # shellcheck disable=SC2086
     {
         hlscxx $flags -fchecking -fnon-call-exceptions --profile -shared -fPIC sum.cc -o libsum.so
