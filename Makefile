@@ -45,26 +45,28 @@ Q := $(if $(V),,@)
 # Before 2.34, glibc keeps these apart. They come first, so a linker must not drop them unseen.
 GLIBC_PARTS := -Wl,--push-state,--no-as-needed -pthread -ldl -lrt -Wl,--pop-state
 LINK = $(CC) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $(GLIBC_PARTS) -o $@
-COMPILE_CXX = $(COMPILER_LAUNCHER) $(CXX) $(DEFINES) $(WARNINGS) -fPIC $(MODULE_FLAGS) $(CPPFLAGS) \
-              $(CXXFLAGS) -MMD -MP
+COMPILE_C = $(CC) $(C_STANDARD) $(DEFINES) $(WARNINGS) $(SANITIZER) -fPIC -fvisibility=hidden \
+            $(MODULE_FLAGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE_CXX = $(CXX) $(DEFINES) $(WARNINGS) -fPIC $(MODULE_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
+ASSEMBLE = $(CC) $(DEFINES) $(CPPFLAGS)
+include build-aux/flags.mk
 
 # A module adds its installed files to PRODUCTS, and sets MODULE_FLAGS on its own objects.
 PRODUCTS :=
 include build-aux/open-mpi.mk
 include $(wildcard */module.mk)
 
-$(BUILD)/obj/%.o: %.c | $(BUILD)/obj/glibc-is-recent
+$(BUILD)/obj/%.o: %.c $$(call flags_of,$$(COMPILE_C)) | $(BUILD)/obj/glibc-is-recent
 	$(call say,CC)
-	$(Q)$(COMPILER_LAUNCHER) $(CC) $(C_STANDARD) $(DEFINES) $(WARNINGS) $(SANITIZER) -fPIC \
-	    -fvisibility=hidden $(MODULE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call compile,$(COMPILE_C),-c)
 
-$(BUILD)/obj/%.o: %.cc
+$(BUILD)/obj/%.o: %.cc $$(call flags_of,$$(COMPILE_CXX))
 	$(call say,CXX)
-	$(Q)$(COMPILE_CXX) -c $< -o $@
+	$(call compile,$(COMPILE_CXX),-c)
 
-$(BUILD)/obj/%.o: %.S
+$(BUILD)/obj/%.o: %.S $$(call flags_of,$$(ASSEMBLE))
 	$(call say,AS)
-	$(Q)$(CC) $(DEFINES) $(CPPFLAGS) -MMD -MP -c $< -o $@
+	$(call compile,$(ASSEMBLE),-c)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 include build-aux/install.mk build-aux/lint.mk

@@ -18,7 +18,7 @@ MULTIARCH_FLAGS = $(foreach name,$(UNKNOWN_MULTIARCH), \
                       -idirafter /usr/include/$(name) -B/usr/lib/$(name))
 SYSROOT = $(if $(shell $(PLUGIN_CC) -print-sysroot), $(strip --sysroot=/ $(MULTIARCH_FLAGS)))
 
-.PHONY: plugin always
+.PHONY: plugin
 plugin: $(PLUGIN)
 
 tidy/gcc-plugin/%: TIDY_FLAGS = $(PLUGIN_FLAGS)
@@ -29,9 +29,10 @@ $(BUILD)/obj/gcc-release: always
 	@mkdir -p $(@D); release=$$(echo $(PLUGIN_CC); cat $(PLUGIN_HEADERS)/plugin-version.h); \
 	    cmp -s $@ <<<"$$release" || echo "$$release" >$@
 
-$(PLUGIN_OBJECTS:.o=.s): $(BUILD)/obj/%.s: %.cc $(BUILD)/obj/gcc-release
+$(PLUGIN_OBJECTS:.o=.s): $(BUILD)/obj/%.s: %.cc $(BUILD)/obj/gcc-release \
+                          $$(call flags_of,$$(COMPILE_CXX) $$(PLUGIN_FLAGS))
 	$(call say,CXX)
-	$(Q)$(COMPILE_CXX) $(PLUGIN_FLAGS) -S $< -o $@
+	$(call compile,$(COMPILE_CXX) $(PLUGIN_FLAGS),-S)
 
 # By way of the assembler, since the objcopy of RHEL 9 and Debian 11 weakens only definitions.
 $(PLUGIN_OBJECTS): %.o: %.s

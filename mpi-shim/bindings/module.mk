@@ -28,10 +28,11 @@ $(FORTRAN_BUILD)/regular.c: $(BINDINGS)/fortran/generate.awk $(BINDINGS)/functio
 	$(call say,GEN)
 	$(Q)awk -f $^ >$@
 
-$(FORTRAN_BUILD)/regular.o: $(FORTRAN_BUILD)/regular.c $(OPEN_MPI_RELEASE)
+$(FORTRAN_BUILD)/regular.o: MODULE_FLAGS += -fvisibility=default
+$(FORTRAN_BUILD)/regular.o: $(FORTRAN_BUILD)/regular.c $(OPEN_MPI_RELEASE) \
+                            $$(call flags_of,$$(COMPILE_C))
 	$(call say,CC)
-	$(Q)$(COMPILER_LAUNCHER) $(CC) $(C_STANDARD) $(DEFINES) $(WARNINGS) $(SANITIZER) -fPIC \
-	    $(MODULE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call compile,$(COMPILE_C),-c)
 
 $(FORTRAN_BUILD)/mpifh.ld: $(MPIFH_OBJECTS)
 $(FORTRAN_BUILD)/usempi.ld: $(FORTRAN_BUILD)/sizeof.o
