@@ -5,7 +5,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/sync/wait.h"
-#include "runtime/transport/commons.h"
+#include "runtime/transport/keyed-memory.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -30,9 +30,9 @@ struct team *team_join(MPI_Comm comm) {
     if (members_on_node(comm) < size)
         return spread_join(comm);
     int gates = count_gates(size);
-    struct board *board = hls_commons_join(comm->context + CONTEXT_COLLECTIVE,
-                                           sizeof *board + size * sizeof(struct seat) +
-                                               RING_SLOTS * gates * sizeof(struct gate));
+    struct board *board = hls_keyed_memory_join(comm->context + CONTEXT_COLLECTIVE,
+                                                sizeof *board + size * sizeof(struct seat) +
+                                                    RING_SLOTS * gates * sizeof(struct gate));
     bool is_lower = team_first_local(comm) == 0;
     comm->team = hls_allocate(1, sizeof *comm->team);
     *comm->team = (struct team){
@@ -59,7 +59,7 @@ void team_leave(MPI_Comm comm) {
             for (int i = 0; i < RING_SLOTS; i++)
                 free(team->seats[member].staging[i]);
     free(team);
-    hls_commons_leave(comm->context + CONTEXT_COLLECTIVE, team_size(comm));
+    hls_keyed_memory_leave(comm->context + CONTEXT_COLLECTIVE, team_size(comm));
 }
 
 void stage(struct team *team, struct slot *slot, const struct blocks *blocks, int count) {

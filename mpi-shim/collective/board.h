@@ -17,8 +17,6 @@
 
 #include <stdatomic.h>
 
-#pragma GCC visibility push(hidden)
-
 enum {
     RING_SLOTS = 8,
     FAN = 8, // Of the tree, and the largest team that needs none.
@@ -178,5 +176,3 @@ static inline struct span slot_input(const struct slot *slot, int number) {
     size_t offset = slot->form == SLOT_HOLDS_BLOCKS ? number * slot->block_bytes : 0;
     return span_of_bytes(slot->data + offset, slot->block_bytes);
 }
-
-#pragma GCC visibility pop

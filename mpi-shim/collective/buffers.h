@@ -4,8 +4,6 @@
 
 #include "mpi-shim/collective/collective.h"
 
-#pragma GCC visibility push(hidden)
-
 enum arrangement {
     ONE_BLOCK,
     EQUAL_BLOCKS,
@@ -67,5 +65,3 @@ static inline int describe_buffer(struct collective *collective, struct blocks *
     blocks->step = buffer->arrangement == EQUAL_BLOCKS ? buffer->count * buffer->type->extent : 0;
     return MPI_SUCCESS;
 }
-
-#pragma GCC visibility pop

@@ -4,8 +4,7 @@
 
 #include "mpi-shim/collective/sharers.h"
 #include "mpi-shim/collective/spread.h"
-#include "mpi-shim/core/progress.h"
-#include "mpi-shim/core/request.h"
+#include "mpi-shim/p2p/progress.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/record.h"

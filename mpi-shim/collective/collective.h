@@ -8,8 +8,6 @@
 #include "mpi-shim/p2p/split_copy.h"
 #include "runtime/sync/wait.h"
 
-#pragma GCC visibility push(hidden)
-
 // Members must agree on it. The variants with varying counts are of the same kind.
 enum kind {
     BARRIER,
@@ -150,5 +148,3 @@ bool advance_reduction(struct collective *collective);
 #define DEFINE_COLLECTIVE(Name, Iname, its_kind, algorithm, parameters, describe)           \
     DEFINE_TWINS(Name, Iname, collective_run, (.kind = (its_kind), .advance = (algorithm)), \
                  parameters, describe)
-
-#pragma GCC visibility pop

@@ -4,11 +4,7 @@
 
 #include "mpi-shim/collective/collective.h"
 
-#pragma GCC visibility push(hidden)
-
 // Both reduce `count` items of the result from `first` on, once all members have arrived. One
 // writes the member's own output, and the other those of all `outputs`.
 void fold_for_self(const struct collective *collective, size_t first, size_t count);
 void fold_for_all(const struct collective *collective, size_t first, size_t count);
-
-#pragma GCC visibility pop

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The neighbourhood collectives, as one message per edge: they involve no rank but the neighbours.
 #include "mpi-shim/collective/buffers.h"
-#include "mpi-shim/core/progress.h"
-#include "mpi-shim/core/request.h"
+#include "mpi-shim/object/topology.h"
 #include "mpi-shim/p2p/message.h"
-#include "mpi-shim/topology/topology.h"
+#include "mpi-shim/p2p/progress.h"
 
 struct exchange {
     struct ompi_request_t request;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/plan.h"
 
-#include "mpi-shim/core/request.h"
 #include "mpi-shim/p2p/message.h"
+#include "mpi-shim/request/request.h"
 #include "runtime/job/memory.h"
 
 #include <assert.h>

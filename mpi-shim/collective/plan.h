@@ -8,8 +8,6 @@
 
 #include "mpi-shim/collective/spread.h"
 
-#pragma GCC visibility push(hidden)
-
 enum {
     MOST_OPEN_MESSAGES = 128,
     MOST_BUFFERS = 4,
@@ -109,5 +107,3 @@ int root_member(const struct collective *collective);
 void plan_barrier(struct plan *plan);
 void plan_movement(struct plan *plan);
 void plan_reduction(struct plan *plan);
-
-#pragma GCC visibility pop

@@ -4,9 +4,7 @@
 // it. Every member calls these in order; only pool_gather may be left out.
 #pragma once
 
-#include "mpi-shim/communicator/comm.h"
-
-#pragma GCC visibility push(hidden)
+#include "mpi-shim/object/comm.h"
 
 // Returns NULL except to a keeper.
 void *pool_open(MPI_Comm comm, size_t bytes);
@@ -18,5 +16,3 @@ void pool_gather(MPI_Comm comm, const void *own, size_t bytes, void *pool);
 const void *pool_share(MPI_Comm comm, void *pool);
 
 void pool_close(const void *pool);
-
-#pragma GCC visibility pop

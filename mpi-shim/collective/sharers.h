@@ -5,8 +5,6 @@
 
 #include "mpi-shim/collective/collective.h"
 
-#pragma GCC visibility push(hidden)
-
 // For a member whose output is HLS data, once all have arrived. Stops the job if members with
 // different results have the same output.
 void find_sharers(struct collective *collective);
@@ -19,5 +17,3 @@ bool all_shares_are_written(struct collective *collective);
 // These stop the job if the call is one that HLS data or `single` forbids.
 void stop_if_reducing_part_of_instance(const struct collective *collective);
 void stop_if_members_are_parked(const struct collective *collective);
-
-#pragma GCC visibility pop

@@ -4,7 +4,7 @@
 #include "mpi-shim/collective/plan.h"
 #include "runtime/job/memory.h"
 #include "runtime/network/nodes.h"
-#include "runtime/transport/commons.h"
+#include "runtime/transport/keyed-memory.h"
 
 #include <stdlib.h>
 
@@ -51,7 +51,7 @@ static void draw_map(struct node_map *map, MPI_Group whole) {
 static const struct node_map *join_map(uint64_t context, MPI_Group whole) {
     size_t numbers = whole->size + 2 * (size_t)hls_nodes.count + 1;
     struct node_map *map =
-        hls_commons_join(context + CONTEXT_CREATION, sizeof *map + numbers * sizeof(int));
+        hls_keyed_memory_join(context + CONTEXT_CREATION, sizeof *map + numbers * sizeof(int));
     pthread_mutex_lock(&map->lock); // Zeroed memory is an unlocked one in glibc.
     if (map->count == 0)
         draw_map(map, whole);
@@ -99,9 +99,9 @@ struct team *spread_join(MPI_Comm comm) {
 
 void spread_leave(MPI_Comm comm) {
     int members = members_on_node(comm);
-    hls_commons_leave(comm->context + CONTEXT_CREATION, members);
+    hls_keyed_memory_leave(comm->context + CONTEXT_CREATION, members);
     if (!comm->team) {
-        hls_commons_leave(comm->context + CONTEXT_COLLECTIVE, members);
+        hls_keyed_memory_leave(comm->context + CONTEXT_COLLECTIVE, members);
         return;
     }
     struct spread *spread = comm->team->spread;

@@ -7,8 +7,6 @@
 
 #include <pthread.h>
 
-#pragma GCC visibility push(hidden)
-
 // Where the members are. Those on a node share one map. A node's *place* counts only the nodes that
 // have members, in the order of their first ones.
 struct node_map {
@@ -38,5 +36,3 @@ int place_of_member(const struct spread *spread, int member);
 
 // The algorithm of every collective on such a team.
 bool advance_across_nodes(struct collective *collective);
-
-#pragma GCC visibility pop

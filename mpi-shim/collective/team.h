@@ -4,9 +4,7 @@
 // agree on. A *member* is a place in the team.
 #pragma once
 
-#include "mpi-shim/communicator/comm.h"
-
-#pragma GCC visibility push(hidden)
+#include "mpi-shim/object/comm.h"
 
 static inline int team_size(MPI_Comm comm) {
     return comm->size + (comm_is_inter(comm) ? comm->peers->size : 0);
@@ -31,5 +29,3 @@ void team_broadcast(MPI_Comm comm, void *data, size_t bytes, MPI_Request *reques
 
 // Called when a communicator is destroyed, whether or not it has a team yet.
 void team_leave(MPI_Comm comm);
-
-#pragma GCC visibility pop

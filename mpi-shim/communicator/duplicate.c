@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A duplicate needs nothing from the other members but its context.
+#include "mpi-shim/attribute/attribute.h"
 #include "mpi-shim/collective/team.h"
-#include "mpi-shim/communicator/attribute.h"
-#include "mpi-shim/environment/info.h"
-#include "mpi-shim/topology/topology.h"
-#include "runtime/transport/commons.h"
+#include "mpi-shim/communicator/life.h"
+#include "mpi-shim/object/info.h"
+#include "mpi-shim/object/topology.h"
+#include "runtime/transport/keyed-memory.h"
 
 static MPI_Comm create_alike(MPI_Comm comm) {
     return comm_create(comm, group_retain(comm->group),
@@ -24,7 +25,7 @@ static int duplicate(MPI_Comm comm, MPI_Info info, MPI_Comm *handle, MPI_Request
     copy->topology = topology_retain(comm->topology);
     copy->info = info_copy(info);
     team_broadcast(comm, &copy->context, sizeof copy->context, request);
-    int error = attributes_copy(comm, copy);
+    int error = attributes_copy(comm_as_owner(comm), comm_as_owner(copy));
     if (error && request)
         PMPI_Wait(request, MPI_STATUS_IGNORE);
     if (error)

@@ -2,8 +2,10 @@
 // Joining two groups, and merging them.
 #include "mpi-shim/collective/pool.h"
 #include "mpi-shim/collective/team.h"
+#include "mpi-shim/communicator/life.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
-#include "runtime/transport/commons.h"
+#include "runtime/transport/keyed-memory.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -2,11 +2,12 @@
 // Communicators over parts of another.
 #include "mpi-shim/collective/pool.h"
 #include "mpi-shim/collective/team.h"
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/communicator/life.h"
+#include "mpi-shim/object/info.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/job/job.h"
 #include "runtime/topology/topology.h"
-#include "runtime/transport/commons.h"
+#include "runtime/transport/keyed-memory.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -16,8 +16,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#pragma GCC visibility push(hidden)
-
 enum call_mode {
     CALLS_REFUSED, // Before MPI_Init and after MPI_Finalize.
     CALLS_DIRECT,
@@ -31,7 +29,8 @@ struct self {
     const char *call; // The outermost MPI function in progress, or NULL.
 };
 
-extern struct self self;
+// Hidden, so that every call reaches it without the global offset table.
+extern struct self self __attribute__((visibility("hidden")));
 
 struct call_frame {
     const char *outer_call;
@@ -51,8 +50,7 @@ struct call_suspension {
 struct call_suspension suspend_call(void);
 void resume_call(struct call_suspension suspension);
 
-static inline struct call_frame enter_call(const char *function) {
-    bool locked = self.mode != CALLS_DIRECT;
+static inline struct call_frame enter_call(const char *function, bool locked) {
     if (__builtin_expect(locked, false))
         lock_or_refuse(function);
     struct call_frame frame = {self.call, locked};
@@ -66,11 +64,14 @@ static inline void leave_call(const struct call_frame *frame) {
         unlock_rank();
 }
 
-#define ENTER_MPI_AS(function) \
-    __attribute__((cleanup(leave_call), unused)) struct call_frame call_frame = enter_call(function)
+#define CALL_FRAME __attribute__((cleanup(leave_call), unused)) struct call_frame call_frame
+#define ENTER_MPI_AS(function) CALL_FRAME = enter_call(function, self.mode != CALLS_DIRECT)
 
 // The name drops the P of PMPI_.
 #define ENTER_MPI() ENTER_MPI_AS(&__func__[1])
+
+// For the calls that are also valid before MPI_Init and after MPI_Finalize.
+#define ENTER_MPI_AT_ANY_TIME() CALL_FRAME = enter_call(&__func__[1], self.mode == CALLS_LOCKED)
 
 // Records the cause, for the message of MPI_ERRORS_ARE_FATAL.
 void note_cause(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
@@ -90,5 +91,3 @@ static inline int check_pointer(const void *pointer, const char *name) {
 static inline int check_count(MPI_Count count) {
     return count >= 0 ? MPI_SUCCESS : mpi_error(MPI_ERR_COUNT, "count %lld is negative", count);
 }
-
-#pragma GCC visibility pop

@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-#pragma GCC visibility push(hidden)
-
 enum object_kind {
     OBJECT_NULL, // MPI_COMM_NULL and its kin, and objects that were destroyed.
     OBJECT_COMM,
@@ -47,8 +45,12 @@ struct object {
     };                                       \
     _Static_assert(sizeof(struct tag) == (bytes), #type " outgrew Open MPI's object")
 
+static inline enum object_kind object_kind_of(const void *handle) {
+    return ((const struct object *)handle)->kind;
+}
+
 static inline bool object_is(const void *handle, enum object_kind kind) {
-    return handle && ((const struct object *)handle)->kind == kind;
+    return handle && object_kind_of(handle) == kind;
 }
 
 static inline void object_retain(struct object *object) {
@@ -88,5 +90,3 @@ void *object_from_fortran(enum object_kind kind, MPI_Fint handle, void *const *p
         return object_from_fortran(kind, handle, predefined,                \
                                    sizeof predefined / sizeof *predefined); \
     }
-
-#pragma GCC visibility pop

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Parts of arrays of several dimensions. Each dimension wraps the type of the faster ones.
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/derived.h"
 
 #include <sys/param.h>

@@ -4,8 +4,6 @@
 
 #include "mpi-shim/datatype/datatype.h"
 
-#pragma GCC visibility push(hidden)
-
 // How a value is held.
 enum number {
     NUMBER_NONE,
@@ -63,5 +61,3 @@ struct basic {
 // Both take a Fortran handle below BASIC_TYPE_COUNT.
 MPI_Datatype basic_type(int handle);
 const struct basic *basic_facts(int handle);
-
-#pragma GCC visibility pop

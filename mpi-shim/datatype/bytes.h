@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <string.h>
 
-#pragma GCC visibility push(hidden)
-
 // Up to here the C library copies with plain vector instructions.
 enum {
     LARGEST_VECTOR_COPY = 2048
@@ -24,5 +22,3 @@ static inline void copy_bytes(char *to, const char *from, size_t bytes) {
     else if (bytes > 0) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         memcpy(to, from, bytes);
 }
-
-#pragma GCC visibility pop

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The constructors that list or repeat blocks.
-#include "mpi-shim/communicator/attribute.h"
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/derived.h"
 
 // An array argument that is NULL stands for the scalar beside it.
@@ -157,7 +155,7 @@ int PMPI_Type_dup(MPI_Datatype old, MPI_Datatype *type) {
     struct builder builder = {.type.committed = old->committed};
     builder_add(&builder, 0, 1, 0, 1, old);
     *type = finish(&builder, MPI_COMBINER_DUP, old);
-    error = attributes_copy(old, *type);
+    error = attributes_copy(type_as_owner(old), type_as_owner(*type));
     if (error) {
         type_release(*type);
         *type = MPI_DATATYPE_NULL;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Converts between a status's bytes and counts of items or of basic elements.
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/derived.h"
 
 #include <limits.h>

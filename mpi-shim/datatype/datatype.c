@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A type's life, name and measures.
-#include "mpi-shim/communicator/attribute.h"
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"
@@ -19,8 +17,8 @@ static struct annotations *annotations_of(MPI_Datatype type) {
     return &of_predefined[type->object.fortran_handle];
 }
 
-struct attributes **type_attributes(MPI_Datatype type) {
-    return &annotations_of(type)->attributes;
+struct owner type_as_owner(MPI_Datatype type) {
+    return (struct owner){type, &annotations_of(type)->attributes};
 }
 
 void type_release(MPI_Datatype type) {
@@ -54,7 +52,8 @@ int PMPI_Type_free(MPI_Datatype *handle) {
     int error = check_any_type(type);
     if (!error && type_is_permanent(type))
         error = mpi_error(MPI_ERR_TYPE, "a predefined datatype cannot be freed");
-    if (error || (type->derived->handles == 1 && (error = attributes_delete_all(type))))
+    if (error ||
+        (type->derived->handles == 1 && (error = attributes_delete_all(type_as_owner(type)))))
         return world_result(error);
     type->derived->handles--;
     type_release(type);

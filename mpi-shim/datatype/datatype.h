@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-#include "mpi-shim/core/object.h"
-
-#pragma GCC visibility push(hidden)
+#include "mpi-shim/attribute/attribute.h"
 
 // Bounds that were set, and so are inherited by the types built from this one.
 enum set_bound {
@@ -52,6 +50,4 @@ static inline int check_buffer(const void *buffer, int count, MPI_Datatype type)
 // An operation that outlives its call holds its types with object_retain and this.
 void type_release(MPI_Datatype type);
 
-struct attributes **type_attributes(MPI_Datatype type);
-
-#pragma GCC visibility pop
+struct owner type_as_owner(MPI_Datatype type);

@@ -5,8 +5,6 @@
 #include "mpi-shim/datatype/datatype.h"
 #include "mpi-shim/datatype/layout.h"
 
-#pragma GCC visibility push(hidden)
-
 // What the user may change about any type.
 struct annotations {
     struct attributes *attributes;
@@ -67,5 +65,3 @@ bool visit_signature(MPI_Datatype type, size_t count, signature_visitor *visit, 
 
 // Whether the user may not free it.
 bool type_is_permanent(MPI_Datatype type);
-
-#pragma GCC visibility pop

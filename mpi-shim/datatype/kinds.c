@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Types chosen by precision or by size, as gfortran would choose the kind.
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"
 

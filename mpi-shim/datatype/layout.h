@@ -5,8 +5,6 @@
 
 #include <stddef.h>
 
-#pragma GCC visibility push(hidden)
-
 // Its pieces follow it in memory. None is empty.
 struct layout {
     size_t size;
@@ -34,5 +32,3 @@ size_t layout_flatten(const struct layout *layout, char *room);
 
 // Turns such a copy into a layout, where it is.
 const struct layout *layout_restore(char *flat, size_t bytes);
-
-#pragma GCC visibility pop

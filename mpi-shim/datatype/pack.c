@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Packed data is just the stream of bytes. In external32 each element is big-endian besides, and
 // some have another size.
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "mpi-shim/datatype/span.h"

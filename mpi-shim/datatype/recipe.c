@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // How a type was made: for the user who asks, and for walking its basic elements.
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#pragma GCC visibility push(hidden)
-
 struct layout;
 
 struct span {
@@ -63,5 +61,3 @@ static inline uintptr_t span_shared_identity(const struct span *span) {
         return span_layout_identity(span);
     return hls_is_shared(span->base) ? (uintptr_t)span->base : 0;
 }
-
-#pragma GCC visibility pop

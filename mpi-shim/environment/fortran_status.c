@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A Fortran status has the bytes of a C one, but only an integer's alignment.
-#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/object/comm.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What a program may ask about the library, the machine and the time.
-#include "mpi-shim/communicator/comm.h"
-#include "mpi-shim/environment/any_time.h"
+#include "mpi-shim/object/comm.h"
 #include "runtime/clock.h"
 
 #include <stdio.h>

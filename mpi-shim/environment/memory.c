@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // All memory suits messages and windows equally, so MPI_Alloc_mem draws on the program's own
 // allocator. Inside `single` it therefore gives HLS data, as malloc does.
-#include "mpi-shim/communicator/comm.h"
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/object/comm.h"
+#include "mpi-shim/object/info.h"
 
 #include "runtime/export.h"
 

@@ -2,8 +2,8 @@
 // The steps of every access: check it, claim its part of the stream, convert and move the data.
 #include "mpi-shim/io/access.h"
 
-#include "mpi-shim/core/request.h"
 #include "mpi-shim/io/disk.h"
+#include "mpi-shim/request/request.h"
 #include "runtime/job/memory.h"
 
 #include <stdlib.h>

@@ -4,8 +4,6 @@
 
 #include "mpi-shim/io/file.h"
 
-#pragma GCC visibility push(hidden)
-
 // A direction, a way to find the position, and perhaps COLLECTIVE.
 enum access_kind {
     READ = 1 << 0,
@@ -30,5 +28,3 @@ int access_now(struct access access, MPI_Status *status);
 int access_start(struct access access, MPI_Request *request);
 int access_begin(struct access access);
 int access_end(int kind, MPI_File file, MPI_Status *status);
-
-#pragma GCC visibility pop

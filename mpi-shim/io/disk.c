@@ -153,14 +153,14 @@ static int lock_whole_file(MPI_File file, short type) {
 // lock is the file system's. A rank's threads would share that, so even readers take turns then.
 static int enter_atomic_access(MPI_File file, bool writing) {
     bool is_alone = writing || file->pointer_window;
-    (is_alone ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&file->commons->lock);
+    (is_alone ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&file->on_node->lock);
     return file->pointer_window ? lock_whole_file(file, writing ? F_WRLCK : F_RDLCK) : 0;
 }
 
 static void leave_atomic_access(MPI_File file) {
     if (file->pointer_window)
         lock_whole_file(file, F_UNLCK);
-    pthread_rwlock_unlock(&file->commons->lock);
+    pthread_rwlock_unlock(&file->on_node->lock);
 }
 
 int disk_transfer(MPI_File file, bool writing, MPI_Offset position, const struct span *memory,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // How calls on files fail: checks, error classes, agreement between members, and handlers.
-#include "mpi-shim/environment/errhandler.h"
 #include "mpi-shim/io/file.h"
+#include "mpi-shim/object/errhandler.h"
 
 #include <errno.h>
 #include <string.h>

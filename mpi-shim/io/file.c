@@ -2,7 +2,7 @@
 // An open file's size, consistency, hints and group.
 #include "mpi-shim/io/file.h"
 
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/object/info.h"
 
 #include <errno.h>
 #include <fcntl.h>

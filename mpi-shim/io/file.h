@@ -3,17 +3,15 @@
 // calls. An access is thus over when the call that starts it returns, whatever its kind.
 #pragma once
 
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/io/view.h"
+#include "mpi-shim/object/comm.h"
 #include "runtime/export.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#pragma GCC visibility push(hidden)
-
-// What the members on a node keep in a commons.
-struct file_commons {
+// What the members on a node share, in keyed memory.
+struct file_on_node {
     // Relaxed: it publishes no data, and collectives order its uses where they must be ordered.
     HLS_APART _Atomic MPI_Offset pointer;
     pthread_rwlock_t lock; // For atomic mode. Zeroed memory is an unlocked one in glibc.
@@ -23,8 +21,8 @@ struct file_commons {
 struct ompi_file_t {
     struct object object;
     MPI_Comm comm; // A private duplicate.
-    struct file_commons *commons;
-    MPI_Win pointer_window; // On the leader's commons if the members span nodes, or else NULL.
+    struct file_on_node *on_node;
+    MPI_Win pointer_window; // On the leader's pointer if the members span nodes, or else NULL.
     int descriptor;
     int mode;
     char *path; // Absolute, since the rank may change its directory.
@@ -74,5 +72,3 @@ MPI_Errhandler *file_errhandler(MPI_File file);
 
 // Invokes that handler unless `error` is 0, and returns `error`.
 int file_result(MPI_File file, int error);
-
-#pragma GCC visibility pop

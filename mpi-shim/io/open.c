@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Opening, closing and deleting files.
 #include "mpi-shim/collective/team.h"
-#include "mpi-shim/environment/errhandler.h"
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/communicator/life.h"
 #include "mpi-shim/io/file.h"
+#include "mpi-shim/object/errhandler.h"
+#include "mpi-shim/object/info.h"
 #include "runtime/job/memory.h"
-#include "runtime/transport/commons.h"
+#include "runtime/transport/keyed-memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,9 +63,10 @@ static MPI_File create(MPI_Comm comm, const char *name, int mode, MPI_Info info)
     if (strlen(name) < MPI_MAX_INFO_VAL)
         info_set(&file->info, "filename", name);
     file->comm = comm_private_copy(comm);
-    file->commons = hls_commons_join(file->comm->context + CONTEXT_USER, sizeof *file->commons);
+    file->on_node =
+        hls_keyed_memory_join(file->comm->context + CONTEXT_USER, sizeof *file->on_node);
     if (members_on_node(comm) < comm->size) {
-        PMPI_Win_create((void *)&file->commons->pointer, sizeof(MPI_Offset), 1, MPI_INFO_NULL,
+        PMPI_Win_create((void *)&file->on_node->pointer, sizeof(MPI_Offset), 1, MPI_INFO_NULL,
                         file->comm, &file->pointer_window);
         PMPI_Win_lock_all(MPI_MODE_NOCHECK, file->pointer_window);
     }
@@ -78,7 +80,7 @@ static void destroy(MPI_File file) {
         PMPI_Win_unlock_all(file->pointer_window);
         PMPI_Win_free(&file->pointer_window);
     }
-    hls_commons_leave(file->comm->context + CONTEXT_USER, members_on_node(file->comm));
+    hls_keyed_memory_leave(file->comm->context + CONTEXT_USER, members_on_node(file->comm));
     PMPI_Comm_free(&file->comm);
     view_release(&file->view);
     errhandler_release(file->errhandler);
@@ -104,7 +106,7 @@ static int open_descriptor(MPI_File file, const char *path) {
         return system_error(EISDIR, "open", path);
     if (file->mode & MPI_MODE_APPEND) {
         file->pointer = status.st_size;
-        atomic_store_explicit(&file->commons->pointer, status.st_size, memory_order_relaxed);
+        atomic_store_explicit(&file->on_node->pointer, status.st_size, memory_order_relaxed);
     }
     return MPI_SUCCESS;
 }

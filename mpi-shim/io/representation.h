@@ -4,8 +4,6 @@
 
 #include "mpi-shim/datatype/datatype.h"
 
-#pragma GCC visibility push(hidden)
-
 struct representation {
     char name[MPI_MAX_DATAREP_STRING];
     MPI_Datarep_extent_function *extent; // NULL when types are stored as they are in memory.
@@ -33,5 +31,3 @@ int stored_size(const struct representation *representation, MPI_Datatype type, 
 
 // Whether the type is built from others, in which case users free the handles that they get.
 bool is_derived(MPI_Datatype type);
-
-#pragma GCC visibility pop

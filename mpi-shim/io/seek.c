@@ -37,7 +37,7 @@ int PMPI_File_get_position(MPI_File file, MPI_Offset *offset) {
 
 MPI_Offset advance_shared_pointer(MPI_File file, MPI_Offset bytes) {
     if (!file->pointer_window)
-        return atomic_fetch_add_explicit(&file->commons->pointer, bytes, memory_order_relaxed);
+        return atomic_fetch_add_explicit(&file->on_node->pointer, bytes, memory_order_relaxed);
     MPI_Offset position;
     PMPI_Fetch_and_op(&bytes, &position, MPI_OFFSET, file_leader(file), 0, MPI_SUM,
                       file->pointer_window);
@@ -52,7 +52,7 @@ static int seek_shared(MPI_File file, MPI_Offset offset, int whence) {
     if (leads_file(file)) {
         MPI_Offset position = advance_shared_pointer(file, 0);
         error = seek(file, offset, whence, &position);
-        atomic_store_explicit(&file->commons->pointer, position, memory_order_relaxed);
+        atomic_store_explicit(&file->on_node->pointer, position, memory_order_relaxed);
     }
     return agree_on(file->comm, error, whence, "origin of the seek");
 }

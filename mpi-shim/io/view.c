@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Setting views, and mapping their streams to the file.
-#include "mpi-shim/environment/info.h"
 #include "mpi-shim/io/file.h"
+#include "mpi-shim/object/info.h"
 
 #include <stdio.h>
 
@@ -145,7 +145,7 @@ static int make_view(MPI_Offset displacement, MPI_Datatype etype, MPI_Datatype f
 static MPI_Offset rewind_pointers(MPI_File file) {
     MPI_Offset position = 0;
     if (leads_file(file))
-        position = atomic_exchange_explicit(&file->commons->pointer, 0, memory_order_relaxed);
+        position = atomic_exchange_explicit(&file->on_node->pointer, 0, memory_order_relaxed);
     PMPI_Bcast(&position, 1, MPI_OFFSET, file_leader(file), file->comm);
     file->pointer = 0;
     return position;

@@ -6,8 +6,6 @@
 #include "mpi-shim/datatype/span.h"
 #include "mpi-shim/io/representation.h"
 
-#pragma GCC visibility push(hidden)
-
 struct view {
     MPI_Offset displacement;
     MPI_Datatype etype; // This and the next are as the user gave them.
@@ -34,5 +32,3 @@ int view_address(const struct view *view, MPI_Offset position, MPI_Offset *addre
 
 // The offset of the first etype that starts after the last byte of a file of `size` bytes.
 MPI_Offset view_end(const struct view *view, MPI_Offset size);
-
-#pragma GCC visibility pop

@@ -4,8 +4,6 @@
 
 #include "mpi-shim/datatype/basic.h"
 
-#pragma GCC visibility push(hidden)
-
 // The values are the Fortran handles.
 enum op_code {
     OP_USER,
@@ -30,5 +28,3 @@ typedef void kernel(void *result, const void *left, const void *right, size_t co
 
 // NULL if there is none.
 kernel *kernel_for(enum op_code code, enum number number);
-
-#pragma GCC visibility pop

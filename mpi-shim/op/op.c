@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/op/op.h"
 
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"
 

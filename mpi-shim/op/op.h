@@ -5,8 +5,6 @@
 #include "mpi-shim/core/foreign.h"
 #include "mpi-shim/op/kernels.h"
 
-#pragma GCC visibility push(hidden)
-
 struct ompi_op_t {
     struct object object;
     uint8_t code;
@@ -38,5 +36,3 @@ static inline int check_op(MPI_Op op) {
 }
 
 void op_release(MPI_Op op);
-
-#pragma GCC visibility pop

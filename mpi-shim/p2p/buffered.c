@@ -3,7 +3,7 @@
 // they cannot fragment it, and it is harmless for ranks to attach the same HLS array.
 #include "mpi-shim/p2p/buffered.h"
 
-#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/protocol.h"
 
 static struct {

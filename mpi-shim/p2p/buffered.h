@@ -3,9 +3,5 @@
 
 #include "mpi-shim/p2p/message.h"
 
-#pragma GCC visibility push(hidden)
-
 // Sends a copy of the data, if the attached buffer has room for it.
 int buffered_send(const struct route *route, const struct span *data);
-
-#pragma GCC visibility pop

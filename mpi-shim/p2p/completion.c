@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The wait and test calls. Each pair shares a function that blocks when `flag` is NULL.
-#include "mpi-shim/communicator/comm.h"
-#include "mpi-shim/core/progress.h"
-#include "mpi-shim/core/request.h"
+#include "mpi-shim/p2p/progress.h"
 
 // Waits for the condition, or tests it with one round of progress in between.
 #define SETTLE(flag, count, requests, condition)                \

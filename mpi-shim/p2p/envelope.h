@@ -3,9 +3,7 @@
 #pragma once
 
 #include "mpi-shim/p2p/protocol.h"
-#include "runtime/transport/commons.h"
-
-#pragma GCC visibility push(hidden)
+#include "runtime/transport/keyed-memory.h"
 
 enum letter_kind {
     LETTER_EAGER,        // The payload is the data.
@@ -47,5 +45,3 @@ static inline void address_message(struct envelope *envelope, enum letter_kind k
 static inline struct envelope *envelope_of(const struct unexpected *message) {
     return (struct envelope *)(message + 1);
 }
-
-#pragma GCC visibility pop

@@ -9,8 +9,6 @@
 
 #include "mpi-shim/p2p/queue_table.h"
 
-#pragma GCC visibility push(hidden)
-
 enum {
     MATCH_PATTERNS = 4
 };
@@ -40,5 +38,3 @@ struct unexpected *unexpected_find(struct match_key receive);
 
 // The message that arrived after `message`, or first if that is NULL; NULL after the last.
 struct unexpected *unexpected_next(const struct unexpected *message);
-
-#pragma GCC visibility pop

@@ -3,12 +3,10 @@
 // are ranks of comm->peers, or MPI_PROC_NULL.
 #pragma once
 
-#include "mpi-shim/communicator/comm.h"
 #include "mpi-shim/datatype/span.h"
+#include "mpi-shim/object/comm.h"
 
 #include <limits.h>
-
-#pragma GCC visibility push(hidden)
 
 #define TAG_UPPER_BOUND INT_MAX
 
@@ -28,5 +26,3 @@ int message_receive(struct route route, struct span data, MPI_Status *status);
 
 // Whether a receive would match at once. It makes no progress.
 bool message_has_come(struct route route, MPI_Status *status);
-
-#pragma GCC visibility pop

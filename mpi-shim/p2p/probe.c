@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Probes, and the receives of the messages that matched probes set aside.
-#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/job/memory.h"
 

@@ -6,12 +6,10 @@
 // from it, may invite the sender to share the work, and ends with a *receipt*.
 #pragma once
 
-#include "mpi-shim/core/request.h"
 #include "mpi-shim/p2p/matching.h"
 #include "mpi-shim/p2p/message.h"
 #include "mpi-shim/p2p/split_copy.h"
-
-#pragma GCC visibility push(hidden)
+#include "mpi-shim/request/request.h"
 
 // Programs written for Open MPI count on sends of this size not waiting for the receiver.
 enum {
@@ -69,5 +67,3 @@ void protocol_recall(struct send *send);
 void protocol_accept(struct receive *receive, struct unexpected *message);
 
 void protocol_describe(const struct unexpected *message, MPI_Status *status);
-
-#pragma GCC visibility pop

@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-#pragma GCC visibility push(hidden)
-
 struct match_key {
     uint64_t context;
     int source;
@@ -35,5 +33,3 @@ struct queued *queue_table_first(const struct queue_table *table, struct match_k
 static inline bool match_keys_equal(struct match_key a, struct match_key b) {
     return a.context == b.context && a.source == b.source && a.tag == b.tag;
 }
-
-#pragma GCC visibility pop

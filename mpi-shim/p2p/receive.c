@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Receives: blocking, immediate and persistent.
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/sync/wait.h"
 

@@ -5,8 +5,6 @@
 #include "mpi-shim/p2p/envelope.h"
 #include "runtime/job/job.h"
 
-#pragma GCC visibility push(hidden)
-
 static inline bool is_remote(int index) {
     return __builtin_expect(index == HLS_NO_INDEX, false);
 }
@@ -25,5 +23,3 @@ void remote_deliver_notice(const struct envelope *envelope);
 // For a rank that has found nothing to do `idle_polls` times. Returns whether a letter may have
 // come.
 bool remote_poll(unsigned idle_polls);
-
-#pragma GCC visibility pop

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Sends in every mode: blocking, immediate and persistent. Ready mode is standard mode.
 #include "mpi-shim/p2p/buffered.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/record/tally.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/job/memory.h"
 

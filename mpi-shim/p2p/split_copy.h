@@ -8,8 +8,6 @@
 
 #include <stdatomic.h>
 
-#pragma GCC visibility push(hidden)
-
 // Zeroed before the copy. It must outlive both calls.
 struct split_copy {
     _Atomic size_t chunks_taken;
@@ -24,5 +22,3 @@ void split_copy_lead(struct split_copy *copy, const struct span *to, const struc
                      int partner);
 void split_copy_help(struct split_copy *copy, const struct span *to, const struct span *from,
                      int partner);
-
-#pragma GCC visibility pop

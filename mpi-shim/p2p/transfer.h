@@ -4,8 +4,6 @@
 
 #include "mpi-shim/p2p/protocol.h"
 
-#pragma GCC visibility push(hidden)
-
 // The arguments that all point-to-point calls have in common.
 struct transfer {
     const void *buffer;
@@ -61,5 +59,3 @@ hls_explainer explain_route;
 // A request that holds `type`, which may be NULL, and is not yet in any queue.
 struct receive *receive_create(const struct route *route, const struct span *data,
                                MPI_Datatype type);
-
-#pragma GCC visibility pop

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Active-target synchronisation: fences are barriers, and the others are empty messages.
-#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
 
 static int open_partners(MPI_Win window, MPI_Group *partners, MPI_Group group) {

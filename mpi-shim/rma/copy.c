@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Put and get.
-#include "mpi-shim/core/request.h"
+#include "mpi-shim/request/request.h"
 #include "mpi-shim/rma/order.h"
 
 static void order_copy(enum action action, const struct target *target, struct span remote,

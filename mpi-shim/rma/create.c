@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Making and freeing windows.
 #include "mpi-shim/collective/team.h"
-#include "mpi-shim/communicator/attribute.h"
-#include "mpi-shim/environment/errhandler.h"
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/communicator/life.h"
+#include "mpi-shim/object/errhandler.h"
+#include "mpi-shim/object/info.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/memory.h"
-#include "runtime/transport/commons.h"
+#include "runtime/transport/keyed-memory.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -57,7 +57,7 @@ static void destroy(MPI_Win window) {
     if (window_spans_nodes(window))
         service_close(window);
     free(own_exposure(window)->attached);
-    hls_commons_leave(window->comm->context + CONTEXT_USER, members_on_node(window->comm));
+    hls_keyed_memory_leave(window->comm->context + CONTEXT_USER, members_on_node(window->comm));
     if (window->owned.base)
         munmap(window->owned.base, window->owned.size);
     PMPI_Comm_free(&window->comm);
@@ -93,8 +93,8 @@ static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI
     *window = (struct ompi_win_t){
         .object = NEW_OBJECT(OBJECT_WINDOW),
         .comm = private_comm,
-        .exposures = hls_commons_join(private_comm->context + CONTEXT_USER,
-                                      exposure_count * sizeof(struct exposure)),
+        .exposures = hls_keyed_memory_join(private_comm->context + CONTEXT_USER,
+                                           exposure_count * sizeof(struct exposure)),
         .exposure_count = exposure_count,
         .flavor = flavor,
         .errhandler = MPI_ERRORS_ARE_FATAL,
@@ -151,7 +151,7 @@ int PMPI_Win_free(MPI_Win *handle) {
     MPI_Win window = handle ? *handle : NULL;
     int error = check_window(window) ?: check_epochs_closed(window);
     error = error ?: finish_operations(window, MPI_ANY_SOURCE);
-    error = error ?: attributes_delete_all(window) ?: PMPI_Barrier(window->comm);
+    error = error ?: attributes_delete_all(window_as_owner(window)) ?: PMPI_Barrier(window->comm);
     if (error)
         return window_raise(window, error);
     destroy(window);

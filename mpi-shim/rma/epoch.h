@@ -4,8 +4,6 @@
 
 #include "mpi-shim/rma/window.h"
 
-#pragma GCC visibility push(hidden)
-
 #define sync_error(...) mpi_error(MPI_ERR_RMA_SYNC, __VA_ARGS__)
 
 static inline int check_target(MPI_Win window, int target) {
@@ -49,5 +47,3 @@ static inline int check_access(MPI_Win window, int target) {
         return MPI_SUCCESS;
     return sync_error("no fence, lock or MPI_Win_start gives access to rank %d", target);
 }
-
-#pragma GCC visibility pop

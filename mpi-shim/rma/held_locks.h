@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-#pragma GCC visibility push(hidden)
-
 enum held_lock {
     HELD_NONE,
     HELD_SHARED,
@@ -50,5 +48,3 @@ void note_lock(struct held_locks *locks, unsigned member, enum held_lock kind);
 
 // Empties the table, after calling `release` for each lock in it.
 void drop_locks(struct held_locks *locks, void release(void *subject, int member), void *subject);
-
-#pragma GCC visibility pop

@@ -11,8 +11,6 @@
 
 #include <sys/param.h>
 
-#pragma GCC visibility push(hidden)
-
 enum action {
     ACTION_PUT,
     ACTION_GET,
@@ -75,5 +73,3 @@ void service_open(MPI_Win window);
 
 // All members must have finished their orders.
 void service_close(MPI_Win window);
-
-#pragma GCC visibility pop

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The origin's side of operations on another node.
-#include "mpi-shim/core/progress.h"
-#include "mpi-shim/core/request.h"
 #include "mpi-shim/datatype/layout.h"
 #include "mpi-shim/p2p/message.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/memory.h"
 #include "runtime/network/network.h"

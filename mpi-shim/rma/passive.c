@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Passive-target synchronisation: a readers-writer lock in each member's exposure. Shared holders
 // never queue behind a waiting exclusive one, since that could deadlock a correct program.
-#include "mpi-shim/core/progress.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/job.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The target's side of operations from another node.
-#include "mpi-shim/core/request.h"
 #include "mpi-shim/datatype/layout.h"
 #include "mpi-shim/op/op.h"
 #include "mpi-shim/p2p/message.h"
+#include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/memory.h"
 

@@ -6,8 +6,6 @@
 #include "mpi-shim/op/kernels.h"
 #include "mpi-shim/rma/epoch.h"
 
-#pragma GCC visibility push(hidden)
-
 struct target {
     MPI_Win window;
     int rank;
@@ -86,5 +84,3 @@ void swap_at(struct exposure *exposure, const struct span *memory, const void *r
 
 // Ends a request-based operation on `target`, which has been started if `error` is 0.
 int window_request_result(MPI_Win window, int target, int error, MPI_Request *request);
-
-#pragma GCC visibility pop

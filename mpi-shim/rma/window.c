@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What a window holds besides memory: its error handler, name, hints and group.
-#include "mpi-shim/environment/errhandler.h"
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/object/errhandler.h"
+#include "mpi-shim/object/info.h"
 #include "mpi-shim/rma/epoch.h"
 
 #include <stdio.h>

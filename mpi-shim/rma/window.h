@@ -4,7 +4,7 @@
 // copies. For a target on another node, see order.h.
 #pragma once
 
-#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/attribute/attribute.h"
 #include "mpi-shim/p2p/message.h"
 #include "mpi-shim/rma/held_locks.h"
 #include "runtime/job/job.h"
@@ -12,14 +12,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#pragma GCC visibility push(hidden)
-
 struct region {
     char *base;
     MPI_Aint size;
 };
 
-// What one member shows the others. The members on a node keep these in a commons.
+// What one member shows the others. The members on a node keep these in keyed memory.
 struct exposure {
     HLS_APART struct region memory;
     int unit;
@@ -102,11 +100,9 @@ static inline int window_result(MPI_Win window, int error) {
     return error ? window_raise(window, error) : MPI_SUCCESS;
 }
 
-static inline struct attributes **window_attributes(MPI_Win window) {
-    return &window->attributes;
+static inline struct owner window_as_owner(MPI_Win window) {
+    return (struct owner){window, &window->attributes};
 }
 
 // Gives the value as C reads it. Returns false for any other keyval than MPI_WIN_BASE and its kin.
 bool window_predefined_attribute(MPI_Win window, int keyval, void **value);
-
-#pragma GCC visibility pop

@@ -3,9 +3,7 @@
 // block. Ranks keep their order, whatever `reorder` allows.
 #pragma once
 
-#include "mpi-shim/topology/topology.h"
-
-#pragma GCC visibility push(hidden)
+#include "mpi-shim/object/topology.h"
 
 // A zeroed block of `bytes` that starts with a topology, with room for the neighbours' ranks.
 void *topology_new(int kind, size_t bytes, int source_count, int destination_count);
@@ -28,5 +26,3 @@ int check_array_named(const int *array, int length, const char *name);
 
 // Copies as many of `count` numbers as there is room for.
 void copy_numbers(int *to, int room, const int *from, int count);
-
-#pragma GCC visibility pop

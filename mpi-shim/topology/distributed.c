@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Graphs of which each member knows only its own edges.
-#include "mpi-shim/environment/info.h"
+#include "mpi-shim/object/info.h"
 #include "mpi-shim/topology/build.h"
 #include "mpi-shim/topology/edges.h"
 #include "runtime/job/memory.h"

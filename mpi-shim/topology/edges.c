@@ -3,6 +3,7 @@
 // edges, and all take in messages until as many have arrived as were sent.
 #include "mpi-shim/topology/edges.h"
 
+#include "mpi-shim/communicator/life.h"
 #include "runtime/job/memory.h"
 
 #include <stdlib.h>

@@ -2,11 +2,9 @@
 // Brings the edges of a graph, which any member may name, to the members at their ends.
 #pragma once
 
-#include "mpi-shim/communicator/comm.h"
+#include "mpi-shim/object/comm.h"
 
 #include <limits.h>
-
-#pragma GCC visibility push(hidden)
 
 struct edge {
     int source;
@@ -31,5 +29,3 @@ struct edges {
 // A collective: returns the edges that touch the caller, in a new array. Both ends of parallel
 // edges get them in one order.
 struct edges exchange_edges(MPI_Comm comm, struct edges given);
-
-#pragma GCC visibility pop

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Equal lists share a roster, and different ones never do, though their hashes may be equal.
-#include "mpi-shim/communicator/roster.h"
+#include "mpi-shim/object/roster.h"
 #include "mpi-shim/core/mpi.h"
 #include "tests/check.h"
 

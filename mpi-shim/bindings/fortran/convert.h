@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-#pragma GCC visibility push(hidden)
-
 enum {
     LONGEST_STRING = MPI_MAX_PORT_NAME
 };
@@ -61,5 +59,3 @@ MPI_Request *requests_from_fortran(const int *requests, int count);
 
 void string_to_fortran(const char *string, char *result, int length);
 void requests_to_fortran(const MPI_Request *requests, int *result, int count);
-
-#pragma GCC visibility pop

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Groups: their life, and questions about them.
+#include "mpi-shim/object/comm.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+
+PREDEFINED_STORAGE(ompi_predefined_group_t, struct ompi_group_t, 256);
+
+struct ompi_predefined_group_t ompi_mpi_group_null = {
+    .value.object = PREDEFINED_OBJECT(OBJECT_NULL, 0),
+};
+struct ompi_predefined_group_t ompi_mpi_group_empty = {
+    .value = {PREDEFINED_OBJECT(OBJECT_GROUP, 1), .rank = MPI_UNDEFINED, .stride = 1},
+};
+
+FORTRAN_CONVERSIONS(Group, MPI_Group, OBJECT_GROUP, MPI_GROUP_NULL, MPI_GROUP_EMPTY)
+
+int check_group(MPI_Group group) {
+    return object_is(group, OBJECT_GROUP) ? MPI_SUCCESS
+                                          : mpi_error(MPI_ERR_GROUP, "the group is null or freed");
+}
+
+struct survey {
+    struct listener listener;
+    struct ompi_group_t group;
+    bool is_progression;
+};
+
+static void survey_member(struct listener *listener, int world_rank) {
+    struct survey *survey = (struct survey *)listener;
+    struct ompi_group_t *group = &survey->group;
+    if (listener->count == 0)
+        group->first = world_rank;
+    else if (listener->count == 1 && world_rank != group->first)
+        group->stride = world_rank - group->first;
+    survey->is_progression &= world_rank == group->first + (long)listener->count * group->stride;
+    if (world_rank == self.rank)
+        group->rank = listener->count;
+}
+
+MPI_Group group_create(reciter *members, const void *subject) {
+    struct survey survey = {
+        {survey_member, 0}, {NEW_OBJECT(OBJECT_GROUP), .rank = MPI_UNDEFINED, .stride = 1}, true};
+    members(subject, &survey.listener);
+    if (survey.listener.count == 0)
+        return MPI_GROUP_EMPTY;
+    MPI_Group group = hls_allocate(1, sizeof *group);
+    *group = survey.group;
+    group->size = survey.listener.count;
+    if (!survey.is_progression)
+        group->roster = roster_share(members, subject);
+    return group;
+}
+
+void group_release(MPI_Group group) {
+    if (!object_release(&group->object))
+        return;
+    if (group->roster)
+        roster_release(group->roster);
+    object_free(&group->object);
+}
+
+int group_place_of(MPI_Group group, int world_rank) {
+    if (group->roster)
+        return roster_place_of(group->roster, world_rank);
+    int distance = world_rank - group->first;
+    int place = distance / group->stride;
+    return distance % group->stride == 0 && place >= 0 && place < group->size ? place
+                                                                              : MPI_UNDEFINED;
+}
+
+int group_first_outside(MPI_Group part, MPI_Group whole) {
+    for (int member = 0; member < part->size; member++)
+        if (!group_has(whole, group_world_rank(part, member)))
+            return member;
+    return MPI_UNDEFINED;
+}
+
+int group_count_on_node(MPI_Group group) {
+    int count = 0;
+    for (int member = 0; member < group->size; member++)
+        count += hls_index_of(group_world_rank(group, member)) != HLS_NO_INDEX;
+    return count;
+}
+
+int group_compare(MPI_Group one, MPI_Group other) {
+    if (one->size != other->size)
+        return MPI_UNEQUAL;
+    for (int i = 0; i < one->size; i++)
+        if (group_world_rank(one, i) != group_world_rank(other, i))
+            return group_first_outside(one, other) == MPI_UNDEFINED ? MPI_SIMILAR : MPI_UNEQUAL;
+    return MPI_IDENT;
+}
+
+int PMPI_Group_size(MPI_Group group, int *size) {
+    ENTER_MPI();
+    int error = check_group(group) ?: check_given(size);
+    if (!error)
+        *size = group->size;
+    return world_result(error);
+}
+
+int PMPI_Group_rank(MPI_Group group, int *rank) {
+    ENTER_MPI();
+    int error = check_group(group) ?: check_given(rank);
+    if (!error)
+        *rank = group->rank;
+    return world_result(error);
+}
+
+int PMPI_Group_compare(MPI_Group one, MPI_Group other, int *result) {
+    ENTER_MPI();
+    int error = check_group(one) ?: check_group(other) ?: check_given(result);
+    if (!error)
+        *result = group_compare(one, other);
+    return world_result(error);
+}
+
+int PMPI_Group_translate_ranks(MPI_Group from, int count, const int ranks[], MPI_Group to,
+                               int translated[]) {
+    ENTER_MPI();
+    int error = check_group(from) ?: check_group(to);
+    if (!error && (count < 0 || (count > 0 && (!ranks || !translated))))
+        error = mpi_error(MPI_ERR_ARG, "the count is negative or an array is NULL");
+    for (int i = 0; i < count && !error; i++) {
+        if (ranks[i] == MPI_PROC_NULL)
+            translated[i] = MPI_PROC_NULL;
+        else if (!(error = check_group_rank(from, ranks[i])))
+            translated[i] = group_place_of(to, group_world_rank(from, ranks[i]));
+    }
+    return world_result(error);
+}
+
+int PMPI_Group_free(MPI_Group *group) {
+    ENTER_MPI();
+    int error = check_group(group ? *group : NULL);
+    if (error)
+        return world_result(error);
+    group_release(*group);
+    *group = MPI_GROUP_NULL;
+    return MPI_SUCCESS;
+}

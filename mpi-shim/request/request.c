@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "mpi-shim/request/request.h"
+
+#include "runtime/job/memory.h"
+
+#include <stdlib.h>
+
+PREDEFINED_STORAGE(ompi_predefined_request_t, struct ompi_request_t, 256);
+
+struct ompi_predefined_request_t ompi_request_null = {
+    .value.object = PREDEFINED_OBJECT(OBJECT_NULL, 0),
+};
+
+FORTRAN_CONVERSIONS(Request, MPI_Request, OBJECT_REQUEST, MPI_REQUEST_NULL)
+
+// Small requests are recycled: malloc's own cache holds only seven, and programs keep hundreds.
+enum {
+    POOLED_BYTES = 256,
+    POOL_LIMIT = 1024
+};
+
+static struct link *pool;
+static int pool_size;
+
+static MPI_Request allocate(size_t size) {
+    if (size > POOLED_BYTES || !pool)
+        return hls_resize(NULL, 1, size > POOLED_BYTES ? size : POOLED_BYTES);
+    MPI_Request request = CONTAINER_OF(pool, struct ompi_request_t, polled);
+    pool = pool->next;
+    pool_size--;
+    return request;
+}
+
+static void recycle(MPI_Request request) {
+    if (!request->pooled || pool_size == POOL_LIMIT) {
+        object_free(&request->object);
+        return;
+    }
+    request->polled.next = pool;
+    pool = &request->polled;
+    pool_size++;
+}
+
+void *request_create(const struct request_class *class, size_t size, MPI_Comm comm) {
+    MPI_Request request = allocate(size);
+    request_init(request, class, comm);
+    request->pooled = size <= POOLED_BYTES;
+    if (comm)
+        object_retain(&comm->object);
+    return request;
+}
+
+MPI_Request request_create_complete(MPI_Comm comm) {
+    static const struct request_class finished_class;
+    MPI_Request request = request_create(&finished_class, sizeof *request, comm);
+    request->state = REQUEST_COMPLETE;
+    return request;
+}
+
+int request_destroy(MPI_Request request) {
+    int error = request->class->destroy ? request->class->destroy(request) : MPI_SUCCESS;
+    if (request->comm)
+        comm_release(request->comm);
+    object_retire(&request->object);
+    recycle(request);
+    return error;
+}
+
+void explain_requests(const void *subject, FILE *text) {
+    const struct request_list *list = subject;
+    int pending = 0;
+    for (int i = 0; i < list->count; i++) {
+        MPI_Request request = list->requests[i];
+        if (request->state != REQUEST_PENDING || pending++ > 0)
+            continue;
+        if (request->class->explain)
+            request->class->explain(request, text);
+        else
+            fputs("a request", text);
+    }
+    if (pending > 1)
+        fprintf(text, ", and %d more", pending - 1);
+}
