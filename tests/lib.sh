@@ -56,6 +56,12 @@ need_command() {
     command -v "$1" >/dev/null || skip "this system has no $1"
 }
 
+need_gdb() {
+    [[ $(gdb -q -batch -ex run /bin/true 2>&1) == *"exited normally"* ]] || skip 'ptrace is forbidden here'
+    # shellcheck disable=SC2016 # It is gdb's variable.
+    (($(gdb -q -batch -ex 'output $_gdb_major') >= 13)) || skip "gdb sees the ranks from release 13 on"
+}
+
 openmpi_run() {
     mpirun.openmpi --allow-run-as-root --oversubscribe --mca mpi_yield_when_idle 1 "$@"
 }
@@ -87,7 +93,7 @@ on_hosts() {
 # and MPI_Finalize, and can use `rank`, `size`, `argc` and `argv`.
 build_main() {
     {
-        printf '#include <%s.h>\n' assert dlfcn fcntl mpi signal stdio stdlib string sys/syscall unistd
+        printf '#include <%s.h>\n' assert dlfcn fcntl mpi signal stdio stdlib string unistd
         echo 'int main(int argc, char **argv) { int rank, size; MPI_Init(&argc, &argv);'
         echo 'MPI_Comm_rank(MPI_COMM_WORLD, &rank); MPI_Comm_size(MPI_COMM_WORLD, &size);'
         cat

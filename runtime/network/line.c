@@ -4,12 +4,12 @@
 // it has left. Otherwise the watcher looks now and then, so that data moves while ranks compute.
 #include "runtime/network/line.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/network/network.h"
 
 #include <dlfcn.h>
-#include <libgen.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
@@ -56,18 +56,16 @@ void hls_line_open(int *node, int *node_count) {
         hls_frame_arrived,  hls_frame_finished,  pthread_key_create,
         pthread_key_delete, pthread_getspecific, pthread_setspecific,
     };
-    Dl_info own;
-    dladdr(&client, &own);
-    char *path = hls_format("%s/hls/" HLS_CARRIER_LIBRARY, dirname(strdupa(own.dli_fname)));
     sigset_t mask = block_signals();
     // The namespace's C library keeps the environment that it is loaded with.
     char **program_environment = environ;
     environ = hls_carrier_environment(&client);
-    void *library = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
+    // With a plain path, an older glibc would not tell the auditor who asks.
+    void *library =
+        dlmopen(LM_ID_NEWLM, "$ORIGIN/hls/" HLS_CARRIER_LIBRARY, RTLD_NOW | HLS_NEW_NAMESPACE_MODE);
     environ = program_environment;
     if (!library)
         hls_stop(EXIT_FAILURE, "a job on several nodes needs Open MPI: %s", dlerror());
-    free(path);
     hls_carrier = dlsym(library, "hls_carrier");
     hls_carrier->start(node, node_count);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);

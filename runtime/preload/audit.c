@@ -14,7 +14,8 @@
 #include <stddef.h>
 
 enum {
-    NAME_SIZE = 40
+    NAME_SIZE = 40,
+    IN_PROGRAM = 1, // Added to an object's cookie, which begins as the address of its link map.
 };
 
 static const struct {
@@ -75,7 +76,8 @@ HLS_EXPORT unsigned la_version(unsigned version) {
 }
 
 HLS_EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned stage) {
-    if (*cookie == 0)
+    // The namespace of the network's carrier gets Open MPI itself.
+    if (!(*cookie & IN_PROGRAM))
         return (char *)name;
     for (size_t i = 0; stage == LA_SER_ORIG && i < sizeof substitutes / sizeof *substitutes; i++) {
         if (!has_file_name(name, substitutes[i].wanted))
@@ -88,9 +90,8 @@ HLS_EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned stag
 }
 
 HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *cookie) {
-    // The namespace of the network's carrier gets Open MPI itself.
-    if (namespace != LM_ID_BASE)
-        *cookie = 0;
+    if (namespace == LM_ID_BASE)
+        *cookie |= IN_PROGRAM;
     // The preload's entry point is the one function that can be found without a symbol lookup.
     if (!objects_added && has_file_name(map->l_name, HLS_PRELOAD))
         objects_added = (void *)(map->l_addr + ((const Elf64_Ehdr *)map->l_addr)->e_entry);
@@ -101,7 +102,7 @@ HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t
 
 // A dlopen that fails closes what it had mapped.
 HLS_EXPORT unsigned la_objclose(uintptr_t *cookie) {
-    if ((struct link_map *)*cookie == first_added)
+    if (*cookie == ((uintptr_t)first_added | IN_PROGRAM))
         first_added = NULL;
     return 0;
 }

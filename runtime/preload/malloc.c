@@ -13,6 +13,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <locale.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,11 +81,19 @@ static void *try_malloc(size_t size) {
     return block;
 }
 
+// Before 2.35, the dynamic linker allocates before the C library's constructor has run. An
+// allocator reads its settings and the machine's as it starts, so it is lent what that would have
+// set up.
 static void try_allocator(void) {
+    extern char **__libc_stack_end; // There are argc, the arguments, NULL and the environment.
+    char **given = environ;
+    environ = environ ?: __libc_stack_end + (intptr_t)*__libc_stack_end + 2;
+    uselocale(LC_GLOBAL_LOCALE);
     malloc_on_trial = next.malloc;
     next.malloc = try_malloc;
     next.free(try_malloc(1));
     next.malloc = malloc_on_trial;
+    environ = given;
 }
 
 // Runs at the first call, before there are threads. It finds them all at once, because dlsym

@@ -23,7 +23,7 @@ program main
 end program
 END
 hlsfort -g main.f90
-[[ $(gdb -q -batch -ex run /bin/true 2>&1) == *"exited normally"* ]] || skip 'ptrace is forbidden here'
+need_gdb
 gdb -batch -nx -ex 'set breakpoint pending on' -ex 'break _gfortran_abort' -ex run -ex backtrace -ex up \
     -ex 'print table(3)' -ex 'print saved' -ex 'print member' --args hlsrun -n 1 ./a.out >out 2>&1 || true
 expect_match 'at main.f90:15$' out

@@ -31,6 +31,8 @@ sweep() {
         mapfile -t said <err
         if ((status == 1 && ${#said[@]} == 1)) && [[ ${said[0]} == hlsrun:*@(memory|ulimit)* ]]; then
             stops+=1
+        elif ((status == 127)) && [[ ${said[*]} == *'out of memory to store relocation results'* ]]; then
+            continue # Before 2.35, the dynamic linker allocates for an auditor.
         elif ((status != 0 || ${#said[@]} != 0)) || [[ $(<out) != "$1" ]]; then
             fail "allocation $number of ${*:2} gave status $status and: $(cat out err)"
         fi

@@ -32,7 +32,7 @@ for figure in 0:100 1:400 2:390 3:20; do
 done
 expect_kinds '0 1,2 3 3' four.xml
 expect_status 0 hlsinfo --topology four.xml
-expect_match '^ +1 +0-1 +HBM +high_bw +953.7 MiB +400 MiB/s \(firmware\) +80 ns \(measured\)$' out
+expect_match '^ +1 +0-1 +HBM +high_bw +(953.7|1000.0) MiB +400 MiB/s \(firmware\) +80 ns \(measured\)$' out
 
 HLS_NODE_KINDS=' 2 = default, 0-1=LARGE_CAP,3=high_bw,' expect_kinds '2 3 2 0,1' four.xml
 

@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
     return MPI_Finalize();
 }
 C
-hlscc -O1 app.c -o app
+hlscc -O1 -pthread app.c -o app
 total() {
     hlsprof report run.db --json | jq ".counters[] | select(.name | endswith(\"$1\")) | $2 | round"
 }

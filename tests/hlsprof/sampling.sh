@@ -38,6 +38,7 @@ expect_equal "app.c:$(line_of HEAP app.c):10240 own:51200 table:2560" \
               WHERE function = 'touch' GROUP BY name")"
 expect_match 'No verdict: of [0-9]+ samples, 0 were loads from memory' text
 
+perf --version &>/dev/null || skip "this system has no perf for its kernel, so --import is untested"
 perf record --quiet -e page-faults:u --count 1 --data --weight --sample-cpu -m 2048 \
     hlsrun -n 2 ./app
 record --import perf.data

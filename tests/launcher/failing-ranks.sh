@@ -5,7 +5,7 @@
 source "$TESTS/lib.sh"
 
 ulimit -c 0
-build_main fail -fopenmp <<'END'
+build_main fail -include sys/syscall.h -fopenmp <<'END'
     int recurse(int depth) { volatile char frame[999]; return frame[0] = recurse(depth + 1) + 1; }
     if (rank == 2) {
         printf("last words");

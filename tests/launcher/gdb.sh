@@ -19,7 +19,7 @@ END
 printf 'int kept;\nvoid checkpoint(int value) {\n    kept = value;\n}\n' >library.c
 gcc -g -shared -fPIC library.c -o liblibrary.so
 mpicc.openmpi -g debugged.c "$PWD/liblibrary.so" -o debugged
-[[ $(gdb -q -batch -ex run /bin/true 2>&1) == *"exited normally"* ]] || skip 'ptrace is forbidden here'
+need_gdb
 hlsrun -n 2 --gdb ./debugged >out 2>&1 <<'END'
 break library.c:4
 run

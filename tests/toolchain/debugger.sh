@@ -20,7 +20,7 @@ int main(void) {
     return table[3] + hidden + elsewhere[1] + local != 71.5;
 }
 END
-[[ $(gdb -q -batch -ex run /bin/true 2>&1) == *"exited normally"* ]] || skip 'ptrace is forbidden here'
+need_gdb
 for flags in -O0 -O2 -flto; do
     hlscc -g -O2 "$flags" -fPIC -shared library.c -o library.so
     hlscc -g -O2 "$flags" main.c "$PWD/library.so"
