@@ -6,7 +6,7 @@ source "$TESTS/linker/helpers.bash"
 
 instructions() {
     objdump --no-show-raw-insn --no-addresses "--disassemble=$1" sites.so |
-        sed -En 's/^\t(cs )?(mov +[^ ]+|nop|[a-z]+).*/\2/; T; s/ +(0x[0-9a-f]+)?/ /; p' | xargs
+        sed -En 's/^\t(cs )?(mov +[^ ]+|nop|[a-z]+).*/\2/; T; s/ +(0x[0-9a-f]+)?/ /; s/q$//; p' | xargs
 }
 
 gcc -shared "$HERE/sites.S" "$STUB" -o sites.so
