@@ -3,7 +3,7 @@
 
 LIBHLS := $(BUILD)/lib/libhls.so.0
 LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/preload/% runtime/libc/% \
-                                           runtime/symbolizer/% runtime/canary/%, \
+                                           runtime/canary/%, \
                                               $(wildcard runtime/*/*.c $(ARCH)/*.[cS])))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
@@ -11,9 +11,8 @@ PRELOAD := $(BUILD)/lib/hls/libhls-preload.so
 AUDITOR := $(BUILD)/lib/hls/libhls-audit.so
 RANK_LIBC := $(BUILD)/lib/hls/libhls-rank.so
 CANARY := $(BUILD)/lib/hls/libhls-canary.so
-SYMBOLIZER := $(BUILD)/lib/hls/symbolize
 RUNTIME_PRODUCTS := $(LIBHLS) $(BUILD)/lib/libhls.so $(HLSRUN) $(PRELOAD) $(AUDITOR) $(RANK_LIBC) \
-                    $(CANARY) $(SYMBOLIZER)
+                    $(CANARY)
 include $(wildcard $(ARCH)/module.mk runtime/*/module.mk)
 PRODUCTS += $(RUNTIME_PRODUCTS)
 
@@ -32,10 +31,6 @@ $(BUILD)/lib/libhls.so: $(LIBHLS)
 $(HLSRUN): $(call objects,$(wildcard runtime/launcher/*.c) runtime/job/memory runtime/job/stop)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ -lelf
-
-$(SYMBOLIZER): $(BUILD)/obj/runtime/symbolizer/main.o
-	$(call say,LINK)
-	$(Q)$(LINK) $^ -ldw -lstdc++
 
 # A thread that is cancelled or exits unwinds through it.
 $(BUILD)/obj/runtime/libc/%.o: MODULE_FLAGS = -fexceptions -ftls-model=initial-exec

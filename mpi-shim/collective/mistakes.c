@@ -3,7 +3,7 @@
 #include "mpi-shim/collective/collective.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/loader/source.h"
+#include "runtime/stacks/source.h"
 #include "runtime/sync/stall.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ void stop_for_mismatch(const struct collective *collective, int member) {
     hls_stop(EXIT_FAILURE,
              "rank %d is in %s (%s) where rank %d is in %s%s; the members of a communicator must "
              "call the same collectives in the same order",
-             self.rank, collective->call, hls_source_line(hls_calling_code()),
+             self.rank, collective->call, hls_source_line(hls_users_code(NULL)),
              member_rank(team, member), team->seats[member].calls[team->step % RING_SLOTS],
              is_alike ? " with another root or count, or after other collectives" : "");
 }

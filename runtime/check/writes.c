@@ -9,12 +9,12 @@
 // which neither the C library's allocator nor the check ever makes.
 #include "arch-context.h"
 #include "runtime/check/areas.h"
-#include "runtime/check/blame.h"
 #include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
 #include "runtime/check/findings.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/stacks/source.h"
 #include "runtime/sync/region.h"
 
 #include <errno.h>
@@ -66,9 +66,9 @@ static unsigned judge(const struct area *area, const char *address, const void *
         hls_region_site(index))
         return 0;
     struct target target = {.name = area->name};
-    if (is_runtimes_doing(code) || (!area->name && !find_watched_block(address, &target)))
+    if (hls_is_runtimes_doing(code) || (!area->name && !find_watched_block(address, &target)))
         return 0;
-    return add_finding(line_to_blame(code), target);
+    return add_finding(hls_source_line(hls_users_code(code)), target);
 }
 
 void hls_check_input(void *buffer, size_t size) {

@@ -6,7 +6,7 @@
 #include "runtime/job/job.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/module.h"
-#include "runtime/loader/source.h"
+#include "runtime/stacks/source.h"
 
 #include <stdlib.h>
 
@@ -46,7 +46,7 @@ static inline void *own_function(void *function, bool may_borrow) {
         hls_stop(EXIT_FAILURE,
                  "rank %d reached a function of %s (%s), which only another rank has opened; "
                  "call dlopen on every rank, outside 'single'",
-                 hls_rank_of(index), module->path, hls_source_line(hls_calling_code()));
+                 hls_rank_of(index), module->path, hls_source_line(hls_users_code(NULL)));
     return function;
 }
 

@@ -2,9 +2,9 @@
 // Places the variables that a placement file names. An HLS variable is placed as it is attached,
 // and any other, where it lies, as each rank maps its module.
 #include "runtime/job/ranks.h"
-#include "runtime/placement/inspector.h"
 #include "runtime/placement/rules.h"
-#include "runtime/placement/sites.h"
+#include "runtime/stacks/inspector.h"
+#include "runtime/stacks/owners.h"
 #include "runtime/storage/census.h"
 #include "runtime/storage/tree.h"
 #include "runtime/storage/variables.h"
@@ -96,7 +96,7 @@ static void amend_wish(struct hls_location location, struct hls_wish *wish) {
 
 static void place_globals(const char *path, char *base) {
     // Their own variables may well have the names of the program's.
-    if (hls_is_system_library(basename(path)))
+    if (hls_owner_of(path) != HLS_OF_USER)
         return;
     for (const struct match *match = matches_in(path); match; match = match->next) {
         if (match->is_hls)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/placement/rules.h"
 
-#include "runtime/placement/inspector.h"
+#include "runtime/stacks/inspector.h"
 #include "runtime/storage/tree.h"
 
 #include <stdio.h>

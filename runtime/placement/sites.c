@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/placement/sites.h"
 
-#include "runtime/job/ranks.h"
-#include "runtime/loader/dynamic.h"
-#include "runtime/loader/loader.h"
+#include "runtime/glibc/glibc.h"
 #include "runtime/placement/blocks.h"
+#include "runtime/stacks/owners.h"
+#include "runtime/stacks/source.h"
 #include "runtime/storage/tree.h"
 
 #include <pthread.h>
 #include <string.h>
-
-// Under hlsprof it stands between the program and malloc.
-#define COLLECTOR "libhls-collector"
 
 struct listing {
     const void *address;
@@ -40,10 +37,6 @@ static const struct hls_frame *find_frame(const char *path, size_t number, bool 
                     compare_frames);
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static void add_line(struct hls_site *site, struct hls_site_line line) {
     site->lines = hls_resize(site->lines, site->line_count + 1, sizeof line);
     site->lines[site->line_count++] = line;
@@ -51,8 +44,7 @@ static void add_line(struct hls_site *site, struct hls_site_line line) {
 
 static void take_line(const struct hls_answer *answer, void *site) {
     const char *path = answer->names;
-    bool is_header = starts_with(path, "/usr/include/") || strstr(path, "/include/c++/") ||
-                     strstr(path, "/lib/gcc/");
+    bool is_header = hls_is_system_header(path);
     add_line(site, (struct hls_site_line){find_frame(path, answer->number, false), is_header});
 }
 
@@ -60,49 +52,27 @@ static void take_shape(const struct hls_answer *answer, void *site) {
     ((struct hls_site *)site)->shape = answer->shape;
 }
 
-static bool starts_with_any(const char *text, const char *const *starts) {
-    while (*starts && !starts_with(text, *starts))
-        starts++;
-    return *starts;
-}
-
-static bool is_runtime(const char *name) {
-    return starts_with_any(name, (const char *[]){"libhls.", "libhls-", NULL}) &&
-           !starts_with(name, COLLECTOR);
-}
-
-bool hls_is_system_library(const char *name) {
-    static const char *const starts[] = {
-        "libc.",   "libstdc++.", "libgfortran.", "libgomp.", "libmpi.",
-        "libmpi_", "libhls.",    "libhls-",      NULL,
-    };
-    return starts_with_any(name, starts);
-}
-
 // `original` is where the return address would be in the object that the dynamic linker loaded.
 static struct hls_site *study(const char *address, const char *original) {
     struct hls_site *site = hls_allocate(1, sizeof *site);
-    const struct link_map *object = hls_object_at(original - 1);
-    if (!object) {
-        add_line(site, (struct hls_site_line){0});
-        return site;
-    }
     // The return address is past the call, and may be on the next line.
-    struct hls_location call;
-    if (!hls_location_of(address - 1, &call))
-        call = (struct hls_location){object->l_name, (uintptr_t)original - 1 - object->l_addr};
-    const char *name = basename(call.module);
-    bool is_ours = is_runtime(name);
+    struct hls_location call = hls_locate(address - 1);
+    const char *name = call.module;
+    // MPI allocates for its caller, and under hlsprof the collector stands before malloc.
+    enum hls_owner owner = hls_owner_of(name);
+    bool is_ours = owner & (HLS_OF_RUNTIME | HLS_OF_RANK_LIBC);
     site->by_offset =
         find_frame(name, call.offset, true) ?: find_frame(name, call.offset + 1, true);
     hls_inspect(HLS_ABOUT_FRAME, call.module, call.offset, take_shape, site);
     if (!is_ours)
         hls_inspect(HLS_ABOUT_CALL, call.module, call.offset, take_line, site);
-    bool is_library = *object->l_name && !is_ours;
+    struct dl_find_object object;
+    bool is_library =
+        !is_ours && hls_find_object(original - 1, &object) && *object.dlfo_link_map->l_name;
     if (site->line_count == 0)
         add_line(site, (struct hls_site_line){.is_optional = is_library});
     for (int i = 0; i < site->line_count; i++)
-        site->lines[i].is_optional |= !is_ours && hls_is_system_library(name);
+        site->lines[i].is_optional |= !is_ours && owner != HLS_OF_USER;
     return site;
 }
 
@@ -123,7 +93,7 @@ static const struct hls_site *add_site(const void *address, const struct hls_sit
 
 // All ranks' copies of a call share the site that is listed under the original's address.
 __attribute__((cold, noinline)) static const struct hls_site *meet(const char *address) {
-    const char *original = address - hls_distance_from_original(address);
+    const char *original = hls_original_of(address);
     struct hls_heap *heap = hls_enter_allocator();
     pthread_mutex_lock(&lock);
     const struct hls_site *site =

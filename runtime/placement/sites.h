@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/placement/file.h"
-#include "runtime/placement/inspector.h"
+#include "runtime/stacks/inspector.h"
 
 // One of a site's source lines. It has several where functions were inlined.
 struct hls_site_line {
@@ -20,9 +20,6 @@ struct hls_site {
 
 // Returns the one pointer that stands for all equal frames. Called before any rank starts.
 const struct hls_frame *hls_intern_frame(const struct hls_frame *frame);
-
-// Whether the file of this name is the compiler's, the C library's or HLS's own.
-bool hls_is_system_library(const char *name);
 
 // Takes no lock once it has seen the address.
 const struct hls_site *hls_site_at(const void *return_address);

@@ -9,10 +9,10 @@
 #include "arch-frames.h"
 #include "runtime/placement/rules.h"
 #include "runtime/placement/sites.h"
+#include "runtime/stacks/walk.h"
 #include "runtime/storage/tree.h"
 
 #include <string.h>
-#include <unwind.h>
 
 enum {
     MOST_NODES = 32 // At once. Only recursion within the system's code comes near.
@@ -33,7 +33,6 @@ struct node_set {
 };
 
 struct search {
-    const void *caller; // NULL once the walk has come that far.
     struct node *best;
     struct node_set open;
 };
@@ -119,20 +118,14 @@ static bool pass(struct search *search, const struct hls_site *site) {
     return open->count > 0;
 }
 
-static void begin(struct search *search, const void *caller) {
-    search->caller = caller;
+static void begin(struct search *search) {
     search->best = NULL;
     search->open.count = 1;
     search->open.items[0] = &root;
 }
 
-static _Unwind_Reason_Code pass_unwound(struct _Unwind_Context *frame, void *context) {
-    struct search *search = context;
-    const void *address = (void *)_Unwind_GetIP(frame);
-    if (search->caller && address != search->caller)
-        return _URC_NO_REASON;
-    search->caller = NULL;
-    return address && pass(search, hls_site_at(address)) ? _URC_NO_REASON : _URC_END_OF_STACK;
+static bool pass_unwound(const struct hls_stack_frame *frame, void *search) {
+    return pass(search, hls_site_at(frame->resumption));
 }
 
 static bool is_at_start(const struct search *search) {
@@ -168,11 +161,11 @@ static bool walk(struct search *search, struct hls_call call) {
 
 struct hls_wish *hls_match_stack(struct hls_call call) {
     struct search search;
-    begin(&search, call.caller);
+    begin(&search);
     if (!walk(&search, call)) {
-        begin(&search, call.caller);
+        begin(&search);
         struct hls_heap *heap = hls_enter_allocator();
-        _Unwind_Backtrace(pass_unwound, &search);
+        hls_walk_stack(call.caller, pass_unwound, &search);
         hls_leave_allocator(heap);
     }
     return search.best ? &search.best->rule.wish : NULL;

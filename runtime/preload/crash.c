@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A signal that would kill one rank's process kills the job, so say whose it was.
 #include "runtime/job/job.h"
-#include "runtime/loader/source.h"
 #include "runtime/preload/preload.h"
 #include "runtime/process/process.h"
+#include "runtime/stacks/source.h"
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -5,11 +5,11 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
+#include "runtime/stacks/owners.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/storage.h"
 
 #include <pthread.h>
-#include <string.h>
 #include <sys/queue.h>
 
 struct worker {
@@ -46,10 +46,7 @@ void hls_workers_start(void) {
 
 static bool is_in_openmp_library(const void *code) {
     struct hls_location location;
-    if (!hls_location_of(code, &location))
-        return false;
-    const char *name = basename(location.module);
-    return strstr(name, "libgomp") || strstr(name, "libomp.") || strstr(name, "libiomp");
+    return hls_location_of(code, &location) && hls_owner_of(location.module) == HLS_OF_OPENMP;
 }
 
 void hls_thread_begins(void *(*routine)(void *)) {

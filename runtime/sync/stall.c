@@ -8,7 +8,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
-#include "runtime/loader/source.h"
+#include "runtime/stacks/source.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ enum {
 
 struct testimony {
     const char *call;
-    void *code;
+    const void *code;
     struct hls_location location;
     char *reason;
 };
@@ -70,7 +70,7 @@ void hls_testify_if_asked(const struct hls_wait *wait) {
     if (!atomic_load_explicit(&testimonies, memory_order_acquire))
         return;
     hls_current_heap = NULL;
-    struct testimony own = {.call = wait->call ?: "the runtime", .code = hls_calling_code()};
+    struct testimony own = {.call = wait->call ?: "the runtime", .code = hls_users_code(NULL)};
     hls_location_of(own.code, &own.location);
     size_t size;
     FILE *text = open_memstream(&own.reason, &size);

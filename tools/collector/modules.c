@@ -2,6 +2,7 @@
 #include "tools/collector/modules.h"
 
 #include "runtime/job/memory.h"
+#include "runtime/stacks/owners.h"
 #include "tools/collector/log.h"
 
 #include <fcntl.h>
@@ -21,13 +22,9 @@ enum {
 static struct module *_Atomic modules;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool begins_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 // MPI's predefined objects and the descriptors of HLS variables are not the program's data.
 static bool is_users(const char *name) {
-    return name && !begins_with(name, "ompi_") && !strstr(name, ".hls");
+    return name && strncmp(name, "ompi_", strlen("ompi_")) != 0 && !strstr(name, ".hls");
 }
 
 static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header) {
@@ -61,13 +58,11 @@ static void read_symbols(struct module *module, Elf *elf, bool is_program) {
 
 static struct module *make_module(const char *path, uint64_t number) {
     struct module *module = hls_allocate(1, sizeof *module);
-    const char *name = basename(path);
     *module = (struct module){
         .path = path,
         .identity = XXH3_64bits(path, strlen(path)),
         .number = number,
-        .is_ours = begins_with(name, "libhls") || begins_with(name, "libmpi.") ||
-                   begins_with(name, "libmpi_"),
+        .is_ours = hls_owner_of(path) & HLS_OURS,
     };
     char program[PATH_MAX];
     struct raw_module record = {module->identity,

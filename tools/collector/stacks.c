@@ -7,11 +7,11 @@
 
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
+#include "runtime/stacks/walk.h"
 #include "tools/collector/modules.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unwind.h>
 
 enum {
     BUCKETS = 64,
@@ -63,9 +63,8 @@ static struct memory *own_memory(void) {
     return memory;
 }
 
-// Here, the "canonical frame address" of a context is the stack pointer at its call.
-static const uintptr_t *slot_of(struct _Unwind_Context *context) {
-    return (const uintptr_t *)_Unwind_GetCFA(context) - 1;
+static const uintptr_t *slot_of(const struct hls_stack_frame *frame) {
+    return (const uintptr_t *)(frame->stack_pointer + HLS_RETURN_SLOT);
 }
 
 // Leaves out shared libraries. Returns false for the code of HLS.
@@ -100,18 +99,18 @@ static bool is_recursion(struct walk *walk, uintptr_t function) {
     return false;
 }
 
-static _Unwind_Reason_Code add_call(struct _Unwind_Context *context, void *argument) {
+static bool add_call(const struct hls_stack_frame *frame, void *argument) {
     struct walk *walk = argument;
     struct trace *trace = walk->trace;
-    if (trace->length == 0 && slot_of(context) < walk->first_slot)
-        return _URC_NO_REASON;
-    bool goes_on = !is_recursion(walk, _Unwind_GetRegionStart(context)) &&
-                   add_frame(&trace->site, _Unwind_GetIP(context) - 1);
+    if (trace->length == 0 && slot_of(frame) < walk->first_slot)
+        return true;
+    bool goes_on =
+        !is_recursion(walk, frame->function) && add_frame(&trace->site, (uintptr_t)frame->code);
     if (!walk->first_slot && !trace->site.key)
-        return _URC_NO_REASON;
-    trace->slots[trace->length] = slot_of(context);
-    trace->returns[trace->length++] = _Unwind_GetIP(context);
-    return goes_on && trace->length < RAW_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+        return true;
+    trace->slots[trace->length] = slot_of(frame);
+    trace->returns[trace->length++] = (uintptr_t)frame->resumption;
+    return goes_on && trace->length < RAW_FRAMES;
 }
 
 static bool is_current(const struct trace *trace, const uintptr_t *first_slot) {
@@ -131,13 +130,13 @@ const struct site *site_of_call(const uintptr_t *return_slot) {
             return &bucket[way].site;
     struct trace *trace = &bucket[own->turn++ % WAYS];
     *trace = (struct trace){0};
-    _Unwind_Backtrace(add_call, &(struct walk){.first_slot = return_slot, .trace = trace});
+    hls_walk_stack(NULL, add_call, &(struct walk){.first_slot = return_slot, .trace = trace});
     return &trace->site;
 }
 
 struct site site_in_program(void) {
     struct trace trace = {0};
-    _Unwind_Backtrace(add_call, &(struct walk){.trace = &trace});
+    hls_walk_stack(NULL, add_call, &(struct walk){.trace = &trace});
     return trace.site;
 }
 
@@ -147,16 +146,16 @@ struct search {
     struct frame frame;
 };
 
-static _Unwind_Reason_Code find_frame(struct _Unwind_Context *context, void *argument) {
+static bool find_frame(const struct hls_stack_frame *frame, void *argument) {
     struct search *search = argument;
-    if (search->address < _Unwind_GetCFA(context)) {
-        search->frame.top = slot_of(context);
-        search->frame.return_address = _Unwind_GetIP(context);
-        return _URC_END_OF_STACK;
+    if (search->address < frame->stack_pointer) {
+        search->frame.top = slot_of(frame);
+        search->frame.return_address = (uintptr_t)frame->resumption;
+        return false;
     }
-    search->frame.bottom = _Unwind_GetCFA(context);
-    search->function = _Unwind_GetRegionStart(context);
-    return _URC_NO_REASON;
+    search->frame.bottom = frame->stack_pointer;
+    search->function = frame->function;
+    return true;
 }
 
 const struct site *site_of_local(uintptr_t address) {
@@ -170,7 +169,7 @@ const struct site *site_of_local(uintptr_t address) {
         frame++;
     if (frame == own->frames + KEPT_FRAMES) {
         struct search search = {.address = address};
-        _Unwind_Backtrace(find_frame, &search);
+        hls_walk_stack(NULL, find_frame, &search);
         if (!search.frame.top)
             return NULL;
         add_frame(&search.frame.site, search.function);

@@ -7,6 +7,7 @@ TOOL_PRODUCTS += $(HLSPROF)
 # The compiler does not list the files that EMBED takes in.
 $(HLSPROF_OBJECTS): $(wildcard $(addprefix tools/hlsprof/,*.sql */*.sql page/*.js page/*.css))
 
-$(HLSPROF): $(HLSPROF_OBJECTS) $(TOOL_LIBRARY)
+$(HLSPROF): $(HLSPROF_OBJECTS) $(DEBUG_INFO_OBJECTS) $(TOOL_LIBRARY)
 	$(call say,LINK)
-	$(Q)$(LINK) -Wl,-rpath,'$$ORIGIN/../lib/hls' $^ $(TOOL_LIBRARIES) -lsqlite3 -ldw -lelf -lstdc++
+	$(Q)$(LINK) -Wl,-rpath,'$$ORIGIN/../lib/hls' $^ $(TOOL_LIBRARIES) -lsqlite3 \
+	    $(DEBUG_INFO_LIBRARIES)

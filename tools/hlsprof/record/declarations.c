@@ -19,12 +19,6 @@ bool is_fortran(Dwarf_Die *unit) {
            language == DW_LANG_Fortran08;
 }
 
-bool is_scope(Dwarf_Die *entry) {
-    int tag = dwarf_tag(entry);
-    return tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
-           tag == DW_TAG_module;
-}
-
 // `entry` is the variable, or the common block that it is in. An HLS variable is located through
 // its descriptor, which stands for it here as in the collector.
 static void add_variable(const struct walk *walk, Dwarf_Die *variable, Dwarf_Die *entry) {

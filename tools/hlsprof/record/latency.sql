@@ -2,7 +2,7 @@
 -- Names the samples, and takes the idle latencies from those of the collector's own loads.
 INSERT INTO samples
 SELECT name, id, node, domain, source, is_plain, sum(count), sum(latency), sum(events)
-FROM (SELECT *, ifnull((SELECT ifnull(function, basename(path)) FROM places, raw_modules
+FROM (SELECT *, ifnull((SELECT ifnull(function, basename(path)) FROM source_lines, raw_modules
                         WHERE frame = raw_samples.frame AND id = frame >> 48 ORDER BY depth DESC),
                        '(unknown)') AS name
       FROM raw_samples WHERE NOT is_idle)

@@ -1,37 +1,41 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Turns frames into functions and lines.
 #include "runtime/job/memory.h"
+#include "runtime/stacks/owners.h"
 #include "tools/hlsprof/record/record.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
 #include <string.h>
 
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
-
-struct place {
+struct frame {
     sqlite3_stmt *insert;
-    Dwarf_Die *unit;
-    int64_t frame;
+    int64_t id;
+    const char *function;
     int depth;
-    const char *file;
-    int line;
 };
 
 char *demangle(const char *symbol) {
-    const char *mark = strncmp(symbol, "__", 2) == 0 ? strstr(symbol, "_MOD_") : NULL;
+    const char *mark = find_module_mark(symbol);
     if (mark)
         symbol = mark + strlen("_MOD_"); // It is of a Fortran module.
-    char *readable =
-        strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
-    // GCC numbers static variables and clones of functions, as in "table.0".
-    return readable ?: hls_format("%.*s", (int)strcspn(symbol, ".@"), symbol);
+    // GCC numbers static variables and variants of functions, as in "table.0".
+    return demangle_cxx(symbol) ?: hls_format("%.*s", (int)strcspn(symbol, ".@"), symbol);
 }
 
 static void demangle_in_sql(sqlite3_context *call, int count, sqlite3_value **arguments) {
     (void)count;
     const char *symbol = (const char *)sqlite3_value_text(*arguments);
     sqlite3_result_text(call, symbol ? demangle(symbol) : NULL, -1, free);
+}
+
+// is_system(module, file), of which either may be NULL.
+static void is_system_in_sql(sqlite3_context *call, int count, sqlite3_value **arguments) {
+    (void)count;
+    const char *module = (const char *)sqlite3_value_text(arguments[0]);
+    const char *file = (const char *)sqlite3_value_text(arguments[1]);
+    sqlite3_result_int(call, hls_owner_of(module ?: "") != HLS_OF_USER ||
+                                 hls_is_system_header(file ?: ""));
 }
 
 char *source_path(Dwarf_Die *unit, const char *file) {
@@ -47,39 +51,13 @@ char *source_path(Dwarf_Die *unit, const char *file) {
     return direct ?: path;
 }
 
-static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word number = 0;
-    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
-    return number;
-}
-
-static void add_place(struct place *place, const char *function) {
-    char *file = source_path(place->unit, place->file);
-    next_row(with(place->insert, "lissii", place->frame, place->depth++, function, file,
-                  place->line, is_fortran(place->unit)));
+static void add_line(const struct source_line *line, void *context) {
+    struct frame *frame = context;
+    const char *function = line->inlined ? dwarf_diename(line->inlined) : frame->function;
+    char *file = source_path(line->unit, line->file);
+    next_row(with(frame->insert, "lissii", frame->id, frame->depth++, function, file, line->number,
+                  is_fortran(line->unit)));
     free(file);
-}
-
-// Adds a place for each function that was inlined at the address, and leaves `place` at the
-// outermost of their calls. Returns whether the address is in `parent`. dwarf_getscopes would miss
-// nested functions, and all that is inlined at link time.
-static bool leave_inlined(struct place *place, Dwarf_Die *parent, Dwarf_Addr address) {
-    Dwarf_Die entry;
-    for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
-        bool is_inlined = dwarf_tag(&entry) == DW_TAG_inlined_subroutine;
-        bool is_here = (is_inlined || is_scope(&entry)) && dwarf_haspc(&entry, address) > 0;
-        bool is_deeper = (is_here || is_scope(&entry)) && leave_inlined(place, &entry, address);
-        Dwarf_Files *files;
-        if (is_here && is_inlined && dwarf_getsrcfiles(place->unit, &files, NULL) == 0) {
-            add_place(place, dwarf_diename(&entry));
-            place->file = dwarf_filesrc(files, number_of(&entry, DW_AT_call_file), NULL, NULL);
-            place->line = (int)number_of(&entry, DW_AT_call_line);
-        }
-        if (is_here || is_deeper)
-            return true;
-    }
-    return false;
 }
 
 // dwfl_module_addrname would read all symbols for each frame.
@@ -96,18 +74,6 @@ static void import_functions(sqlite3 *run, Dwfl_Module *module, int64_t base) {
     sqlite3_finalize(insert);
 }
 
-static void look_up_frame(sqlite3_stmt *insert, Dwfl_Module *module, int64_t frame, int64_t base,
-                          const char *function) {
-    Dwarf_Addr offset = frame - base, bias;
-    struct place place = {insert, dwfl_module_addrdie(module, offset, &bias), .frame = frame};
-    Dwfl_Line *row = dwfl_module_getsrc(module, offset);
-    if (row && place.unit) {
-        place.file = dwfl_lineinfo(row, NULL, &place.line, NULL, NULL, NULL);
-        leave_inlined(&place, place.unit, offset - bias);
-    }
-    add_place(&place, function);
-}
-
 static void note_missing_lines(sqlite3 *run, Dwfl_Module *module, const char *path) {
     Dwarf_Addr bias;
     if (dwfl_module_getdwarf(module, &bias))
@@ -118,19 +84,11 @@ static void note_missing_lines(sqlite3 *run, Dwfl_Module *module, const char *pa
                   "s", path));
 }
 
-Dwfl_Module *open_module(const char *path, Dwfl **session) {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
-                                             .section_address = dwfl_offline_section_address};
-    *session = dwfl_begin(&callbacks);
-    Dwfl_Module *module = dwfl_report_elf(*session, path, path, -1, 0, true);
-    dwfl_report_end(*session, NULL, NULL);
-    return module;
-}
-
 void look_up_names(sqlite3 *run) {
     sqlite3_create_function(run, "demangle", 1, SQLITE_UTF8, NULL, demangle_in_sql, NULL, NULL);
-    sqlite3_stmt *insert =
-        prepare(run, "INSERT INTO places VALUES (?, ?, ?, ?4, iif(?4 IS NULL, NULL, ?5), ?6)");
+    sqlite3_create_function(run, "is_system", 2, SQLITE_UTF8, NULL, is_system_in_sql, NULL, NULL);
+    sqlite3_stmt *insert = prepare(
+        run, "INSERT INTO source_lines VALUES (?, ?, ?, ?4, iif(?4 IS NULL, NULL, ?5), ?6)");
     sqlite3_stmt *frames = prepare(
         run, "SELECT frame, (SELECT iif(frame < stop, demangle(symbol), NULL) FROM functions"
              "  WHERE start <= frame ORDER BY start DESC LIMIT 1) "
@@ -147,7 +105,8 @@ void look_up_names(sqlite3 *run) {
             import_functions(run, module, base);
         for (with(frames, "l", id); next_row(frames);) {
             show_progress("looking up source lines");
-            look_up_frame(insert, module, number_at(frames, 0), base, text_at(frames, 1));
+            struct frame frame = {insert, number_at(frames, 0), text_at(frames, 1), 0};
+            visit_lines(module, frame.id - base, add_line, &frame);
         }
         if (number_at(modules, 3))
             import_declarations(run, module, base);

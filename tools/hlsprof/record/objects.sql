@@ -3,12 +3,12 @@
 INSERT INTO frames
 SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY position, depth) - 1,
        function, file, line, path, frame & ((1 << 48) - 1)
-FROM wanted_frames JOIN places USING (frame) JOIN raw_modules ON id = frame >> 48
+FROM wanted_frames JOIN source_lines USING (frame) JOIN raw_modules ON id = frame >> 48
 WHERE stack IS NOT NULL
   AND NOT (is_fortran AND function IS 'main' AND position + depth > 0); -- The compiler's own.
 
--- The calls that a user would recognise: those with lines outside system headers or, failing that,
--- those outside the language's library.
+-- The calls that a user would recognise: those with lines outside the system's code or, failing
+-- that, those outside its libraries.
 CREATE TEMP TABLE own_frames (stack INTEGER, position INTEGER, file, line, text,
                               PRIMARY KEY (stack, position));
 INSERT INTO own_frames
@@ -17,9 +17,8 @@ SELECT stack, row_number() OVER (PARTITION BY stack ORDER BY depth), file, line,
                 nullif(substr(function, 1, instr(function || '(', '(') - 1), ''),
                 printf('%s!0x%x', basename(module), offset))
 FROM (SELECT *, rank() OVER (PARTITION BY stack ORDER BY
-                                 ifnull(file NOT GLOB '/usr/*' AND file NOT GLOB '*/lib/gcc/*' AND
-                                        file NOT GLOB '*/include/c++/*', 0) DESC,
-                                 module GLOB '*/libstdc++.*' OR module GLOB '*/libgfortran.*') AS class
+                                 file IS NULL OR is_system(module, file),
+                                 is_system(module, NULL)) AS class
       FROM frames)
 WHERE class = 1;
 

@@ -23,7 +23,7 @@ CREATE TEMP TABLE raw_samples (
     key INTEGER, frame INTEGER, node, domain, source, is_plain, is_idle, count, latency, events);
 
 -- What libdw says. `depth` counts the calls that were inlined at a frame.
-CREATE TEMP TABLE places (
+CREATE TEMP TABLE source_lines (
     frame INTEGER, depth INTEGER, function, file, line, is_fortran, PRIMARY KEY (frame, depth));
 CREATE TEMP TABLE functions (start INTEGER PRIMARY KEY, stop, symbol); -- As frames.
 CREATE TEMP TABLE declarations (frame INTEGER PRIMARY KEY, name, file, line, is_fortran);

@@ -3,10 +3,9 @@
 // name what they mention, and let SQL derive the tables of the schema.
 #pragma once
 
+#include "runtime/stacks/inspect/debug-info.h"
 #include "tools/collector/raw.h"
 #include "tools/hlsprof/database.h"
-
-#include <elfutils/libdwfl.h>
 
 // Returns the command's status as a shell would.
 int run_job(char **command, const char *folder);
@@ -28,14 +27,10 @@ static inline const char *source_name(enum raw_source source) {
 // remote memory, or 0 for one that is to be estimated.
 void import_perf(sqlite3 *run, const char *path, const double idle[2]);
 
-// At the addresses that it was linked for. The caller ends the session. libdw's functions take the
-// NULL that stands for a file which is gone.
-Dwfl_Module *open_module(const char *path, Dwfl **session);
-
 // The name for people. The caller frees it.
 char *demangle(const char *symbol);
 
-// Fills `places` and `declarations` for what `wanted_frames` and `wanted_globals` list.
+// Fills `source_lines` and `declarations` for what `wanted_frames` and `wanted_globals` list.
 void look_up_names(sqlite3 *run);
 
 // Adds the variables that the module's debug information declares to `declarations`. `base` is the
@@ -43,9 +38,6 @@ void look_up_names(sqlite3 *run);
 void import_declarations(sqlite3 *run, Dwfl_Module *module, int64_t base);
 
 bool is_fortran(Dwarf_Die *unit);
-
-// Whether the entry may hold functions and static variables.
-bool is_scope(Dwarf_Die *entry);
 
 // The full path of a source file that `unit` names, or NULL for NULL. The caller frees it.
 char *source_path(Dwarf_Die *unit, const char *file);

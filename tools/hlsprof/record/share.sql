@@ -27,8 +27,8 @@ SELECT key, checks.id,
        max(ifnull(whole_plain, sample_plain) != 0), max(bytes)
 FROM raw_digests JOIN checks ON number = phase GROUP BY key, checks.id;
 
--- The private objects at the last check, but for the small ones that the system's libraries keep
--- for themselves.
+-- The private objects at the last check, but for the small ones that installed libraries keep for
+-- themselves.
 CREATE TEMP TABLE ended (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, kind, size, is_equal,
                          has_data, bytes, first_phase, last_unequal);
 INSERT INTO ended
@@ -40,7 +40,8 @@ WHERE phase = (SELECT max(id) FROM checks) AND NOT is_temporary AND NOT is_share
       AND (SELECT sum(ranks) FROM nodes) > 1
       AND (size >= 1 << 20 OR EXISTS (
            SELECT * FROM json_each(frames) JOIN raw_modules ON raw_modules.id = value >> 48
-           WHERE is_program OR raw_modules.path NOT GLOB '/usr/lib*'));
+           WHERE is_program OR NOT (is_system(raw_modules.path, NULL)
+                                    OR raw_modules.path GLOB '/usr/lib*')));
 
 INSERT INTO sharing (object, verdict, since, bytes, saved)
 SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, first_phase), bytes,
@@ -72,7 +73,7 @@ spelled AS (
     SELECT object, ifnull((SELECT word FROM words WHERE id = variable), 'POINTER') AS word,
            max(verdict = 'converges') OVER (PARTITION BY ifnull(variable, object)) AS is_concurrent,
            iif(coalesce(declarations.is_fortran,
-                        (SELECT max(is_fortran) FROM places
+                        (SELECT max(is_fortran) FROM source_lines
                          WHERE frame = (SELECT json_extract(frames, '$[0]') FROM chosen
                                         WHERE id = object)),
                         symbol GLOB '__*_MOD_*' OR symbol = '__BLNK__'),

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The inspector is a process beside the job that reads symbols and debug information for it, so
-// that libdw stays out of the job. Over a socket of packets on its standard input it takes a
-// question, and sends any number of answers and then a single byte.
+// The inspector is a program that reads symbols and debug information for the job, so that libdw
+// stays out of it, and a damaged heap cannot get in the way. It prints locations and ends, or stays
+// beside the job. Over a socket of packets on its standard input it then takes a question, and
+// sends any number of answers and a single byte.
 #pragma once
 
 #include "arch-frames.h"
+#include "runtime/job/ranks.h"
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stddef.h>
+
+#define HLS_MOST_PRINTED 32
 
 enum hls_topic {
     HLS_ABOUT_CALL,      // An answer for each source line of the code at `offset`, innermost first.
@@ -34,7 +36,11 @@ struct hls_answer {
     char names[PATH_MAX];
 };
 
-// The job's side. hls_inspect must be called within hls_enter_allocator.
+// Has it print a "line" or a "backtrace" on the descriptor. Safe in a signal handler.
+void hls_print_locations(const char *style, const struct hls_location *locations, int count,
+                         int output);
+
+// hls_inspect must be called within hls_enter_allocator.
 void hls_inspector_start(void);
 void hls_inspect(enum hls_topic topic, const char *module, size_t offset,
                  void (*take)(const struct hls_answer *, void *), void *context);

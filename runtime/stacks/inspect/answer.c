@@ -1,39 +1,14 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The inspector of runtime/placement/inspector.h.
-#include "runtime/placement/inspector.h"
+// Answers the questions of runtime/stacks/inspector.h.
+#include "runtime/stacks/inspect/inspect.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
-
-struct file {
-    char *path;
-    Dwfl_Module *module; // NULL if it cannot be read.
-    struct file *next;
-};
-
-static Dwfl_Module *module_at(const char *path) {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
-    static struct file *files;
-    for (const struct file *file = files; file; file = file->next)
-        if (strcmp(file->path, path) == 0)
-            return file->module;
-    Dwfl *session = dwfl_begin(&callbacks);
-    struct file *file = malloc(sizeof *file);
-    if (!session || !file)
-        exit(EXIT_FAILURE);
-    *file = (struct file){strdup(path), dwfl_report_elf(session, path, path, -1, 0, true), files};
-    dwfl_report_end(session, NULL, NULL);
-    files = file;
-    return file->module;
-}
 
 static char *end_of_names(struct hls_answer *answer) {
     char *end = answer->names;
@@ -58,52 +33,13 @@ static void reply(struct hls_answer *answer) {
     send(STDIN_FILENO, answer, end_of_names(answer) + 1 - (char *)answer, 0);
 }
 
-static void reply_with_line(const char *file, size_t line) {
-    struct hls_answer answer = {.number = line};
-    add_name(&answer, "%s", file ?: "?");
-    reply(&answer);
-}
-
-static Dwarf_Word attribute_of(Dwarf_Die *entry, unsigned name) {
-    Dwarf_Word value = 0;
-    dwarf_formudata(dwarf_attr(entry, name, &(Dwarf_Attribute){0}), &value);
-    return value;
-}
-
-// Replies with the calls that were inlined around `address`, and returns whether it is in `parent`.
-// dwarf_getscopes looks neither into Fortran's modules nor into contained procedures.
-static bool tell_inlined_calls(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Files *files) {
-    Dwarf_Die entry;
-    for (int end = dwarf_child(parent, &entry); !end; end = dwarf_siblingof(&entry, &entry)) {
-        int tag = dwarf_tag(&entry);
-        bool is_inlined = tag == DW_TAG_inlined_subroutine;
-        bool may_hold_functions = tag == DW_TAG_subprogram || tag == DW_TAG_module ||
-                                  tag == DW_TAG_namespace || tag == DW_TAG_lexical_block;
-        bool is_here = (is_inlined || may_hold_functions) && dwarf_haspc(&entry, address) > 0;
-        if (!is_here && !may_hold_functions)
-            continue;
-        if (!tell_inlined_calls(&entry, address, files) && !is_here)
-            continue;
-        if (is_inlined)
-            reply_with_line(dwarf_filesrc(files, attribute_of(&entry, DW_AT_call_file), NULL, NULL),
-                            attribute_of(&entry, DW_AT_call_line));
-        return true;
-    }
-    return false;
-}
-
-static void tell_call(Dwfl_Module *module, Dwarf_Addr offset) {
-    int line;
-    const char *file =
-        dwfl_lineinfo(dwfl_module_getsrc(module, offset), NULL, &line, NULL, NULL, NULL);
-    if (!file)
+static void tell_line(const struct source_line *line, void *unused) {
+    (void)unused;
+    if (!line->file)
         return;
-    reply_with_line(file, line);
-    Dwarf_Addr bias;
-    Dwarf_Die *unit = dwfl_module_addrdie(module, offset, &bias);
-    Dwarf_Files *files;
-    if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0)
-        tell_inlined_calls(unit, offset - bias, files);
+    struct hls_answer answer = {.number = line->number};
+    add_name(&answer, "%s", line->file);
+    reply(&answer);
 }
 
 // Returns whether the caller's register is still in place, which gives an `offset` of 0, or saved
@@ -152,9 +88,8 @@ static void remove_abi_tags(char *name) {
 // _ZN4mesh5cellsE and __mesh_MOD_cells, or "/mesh/" and "mesh" for the COMMON block mesh_.
 static void add_source_names(struct hls_answer *answer, const char *symbol) {
     int length = (int)strlen(symbol);
-    const char *mark = strncmp(symbol, "__", 2) == 0 ? strstr(symbol, "_MOD_") : NULL;
-    char *readable =
-        strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    const char *mark = find_module_mark(symbol);
+    char *readable = demangle_cxx(symbol);
     if (readable) {
         remove_abi_tags(readable);
         add_name(answer, "%s", readable);
@@ -210,17 +145,12 @@ static void tell_variables(Dwfl_Module *module) {
     }
 }
 
-int main(void) {
-    struct hls_question question;
-    while (recv(STDIN_FILENO, &question, sizeof question, 0) == sizeof question) {
-        Dwfl_Module *module = module_at(question.module);
-        if (module && question.topic == HLS_ABOUT_CALL)
-            tell_call(module, question.offset);
-        else if (module && question.topic == HLS_ABOUT_FRAME)
-            tell_frame(module, question.offset);
-        else if (module)
-            tell_variables(module);
-        send(STDIN_FILENO, "", 1, 0);
-    }
-    return EXIT_SUCCESS;
+void answer_question(Dwfl_Module *module, const struct hls_question *question) {
+    if (module && question->topic == HLS_ABOUT_CALL)
+        visit_lines(module, question->offset, tell_line, NULL);
+    else if (module && question->topic == HLS_ABOUT_FRAME)
+        tell_frame(module, question->offset);
+    else if (module)
+        tell_variables(module);
+    send(STDIN_FILENO, "", 1, 0);
 }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "runtime/placement/inspector.h"
+#include "runtime/stacks/inspector.h"
 
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
-#include "runtime/loader/dynamic.h"
+#include "runtime/stacks/source.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -12,16 +11,49 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int line;
 
+// It keeps libdw from asking a debuginfod server.
+static char *const empty_environment[] = {NULL};
+
+static void find_program(char program[PATH_MAX]) {
+    const char *library = hls_locate(find_program).module;
+    snprintf(program, PATH_MAX, "%.*s/hls/inspect", (int)(basename(library) - library), library);
+}
+
+void hls_print_locations(const char *style, const struct hls_location *locations, int count,
+                         int output) {
+    char program[PATH_MAX];
+    find_program(program);
+    char offsets[HLS_MOST_PRINTED][2 * sizeof(size_t) + 1];
+    const char *arguments[2 * HLS_MOST_PRINTED + 3] = {program, style};
+    for (int i = 0; i < count; i++) {
+        snprintf(offsets[i], sizeof offsets[i], "%zx", locations[i].offset);
+        arguments[2 * i + 2] = locations[i].module;
+        arguments[2 * i + 3] = offsets[i];
+    }
+    // fork would run handlers, and posix_spawn allocates.
+    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    pid_t child = vfork();
+    if (child == 0) {
+        dup2(output, STDOUT_FILENO);
+        execve(program, (char **)arguments, empty_environment);
+        _exit(1);
+    }
+    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    if (child > 0)
+        waitpid(child, NULL, 0);
+}
+
 // It ends when the job's end of the socket closes. In a session of its own it outlives a Ctrl-C
-// that the job survives, and an empty environment keeps libdw from asking a debuginfod server.
+// that the job survives.
 void hls_inspector_start(void) {
-    const char *library = hls_object_at(hls_inspector_start)->l_name;
-    char *program = hls_format("%.*s/hls/inspect", (int)(basename(library) - library), library);
+    char program[PATH_MAX];
+    find_program(program);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         hls_stop(EXIT_FAILURE, "cannot make a socket for --placement: %s", strerror(errno));
@@ -32,12 +64,11 @@ void hls_inspector_start(void) {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     int error = posix_spawn(&(pid_t){0}, program, &actions, &attributes, (char *[]){program, NULL},
-                            (char *[]){NULL});
+                            empty_environment);
     if (error)
         hls_stop(EXIT_FAILURE, "cannot run %s for --placement: %s", program, strerror(error));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    free(program);
     close(ends[1]);
     line = ends[0];
 }
