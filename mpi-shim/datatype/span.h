@@ -5,7 +5,7 @@
 
 #include "mpi-shim/datatype/bytes.h"
 #include "mpi-shim/datatype/datatype.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
 
 #include <string.h>
 

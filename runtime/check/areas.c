@@ -15,9 +15,9 @@
 #include <unistd.h>
 
 enum {
-    // An area stays ajar so much longer than closing took that a long loop is hardly slowed.
-    SHORTEST_AJAR_NANOSECONDS = 1000000,
-    AJAR_PER_CLOSING = 20,
+    // An area stays open so much longer than closing took that a long loop is hardly slowed.
+    SHORTEST_OPEN_NANOSECONDS = 1000000,
+    OPEN_PER_CLOSING = 20,
 };
 
 struct hold {
@@ -29,7 +29,7 @@ struct area *_Atomic areas;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t opened = PTHREAD_COND_INITIALIZER;
-static _Atomic bool any_ajar;
+static _Atomic bool any_is_open;
 static size_t page_size;
 static __thread struct hold *holds __attribute__((tls_model("initial-exec")));
 
@@ -55,7 +55,7 @@ static void apply_and_unlock(void) {
     char *start = NULL, *end = NULL;
     bool run_is_writable = false;
     for (struct area *area = areas; area; area = area->next) {
-        bool writable = area->holds > 0 || area->ajar;
+        bool writable = area->holds > 0 || area->is_open;
         if (writable == area->writable)
             continue;
         area->writable = writable;
@@ -75,13 +75,13 @@ static void apply_and_unlock(void) {
 }
 
 static void shut_all(void) {
-    any_ajar = false;
+    any_is_open = false;
     for (struct area *area = areas; area; area = area->next)
-        area->ajar = false;
+        area->is_open = false;
 }
 
 void hls_check_close(void) {
-    if (!any_ajar)
+    if (!any_is_open)
         return;
     pthread_mutex_lock(&lock);
     shut_all();
@@ -92,10 +92,10 @@ void hls_check_close(void) {
 static void *keep_closing(void *unused) {
     for (long cost = 0;;) {
         pthread_mutex_lock(&lock);
-        while (!any_ajar)
+        while (!any_is_open)
             pthread_cond_wait(&opened, &lock);
         pthread_mutex_unlock(&lock);
-        long delay = SHORTEST_AJAR_NANOSECONDS + AJAR_PER_CLOSING * cost;
+        long delay = SHORTEST_OPEN_NANOSECONDS + OPEN_PER_CLOSING * cost;
         nanosleep(&HLS_TIMESPEC(delay), NULL);
         long before = hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         hls_check_close();
@@ -149,10 +149,10 @@ struct area *area_in(const char *start, size_t size) {
     return area;
 }
 
-void leave_ajar(struct area *area) {
+void open_briefly(struct area *area) {
     pthread_mutex_lock(&lock);
-    area->ajar = true;
-    any_ajar = true;
+    area->is_open = true;
+    any_is_open = true;
     pthread_cond_signal(&opened);
     apply_and_unlock();
 }
@@ -190,7 +190,7 @@ void hold_instance(const struct hls_instance *instance) {
 }
 
 void release_holds(void) {
-    if (!holds && !any_ajar)
+    if (!holds && !any_is_open)
         return;
     pthread_mutex_lock(&lock);
     while (holds) {

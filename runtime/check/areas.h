@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The watched pages. An area is write-protected unless it is *held* by some thread, or *ajar*: open
+// The watched pages. An area is write-protected unless it is *held* by some thread, or *open*
 // to let a write through, until anyone closes it. A writer that it closes on merely faults again,
 // but a system call would fail, so that needs a hold.
 #pragma once
@@ -16,7 +16,7 @@ struct area {
 
     // Under the lock of areas.c.
     int holds;
-    bool ajar;
+    bool is_open;
     bool writable;
     char *exempt; // NULL, or for each page whether it is never protected.
 };
@@ -30,7 +30,7 @@ void add_area(const char *name, const struct hls_instance *instance, char *start
 // The first area that overlaps these bytes, or NULL.
 struct area *area_in(const char *start, size_t size);
 
-void leave_ajar(struct area *area);
+void open_briefly(struct area *area);
 
 // The calling thread's holds last until it calls the third.
 void hold_range(const char *start, size_t size);

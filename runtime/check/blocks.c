@@ -9,8 +9,8 @@
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/registry/shared.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/shared.h"
 #include "runtime/sync/region.h"
 
 #include <pthread.h>
@@ -50,14 +50,12 @@ void hls_check_add_block(void *start) {
     block->start = start;
     block->size = hls_heap_block_size(start);
     block->site = index == HLS_NO_INDEX ? NULL : hls_region_site(index);
-    struct hls_heap *heap = hls_current_heap;
-    hls_current_heap = NULL;
+    HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
     bool inserted = tsearch(block, &blocks, compare);
     pthread_mutex_unlock(&lock);
     if (!inserted)
         hls_stop(EXIT_FAILURE, "out of memory for the heap blocks that --check follows");
-    hls_current_heap = heap;
 }
 
 void hls_check_remove_block(void *start) {

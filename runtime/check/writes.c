@@ -3,7 +3,7 @@
 //
 // Protection is the whole process's, so while an area is open for one write, others go unseen. A
 // guilty instruction is therefore single-stepped, and the area closed right behind it. That is too
-// slow for a loop over a table, so once it has been seen often enough the area is left ajar.
+// slow for a loop over a table, so once it has been seen often enough the area is left open.
 //
 // The handler takes locks and allocates. It can, because the thread is at a store to HLS data,
 // which neither the C library's allocator nor the check ever makes.
@@ -88,7 +88,7 @@ static bool let_through(const char *address, ucontext_t *context) {
     if (thread.allowances > 0 && ++thread.allowed_faults > FAULTS_BEFORE_HOLDING)
         hold_range(address, 1);
     else
-        leave_ajar(area);
+        open_briefly(area);
     if (count > 0 && count <= MOST_STEPS && !sigismember(&context->uc_sigmask, SIGTRAP)) {
         thread.stepping = true;
         set_stepping(context, true);

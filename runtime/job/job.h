@@ -50,7 +50,7 @@ HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format
 extern void (*hls_last_words)(void);
 
 // NULL, or what hls_stop calls last, to end the job on the other nodes.
-extern void (*hls_stop_other_nodes)(int status);
+extern void (*hls_end_job)(int status);
 
 // The index of `rank`, or HLS_NO_INDEX when it is on another node.
 static inline int hls_index_of(int rank) {

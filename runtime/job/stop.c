@@ -9,7 +9,7 @@
 
 void (*hls_finish_output)(void);
 void (*hls_last_words)(void);
-void (*hls_stop_other_nodes)(int status);
+void (*hls_end_job)(int status);
 
 // A crash may have left malloc unusable, so this does without.
 static void announce(const char *format, va_list arguments) {
@@ -40,7 +40,7 @@ void hls_stop(int status, const char *format, ...) {
     va_start(arguments, format);
     announce(format, arguments);
     va_end(arguments);
-    if (hls_stop_other_nodes)
-        hls_stop_other_nodes(status);
+    if (hls_end_job)
+        hls_end_job(status);
     _exit(status);
 }

@@ -2,7 +2,7 @@
 #include "runtime/kinds/calibration.h"
 
 #include "runtime/job/memory.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/topology/machine.h"
 
 #include <math.h>
@@ -19,12 +19,12 @@ static const char *setting(const char *name) {
 char *hls_calibration_path(void) {
     if (setting("HLS_CALIBRATION"))
         return hls_format("%s", setting("HLS_CALIBRATION"));
-    struct utsname host;
+    struct utsname system;
     const char *cache = setting("XDG_CACHE_HOME"), *home = setting("HOME");
-    if (!hwloc_topology_is_thissystem(hls_machine) || !(cache || home) || uname(&host) != 0)
+    if (!hwloc_topology_is_thissystem(hls_machine) || !(cache || home) || uname(&system) != 0)
         return NULL;
     return hls_format("%s%s/hls/%s.calibration", cache ?: home, cache ? "" : "/.cache",
-                      host.nodename);
+                      system.nodename);
 }
 
 static int read_version(FILE *file) {
@@ -46,7 +46,7 @@ int hls_calibration_version(const char *path) {
 }
 
 // Returns NULL, or what is wrong.
-static const char *read_nodes(FILE *file) {
+static const char *read_memories(FILE *file) {
     unsigned number;
     while (fscanf(file, "%9u", &number) == 1) {
         struct hls_measurement measured;
@@ -57,21 +57,21 @@ static const char *read_nodes(FILE *file) {
              figure++)
             if (fscanf(file, "%lf", figure) != 1 || !isfinite(*figure) || *figure <= 0)
                 return "is damaged";
-        hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(hls_machine, number);
-        if (!node)
+        hwloc_obj_t memory = hwloc_get_numanode_obj_by_os_index(hls_machine, number);
+        if (!memory)
             continue;
         // The size moves a little from boot to boot, and a lot with the firmware's memory mode.
-        if (fabs((double)node->attr->numanode.local_memory - bytes) > bytes / 10)
+        if (fabs((double)memory->attr->numanode.local_memory - bytes) > bytes / 10)
             return "describes other memory than this machine's";
-        hls_facts_of(node)->measured = measured;
+        hls_facts_of(memory)->measured = measured;
     }
     return feof(file) ? NULL : "is damaged";
 }
 
 static void forget_measurements(void) {
-    hwloc_obj_t node = NULL;
-    while ((node = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, node)))
-        hls_facts_of(node)->measured = (struct hls_measurement){0};
+    hwloc_obj_t memory = NULL;
+    while ((memory = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, memory)))
+        hls_facts_of(memory)->measured = (struct hls_measurement){0};
 }
 
 static void read_file(FILE *file, const char *path) {
@@ -81,7 +81,7 @@ static void read_file(FILE *file, const char *path) {
         fault = "comes from a newer HLS";
         remedy = "name another in HLS_CALIBRATION";
     } else {
-        fault = version > 0 ? read_nodes(file) : version == 0 ? "is not a calibration" : NULL;
+        fault = version > 0 ? read_memories(file) : version == 0 ? "is not a calibration" : NULL;
     }
     if (fault) {
         forget_measurements();

@@ -2,7 +2,7 @@
 // The file in which `hlsinfo --measure` leaves its results:
 //
 //     hls-calibration 1
-//     NODE BYTES GROUP FIGURE...
+//     MEMORY BYTES GROUP FIGURE...
 #pragma once
 
 #define HLS_CALIBRATION_MAGIC "hls-calibration"
@@ -23,15 +23,16 @@ enum hls_figure {
 };
 
 struct hls_measurement {
-    int group; // Shared by nodes that perform alike, from 1. With 0, nothing was measured.
+    int group; // Shared by memories that perform alike, from 1. With 0, nothing was measured.
     double figures[HLS_FIGURE_COUNT];
 };
 
-// HLS_CALIBRATION, else a file named after the host in the user's cache. NULL for a described
+// HLS_CALIBRATION, else a file named after the node in the user's cache. NULL for a described
 // machine or a user without a home. The caller frees it.
 char *hls_calibration_path(void);
 
-// Fills in the nodes' facts, the first time. A file that cannot be used is skipped with a warning.
+// Fills in the memories' facts, the first time. A file that cannot be used is skipped with a
+// warning.
 void hls_read_calibration(void);
 
 // The version of the file at `path`: 0 if it is not ours, -1 if it is absent or empty.

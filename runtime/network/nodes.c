@@ -81,7 +81,7 @@ struct hls_job hls_nodes_join(void) {
                  hls_nodes.count);
     // mpirun ends the job when a process fails, but by default srun does not.
     if (hls_spans_nodes() && !getenv("OMPI_COMM_WORLD_SIZE"))
-        hls_stop_other_nodes = hls_carrier->abort;
+        hls_end_job = hls_carrier->abort;
     if (hls_spans_nodes() && hls_nodes.own == 0 && getenv(HLS_SETTING_STARTED_AS))
         dprintf(STDERR_FILENO,
                 "hlsrun: the %d ranks are separate processes, so no HLS data is shared; start the "
@@ -115,7 +115,7 @@ void *hls_nodes_collect(const void *own, size_t bytes, size_t *total) {
 }
 
 void hls_nodes_part(void) {
-    hls_stop_other_nodes = NULL;
+    hls_end_job = NULL;
     if (hls_spans_nodes())
         hls_carrier->stop();
 }

@@ -21,11 +21,11 @@ static inline bool hls_spans_nodes(void) {
 
 HLS_EXPORT int hls_node_of(int rank);
 
-// Called once, after hls_topology_load. Joins the other nodes, if there are any, and returns what
+// Called once, after hls_load_machine. Joins the other nodes, if there are any, and returns what
 // hls_job_start takes.
 HLS_EXPORT struct hls_job hls_nodes_join(void);
 
-// Called before hls_topology_load. Undoes the binding that mpirun gives a process by default.
+// Called before hls_load_machine. Undoes the binding that mpirun gives a process by default.
 HLS_EXPORT void hls_reclaim_node(void);
 
 // A rank of another node that has exited without calling MPI_Init, or -1.

@@ -20,15 +20,15 @@ struct tally {
     uint64_t saved;
 };
 
-static struct tally tally_of(const struct hls_record *record) {
+static struct tally tally_of(const struct hls_definition *definition) {
     struct tally tally = {0};
-    snprintf(tally.name, sizeof tally.name, "%s", record->descriptor->name);
-    for (int i = 0; i < hls_instance_count(record->descriptor->scope); i++) {
-        const struct hls_copy *copy = &record->copies[i];
+    snprintf(tally.name, sizeof tally.name, "%s", definition->descriptor->name);
+    for (int i = 0; i < hls_instance_count(definition->descriptor->scope); i++) {
+        const struct hls_copy *copy = &definition->copies[i];
         if (!copy->start)
             continue;
         tally.copies++;
-        tally.saved += (record->descriptor->size + copy->heap.peak_bytes) * (copy->users - 1);
+        tally.saved += (definition->descriptor->size + copy->heap.peak_bytes) * (copy->users - 1);
     }
     return tally;
 }
@@ -68,9 +68,10 @@ void hls_nodes_report(void) {
         return;
     struct tally *own = NULL;
     size_t count = 0;
-    for (const struct hls_record *record = hls_records; record; record = record->next) {
+    for (const struct hls_definition *definition = hls_definitions; definition;
+         definition = definition->next) {
         own = hls_resize(own, count + 1, sizeof *own);
-        own[count++] = tally_of(record);
+        own[count++] = tally_of(definition);
     }
     size_t bytes;
     struct tally *all = hls_nodes_collect(own, count * sizeof *own, &bytes);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/export.h"
-#include "runtime/placement/sieve.h"
+#include "runtime/placement/filter.h"
 #include "runtime/storage/heap.h"
 
 // Where a function of the malloc family was called from.
@@ -14,7 +14,8 @@ struct hls_call {
 
 // `file` and `by_size` are the arguments of --placement and --auto-place, or NULL. Called once,
 // after hls_storage_start and before any rank starts.
-HLS_EXPORT void hls_placement_start(struct hls_sieve *sieve, const char *file, const char *by_size);
+HLS_EXPORT void hls_placement_start(struct hls_filter *filter, const char *file,
+                                    const char *by_size);
 
 // Names the lines of the placement file that matched nothing. Called once the ranks have exited.
 HLS_EXPORT void hls_placement_finish(void);

@@ -2,20 +2,21 @@
 // hls_malloc and its companions.
 #include "include/hls.h"
 #include "runtime/job/job.h"
+#include "runtime/storage/destination.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/pages.h"
 #include "runtime/storage/space.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-#define WISH(code) \
+#define PREFERENCE(code) \
     { .name = "hls_malloc", .kind = (code), .may_fail = true }
-#define POLICIES(kind) \
-    [kind] = {WISH(kind), WISH((kind) | HLS_POLICY_BIND), WISH((kind) | HLS_POLICY_INTERLEAVE)}
+#define POLICIES(kind)                                                \
+    [kind] = {PREFERENCE(kind), PREFERENCE((kind) | HLS_POLICY_BIND), \
+              PREFERENCE((kind) | HLS_POLICY_INTERLEAVE)}
 
-static struct hls_wish wishes[][3] = {
+static struct hls_preference preferences[][3] = {
     POLICIES(HLS_KIND_DEFAULT),
     POLICIES(HLS_KIND_HIGH_BW),
     POLICIES(HLS_KIND_LOW_LAT),
@@ -23,14 +24,14 @@ static struct hls_wish wishes[][3] = {
 };
 
 // Returns NULL for a bad kind.
-static struct hls_wish *wish_for(hls_kind_t kind) {
+static struct hls_preference *preference_for(hls_kind_t kind) {
     if (hls_whole_range.size == 0)
         hls_stop(EXIT_FAILURE,
                  "hls_malloc was called outside a job; start the program with hlsrun");
     if ((kind & HLS_KIND_MASK) > HLS_KIND_LARGE_CAP ||
         (kind & ~HLS_KIND_MASK) > HLS_POLICY_INTERLEAVE)
         return NULL;
-    return &wishes[kind & HLS_KIND_MASK][kind >> HLS_POLICY_SHIFT];
+    return &preferences[kind & HLS_KIND_MASK][kind >> HLS_POLICY_SHIFT];
 }
 
 static struct hls_heap *current_base(void) {
@@ -43,10 +44,10 @@ static void *fail_with(int error) {
 }
 
 static void *allocate(hls_kind_t kind, struct hls_request request) {
-    struct hls_wish *wish = wish_for(kind);
-    if (!wish || request.alignment == 0 || !powerof2(request.alignment))
+    struct hls_preference *preference = preference_for(kind);
+    if (!preference || request.alignment == 0 || !powerof2(request.alignment))
         return fail_with(EINVAL);
-    return hls_heap_allocate(current_base(), wish, request);
+    return hls_heap_allocate(current_base(), preference, request);
 }
 
 void *hls_malloc(hls_kind_t kind, size_t size) {
@@ -75,14 +76,14 @@ int hls_posix_memalign(hls_kind_t kind, void **block, size_t alignment, size_t s
 }
 
 void *hls_realloc(hls_kind_t kind, void *block, size_t size) {
-    struct hls_wish *wish = wish_for(kind);
-    if (!block || !wish)
+    struct hls_preference *preference = preference_for(kind);
+    if (!block || !preference)
         return allocate(kind, (struct hls_request){size, 1, false});
     if (size == 0) {
         free(block);
         return NULL;
     }
-    return hls_heap_move(block, wish, size);
+    return hls_heap_move(block, preference, size);
 }
 
 void hls_free(void *block) {
@@ -90,5 +91,5 @@ void hls_free(void *block) {
 }
 
 int hls_kind_available(hls_kind_t kind) {
-    return wish_for(kind) && !hls_memory_for(current_base()->instance, kind)->is_missing;
+    return preference_for(kind) && !hls_destination_for(current_base()->instance, kind)->is_missing;
 }

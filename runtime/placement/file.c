@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// A line is taken apart from its end, and in place, because C++ names may hold any punctuation.
+// A line is taken apart from its end, and without copying, because C++ names may hold any
+// punctuation.
 #include "runtime/placement/file.h"
 
 #include "runtime/job/job.h"

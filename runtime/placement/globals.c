@@ -3,10 +3,10 @@
 // and any other, where it lies, as each rank maps its module.
 #include "runtime/job/ranks.h"
 #include "runtime/placement/rules.h"
+#include "runtime/registry/tree.h"
+#include "runtime/report/census.h"
 #include "runtime/stacks/inspector.h"
 #include "runtime/stacks/owners.h"
-#include "runtime/storage/census.h"
-#include "runtime/storage/tree.h"
 #include "runtime/storage/variables.h"
 
 #include <pthread.h>
@@ -64,7 +64,7 @@ static void take_variable(const struct hls_answer *answer, void *context) {
 static const struct match *matches_in(const char *path) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct module *modules;
-    struct hls_heap *heap = hls_enter_allocator();
+    HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
     struct module *module = modules;
     while (module && module->path != path)
@@ -76,22 +76,21 @@ static const struct match *matches_in(const char *path) {
         hls_inspect(HLS_ABOUT_VARIABLES, path, 0, take_variable, module);
     }
     pthread_mutex_unlock(&lock);
-    hls_leave_allocator(heap);
     return module->matches;
 }
 
-static void amend_wish(struct hls_location location, struct hls_wish *wish) {
+static void amend_preference(struct hls_location location, struct hls_preference *preference) {
     const struct match *match = matches_in(location.module);
     while (match && match->offset != location.offset)
         match = match->next;
     // A stripped program still has the names in its descriptors.
-    struct hls_rule *rule = match ? match->rule : rule_named(wish->name, false);
+    struct hls_rule *rule = match ? match->rule : rule_named(preference->name, false);
     if (!rule)
         return;
-    hls_mark_used(&rule->wish);
-    wish->parts = rule->wish.parts;
+    hls_mark_used(&rule->preference);
+    preference->parts = rule->preference.parts;
     if (rule->line)
-        wish->kind = rule->wish.kind;
+        preference->kind = rule->preference.kind;
 }
 
 static void place_globals(const char *path, char *base) {
@@ -102,8 +101,8 @@ static void place_globals(const char *path, char *base) {
         if (match->is_hls)
             continue;
         struct hls_piece variable = {base + match->offset, match->size,
-                                     hls_private_heap()->instance, &match->rule->wish};
-        hls_mark_used(variable.wish);
+                                     hls_private_heap()->instance, &match->rule->preference};
+        hls_mark_used(variable.preference);
         hls_grant(variable);
         // Until they are written, these are the pages of the file, which no policy moves.
         if (match->is_in_file)
@@ -116,7 +115,7 @@ struct hls_rule *hls_rule_for_variable(const struct hls_line *line) {
     struct hls_rule *rule = rule_named(line->variable, false);
     if (rule)
         return rule;
-    hls_amend_wish = amend_wish;
+    hls_amend_preference = amend_preference;
     hls_clone_mapped = place_globals;
     struct name *name = hls_allocate(1, sizeof *name);
     name->text = line->variable;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/placement/rules.h"
 
+#include "runtime/registry/tree.h"
 #include "runtime/stacks/inspector.h"
-#include "runtime/storage/tree.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 static const char *file_name;
 static struct hls_line *lines;
 static size_t line_count;
-static struct hls_wish **wishes; // By line.
+static struct hls_preference **preferences; // By line.
 
 static bool has_range(const struct hls_line *line) {
     return line->start > 0 || line->end < SIZE_MAX;
@@ -22,28 +22,28 @@ static struct hls_rule *rule_for(const struct hls_line *line) {
 }
 
 // Two static variables can have one name, and two calls one line, so a tool may repeat an object.
-static struct hls_wish *add_whole(const struct hls_line *line) {
+static struct hls_preference *add_whole(const struct hls_line *line) {
     struct hls_rule *rule = rule_for(line);
     if (!rule->line) {
         rule->line = line;
-        rule->wish.name = line->text;
-        rule->wish.kind = line->kind;
+        rule->preference.name = line->text;
+        rule->preference.kind = line->kind;
     } else if (rule->line->kind != line->kind) {
         dprintf(STDERR_FILENO, "hlsrun: %s:%d: line %d places '%s' already; this one is ignored\n",
                 file_name, line->number, rule->line->number, line->text);
     }
-    return &rule->wish;
+    return &rule->preference;
 }
 
-static struct hls_wish *add_part(const struct hls_line *line) {
+static struct hls_preference *add_part(const struct hls_line *line) {
     struct hls_rule *rule = rule_for(line);
-    struct hls_wish *part = hls_allocate(1, sizeof *part);
-    *part = (struct hls_wish){line->text, line->kind, .next_part = rule->wish.parts,
-                              .start = line->start, .end = line->end};
-    if (!rule->wish.name)
-        rule->wish.name =
+    struct hls_preference *part = hls_allocate(1, sizeof *part);
+    *part = (struct hls_preference){line->text, line->kind, .next_part = rule->preference.parts,
+                                    .start = line->start, .end = line->end};
+    if (!rule->preference.name)
+        rule->preference.name =
             hls_format("%.*s", (int)(strrchr(line->text, '[') - line->text), line->text);
-    return rule->wish.parts = part;
+    return rule->preference.parts = part;
 }
 
 static int compare_backwards(const void *left, const void *right) {
@@ -55,7 +55,7 @@ static int compare_backwards(const void *left, const void *right) {
 bool hls_load_rules(const char *path) {
     file_name = hls_format("%s", path);
     lines = hls_read_placement(path, &line_count);
-    wishes = hls_allocate(line_count, sizeof(struct hls_wish *));
+    preferences = hls_allocate(line_count, sizeof(struct hls_preference *));
     size_t *ranges = hls_allocate(line_count, sizeof *ranges);
     size_t range_count = 0;
     bool has_stacks = false;
@@ -64,12 +64,12 @@ bool hls_load_rules(const char *path) {
         if (has_range(&lines[i]))
             ranges[range_count++] = i;
         else
-            wishes[i] = add_whole(&lines[i]);
+            preferences[i] = add_whole(&lines[i]);
     }
     // Each goes to the front of its rule's list.
     qsort(ranges, range_count, sizeof *ranges, compare_backwards);
     for (size_t i = 0; i < range_count; i++)
-        wishes[ranges[i]] = add_part(&lines[ranges[i]]);
+        preferences[ranges[i]] = add_part(&lines[ranges[i]]);
     free(ranges);
     if (line_count > 0)
         hls_inspector_start();
@@ -81,10 +81,10 @@ bool hls_load_rules(const char *path) {
 void hls_placement_finish(void) {
     for (size_t i = 0; i < line_count; i++) {
         const struct hls_line *line = &lines[i];
-        if (wishes[i]->was_used)
+        if (preferences[i]->was_used)
             continue;
         const char *cause = "no block came from there; build with -g, and check the line numbers";
-        if (rule_for(line)->wish.was_used)
+        if (rule_for(line)->preference.was_used)
             cause = "the range is past the object's end or within another range";
         else if (line->variable)
             cause = "the program has no such variable that is HLS or writable, or is stripped";

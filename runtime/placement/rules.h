@@ -6,8 +6,8 @@
 #include "runtime/placement/file.h"
 
 struct hls_rule {
-    struct hls_wish wish;        // For the bytes in none of its parts.
-    const struct hls_line *line; // The one that gives that wish, or NULL if all have ranges.
+    struct hls_preference preference; // For the bytes in none of its parts.
+    const struct hls_line *line; // The one that gives that preference, or NULL if all have ranges.
 };
 
 // rules.c. Returns whether the file has any call stack.
@@ -17,5 +17,6 @@ bool hls_load_rules(const char *path);
 struct hls_rule *hls_rule_for_stack(const struct hls_line *line);
 struct hls_rule *hls_rule_for_variable(const struct hls_line *line);
 
-// Returns the wish of the longest call stack that matches, or NULL. Gives the sieve its verdicts.
-struct hls_wish *hls_match_stack(struct hls_call call);
+// Returns the preference of the longest call stack that matches, or NULL. Gives the filter its
+// verdicts.
+struct hls_preference *hls_match_stack(struct hls_call call);

@@ -3,9 +3,9 @@
 
 #include "runtime/glibc/glibc.h"
 #include "runtime/placement/blocks.h"
+#include "runtime/registry/tree.h"
 #include "runtime/stacks/owners.h"
 #include "runtime/stacks/source.h"
-#include "runtime/storage/tree.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -94,14 +94,13 @@ static const struct hls_site *add_site(const void *address, const struct hls_sit
 // All ranks' copies of a call share the site that is listed under the original's address.
 __attribute__((cold, noinline)) static const struct hls_site *meet(const char *address) {
     const char *original = hls_original_of(address);
-    struct hls_heap *heap = hls_enter_allocator();
+    HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
     const struct hls_site *site =
         find_site(original) ?: add_site(original, study(address, original));
     if (!find_site(address))
         add_site(address, site);
     pthread_mutex_unlock(&lock);
-    hls_leave_allocator(heap);
     return site;
 }
 

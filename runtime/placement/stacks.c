@@ -9,8 +9,8 @@
 #include "arch-frames.h"
 #include "runtime/placement/rules.h"
 #include "runtime/placement/sites.h"
+#include "runtime/registry/tree.h"
 #include "runtime/stacks/walk.h"
-#include "runtime/storage/tree.h"
 
 #include <string.h>
 
@@ -159,14 +159,13 @@ static bool walk(struct search *search, struct hls_call call) {
     }
 }
 
-struct hls_wish *hls_match_stack(struct hls_call call) {
+struct hls_preference *hls_match_stack(struct hls_call call) {
     struct search search;
     begin(&search);
     if (!walk(&search, call)) {
         begin(&search);
-        struct hls_heap *heap = hls_enter_allocator();
+        HLS_OWN_BLOCKS;
         hls_walk_stack(call.caller, pass_unwound, &search);
-        hls_leave_allocator(heap);
     }
-    return search.best ? &search.best->rule.wish : NULL;
+    return search.best ? &search.best->rule.preference : NULL;
 }

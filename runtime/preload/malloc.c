@@ -49,7 +49,7 @@ static struct {
 static _Atomic uintptr_t verdicts[HLS_CALLER_SLOTS];
 
 // At first it lets nothing pass, so the common cases need not test whether `next` is known.
-struct hls_sieve malloc_sieve = {.blocks.size = UINTPTR_MAX, .is_on = true, .verdicts = verdicts};
+struct hls_filter malloc_filter = {.blocks.size = UINTPTR_MAX, .is_on = true, .verdicts = verdicts};
 
 static void *no_memory(size_t count, size_t size) {
     (void)count, (void)size;
@@ -122,21 +122,21 @@ static size_t product(size_t count, size_t size) {
 __attribute__((always_inline)) static inline bool is_ordinary_request(size_t size) {
     if (__builtin_expect(hls_current_heap != NULL, false))
         return false;
-    return __builtin_expect(!malloc_sieve.is_on, true) ||
-           (__builtin_expect(size < malloc_sieve.smallest, true) &&
+    return __builtin_expect(!malloc_filter.is_on, true) ||
+           (__builtin_expect(size < malloc_filter.smallest, true) &&
             hls_is_plain(verdicts, __builtin_dwarf_cfa()));
 }
 
 static inline bool is_ordinary_block(const void *block) {
-    return (uintptr_t)block - malloc_sieve.blocks.start >= malloc_sieve.blocks.size;
+    return (uintptr_t)block - malloc_filter.blocks.start >= malloc_filter.blocks.size;
 }
 
 static bool is_heap_block(const void *block) {
-    return malloc_sieve.asks && !is_ordinary_block(block);
+    return malloc_filter.asks && !is_ordinary_block(block);
 }
 
 static void *place(struct hls_request request, struct hls_call call) {
-    return malloc_sieve.asks ? hls_place_block(request, call) : HLS_NOT_PLACED;
+    return malloc_filter.asks ? hls_place_block(request, call) : HLS_NOT_PLACED;
 }
 
 SLOW void *malloc_for(size_t size, const void *caller) {
@@ -183,7 +183,7 @@ SLOW void *realloc_for(void *block, size_t size, const void *caller) {
         hls_heap_free(block);
         return NULL;
     }
-    bool asks = size > 0 && malloc_sieve.asks;
+    bool asks = size > 0 && malloc_filter.asks;
     void *resized = asks ? hls_place_resized(block, size, CALL_FROM(caller)) : HLS_NOT_PLACED;
     return resized == HLS_NOT_PLACED ? NEXT(realloc)(block, size) : resized;
 }

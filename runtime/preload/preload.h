@@ -23,7 +23,7 @@ void report_crashes(void);
 void find_next_walkers(void);
 
 // Which calls of malloc and free the runtime wants to see.
-extern struct hls_sieve malloc_sieve;
+extern struct hls_filter malloc_filter;
 
 // The malloc that serves private memory.
 void *next_allocator(void);

@@ -4,6 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/settings.h"
 #include "runtime/job/starter.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/loader/loader.h"
 #include "runtime/network/network.h"
 #include "runtime/network/nodes.h"
@@ -96,19 +97,19 @@ static int number_setting(const char *name) {
 static void start_runtime(void) {
     hls_reclaim_node();
     insist_on_memory();
-    hls_topology_load(getenv(HLS_SETTING_TOPOLOGY));
+    hls_load_machine(getenv(HLS_SETTING_TOPOLOGY));
     struct hls_job job = hls_nodes_join();
     hls_job_start(&job);
     hls_waiting_start();
     if (hls_spans_nodes())
         hls_network_start();
-    hls_place_ranks(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
+    hls_map_and_bind(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     stop_insisting_on_memory();
     hls_storage_start(getenv(HLS_SETTING_REPORT));
     hls_sync_start();
     hls_record_start(getenv(HLS_SETTING_RECORD));
     hls_loader_start(hls_run_program, getenv(HLS_SETTING_GDB));
-    hls_placement_start(&malloc_sieve, getenv(HLS_SETTING_PLACEMENT),
+    hls_placement_start(&malloc_filter, getenv(HLS_SETTING_PLACEMENT),
                         getenv(HLS_SETTING_AUTO_PLACE));
 }
 

@@ -2,7 +2,7 @@
 #include "runtime/record/views.h"
 
 #include "runtime/job/job.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/storage/heap.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/variables.h"
@@ -13,20 +13,21 @@ bool hls_view_variable(const void *address, struct hls_variable_view *view) {
     const struct hls_copy *copy = hls_copy_at(address);
     if (!copy)
         return false;
-    const struct hls_record *record = hls_records;
-    while ((uintptr_t)copy - (uintptr_t)record->copies >=
-           hls_instance_count(record->descriptor->scope) * sizeof *copy)
-        record = record->next;
-    *view = (struct hls_variable_view){record->descriptor->name, record->location,
+    const struct hls_definition *definition = hls_definitions;
+    while ((uintptr_t)copy - (uintptr_t)definition->copies >=
+           hls_instance_count(definition->descriptor->scope) * sizeof *copy)
+        definition = definition->next;
+    *view = (struct hls_variable_view){definition->descriptor->name, definition->location,
                                        (uintptr_t)copy->start, copy->size};
     return true;
 }
 
 void hls_visit_variables(void (*visit)(uintptr_t start)) {
-    for (const struct hls_record *record = hls_records; record; record = record->next)
-        for (int i = 0; i < hls_instance_count(record->descriptor->scope); i++)
-            if (record->copies[i].start)
-                visit((uintptr_t)record->copies[i].start);
+    for (const struct hls_definition *definition = hls_definitions; definition;
+         definition = definition->next)
+        for (int i = 0; i < hls_instance_count(definition->descriptor->scope); i++)
+            if (definition->copies[i].start)
+                visit((uintptr_t)definition->copies[i].start);
 }
 
 const struct hls_instance *hls_view_instance(const void *address) {
@@ -41,7 +42,7 @@ static const char *first_kind_of(hwloc_obj_t node) {
     hwloc_nodeset_t nodes = hls_new_set();
     enum hls_kind kind = HLS_KIND_DEFAULT;
     while (kind <= HLS_KIND_LARGE_CAP &&
-           !(hls_nodes_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes) &&
+           !(hls_memories_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes) &&
              hwloc_bitmap_isset(nodes, node->os_index)))
         kind++;
     hwloc_bitmap_free(nodes);
@@ -58,14 +59,6 @@ void hls_visit_memories(void (*visit)(const struct hls_memory_view *)) {
                 view.nearest = index;
         visit(&view);
     }
-}
-
-struct hls_heap *hls_begin_own_blocks(void) {
-    return hls_enter_allocator();
-}
-
-void hls_end_own_blocks(struct hls_heap *heap) {
-    hls_leave_allocator(heap);
 }
 
 struct hwloc_obj *hls_home_of(int index) {

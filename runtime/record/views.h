@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What the collector may see of the runtime's own records.
+// What the collector may see of the runtime's own data.
 #pragma once
 
 #include "runtime/export.h"
@@ -35,11 +35,6 @@ struct hls_memory_view {
 };
 
 HLS_EXPORT void hls_visit_memories(void (*visit)(const struct hls_memory_view *));
-
-// Between these, the calling thread's blocks are ordinary ones, whatever `single` or placement rule
-// the program's would follow.
-HLS_EXPORT struct hls_heap *hls_begin_own_blocks(void);
-HLS_EXPORT void hls_end_own_blocks(struct hls_heap *heap);
 
 // The first hardware thread of rank `index`.
 HLS_EXPORT struct hwloc_obj *hls_home_of(int index);

@@ -40,7 +40,7 @@ struct hls_answer {
 void hls_print_locations(const char *style, const struct hls_location *locations, int count,
                          int output);
 
-// hls_inspect must be called within hls_enter_allocator.
+// hls_inspect must be called under HLS_OWN_BLOCKS.
 void hls_inspector_start(void);
 void hls_inspect(enum hls_topic topic, const char *module, size_t offset,
                  void (*take)(const struct hls_answer *, void *), void *context);

@@ -7,9 +7,9 @@
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/storage/census.h"
-#include "runtime/storage/pages.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
+#include "runtime/report/census.h"
+#include "runtime/storage/destination.h"
 #include "runtime/storage/space.h"
 #include "runtime/topology/topology.h"
 
@@ -36,24 +36,9 @@ struct heap_hooks {
 
 const char *malloc_conf = "narenas:1,tcache:false";
 
-__thread int hls_allocator_depth;
-
 // Guards the making of arenas and siblings.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct hls_heap *private_heaps;
-
-// They are not inlined, because the compiler takes malloc for a built-in that reads no globals.
-__attribute__((noipa)) struct hls_heap *hls_enter_allocator(void) {
-    struct hls_heap *heap = hls_current_heap;
-    hls_current_heap = NULL;
-    hls_allocator_depth++;
-    return heap;
-}
-
-__attribute__((noipa)) void hls_leave_allocator(struct hls_heap *heap) {
-    hls_allocator_depth--;
-    hls_current_heap = heap;
-}
 
 // Ranks that have the same processors share one, so that arenas do not run out.
 void hls_heaps_start(void) {
@@ -102,16 +87,15 @@ static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, s
     if (is_for_books(alignment, *zero, *commit))
         return map_books(size, alignment);
     struct hls_heap *heap = ((struct heap_hooks *)hooks)->heap;
-    struct hls_heap *current = hls_enter_allocator();
+    HLS_OWN_BLOCKS;
     char *start = hls_take_space(heap->instance, heap, size, alignment);
-    struct hls_piece extent = {start, size, heap->instance, heap->wish};
+    struct hls_piece extent = {start, size, heap->instance, heap->preference};
     if (start)
         hls_direct_pages(extent);
     if (start && !counts_blocks(heap))
         hls_census_add(extent);
     if (start && is_shared(heap))
         HLS_IF_CHECKING(hls_check_watch(NULL, heap->instance, start, size));
-    hls_leave_allocator(current);
     *zero = *commit = true;
     return start;
 }
@@ -154,43 +138,44 @@ static unsigned create_arena(struct hls_heap *heap) {
             EXIT_FAILURE,
             "cannot make a heap for '%s': memory is short, or there are 4,000 already; list the "
             "same variable first in several singles, or give fewer lines ranges or 'bind'",
-            heap->wish->name);
+            heap->preference->name);
     return arena;
 }
 
 static int flags_for(struct hls_heap *heap) {
     if (!heap->arena) {
         // jemalloc calls the C library as it starts, and that may allocate.
-        struct hls_heap *current = hls_enter_allocator();
+        HLS_OWN_BLOCKS;
         pthread_mutex_lock(&lock);
         if (!heap->arena)
             heap->arena = create_arena(heap);
         pthread_mutex_unlock(&lock);
-        hls_leave_allocator(current);
     }
     return MALLOCX_ARENA(heap->arena) | MALLOCX_TCACHE_NONE;
 }
 
 // Whether it is not enough that a block comes from pages of the right kind.
-static bool needs_work(const struct hls_wish *wish) {
-    return wish->parts || hls_binds(wish);
+static bool needs_work(const struct hls_preference *preference) {
+    return preference->parts || hls_binds(preference);
 }
 
-// A block remembers its wish only by its heap, so a wish that needs work has a heap to itself.
-static bool serves(const struct hls_heap *heap, const struct hls_wish *wish) {
-    return heap->wish == wish || (heap->wish && heap->wish->kind == wish->kind &&
-                                  !needs_work(wish) && !needs_work(heap->wish));
+// A block remembers its preference only by its heap, so a preference that needs work has a heap to
+// itself.
+static bool serves(const struct hls_heap *heap, const struct hls_preference *preference) {
+    return heap->preference == preference ||
+           (heap->preference && heap->preference->kind == preference->kind &&
+            !needs_work(preference) && !needs_work(heap->preference));
 }
 
-static struct hls_heap *heap_for(struct hls_heap *base, struct hls_wish *wish) {
+static struct hls_heap *heap_for(struct hls_heap *base, struct hls_preference *preference) {
     struct hls_heap *heap = base;
-    for (; !serves(heap, wish); heap = heap->sibling) {
+    for (; !serves(heap, preference); heap = heap->sibling) {
         if (heap->sibling)
             continue;
         pthread_mutex_lock(&lock);
         if (!heap->sibling) {
             struct hls_heap *sibling = hls_allocate(1, sizeof *sibling);
-            *sibling = (struct hls_heap){base->name, base->instance, wish, .base = base};
+            *sibling = (struct hls_heap){base->name, base->instance, preference, .base = base};
             heap->sibling = sibling;
         }
         pthread_mutex_unlock(&lock);
@@ -199,9 +184,10 @@ static struct hls_heap *heap_for(struct hls_heap *base, struct hls_wish *wish) {
 }
 
 // The books of --report and --check. Relaxed: the sums order nothing.
-static void add_block(struct hls_heap *heap, struct hls_wish *wish, void *block, size_t size) {
+static void add_block(struct hls_heap *heap, struct hls_preference *preference, void *block,
+                      size_t size) {
     if (counts_blocks(heap))
-        hls_census_add((struct hls_piece){block, size, heap->instance, wish});
+        hls_census_add((struct hls_piece){block, size, heap->instance, preference});
     if (!is_shared(heap))
         return;
     HLS_IF_CHECKING(hls_check_add_block(block));
@@ -213,13 +199,13 @@ static void add_block(struct hls_heap *heap, struct hls_wish *wish, void *block,
     }
 }
 
-// Returns the block's wish.
-static struct hls_wish *remove_block(struct hls_heap *heap, void *block, bool is_final) {
+// Returns the block's preference.
+static struct hls_preference *remove_block(struct hls_heap *heap, void *block, bool is_final) {
     if (is_shared(heap)) {
         atomic_fetch_sub_explicit(&heap->base->bytes, sallocx(block, 0), memory_order_relaxed);
         HLS_IF_CHECKING(hls_check_remove_block(block));
     }
-    return (counts_blocks(heap) ? hls_census_remove(block, is_final) : NULL) ?: heap->wish;
+    return (counts_blocks(heap) ? hls_census_remove(block, is_final) : NULL) ?: heap->preference;
 }
 
 // --check follows pointers, and must not take one to the end of a block for one to the next.
@@ -228,8 +214,8 @@ static size_t padded(size_t size) {
 }
 
 static bool do_work(struct hls_heap *heap, void *block, size_t size) {
-    struct hls_piece piece = {block, size ?: 1, heap->instance, heap->wish};
-    if (!heap->wish->parts)
+    struct hls_piece piece = {block, size ?: 1, heap->instance, heap->preference};
+    if (!heap->preference->parts)
         return hls_claim_pages(piece);
     hls_grant(piece);
     return true;
@@ -238,9 +224,8 @@ static bool do_work(struct hls_heap *heap, void *block, size_t size) {
 void hls_release_freed_pages(void) {
     char command[32];
     snprintf(command, sizeof command, "arena.%d.purge", MALLCTL_ARENAS_ALL);
-    struct hls_heap *current = hls_enter_allocator();
+    HLS_OWN_BLOCKS;
     mallctl(command, NULL, NULL, NULL, 0);
-    hls_leave_allocator(current);
 }
 
 static void *lack_memory(void) {
@@ -250,13 +235,13 @@ static void *lack_memory(void) {
 
 static void *take_block(struct hls_heap *heap, struct hls_request request) {
     // The C library aligns even the smallest block for any type, and programs rely on it.
-    size_t alignment = heap->wish->parts ? (size_t)getpagesize() : _Alignof(max_align_t);
+    size_t alignment = heap->preference->parts ? (size_t)getpagesize() : _Alignof(max_align_t);
     int flags =
         flags_for(heap) | MALLOCX_LG_ALIGN(__builtin_ctzl(MAX(alignment, request.alignment)));
     if (request.size >= HUGE_BLOCK && hls_heap_has_kind(heap) && hls_has_choice())
         hls_release_freed_pages();
     char *block = mallocx(padded(request.size), flags | (request.zero ? MALLOCX_ZERO : 0));
-    if (!block || !needs_work(heap->wish) || do_work(heap, block, request.size))
+    if (!block || !needs_work(heap->preference) || do_work(heap, block, request.size))
         return block ?: lack_memory();
     // The pages that it did get are scarce, so they go back at once.
     size_t page = getpagesize();
@@ -266,11 +251,12 @@ static void *take_block(struct hls_heap *heap, struct hls_request request) {
     return lack_memory();
 }
 
-void *hls_heap_allocate(struct hls_heap *base, struct hls_wish *wish, struct hls_request request) {
-    struct hls_heap *heap = heap_for(base, wish);
+void *hls_heap_allocate(struct hls_heap *base, struct hls_preference *preference,
+                        struct hls_request request) {
+    struct hls_heap *heap = heap_for(base, preference);
     void *block = take_block(heap, request);
     if (block)
-        add_block(heap, wish, block, request.size);
+        add_block(heap, preference, block, request.size);
     return block;
 }
 
@@ -289,19 +275,19 @@ static void *resize_with_work(struct hls_heap *heap, void *block, size_t size, s
 void *hls_heap_resize(void *block, size_t size) {
     size_t room = hls_heap_block_size(block);
     struct hls_heap *heap = hls_extent_at(block)->heap;
-    struct hls_wish *wish = remove_block(heap, block, false);
+    struct hls_preference *preference = remove_block(heap, block, false);
     int flags = flags_for(heap) | MALLOCX_ALIGN(_Alignof(max_align_t));
-    void *resized = needs_work(wish) ? resize_with_work(heap, block, size, room)
-                                     : rallocx(block, padded(size), flags);
-    add_block(heap, wish, resized ?: block, resized ? size : room);
+    void *resized = needs_work(preference) ? resize_with_work(heap, block, size, room)
+                                           : rallocx(block, padded(size), flags);
+    add_block(heap, preference, resized ?: block, resized ? size : room);
     return resized ?: lack_memory();
 }
 
-void *hls_heap_move(void *block, struct hls_wish *wish, size_t size) {
+void *hls_heap_move(void *block, struct hls_preference *preference, size_t size) {
     struct hls_heap *heap = hls_heap_of(block);
-    if (heap && serves(heap, wish))
+    if (heap && serves(heap, preference))
         return hls_heap_resize(block, size);
-    void *moved = hls_heap_allocate(heap ? heap->base : hls_private_heap(), wish,
+    void *moved = hls_heap_allocate(heap ? heap->base : hls_private_heap(), preference,
                                     (struct hls_request){.size = size});
     if (moved) {
         memcpy(moved, block, MIN(size, malloc_usable_size(block)));

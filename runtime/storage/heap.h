@@ -6,7 +6,7 @@
 
 #include "runtime/export.h"
 #include "runtime/job/memory.h"
-#include "runtime/storage/wish.h"
+#include "runtime/storage/preference.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -16,7 +16,7 @@
 struct hls_heap {
     const char *name;
     const struct hls_instance *instance;
-    struct hls_wish *wish;
+    struct hls_preference *preference;
     struct hls_heap *base;
     struct hls_heap *_Atomic sibling;
     _Atomic unsigned arena; // jemalloc's number for it, or 0 for none yet.
@@ -35,18 +35,19 @@ struct hls_request {
 struct hls_heap *hls_private_heap(void);
 
 // Returns NULL with errno set on failure.
-void *hls_heap_allocate(struct hls_heap *base, struct hls_wish *wish, struct hls_request request);
+void *hls_heap_allocate(struct hls_heap *base, struct hls_preference *preference,
+                        struct hls_request request);
 
 // These take a block of any heap, on any thread. A resized block stays in its heap.
 void *hls_heap_resize(void *block, size_t size);
 HLS_EXPORT void hls_heap_free(void *block);
 HLS_EXPORT size_t hls_heap_block_size(const void *block);
 
-// Resizes a block of any heap or of malloc, and brings it to its owner's heap for `wish`.
-void *hls_heap_move(void *block, struct hls_wish *wish, size_t size);
+// Resizes a block of any heap or of malloc, and brings it to its owner's heap for `preference`.
+void *hls_heap_move(void *block, struct hls_preference *preference, size_t size);
 
-// The heaps keep the pages of freed blocks for reuse, which can fill a small node. This gives them
-// back to the kernel.
+// The heaps keep the pages of freed blocks for reuse, which can fill a small memory. This gives
+// them back to the kernel.
 void hls_release_freed_pages(void);
 
 // Returns NULL for a block of the next allocator, and stops the job for an HLS variable.
@@ -54,7 +55,7 @@ struct hls_heap *hls_heap_of(const void *block);
 
 // Whether anything has asked where the heap's blocks should be.
 static inline bool hls_heap_has_kind(const struct hls_heap *heap) {
-    return heap != heap->base || heap->wish->kind != HLS_KIND_DEFAULT;
+    return heap != heap->base || heap->preference->kind != HLS_KIND_DEFAULT;
 }
 
 // Whether the code at `caller` allocates for the C library or the runtime, never for the program.
@@ -66,11 +67,6 @@ struct hls_heap *hls_switch_heap(struct hls_heap *heap);
 
 // Whether OpenMP started the calling thread.
 extern __thread bool hls_is_worker __attribute__((tls_model("initial-exec")));
-
-// Bracket code that serves malloc, and whose own blocks must therefore be ordinary ones. They nest.
-extern __thread int hls_allocator_depth __attribute__((tls_model("initial-exec")));
-struct hls_heap *hls_enter_allocator(void);
-void hls_leave_allocator(struct hls_heap *heap);
 
 // Called once, before any rank starts.
 void hls_heaps_start(void);

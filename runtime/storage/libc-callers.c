@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Streams, thread stacks' tables and the dynamic linker's records belong to one rank or to the
+// Streams, thread stacks' tables and the dynamic linker's lists belong to one rank or to the
 // process, even when a `single` happens to make them. So do the runtime's own objects. malloc knows
 // them by who calls it.
 #include "runtime/glibc/glibc.h"
+#include "runtime/registry/shared.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/shared.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>

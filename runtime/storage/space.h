@@ -3,8 +3,8 @@
 // back.
 #pragma once
 
-#include "runtime/storage/shared.h"
-#include "runtime/storage/wish.h"
+#include "runtime/registry/shared.h"
+#include "runtime/storage/preference.h"
 
 #include <stddef.h>
 
@@ -20,7 +20,6 @@ extern struct hls_range hls_whole_range;
 void hls_reserve_space(void);
 
 // Returns zeroed pages, or NULL when the kernel or the space has no more.
-// The thread's current heap must be NULL.
 void *hls_take_space(const struct hls_instance *instance, struct hls_heap *heap, size_t size,
                      size_t alignment);
 

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-// Called once, after hls_place_ranks and before any rank starts.
+// Called once, after hls_map_and_bind and before any rank starts.
 HLS_EXPORT void hls_storage_start(bool will_report);
 
 // A thread that a rank starts calls this after hls_set_current_index and before `routine`, so

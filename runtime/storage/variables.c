@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Every rank has its own descriptor of a variable, in its own copy of the module. They are all at
-// the same location in that module, which is how ranks find the variable's one record.
+// the same location in that module, which is how ranks find the variable's one definition.
 #include "runtime/storage/variables.h"
 
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/registry/tree.h"
+#include "runtime/report/census.h"
 #include "runtime/storage/budget.h"
-#include "runtime/storage/census.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/storage.h"
-#include "runtime/storage/tree.h"
 #include "runtime/topology/topology.h"
 
 #include <pthread.h>
@@ -30,13 +30,13 @@ struct slab {
     size_t room;
 };
 
-struct hls_record *hls_records;
-void (*hls_amend_wish)(struct hls_location location, struct hls_wish *wish);
+struct hls_definition *hls_definitions;
+void (*hls_amend_preference)(struct hls_location location, struct hls_preference *preference);
 
-// Guards the records and all below. Ranks that attach a copy wait here for its initial value.
+// Guards the definitions and all below. Ranks that attach a copy wait here for its initial value.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct hls_record **end_of_records = &hls_records;
-static void *records_by_location;
+static struct hls_definition **end_of_definitions = &hls_definitions;
+static void *definitions_by_location;
 static void *copies_by_address;
 static struct slab *slabs[HLS_SCOPE_COUNT];
 static uint64_t promised_bytes;
@@ -66,30 +66,31 @@ static int compare_copies(const void *left, const void *right) {
     return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
 }
 
-static void make_wishes(struct hls_record *record) {
-    const struct hls_variable *variable = record->descriptor;
-    record->wish.name = variable->name;
-    record->wish.kind = variable->kind | variable->policy << HLS_POLICY_SHIFT;
-    if (hls_amend_wish)
-        hls_amend_wish(record->location, &record->wish);
-    record->heap_wish.name = hls_format("heap of %s", variable->name);
-    record->heap_wish.kind = record->wish.kind;
+static void make_preferences(struct hls_definition *definition) {
+    const struct hls_variable *variable = definition->descriptor;
+    definition->preference.name = variable->name;
+    definition->preference.kind = variable->kind | variable->policy << HLS_POLICY_SHIFT;
+    if (hls_amend_preference)
+        hls_amend_preference(definition->location, &definition->preference);
+    definition->heap_preference.name = hls_format("heap of %s", variable->name);
+    definition->heap_preference.kind = definition->preference.kind;
 }
 
-static struct hls_record *record_at(struct hls_location location,
-                                    const struct hls_variable *variable) {
-    struct hls_record *found = hls_find(&location, &records_by_location, compare_locations);
+static struct hls_definition *definition_at(struct hls_location location,
+                                            const struct hls_variable *variable) {
+    struct hls_definition *found = hls_find(&location, &definitions_by_location, compare_locations);
     if (found)
         return found;
     size_t copies = hls_instance_count(variable->scope);
-    struct hls_record *record = hls_allocate(1, sizeof *record + copies * sizeof *record->copies);
-    record->location = location;
-    record->descriptor = variable;
-    make_wishes(record);
-    hls_insert(record, &records_by_location, compare_locations);
-    *end_of_records = record;
-    end_of_records = &record->next;
-    return record;
+    struct hls_definition *definition =
+        hls_allocate(1, sizeof *definition + copies * sizeof *definition->copies);
+    definition->location = location;
+    definition->descriptor = variable;
+    make_preferences(definition);
+    hls_insert(definition, &definitions_by_location, compare_locations);
+    *end_of_definitions = definition;
+    end_of_definitions = &definition->next;
+    return definition;
 }
 
 static _Noreturn void stop_for_lack(const struct hls_variable *variable, const char *of_what,
@@ -118,15 +119,16 @@ static char *take_pages(struct hls_piece piece, size_t alignment) {
     return piece.start;
 }
 
-static char *take_storage(const struct hls_instance *instance, struct hls_wish *wish, size_t size,
-                          size_t alignment) {
+static char *take_storage(const struct hls_instance *instance, struct hls_preference *preference,
+                          size_t size, size_t alignment) {
     if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_checking ||
-        wish->kind != HLS_KIND_DEFAULT || wish->parts)
-        return take_pages((struct hls_piece){NULL, size, instance, wish}, alignment);
+        preference->kind != HLS_KIND_DEFAULT || preference->parts)
+        return take_pages((struct hls_piece){NULL, size, instance, preference}, alignment);
     struct slab *slab = &slabs[instance->scope][instance->number];
     size_t padding = -(uintptr_t)slab->next & (alignment - 1);
     if (padding + size > slab->room) {
-        slab->next = take_pages((struct hls_piece){NULL, SLAB_SIZE, instance, wish}, alignment);
+        slab->next =
+            take_pages((struct hls_piece){NULL, SLAB_SIZE, instance, preference}, alignment);
         slab->room = SLAB_SIZE;
         if (!slab->next)
             return NULL;
@@ -137,21 +139,21 @@ static char *take_storage(const struct hls_instance *instance, struct hls_wish *
     return slab->next - size;
 }
 
-static void make_copy(struct hls_copy *copy, struct hls_record *record,
+static void make_copy(struct hls_copy *copy, struct hls_definition *definition,
                       const struct hls_instance *instance) {
-    const struct hls_variable *variable = record->descriptor;
+    const struct hls_variable *variable = definition->descriptor;
     check_memory(variable);
     copy->size = variable->size ?: 1;
     // A line of its own, so that writing one variable does not slow the readers of the next.
-    copy->start =
-        take_storage(instance, &record->wish, copy->size, MAX(variable->alignment, HLS_CACHE_LINE));
+    copy->start = take_storage(instance, &definition->preference, copy->size,
+                               MAX(variable->alignment, HLS_CACHE_LINE));
     if (!copy->start)
         stop_for_lack(variable, "address space", hls_shared_range.size,
                       "raise 'ulimit -v' and 'ulimit -d', or allow overcommit");
     promised_bytes += copy->size;
-    copy->heap =
-        (struct hls_heap){variable->name, instance, &record->heap_wish, .base = &copy->heap};
-    hls_census_add((struct hls_piece){copy->start, copy->size, instance, &record->wish});
+    copy->heap = (struct hls_heap){variable->name, instance, &definition->heap_preference,
+                                   .base = &copy->heap};
+    hls_census_add((struct hls_piece){copy->start, copy->size, instance, &definition->preference});
     copy->image = variable->image;
     if (variable->image)
         memcpy(copy->start, variable->image, variable->size);
@@ -190,24 +192,24 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
                  variable->name);
     const struct hls_instance *instance = hls_instance_around(index, variable->scope);
     // A `single` may be loading a library, and the trees are not its data.
-    struct hls_heap *heap = hls_enter_allocator();
+    HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
-    struct hls_record *record = record_at(location, variable);
-    struct hls_copy *copy = &record->copies[instance->number];
+    struct hls_definition *definition = definition_at(location, variable);
+    struct hls_copy *copy = &definition->copies[instance->number];
     if (!copy->start)
-        make_copy(copy, record, instance);
+        make_copy(copy, definition, instance);
     copy->users++;
     variable->address = copy->start;
     pthread_mutex_unlock(&lock);
-    hls_leave_allocator(heap);
 }
 
 uint64_t hls_bytes_in_copies(void) {
     pthread_mutex_lock(&lock);
     uint64_t bytes = promised_bytes;
-    for (const struct hls_record *record = hls_records; record; record = record->next)
-        for (int i = 0; i < hls_instance_count(record->descriptor->scope); i++)
-            bytes += record->copies[i].heap.bytes;
+    for (const struct hls_definition *definition = hls_definitions; definition;
+         definition = definition->next)
+        for (int i = 0; i < hls_instance_count(definition->descriptor->scope); i++)
+            bytes += definition->copies[i].heap.bytes;
     pthread_mutex_unlock(&lock);
     return bytes;
 }

@@ -20,23 +20,25 @@ struct hls_copy {
     struct hls_copy *outer_copy;
     struct hls_heap *outer_heap;
 
-    struct hls_object *object; // For hls_construct.
+    struct hls_lifetime *lifetime; // For hls_construct.
 };
 
-struct hls_record {
+struct hls_definition {
     struct hls_location location;
     const struct hls_variable *descriptor; // The first rank's.
-    struct hls_wish wish;
-    struct hls_wish heap_wish; // For what its singles allocate.
-    struct hls_record *next;
+    struct hls_preference preference;
+    struct hls_preference heap_preference; // For what its singles allocate.
+    struct hls_definition *next;
     struct hls_copy copies[]; // By instance number.
 };
 
 // All variables, in the order in which they were first attached.
-extern struct hls_record *hls_records;
+extern struct hls_definition *hls_definitions;
 
-// NULL, or what may overrule the pragma's wish for the variable whose descriptor is at `location`.
-extern void (*hls_amend_wish)(struct hls_location location, struct hls_wish *wish);
+// NULL, or what may overrule the pragma's preference for the variable whose descriptor is at
+// `location`.
+extern void (*hls_amend_preference)(struct hls_location location,
+                                    struct hls_preference *preference);
 
 // Of all copies, and of the blocks that are in their heaps now.
 uint64_t hls_bytes_in_copies(void);

@@ -18,30 +18,30 @@ struct worker {
 };
 
 // A rank's workers.
-struct crew {
+struct pool {
     HLS_APART struct hls_heap *_Atomic heap;
-    _Atomic bool hired; // Spares the ranks without OpenMP the lock.
+    _Atomic bool has_workers; // Spares the ranks without OpenMP the lock.
     pthread_mutex_t lock;
     LIST_HEAD(, worker) workers;
 };
 
 __thread bool hls_is_worker;
 static __thread struct worker this_worker;
-static struct crew *crews;
-static pthread_key_t crew_key;
+static struct pool *pools;
+static pthread_key_t pool_key;
 
-static void leave_crew(void *value) {
-    struct crew *crew = value;
-    pthread_mutex_lock(&crew->lock);
+static void leave_pool(void *value) {
+    struct pool *pool = value;
+    pthread_mutex_lock(&pool->lock);
     LIST_REMOVE(&this_worker, link);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void hls_workers_start(void) {
-    crews = hls_allocate_apart(hls_job->node_size, sizeof *crews);
+    pools = hls_allocate_apart(hls_job->node_size, sizeof *pools);
     for (int index = 0; index < hls_job->node_size; index++)
-        pthread_mutex_init(&crews[index].lock, NULL);
-    pthread_key_create(&crew_key, leave_crew);
+        pthread_mutex_init(&pools[index].lock, NULL);
+    pthread_key_create(&pool_key, leave_pool);
 }
 
 static bool is_in_openmp_library(const void *code) {
@@ -52,15 +52,15 @@ static bool is_in_openmp_library(const void *code) {
 void hls_thread_begins(void *(*routine)(void *)) {
     if (hls_current_index() == HLS_NO_INDEX || !is_in_openmp_library(routine))
         return;
-    struct crew *crew = &crews[hls_current_index()];
+    struct pool *pool = &pools[hls_current_index()];
     hls_is_worker = true;
-    pthread_setspecific(crew_key, crew);
+    pthread_setspecific(pool_key, pool);
     this_worker.current_heap = &hls_current_heap;
-    pthread_mutex_lock(&crew->lock);
-    crew->hired = true;
-    LIST_INSERT_HEAD(&crew->workers, &this_worker, link);
-    hls_current_heap = crew->heap;
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&pool->lock);
+    pool->has_workers = true;
+    LIST_INSERT_HEAD(&pool->workers, &this_worker, link);
+    hls_current_heap = pool->heap;
+    pthread_mutex_unlock(&pool->lock);
 }
 
 struct hls_heap *hls_switch_heap(struct hls_heap *heap) {
@@ -68,16 +68,16 @@ struct hls_heap *hls_switch_heap(struct hls_heap *heap) {
     hls_current_heap = heap;
     if (hls_current_index() == HLS_NO_INDEX || hls_is_worker)
         return previous;
-    struct crew *crew = &crews[hls_current_index()];
+    struct pool *pool = &pools[hls_current_index()];
     // Relaxed: a worker that matters begins inside a parallel region of this thread's, and
     // OpenMP orders the start and the end of that.
-    atomic_store_explicit(&crew->heap, heap, memory_order_relaxed);
-    if (atomic_load_explicit(&crew->hired, memory_order_relaxed)) {
-        pthread_mutex_lock(&crew->lock);
-        for (struct worker *worker = LIST_FIRST(&crew->workers); worker;
+    atomic_store_explicit(&pool->heap, heap, memory_order_relaxed);
+    if (atomic_load_explicit(&pool->has_workers, memory_order_relaxed)) {
+        pthread_mutex_lock(&pool->lock);
+        for (struct worker *worker = LIST_FIRST(&pool->workers); worker;
              worker = LIST_NEXT(worker, link))
             *worker->current_heap = heap;
-        pthread_mutex_unlock(&crew->lock);
+        pthread_mutex_unlock(&pool->lock);
     }
     return previous;
 }

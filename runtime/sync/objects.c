@@ -27,20 +27,20 @@ enum stage {
     DESTROYED,
 };
 
-struct hls_object {
+struct hls_lifetime {
     struct hls_copy *copy;
     enum stage stage;
     pthread_t destroyer;
     int holders;
     void (*destructor)(void *argument);
     void *argument;
-    struct hls_object *older;
+    struct hls_lifetime *older;
 };
 
 // Guards all objects and all below, but is not held while their own code runs.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct hls_object *newest; // Of those that await or are in their destructor.
-static bool *exiting;             // By index.
+static struct hls_lifetime *newest; // Of those that await or are in their destructor.
+static bool *exiting;               // By index.
 static pid_t process;
 
 void hls_objects_start(void) {
@@ -48,19 +48,17 @@ void hls_objects_start(void) {
     process = getpid();
 }
 
-static struct hls_object *lock_object(const void *address) {
+static struct hls_lifetime *lock_object(const void *address) {
     struct hls_copy *copy = hls_copy_to_initialize(address);
     pthread_mutex_lock(&lock);
-    if (!copy->object) {
-        struct hls_heap *heap = hls_switch_heap(NULL);
-        copy->object = hls_allocate(1, sizeof *copy->object);
-        copy->object->copy = copy;
-        hls_switch_heap(heap);
+    if (!copy->lifetime) {
+        copy->lifetime = hls_allocate(1, sizeof *copy->lifetime);
+        copy->lifetime->copy = copy;
     }
-    return copy->object;
+    return copy->lifetime;
 }
 
-static bool is_busy(const struct hls_object *object) {
+static bool is_busy(const struct hls_lifetime *object) {
     // A destructor may call the function whose static it destroys.
     return object->stage == CONSTRUCTING ||
            (object->stage == DESTROYING && !pthread_equal(object->destroyer, pthread_self()));
@@ -71,7 +69,7 @@ static void explain_wait(const void *name, FILE *text) {
 }
 
 bool hls_construct(const void *address) {
-    struct hls_object *object = lock_object(address);
+    struct hls_lifetime *object = lock_object(address);
     struct hls_wait wait = {
         .index = hls_current_index(),
         .explain = explain_wait,
@@ -102,7 +100,7 @@ bool hls_construct(const void *address) {
 }
 
 void hls_construct_done(const void *address, bool succeeded) {
-    struct hls_object *object = lock_object(address);
+    struct hls_lifetime *object = lock_object(address);
     hls_end_initialization(object->copy);
     object->stage = succeeded ? ALIVE : UNBUILT;
     object->holders -= !succeeded;
@@ -111,7 +109,7 @@ void hls_construct_done(const void *address, bool succeeded) {
 }
 
 void hls_set_destructor(const void *address, void (*destructor)(void *), void *argument) {
-    struct hls_object *object = lock_object(address);
+    struct hls_lifetime *object = lock_object(address);
     if (!object->destructor) {
         object->destructor = destructor;
         object->argument = argument;
@@ -125,7 +123,7 @@ static bool has_member(const struct hls_instance *instance, int index) {
     return hls_instance_of(index, instance->scope) == instance->number;
 }
 
-static bool may_destroy(const struct hls_object *object, int index) {
+static bool may_destroy(const struct hls_lifetime *object, int index) {
     const struct hls_instance *instance = object->copy->heap.instance;
     if (object->stage != ALIVE || object->holders > 0 || !has_member(instance, index))
         return false;
@@ -133,7 +131,7 @@ static bool may_destroy(const struct hls_object *object, int index) {
         if (!exiting[instance->members[member]])
             return false;
     // A newer object may use this one although only the rank that constructed it held both.
-    for (const struct hls_object *newer = newest; newer != object; newer = newer->older) {
+    for (const struct hls_lifetime *newer = newest; newer != object; newer = newer->older) {
         const struct hls_instance *inner = newer->copy->heap.instance;
         if (inner->size <= instance->size && has_member(instance, inner->members[0]))
             return false;
@@ -141,7 +139,7 @@ static bool may_destroy(const struct hls_object *object, int index) {
     return true;
 }
 
-static void destroy(struct hls_object *object) {
+static void destroy(struct hls_lifetime *object) {
     object->stage = DESTROYING;
     object->destroyer = pthread_self();
     void (*destructor)(void *) = hls_rank_kind->own_function(object->destructor);
@@ -150,7 +148,7 @@ static void destroy(struct hls_object *object) {
     destructor(object->argument);
     HLS_IF_CHECKING(hls_check_forbid());
     pthread_mutex_lock(&lock);
-    struct hls_object **link = &newest;
+    struct hls_lifetime **link = &newest;
     while (*link != object)
         link = &(*link)->older;
     *link = object->older;
@@ -160,7 +158,7 @@ static void destroy(struct hls_object *object) {
 }
 
 static void destroy_unused(int index) {
-    for (struct hls_object *object = newest; object;) {
+    for (struct hls_lifetime *object = newest; object;) {
         if (may_destroy(object, index)) {
             destroy(object);
             object = newest; // The list was unlocked meanwhile.

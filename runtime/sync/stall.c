@@ -69,7 +69,7 @@ static uint64_t sum_sleeping_bells(bool *threads_matter) {
 void hls_testify_if_asked(const struct hls_wait *wait) {
     if (!atomic_load_explicit(&testimonies, memory_order_acquire))
         return;
-    hls_current_heap = NULL;
+    HLS_OWN_BLOCKS;
     struct testimony own = {.call = wait->call ?: "the runtime", .code = hls_users_code(NULL)};
     hls_location_of(own.code, &own.location);
     size_t size;

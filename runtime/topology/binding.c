@@ -57,7 +57,7 @@ static void take_own_threads(void) {
     free(turns);
 }
 
-void hls_place_ranks(const char *bind_to, const char *map_by) {
+void hls_map_and_bind(const char *bind_to, const char *map_by) {
     int level = bind_to ? parse_binding(bind_to) : -1;
     binding = !bind_to || level >= 0;
     hls_map_ranks(map_by);

@@ -3,7 +3,6 @@
 #include "runtime/topology/machine.h"
 
 #include "runtime/job/job.h"
-#include "runtime/kinds/nodes.h"
 #include "runtime/topology/topology.h"
 
 #include <errno.h>
@@ -66,7 +65,7 @@ static int count_real_processors(void) {
 }
 
 void hls_topology_load(const char *description) {
-    // hwloc reads these too, but silently takes the host when they are wrong.
+    // hwloc reads these too, but silently takes this machine when they are wrong.
     description = description ?: getenv("HWLOC_SYNTHETIC") ?: getenv("HWLOC_XMLFILE");
     create_without_plugins();
     if (description)
@@ -78,7 +77,6 @@ void hls_topology_load(const char *description) {
         keep_to_affinity();
     real_processors = count_real_processors();
     hls_find_domains();
-    hls_study_nodes();
 }
 
 hwloc_bitmap_t hls_new_set(void) {

@@ -28,7 +28,7 @@ struct hls_seat {
     hwloc_cpuset_t processors; // All that it is given.
 };
 
-// One per index, from hls_place_ranks on.
+// One per index, from hls_map_and_bind on.
 extern struct hls_seat *hls_seats;
 
 // Gives each rank its seat under Open MPI's --map-by, or by default when that is NULL.

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What each scope means in hwloc's tree.
 //
-// Memory hangs beside the tree: NUMA nodes are attached to the object whose processors they are
-// local to. A *domain* is such an object that is the nearest one for some processor. So HBM beside
-// the DRAM, or NVM attached further up, makes no domain of its own.
+// Memory hangs beside the tree: memories, which hwloc calls NUMA nodes, are attached to the object
+// whose processors they are local to. A *domain* is such an object that is the nearest one for some
+// processor. So HBM beside the DRAM, or NVM attached further up, makes no domain of its own.
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 
@@ -31,11 +31,11 @@ const char *hls_scope_name(unsigned scope) {
     return scope <= HLS_SCOPE_HWTHREAD ? scope_names[scope] : "unknown";
 }
 
-// Memory-side caches, which could come between a node and this object, are not loaded.
+// Memory-side caches, which could come between a memory and this object, are not loaded.
 static hwloc_obj_t owner_of_some_memory(hwloc_const_cpuset_t processors) {
-    hwloc_obj_t node = hwloc_get_next_obj_covering_cpuset_by_type(hls_machine, processors,
-                                                                  HWLOC_OBJ_NUMANODE, NULL);
-    return node ? node->parent : NULL;
+    hwloc_obj_t memory = hwloc_get_next_obj_covering_cpuset_by_type(hls_machine, processors,
+                                                                    HWLOC_OBJ_NUMANODE, NULL);
+    return memory ? memory->parent : NULL;
 }
 
 static hwloc_obj_t domain_of(hwloc_obj_t thread) {

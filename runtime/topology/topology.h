@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The machine, and where the ranks of this node are on it. The preload calls, in this order:
 //
-//     hls_topology_load, hls_job_start, hls_waiting_start, hls_place_ranks,
+//     hls_load_machine, hls_job_start, hls_waiting_start, hls_map_and_bind,
 //     hls_storage_start, hls_sync_start
 //
 // and then hls_bind_thread on each rank's thread. A bad argument stops the job with a message.
@@ -15,7 +15,7 @@
 
 // `description` is the argument of --topology, or NULL for the processors that we may run on.
 // Call it while the process has one thread.
-HLS_EXPORT void hls_topology_load(const char *description);
+void hls_topology_load(const char *description);
 
 HLS_EXPORT int hls_core_count(void);
 
@@ -26,7 +26,7 @@ HLS_EXPORT size_t hls_last_cache_size(void);
 HLS_EXPORT bool hls_oversubscribes(int ranks);
 
 // Takes the arguments of Open MPI's --bind-to and --map-by, or NULL for the defaults.
-HLS_EXPORT void hls_place_ranks(const char *bind_to, const char *map_by);
+HLS_EXPORT void hls_map_and_bind(const char *bind_to, const char *map_by);
 
 // Does nothing on a described machine, or after --bind-to none.
 HLS_EXPORT void hls_bind_thread(int index);

@@ -3,7 +3,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/record/views.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
 #include "runtime/topology/topology.h"
 #include "tools/collector/log.h"
 #include "tools/collector/owners.h"

@@ -4,7 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/views.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
 #include "tools/collector/log.h"
 
 #include <errno.h>
@@ -24,7 +24,6 @@ static bool is_forked;
 static __thread struct {
     bool is_inside;
     int error;
-    struct hls_heap *heap;
 } thread;
 
 static void note_fork(void) {
@@ -62,12 +61,12 @@ bool enter(void) {
     thread.is_inside = true;
     atomic_signal_fence(memory_order_seq_cst);
     thread.error = errno;
-    thread.heap = hls_begin_own_blocks();
+    hls_begin_own_blocks();
     return true;
 }
 
 void leave(void) {
-    hls_end_own_blocks(thread.heap);
+    hls_end_own_blocks();
     errno = thread.error;
     atomic_signal_fence(memory_order_seq_cst);
     thread.is_inside = false;

@@ -2,7 +2,7 @@
 #include "tools/collector/owners.h"
 
 #include "runtime/record/views.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
 
 static const struct block *add_variable(struct ledger *ledger, uintptr_t address) {
     struct hls_variable_view variable;

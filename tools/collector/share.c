@@ -11,7 +11,7 @@
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
 #include "tools/collector/digest.h"
 #include "tools/collector/log.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // hlsinfo --measure: times every node, groups them, and writes what kinds/calibration.c reads.
 #include "runtime/job/memory.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/topology/machine.h"
 #include "tools/common/k-means.h"
 #include "tools/hlsinfo/hlsinfo.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Asks the runtime's own functions, so that what is shown is what hlsrun would do.
 #include "runtime/job/job.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/topology/instances.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
@@ -68,8 +68,8 @@ static json_t *describe_kinds(hwloc_const_cpuset_t processors) {
     hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
     for (enum hls_kind kind = HLS_KIND_DEFAULT; kind <= HLS_KIND_LARGE_CAP; kind++)
         json_object_set_new(kinds, hls_kind_name(kind),
-                            hls_nodes_of_kind(processors, kind, nodes) ? list_of(nodes)
-                                                                       : json_array());
+                            hls_memories_of_kind(processors, kind, nodes) ? list_of(nodes)
+                                                                          : json_array());
     hwloc_bitmap_free(nodes);
     return kinds;
 }
@@ -105,7 +105,7 @@ static json_t *kinds_served_by(hwloc_obj_t node, json_t *kinds) {
 }
 
 static json_t *describe_node(hwloc_obj_t node, json_t *kinds) {
-    const struct hls_node_facts *facts = hls_facts_of(node);
+    const struct hls_memory_facts *facts = hls_facts_of(node);
     return json_pack(
         "{si so so ss? so? sI so so so}", "node", node->os_index, "processors",
         list_of(node->cpuset), "kinds", kinds_served_by(node, kinds), "user_kind",

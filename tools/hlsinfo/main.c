@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "runtime/job/job.h"
 #include "runtime/kinds/calibration.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/launcher/launcher.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
@@ -78,10 +79,10 @@ static struct request parse_request(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     struct request request = parse_request(argc, argv);
-    hls_topology_load(request.topology);
+    hls_load_machine(request.topology);
     int ranks = request.ranks ?: hls_core_count();
     hls_job_start(&(struct hls_job){.size = ranks, .node_size = ranks});
-    hls_place_ranks(request.bind_to, request.map_by);
+    hls_map_and_bind(request.bind_to, request.map_by);
     bool stored = !request.measure || calibrate();
     if (!request.measure)
         hls_read_calibration();

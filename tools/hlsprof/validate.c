@@ -3,6 +3,7 @@
 // formulas.
 #include "runtime/export.h"
 #include "runtime/job/memory.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/storage/budget.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
@@ -144,7 +145,7 @@ static bool check_all(const struct setup *setup) {
 
 // Each rank's data must outgrow the whole last cache, since nothing keeps the ranks in step.
 static void study_caches(struct setup *setup) {
-    hls_topology_load(NULL);
+    hls_load_machine(NULL);
     setup->ranks = setup->ranks ?: hls_core_count();
     size_t inner = 0, last = 0;
     int cores = hls_core_count();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // hlsprof advise: its command line.
 #include "runtime/job/job.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/topology/topology.h"
 #include "tools/common/ranks.h"
 #include "tools/hlsprof/advise/plan.h"
@@ -62,7 +63,7 @@ int advise_command(int argc, char **argv) {
         protect_input(argv[i], request.output);
 
     static struct plan plan;
-    hls_topology_load(request.topology);
+    hls_load_machine(request.topology);
     if (request.memory_file)
         read_memories(request.memory_file, &plan.memories);
     else
@@ -71,7 +72,7 @@ int advise_command(int argc, char **argv) {
         bool knows_cores = !request.memory_file || request.topology;
         int ranks = request.ranks ?: knows_cores ? hls_core_count() : 1;
         hls_job_start(&(struct hls_job){.size = ranks, .node_size = ranks});
-        hls_place_ranks(NULL, NULL);
+        hls_map_and_bind(NULL, NULL);
         plan_from_code(&plan, argv + optind, !request.memory_file);
     } else {
         plan_from_run(&plan, argv[optind]);

@@ -4,7 +4,7 @@
 
 #include "runtime/abi.h"
 #include "runtime/job/memory.h"
-#include "runtime/storage/tree.h"
+#include "runtime/registry/tree.h"
 #include "tools/hlsprof/advise/grow.h"
 
 #include <err.h>

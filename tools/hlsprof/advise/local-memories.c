@@ -2,7 +2,7 @@
 // A memory is all the nodes that serve one kind. A stream does not wait for latency, because the
 // prefetcher runs ahead of it; it waits for its core's share of the bandwidth.
 #include "runtime/job/memory.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 #include "tools/hlsprof/advise/memories.h"
@@ -44,7 +44,7 @@ static int64_t add_up_nodes(hwloc_const_nodeset_t nodes, struct figure *bandwidt
     int count = hwloc_bitmap_weight(nodes), first = hwloc_bitmap_first(nodes);
     for (int number = first; number >= 0; number = hwloc_bitmap_next(nodes, number)) {
         hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(hls_machine, number);
-        const struct hls_node_facts *facts = hls_facts_of(node);
+        const struct hls_memory_facts *facts = hls_facts_of(node);
         const double *measured = facts->measured.figures;
         pages += (int64_t)(node->attr->numanode.local_memory / HLS_PAGE_SIZE);
         accumulate(&bandwidth->by[FIRMWARE], facts->bandwidth, number == first);
@@ -72,7 +72,7 @@ void find_memories(struct memories *memories) {
     int count = 0;
     hls_read_calibration();
     for (enum hls_kind kind = HLS_KIND_DEFAULT; kind <= HLS_KIND_LARGE_CAP; kind++) {
-        hls_nodes_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes);
+        hls_memories_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes);
         hwloc_bitmap_andnot(nodes, nodes, counted);
         hwloc_bitmap_or(counted, counted, nodes);
         if (hwloc_bitmap_iszero(nodes))

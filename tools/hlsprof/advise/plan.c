@@ -2,7 +2,7 @@
 #include "tools/hlsprof/advise/plan.h"
 
 #include "runtime/job/memory.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/placement/file.h"
 #include "runtime/storage/budget.h"
 #include "tools/hlsprof/advise/grow.h"

@@ -13,48 +13,49 @@ enum {
     HLS_KIND_MASK = (1 << HLS_POLICY_SHIFT) - 1,
 };
 
-struct hls_wish {
+struct hls_preference {
     const char *name;
     hls_kind_t kind;
     bool may_fail;         // Else the job stops when HLS_POLICY_BIND cannot be met.
     _Atomic bool was_used; // Only ever set.
     struct hls_tally *tally;
 
-    // Ranges of the object that have wishes of their own, in the order of their starts.
-    struct hls_wish *parts;
-    struct hls_wish *next_part;
+    // Ranges of the object that have preferences of their own, in the order of their starts.
+    struct hls_preference *parts;
+    struct hls_preference *next_part;
     size_t start;
     size_t end;
 };
 
-// Bytes that belong to an instance, or to a rank alone, and what is wished for them.
+// Bytes that belong to an instance, or to a rank alone, and what is preferred for them.
 struct hls_piece {
     char *start;
     size_t size;
     const struct hls_instance *instance;
-    struct hls_wish *wish;
+    struct hls_preference *preference;
 };
 
 // The number of an instance that stands for the private memory of its one member.
 #define HLS_PRIVATE (-1)
 
 // Relaxed: it is read when the ranks have ended. Writing only once keeps the line shared.
-static inline void hls_mark_used(struct hls_wish *wish) {
-    if (!atomic_load_explicit(&wish->was_used, memory_order_relaxed))
-        atomic_store_explicit(&wish->was_used, true, memory_order_relaxed);
+static inline void hls_mark_used(struct hls_preference *preference) {
+    if (!atomic_load_explicit(&preference->was_used, memory_order_relaxed))
+        atomic_store_explicit(&preference->was_used, true, memory_order_relaxed);
 }
 
-static inline bool hls_binds(const struct hls_wish *wish) {
-    return wish->kind & HLS_POLICY_BIND;
+static inline bool hls_binds(const struct hls_preference *preference) {
+    return preference->kind & HLS_POLICY_BIND;
 }
 
 // Cuts an object at page boundaries into its parts and what lies between them, and visits those.
 void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece));
 
-// Sends the pages of a piece that are yet to be touched where its wish says, ignoring its parts.
+// Sends the pages of a piece that are yet to be touched where its preference says, ignoring its
+// parts.
 void hls_direct_pages(struct hls_piece piece);
 
-// Takes all the pages of a directed piece now. Returns false only if its wish may fail.
+// Takes all the pages of a directed piece now. Returns false only if its preference may fail.
 bool hls_claim_pages(struct hls_piece piece);
 
 // Directs an object and its parts, moves the pages that it has, and claims what is to be bound.

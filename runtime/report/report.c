@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // hlsrun --report.
 #include "runtime/job/job.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
+#include "runtime/report/census.h"
 #include "runtime/storage/budget.h"
-#include "runtime/storage/census.h"
 #include "runtime/storage/storage.h"
 #include "runtime/storage/variables.h"
 #include "runtime/topology/topology.h"
@@ -17,13 +17,13 @@
 #define ROW "  %-*s  %-16s  %10s  %10s  %6s  %-9s  %10s\n"
 
 // Returns the bytes saved.
-static uint64_t print_variable(const struct hls_record *record, int name_width) {
-    const struct hls_variable *variable = record->descriptor;
+static uint64_t print_variable(const struct hls_definition *definition, int name_width) {
+    const struct hls_variable *variable = definition->descriptor;
     int copies = 0;
     uint64_t largest_heap = 0;
     uint64_t saved = 0;
     for (int i = 0; i < hls_instance_count(variable->scope); i++) {
-        const struct hls_copy *copy = &record->copies[i];
+        const struct hls_copy *copy = &definition->copies[i];
         if (!copy->start)
             continue;
         uint64_t heap = copy->heap.peak_bytes;
@@ -35,24 +35,26 @@ static uint64_t print_variable(const struct hls_record *record, int name_width) 
     snprintf(count, sizeof count, "%d", copies);
     dprintf(STDERR_FILENO, ROW, name_width, variable->name, hls_scope_name(variable->scope),
             hls_size_text(variable->size).text, hls_size_text(largest_heap).text, count,
-            hls_kind_name(record->wish.kind & HLS_KIND_MASK), hls_size_text(saved).text);
+            hls_kind_name(definition->preference.kind & HLS_KIND_MASK), hls_size_text(saved).text);
     return saved;
 }
 
 static void print_variables(void) {
-    if (!hls_records) {
+    if (!hls_definitions) {
         dprintf(STDERR_FILENO, "hlsrun: the program has no HLS variables\n");
         return;
     }
     int name_width = strlen("variable");
-    for (const struct hls_record *record = hls_records; record; record = record->next)
-        name_width = MAX(name_width, (int)strlen(record->descriptor->name));
+    for (const struct hls_definition *definition = hls_definitions; definition;
+         definition = definition->next)
+        name_width = MAX(name_width, (int)strlen(definition->descriptor->name));
     dprintf(STDERR_FILENO, "hlsrun: HLS variables of %d rank%s\n" ROW, hls_job->node_size,
             hls_job->node_size > 1 ? "s" : "", name_width, "variable", "scope", "size", "heap",
             "copies", "kind", "saved");
     uint64_t saved = 0;
-    for (const struct hls_record *record = hls_records; record; record = record->next)
-        saved += print_variable(record, name_width);
+    for (const struct hls_definition *definition = hls_definitions; definition;
+         definition = definition->next)
+        saved += print_variable(definition, name_width);
     dprintf(STDERR_FILENO, "  saved in all: %s (%" PRIu64 " bytes)\n", hls_size_text(saved).text,
             saved);
 }

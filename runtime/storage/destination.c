@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "runtime/storage/pages.h"
+#include "runtime/storage/destination.h"
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
+#include "runtime/registry/tree.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/tree.h"
 #include "runtime/topology/machine.h"
 
 #include <errno.h>
@@ -32,43 +32,48 @@ static hwloc_cpuset_t processors_of(const struct hls_instance *instance) {
     return processors;
 }
 
-static struct hls_memory *choose_nodes(const struct hls_instance *instance, hls_kind_t kind) {
-    struct hls_memory *memory = hls_allocate(1, sizeof *memory);
-    *memory = (struct hls_memory){instance, kind, .nodes = hls_new_set()};
+static struct hls_destination *choose_memories(const struct hls_instance *instance,
+                                               hls_kind_t kind) {
+    struct hls_destination *destination = hls_allocate(1, sizeof *destination);
+    *destination = (struct hls_destination){instance, kind, .memories = hls_new_set()};
     hwloc_cpuset_t processors = processors_of(instance);
-    memory->is_missing = !hls_nodes_of_kind(processors, kind & HLS_KIND_MASK, memory->nodes);
+    destination->is_missing =
+        !hls_memories_of_kind(processors, kind & HLS_KIND_MASK, destination->memories);
     if (kind & HLS_POLICY_INTERLEAVE) {
         hwloc_nodeset_t ordinary = hls_new_set();
-        hls_nodes_of_kind(processors, HLS_KIND_DEFAULT, ordinary);
-        hwloc_bitmap_or(memory->nodes, memory->nodes, ordinary);
+        hls_memories_of_kind(processors, HLS_KIND_DEFAULT, ordinary);
+        hwloc_bitmap_or(destination->memories, destination->memories, ordinary);
         hwloc_bitmap_free(ordinary);
     }
     hwloc_bitmap_free(processors);
-    // A private page is best on the one of its nodes that is nearest to the thread that touches it.
-    memory->is_interleaved = hwloc_bitmap_weight(memory->nodes) > 1 &&
-                             (kind & HLS_POLICY_INTERLEAVE || instance->number != HLS_PRIVATE);
-    return memory;
+    // A private page is best on the one of its memories that is nearest to the thread that touches
+    // it.
+    destination->is_interleaved = hwloc_bitmap_weight(destination->memories) > 1 &&
+                                  (kind & HLS_POLICY_INTERLEAVE || instance->number != HLS_PRIVATE);
+    return destination;
 }
 
-static int compare_memories(const void *left, const void *right) {
-    const struct hls_memory *a = left;
-    const struct hls_memory *b = right;
+static int compare_destinations(const void *left, const void *right) {
+    const struct hls_destination *a = left;
+    const struct hls_destination *b = right;
     return HLS_COMPARE((uintptr_t)a->instance, (uintptr_t)b->instance)
                ?: HLS_COMPARE(a->kind, b->kind);
 }
 
-const struct hls_memory *hls_memory_for(const struct hls_instance *instance, hls_kind_t kind) {
+const struct hls_destination *hls_destination_for(const struct hls_instance *instance,
+                                                  hls_kind_t kind) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *memories;
-    struct hls_heap *heap = hls_enter_allocator();
+    static void *destinations;
+    HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
-    struct hls_memory wanted = {.instance = instance, .kind = kind};
-    const struct hls_memory *memory = hls_find(&wanted, &memories, compare_memories);
-    if (!memory)
-        memory = hls_insert(choose_nodes(instance, kind), &memories, compare_memories);
+    struct hls_destination wanted = {.instance = instance, .kind = kind};
+    const struct hls_destination *destination =
+        hls_find(&wanted, &destinations, compare_destinations);
+    if (!destination)
+        destination =
+            hls_insert(choose_memories(instance, kind), &destinations, compare_destinations);
     pthread_mutex_unlock(&lock);
-    hls_leave_allocator(heap);
-    return memory;
+    return destination;
 }
 
 bool hls_has_choice(void) {
@@ -76,10 +81,10 @@ bool hls_has_choice(void) {
            hwloc_bitmap_weight(hwloc_topology_get_complete_nodeset(hls_machine)) > 1;
 }
 
-void hls_set_pages(const struct hls_memory *memory, char *start, size_t size, int flags) {
-    bool interleaves = memory->is_interleaved && !(flags & HWLOC_MEMBIND_STRICT);
+void hls_set_pages(const struct hls_destination *destination, char *start, size_t size, int flags) {
+    bool interleaves = destination->is_interleaved && !(flags & HWLOC_MEMBIND_STRICT);
     // Where the call is forbidden, pages go where they are first touched, and --report says so.
-    int status = hwloc_set_area_membind(hls_machine, start, size, memory->nodes,
+    int status = hwloc_set_area_membind(hls_machine, start, size, destination->memories,
                                         interleaves ? HWLOC_MEMBIND_INTERLEAVE : HWLOC_MEMBIND_BIND,
                                         flags | HWLOC_MEMBIND_BYNODESET);
     if (status != 0 && errno == ENOMEM && !(flags & HWLOC_MEMBIND_STRICT))
@@ -87,25 +92,26 @@ void hls_set_pages(const struct hls_memory *memory, char *start, size_t size, in
                                "instead of byte ranges, or raise vm.max_map_count");
 }
 
-size_t hls_count_pages(const struct hls_memory *memory, char *start, size_t size, size_t *by_node) {
+size_t hls_count_pages(const struct hls_destination *destination, char *start, size_t size,
+                       size_t *by_memory) {
     size_t page = getpagesize();
     size_t arrived = 0;
     for (char *end = start + size; start < end;) {
         char *bounds[PAGES_PER_QUESTION + 1] = {start};
-        int nodes[PAGES_PER_QUESTION];
+        int memories[PAGES_PER_QUESTION];
         long count = 0;
         for (; count < PAGES_PER_QUESTION && start < end; bounds[++count] = start)
             start = MIN(start + page - (uintptr_t)start % page, end);
         // Given no targets it only asks. libnuma's wrapper would make every job load that library.
-        if (syscall(SYS_move_pages, 0, count, bounds, NULL, nodes, 0) != 0)
+        if (syscall(SYS_move_pages, 0, count, bounds, NULL, memories, 0) != 0)
             return SIZE_MAX;
         for (long i = 0; i < count; i++) {
-            if (nodes[i] < 0)
+            if (memories[i] < 0)
                 continue;
             size_t bytes = bounds[i + 1] - bounds[i];
-            arrived += hwloc_bitmap_isset(memory->nodes, nodes[i]) ? bytes : 0;
-            if (by_node)
-                by_node[nodes[i]] += bytes;
+            arrived += hwloc_bitmap_isset(destination->memories, memories[i]) ? bytes : 0;
+            if (by_memory)
+                by_memory[memories[i]] += bytes;
         }
     }
     return arrived;

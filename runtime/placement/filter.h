@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Lets malloc and free pass most calls on without asking the runtime. The preload owns the sieve,
+// Lets malloc and free pass most calls on without asking the runtime. The preload owns the filter,
 // because it reaches its own variables fastest, and the runtime sets it before any rank starts.
 //
 // Under --placement or --auto-place, the runtime leaves a *verdict* on each return address that no
@@ -8,7 +8,7 @@
 #pragma once
 
 #include "arch-frames.h"
-#include "runtime/storage/shared.h"
+#include "runtime/registry/shared.h"
 
 #include <stdatomic.h>
 
@@ -17,7 +17,7 @@ enum {
     HLS_CALLER_SLOTS = 1 << HLS_CALLER_BITS,
 };
 
-struct hls_sieve {
+struct hls_filter {
     struct hls_range blocks;     // Freeing any other needs no asking.
     bool is_on;                  // Without it, a new block outside `single` needs none either,
     size_t smallest;             // nor with it one below this size

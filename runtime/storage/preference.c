@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Pages come on first touch, when the kernel can no longer refuse them: under MPOL_BIND a full node
-// calls the OOM killer. So pages only ever have a *preferred* place, and `bind` touches them at
-// once and asks where they went, a step at a time so that it gives up before it has filled the
+// Pages come on first touch, when the kernel can no longer refuse them: under MPOL_BIND a full
+// memory calls the OOM killer. So pages only ever have a *preferred* place, and `bind` touches them
+// at once and asks where they went, a step at a time so that it gives up before it has filled the
 // DRAM.
-#include "runtime/storage/wish.h"
+#include "runtime/storage/preference.h"
 
 #include "runtime/job/job.h"
-#include "runtime/kinds/nodes.h"
+#include "runtime/kinds/memories.h"
 #include "runtime/storage/budget.h"
+#include "runtime/storage/destination.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/pages.h"
 #include "runtime/topology/machine.h"
 
 #include <stdlib.h>
@@ -24,7 +24,7 @@ void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece)) 
     size_t page = getpagesize();
     size_t slack = (uintptr_t)object.start % page;
     size_t done = 0;
-    struct hls_wish *part = object.wish->parts;
+    struct hls_preference *part = object.preference->parts;
     while (done < object.size) {
         while (part && (part->end <= done || part->start >= object.size))
             part = part->next_part;
@@ -34,15 +34,15 @@ void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece)) 
         size_t end = is_part ? roundup(MIN(part->end, object.size) + slack, page) - slack : start;
         end = MIN(end, object.size);
         visit((struct hls_piece){object.start + done, end - done, object.instance,
-                                 is_part ? part : object.wish});
+                                 is_part ? part : object.preference});
         done = end;
     }
 }
 
 static void direct(struct hls_piece piece, int flags) {
     if (hls_has_choice())
-        hls_set_pages(hls_memory_for(piece.instance, piece.wish->kind), piece.start, piece.size,
-                      flags);
+        hls_set_pages(hls_destination_for(piece.instance, piece.preference->kind), piece.start,
+                      piece.size, flags);
 }
 
 void hls_direct_pages(struct hls_piece piece) {
@@ -56,75 +56,70 @@ void hls_touch_pages(struct hls_piece piece) {
         __atomic_fetch_or(byte, 0, __ATOMIC_RELAXED);
 }
 
-static bool has_arrived(const struct hls_memory *memory, struct hls_piece piece) {
-    return hls_count_pages(memory, piece.start, piece.size, NULL) == piece.size;
+static bool has_arrived(const struct hls_destination *destination, struct hls_piece piece) {
+    return hls_count_pages(destination, piece.start, piece.size, NULL) == piece.size;
 }
 
 // Returns how many bytes it got.
-static size_t claim(const struct hls_memory *memory, struct hls_piece piece) {
-    if (memory->is_missing || (piece.size > STEP && piece.size > hls_available_memory()))
+static size_t claim(const struct hls_destination *destination, struct hls_piece piece) {
+    if (destination->is_missing || (piece.size > STEP && piece.size > hls_available_memory()))
         return 0;
     for (size_t done = 0; done < piece.size; done += STEP) {
         struct hls_piece step = {.start = piece.start + done, .size = MIN(STEP, piece.size - done)};
         hls_touch_pages(step);
-        if (!hls_has_choice() || has_arrived(memory, step))
+        if (!hls_has_choice() || has_arrived(destination, step))
             continue;
         hls_release_freed_pages();
         // Unlike a preference this makes the kernel drop cached files, and unlike a fault it fails.
-        hls_set_pages(memory, step.start, step.size, HWLOC_MEMBIND_MIGRATE | HWLOC_MEMBIND_STRICT);
-        hls_set_pages(memory, step.start, step.size, 0);
-        if (!has_arrived(memory, step))
+        hls_set_pages(destination, step.start, step.size,
+                      HWLOC_MEMBIND_MIGRATE | HWLOC_MEMBIND_STRICT);
+        hls_set_pages(destination, step.start, step.size, 0);
+        if (!has_arrived(destination, step))
             return done;
     }
     return piece.size;
 }
 
-static _Noreturn void stop_for_lack(const struct hls_memory *memory, struct hls_piece piece,
-                                    size_t claimed) {
-    const char *kind = hls_kind_name(piece.wish->kind & HLS_KIND_MASK);
+static _Noreturn void stop_for_lack(const struct hls_destination *destination,
+                                    struct hls_piece piece, size_t claimed) {
+    const char *kind = hls_kind_name(piece.preference->kind & HLS_KIND_MASK);
     struct hls_size_text size = hls_size_text(piece.size);
-    if (memory->is_missing)
+    if (destination->is_missing)
         hls_stop(EXIT_FAILURE,
                  "cannot bind '%s' (%s) to %s memory: the job has 0 B of it near these cores; see "
                  "hlsinfo, or use the policy 'preferred'",
-                 piece.wish->name, size.text, kind);
+                 piece.preference->name, size.text, kind);
     uint64_t capacity = 0;
-    for (int node = -1; (node = hwloc_bitmap_next(memory->nodes, node)) >= 0;)
+    for (int memory = -1; (memory = hwloc_bitmap_next(destination->memories, memory)) >= 0;)
         capacity +=
-            hwloc_get_numanode_obj_by_os_index(hls_machine, node)->attr->numanode.local_memory;
-    char nodes[64];
-    hwloc_bitmap_list_snprintf(nodes, sizeof nodes, memory->nodes);
+            hwloc_get_numanode_obj_by_os_index(hls_machine, memory)->attr->numanode.local_memory;
+    char memories[64];
+    hwloc_bitmap_list_snprintf(memories, sizeof memories, destination->memories);
     hls_stop(EXIT_FAILURE,
              "cannot bind '%s' (%s) to %s memory: node %s has %s in all, and gave it %s; shrink "
              "it, or use the policy 'preferred'",
-             piece.wish->name, size.text, kind, nodes, hls_size_text(capacity).text,
+             piece.preference->name, size.text, kind, memories, hls_size_text(capacity).text,
              hls_size_text(claimed).text);
 }
 
-static bool claim_or_stop(struct hls_piece piece) {
-    const struct hls_memory *memory = hls_memory_for(piece.instance, piece.wish->kind);
-    size_t claimed = claim(memory, piece);
-    if (claimed < piece.size && !piece.wish->may_fail)
-        stop_for_lack(memory, piece, claimed);
+bool hls_claim_pages(struct hls_piece piece) {
+    HLS_OWN_BLOCKS;
+    const struct hls_destination *destination =
+        hls_destination_for(piece.instance, piece.preference->kind);
+    size_t claimed = claim(destination, piece);
+    if (claimed < piece.size && !piece.preference->may_fail)
+        stop_for_lack(destination, piece, claimed);
     return claimed == piece.size;
 }
 
 static void grant_piece(struct hls_piece piece) {
-    hls_mark_used(piece.wish);
+    hls_mark_used(piece.preference);
     direct(piece, HWLOC_MEMBIND_MIGRATE);
-    if (hls_binds(piece.wish))
-        claim_or_stop(piece);
+    if (hls_binds(piece.preference))
+        hls_claim_pages(piece);
 }
 
 void hls_grant(struct hls_piece object) {
-    struct hls_heap *heap = hls_enter_allocator();
+    HLS_OWN_BLOCKS;
     hls_visit_pieces(object, grant_piece);
-    hls_leave_allocator(heap);
-}
-
-bool hls_claim_pages(struct hls_piece piece) {
-    struct hls_heap *heap = hls_enter_allocator();
-    bool has_all = claim_or_stop(piece);
-    hls_leave_allocator(heap);
-    return has_all;
 }

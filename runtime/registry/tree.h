@@ -19,6 +19,6 @@ static inline void *hls_find(const void *key, void *const *tree, comparison_fn_t
 static inline void *hls_insert(void *item, void **tree, comparison_fn_t compare) {
     void **found = tsearch(item, tree, compare);
     if (!found)
-        hls_stop(EXIT_FAILURE, "out of memory for the records of HLS data");
+        hls_stop(EXIT_FAILURE, "out of memory for the lists of objects");
     return *found;
 }
