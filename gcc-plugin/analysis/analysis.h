@@ -10,11 +10,11 @@
 
 namespace hls::analysis {
 
-// The records of one function, and the values that they name.
+// The entries of one function, and the values that they name.
 class description {
   public:
-    void add(hls_record kind, std::initializer_list<long> numbers, const std::string &text = "");
-    // Hands the records to the assembler.
+    void add(hls_entry kind, std::initializer_list<long> numbers, const std::string &text = "");
+    // Hands the entries to the assembler.
     void publish() const;
 
     long new_value();
@@ -31,7 +31,7 @@ class description {
     long load(long address);
     void copy_pointers(long to, long from, tree type);
 
-    std::string records;
+    std::string entries;
     long value_count = 0;
     std::map<tree, long> values;
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What `hlscc --analyze` leaves for `hlsprof advise --static`, in a section that is not loaded.
 //
-// It is text, so the linker can join the files' parts in any order. A record is a line: a letter,
+// It is text, so the linker can join the files' parts in any order. An entry is a line: a letter,
 // some numbers, and perhaps a tab and a text. Each part starts with HLS_ANALYSIS_HEADER. A *value*
 // is a number from 1, within one function, that stands for a pointer; 0 points nowhere. The text
 // of a symbol is its name for the linker, or if it is static a unique one with an '@'.
@@ -11,24 +11,24 @@
 #define HLS_ANALYSIS_HEADER "hls-analysis"
 #define HLS_ANALYSIS_VERSION 1
 
-enum hls_record {
-    HLS_RECORD_GLOBAL = 'G',   // bytes, HLS scope or -1; symbol
-    HLS_RECORD_NAME = 'N',     // of the last global, in the source
-    HLS_RECORD_FUNCTION = 'F', // 1 if it runs without being called; symbol
-    HLS_RECORD_ALIAS = '=',    // another symbol of that function
+enum hls_entry {
+    HLS_ENTRY_GLOBAL = 'G',   // bytes, HLS scope or -1; symbol
+    HLS_ENTRY_NAME = 'N',     // of the last global, in the source
+    HLS_ENTRY_FUNCTION = 'F', // 1 if it runs without being called; symbol
+    HLS_ENTRY_ALIAS = '=',    // another symbol of that function
 
     // The body of the last function.
-    HLS_RECORD_ADDRESS = 'A',   // value; the symbol that it points at
-    HLS_RECORD_LOCAL = 'L',     // value, which points at a local variable
-    HLS_RECORD_PARAMETER = 'P', // value, position from 1; 0 is the static chain
-    HLS_RECORD_FIELD = 'O',     // value, value that it is derived from, offset of the field
-    HLS_RECORD_COPY = 'U',      // value, value that it may equal
-    HLS_RECORD_LOAD = 'M',      // value, its address
-    HLS_RECORD_STORE = 'S',     // value, its address
-    HLS_RECORD_RETURN = 'R',    // value
-    HLS_RECORD_CALL = 'C',      // enum hls_call_field; FILE:LINE, unless in the C++ library
-    HLS_RECORD_ARGUMENT = 'a',  // enum hls_argument_field, of the last call
-    HLS_RECORD_ACCESS = 'X',    // enum hls_access_field
+    HLS_ENTRY_ADDRESS = 'A',   // value; the symbol that it points at
+    HLS_ENTRY_LOCAL = 'L',     // value, which points at a local variable
+    HLS_ENTRY_PARAMETER = 'P', // value, position from 1; 0 is the static chain
+    HLS_ENTRY_FIELD = 'O',     // value, value that it is derived from, offset of the field
+    HLS_ENTRY_COPY = 'U',      // value, value that it may equal
+    HLS_ENTRY_LOAD = 'M',      // value, its address
+    HLS_ENTRY_STORE = 'S',     // value, its address
+    HLS_ENTRY_RETURN = 'R',    // value
+    HLS_ENTRY_CALL = 'C',      // enum hls_call_field; FILE:LINE, unless in the C++ library
+    HLS_ENTRY_ARGUMENT = 'a',  // enum hls_argument_field, of the last call
+    HLS_ENTRY_ACCESS = 'X',    // enum hls_access_field
 };
 
 // A structure that is passed or returned by value is described by its address.

@@ -77,7 +77,7 @@ class function_describer {
     void add_call(gcall *call);
     void add_statement(gimple *statement);
 
-    description records;
+    description entries;
     motion_finder motions;
     std::map<basic_block, long> conditions;
     std::map<gimple *, long> expressions;
@@ -116,8 +116,8 @@ void function_describer::add_access(gimple *statement, tree reference, bool writ
         return;
     basic_block block = gimple_bb(statement);
     movement found = motions.of_reference(reference, block->loop_father);
-    records.add(HLS_RECORD_ACCESS,
-                {records.address_of(reference), found.pattern, found.parameters, found.mover->num,
+    entries.add(HLS_ENTRY_ACCESS,
+                {entries.address_of(reference), found.pattern, found.parameters, found.mover->num,
                  loop_depth(found.mover), writes, conditions_of(block), expression_of(statement)});
 }
 
@@ -130,8 +130,8 @@ void function_describer::add_bulk_accesses(gcall *call) {
     basic_block block = gimple_bb(call);
     long expression = expression_of(call);
     for (unsigned index = 0; index <= copies; index++)
-        records.add(HLS_RECORD_ACCESS,
-                    {records.value_of(gimple_call_arg(call, index)), HLS_PATTERN_SEQUENTIAL, 0,
+        entries.add(HLS_ENTRY_ACCESS,
+                    {entries.value_of(gimple_call_arg(call, index)), HLS_PATTERN_SEQUENTIAL, 0,
                      number_of_loops(cfun) + expression, loop_depth(block->loop_father) + 1,
                      index == 0, conditions_of(block), expression});
 }
@@ -139,16 +139,16 @@ void function_describer::add_bulk_accesses(gcall *call) {
 void function_describer::add_argument(gcall *call, tree value, long position) {
     movement found = motions.of_value(value, gimple_bb(call)->loop_father);
     product number = evaluate(value);
-    records.add(HLS_RECORD_ARGUMENT,
-                {records.value_of(value), found.pattern, found.parameters, found.mover->num,
+    entries.add(HLS_ENTRY_ARGUMENT,
+                {entries.value_of(value), found.pattern, found.parameters, found.mover->num,
                  loop_depth(found.mover), position, number.factor, number.position});
 }
 
 void function_describer::add_call(gcall *call) {
     add_bulk_accesses(call);
-    long result = records.new_value(), target = records.value_of(gimple_call_fn(call));
+    long result = entries.new_value(), target = entries.value_of(gimple_call_fn(call));
     basic_block block = gimple_bb(call);
-    records.add(HLS_RECORD_CALL,
+    entries.add(HLS_ENTRY_CALL,
                 {result, target, loop_depth(block->loop_father), conditions_of(block)},
                 frame_of(call));
     if (gimple_call_chain(call))
@@ -156,24 +156,24 @@ void function_describer::add_call(gcall *call) {
     for (unsigned index = 0; index < gimple_call_num_args(call); index++)
         add_argument(call, gimple_call_arg(call, index), index + 1);
     if (tree receiver = gimple_call_lhs(call))
-        records.assign(receiver, result);
+        entries.assign(receiver, result);
 }
 
 void function_describer::add_statement(gimple *statement) {
     auto *call = dyn_cast<gcall *>(statement);
     if (call && gimple_call_builtin_p(call, BUILT_IN_ASSUME_ALIGNED) && gimple_call_lhs(call)) {
-        records.assign(gimple_call_lhs(call), records.value_of(gimple_call_arg(call, 0)));
+        entries.assign(gimple_call_lhs(call), entries.value_of(gimple_call_arg(call, 0)));
     } else if (call && !gimple_call_internal_p(call)) {
         add_call(call);
     } else if (auto *leaving = dyn_cast<greturn *>(statement)) {
         tree result = gimple_return_retval(leaving);
-        if (long value = result ? records.value_of(result) : 0)
-            records.add(HLS_RECORD_RETURN, {value});
+        if (long value = result ? entries.value_of(result) : 0)
+            entries.add(HLS_ENTRY_RETURN, {value});
     } else if (is_gimple_assign(statement) && !gimple_clobber_p(statement)) {
         tree target = gimple_assign_lhs(statement);
         if (POINTER_TYPE_P(TREE_TYPE(target)) || AGGREGATE_TYPE_P(TREE_TYPE(target)))
             for (unsigned index = 1; index < gimple_num_ops(statement); index++)
-                records.assign(target, records.value_of(gimple_op(statement, index)));
+                entries.assign(target, entries.value_of(gimple_op(statement, index)));
         add_access(statement, gimple_assign_rhs1(statement), false);
         add_access(statement, target, true);
     }
@@ -182,10 +182,10 @@ void function_describer::add_statement(gimple *statement) {
 void function_describer::describe() {
     tree decl = cfun->decl;
     bool is_main = DECL_NAME(decl) && MAIN_NAME_P(DECL_NAME(decl)) && TREE_PUBLIC(decl);
-    records.add(HLS_RECORD_FUNCTION, {is_main || DECL_STATIC_CONSTRUCTOR(decl)}, symbol_of(decl));
+    entries.add(HLS_ENTRY_FUNCTION, {is_main || DECL_STATIC_CONSTRUCTOR(decl)}, symbol_of(decl));
     ipa_ref *alias;
     FOR_EACH_ALIAS(cgraph_node::get(decl), alias) {
-        records.add(HLS_RECORD_ALIAS, {}, symbol_of(alias->referring->decl));
+        entries.add(HLS_ENTRY_ALIAS, {}, symbol_of(alias->referring->decl));
     }
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
@@ -193,19 +193,19 @@ void function_describer::describe() {
             gphi *join = position.phi();
             if (POINTER_TYPE_P(TREE_TYPE(gimple_phi_result(join))))
                 for (unsigned index = 0; index < gimple_phi_num_args(join); index++)
-                    records.assign(gimple_phi_result(join),
-                                   records.value_of(gimple_phi_arg_def(join, index)));
+                    entries.assign(gimple_phi_result(join),
+                                   entries.value_of(gimple_phi_arg_def(join, index)));
         }
         for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
             add_statement(gsi_stmt(position));
     }
-    records.publish();
+    entries.publish();
 }
 
 // Initial values are described as a function that stores them.
 void describe_globals(void *, void *) {
     description sizes, initializer;
-    initializer.add(HLS_RECORD_FUNCTION, {true});
+    initializer.add(HLS_ENTRY_FUNCTION, {true});
     varpool_node *node;
     FOR_EACH_DEFINED_VARIABLE(node) {
         tree decl = node->decl;
@@ -216,10 +216,10 @@ void describe_globals(void *, void *) {
         if (!DECL_NAME(decl) || !tree_fits_shwi_p(DECL_SIZE_UNIT(decl)) ||
             DECL_THREAD_LOCAL_P(decl) || (TREE_READONLY(decl) && !shared))
             continue;
-        sizes.add(HLS_RECORD_GLOBAL,
+        sizes.add(HLS_ENTRY_GLOBAL,
                   {tree_to_shwi(DECL_SIZE_UNIT(decl)), shared ? long(shared->scope) : -1},
                   symbol_of(decl));
-        sizes.add(HLS_RECORD_NAME, {}, IDENTIFIER_POINTER(DECL_NAME(decl)));
+        sizes.add(HLS_ENTRY_NAME, {}, IDENTIFIER_POINTER(DECL_NAME(decl)));
     }
     sizes.publish();
     initializer.publish();
@@ -246,7 +246,7 @@ struct analysis_pass : gimple_opt_pass {
 } // namespace hls::analysis
 
 void hls::register_analysis(const char *plugin) {
-    // At link time the objects bring their records along.
+    // At link time the objects bring their entries along.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return;
     // Before any optimisation, so that the advice follows the source at every -O level.

@@ -8,16 +8,16 @@
 
 namespace hls::analysis {
 
-void description::add(hls_record kind, std::initializer_list<long> numbers,
+void description::add(hls_entry kind, std::initializer_list<long> numbers,
                       const std::string &text) {
-    records += char(kind);
+    entries += char(kind);
     for (long number : numbers)
-        records += ' ' + std::to_string(number);
+        entries += ' ' + std::to_string(number);
     if (!text.empty())
-        records += '\t';
+        entries += '\t';
     for (char letter : text)
-        records += ISCNTRL(letter) ? '?' : letter;
-    records += '\n';
+        entries += ISCNTRL(letter) ? '?' : letter;
+    entries += '\n';
 }
 
 // As an `asm` at file scope, which is all that survives -flto.
@@ -25,7 +25,7 @@ void description::publish() const {
     std::string code = ".pushsection " HLS_ANALYSIS_SECTION ",\"\",@progbits\n"
                        ".ascii \"" HLS_ANALYSIS_HEADER " " +
                        std::to_string(HLS_ANALYSIS_VERSION) + "\\n";
-    for (char letter : records) {
+    for (char letter : entries) {
         if (letter == '"' || letter == '\\' || letter == '\n')
             code += '\\';
         code += letter == '\n' ? 'n' : letter;
@@ -60,13 +60,13 @@ long description::field_of(long value, long offset) {
     if (value == 0 || offset == 0)
         return value;
     long field = new_value();
-    add(HLS_RECORD_FIELD, {field, value, offset});
+    add(HLS_ENTRY_FIELD, {field, value, offset});
     return field;
 }
 
 long description::load(long address) {
     long value = new_value();
-    add(HLS_RECORD_LOAD, {value, address});
+    add(HLS_ENTRY_LOAD, {value, address});
     return value;
 }
 
@@ -85,15 +85,15 @@ long description::address_of_declaration(tree decl) {
     value = new_value();
     bool is_parameter = TREE_CODE(decl) == PARM_DECL;
     if (is_global_var(decl) || TREE_CODE(decl) == FUNCTION_DECL)
-        add(HLS_RECORD_ADDRESS, {value}, symbol_of(decl));
+        add(HLS_ENTRY_ADDRESS, {value}, symbol_of(decl));
     else if (is_parameter && AGGREGATE_TYPE_P(TREE_TYPE(decl)))
-        add(HLS_RECORD_PARAMETER, {value, position_of(decl)});
+        add(HLS_ENTRY_PARAMETER, {value, position_of(decl)});
     else
-        add(HLS_RECORD_LOCAL, {value});
+        add(HLS_ENTRY_LOCAL, {value});
     if (is_parameter && POINTER_TYPE_P(TREE_TYPE(decl))) {
         long passed = new_value();
-        add(HLS_RECORD_PARAMETER, {passed, position_of(decl)});
-        add(HLS_RECORD_STORE, {passed, value});
+        add(HLS_ENTRY_PARAMETER, {passed, position_of(decl)});
+        add(HLS_ENTRY_STORE, {passed, value});
     }
     return value;
 }
@@ -119,7 +119,7 @@ long description::value_of_name(tree name) {
     if (value == 0) {
         value = new_value();
         if (variable && TREE_CODE(variable) == PARM_DECL)
-            add(HLS_RECORD_PARAMETER, {value, position_of(variable)});
+            add(HLS_ENTRY_PARAMETER, {value, position_of(variable)});
     }
     return value;
 }
@@ -161,7 +161,7 @@ void description::copy_pointers(long to, long from, tree type) {
     if (to && from)
         find_pointers(type, 0, offsets);
     for (long offset : offsets)
-        add(HLS_RECORD_STORE, {load(field_of(from, offset)), field_of(to, offset)});
+        add(HLS_ENTRY_STORE, {load(field_of(from, offset)), field_of(to, offset)});
 }
 
 void description::assign(tree target, long value) {
@@ -171,9 +171,9 @@ void description::assign(tree target, long value) {
     if (AGGREGATE_TYPE_P(type))
         copy_pointers(address_of(target), value, type);
     else if (TREE_CODE(target) == SSA_NAME)
-        add(HLS_RECORD_COPY, {value_of(target), value});
+        add(HLS_ENTRY_COPY, {value_of(target), value});
     else
-        add(HLS_RECORD_STORE, {value, address_of(target)});
+        add(HLS_ENTRY_STORE, {value, address_of(target)});
 }
 
 static long virtual_index_of(tree pointer) {
@@ -185,7 +185,7 @@ static long virtual_index_of(tree pointer) {
 void description::initialize(long address, tree value) {
     if (TREE_CODE(value) != CONSTRUCTOR) {
         if (long pointer = POINTER_TYPE_P(TREE_TYPE(value)) ? value_of(value) : 0)
-            add(HLS_RECORD_STORE, {pointer, field_of(address, virtual_index_of(value))});
+            add(HLS_ENTRY_STORE, {pointer, field_of(address, virtual_index_of(value))});
         return;
     }
     std::vector<long> offsets;

@@ -43,14 +43,14 @@ struct hls_namespace {
     struct hls_namespace *next;
 };
 
-// Whether the dynamic linker's own first record has room for `next`.
+// Whether the dynamic linker's own first entry has room for `next`.
 #define HLS_GLIBC_LISTS_NAMESPACES __GLIBC_PREREQ(2, 35)
 
 // Before 2.35, glibc crashes as it tells auditors of a new namespace's first object. This is its
 // own flag for loading without that call.
 #define HLS_NEW_NAMESPACE_MODE (__GLIBC_PREREQ(2, 35) ? 0 : 0x08000000)
 
-// Finds the object that holds `address`, which is in no rank's copy, and returns whether there is
+// Finds the object that holds `address`, which is in no rank's clone, and returns whether there is
 // one. Of the result, only the range and the link map are valid. The dynamic linker's own range may
 // have a gap that holds other objects.
 HLS_EXPORT bool hls_find_object(const void *address, struct dl_find_object *found);

@@ -52,7 +52,7 @@ static int take_if_holder(struct dl_phdr_info *object, size_t size, void *contex
 }
 
 static bool search_objects(struct search *search) {
-    // By its version, since the preload's stand-in would go through every rank's copies too.
+    // By its version, since the preload's stand-in would go through every rank's clones too.
     // The loader calls this before there are threads.
     static typeof(dl_iterate_phdr) *iterate;
     if (!iterate)

@@ -29,7 +29,7 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
     prepend("LD_AUDIT", auditor);
     prepend("LD_PRELOAD", HLS_PRELOAD);
-    // Copies take their bindings from the originals, so those must be complete.
+    // Clones take their bindings from the originals, so those must be complete.
     prepend("LD_BIND_NOW", "1");
     // With an auditor, glibc sizes static thread-local storage before it has seen the libraries.
     // Each thread's stack pays for the spare room, so only ThreadSanitizer gets much.
@@ -40,7 +40,7 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
 }
 
 // gdb starts the program through hlsrun again, which finds its settings in the environment. It
-// takes a rank's copy of the program for a library, and would look for its globals in the original
+// takes a rank's clone of the program for a library, and would look for its globals in the original
 // if it had the symbols of that.
 static _Noreturn void run_gdb(const char *launcher, char *path, char **program) {
     int count = 0;

@@ -14,7 +14,7 @@
 #include <string.h>
 
 enum {
-    RECORD_BYTES = 64 << 10 // For the strings of one user, group or host.
+    ENTRY_BYTES = 64 << 10 // For the strings of one user, group or host.
 };
 
 HLS_EXPORT char *OWN(strtok)(char *text, const char *separators) {
@@ -23,14 +23,14 @@ HLS_EXPORT char *OWN(strtok)(char *text, const char *separators) {
 }
 
 #define LIST(...) __VA_ARGS__
-#define LOOK_UP(name, Record, parameters, keys, ...)                                \
-    HLS_EXPORT struct Record *OWN(name) parameters {                                \
-        static struct Record record;                                                \
-        static char *strings;                                                       \
-        strings = strings ?: hls_resize(NULL, RECORD_BYTES, 1);                     \
-        struct Record *found = NULL;                                                \
-        name##_r(LIST keys, &record, strings, RECORD_BYTES, &found, ##__VA_ARGS__); \
-        return found;                                                               \
+#define LOOK_UP(name, Entry, parameters, keys, ...)                               \
+    HLS_EXPORT struct Entry *OWN(name) parameters {                               \
+        static struct Entry entry;                                                \
+        static char *strings;                                                     \
+        strings = strings ?: hls_resize(NULL, ENTRY_BYTES, 1);                    \
+        struct Entry *found = NULL;                                               \
+        name##_r(LIST keys, &entry, strings, ENTRY_BYTES, &found, ##__VA_ARGS__); \
+        return found;                                                             \
     }
 
 LOOK_UP(getpwuid, passwd, (uid_t user), (user))

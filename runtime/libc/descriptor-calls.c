@@ -80,7 +80,7 @@ HLS_EXPORT int OWN(fsync)(int descriptor) {
 
 HLS_EXPORT int OWN(fcntl)(int descriptor, int command, void *argument) {
     if (command == F_GETLK || command == F_SETLK || command == F_SETLKW)
-        return lock_record(real_descriptor(descriptor), command, argument);
+        return lock_file(real_descriptor(descriptor), command, argument);
     return fcntl(real_descriptor(descriptor), command, argument);
 }
 ALIAS(fcntl64, fcntl);

@@ -50,12 +50,12 @@ HLS_EXPORT int OWN(dladdr)(const void *address, Dl_info *info) {
     return OWN(dladdr1)(address, info, NULL, 0);
 }
 
-// The preload lists the originals and the copies of all ranks. This keeps what the rank can reach.
+// The preload lists the originals and the clones of all ranks. This keeps what the rank can reach.
 static int visit_own(struct dl_phdr_info *object, size_t size, void *context) {
     const struct visit *visit = context;
     struct dl_phdr_info own = *object;
     if (hls_distance_from_original((void *)object->dlpi_addr) ||
-        !hls_describe_copy(&own, rank.index))
+        !hls_describe_clone(&own, rank.index))
         return 0;
     own.dlpi_name = object->dlpi_name;
     return visit->visitor(&own, size, visit->context);

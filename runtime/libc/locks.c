@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Record locks. The kernel gives these to the process, so they would not keep ranks apart. Instead
+// File locks. The kernel gives these to the process, so they would not keep ranks apart. Instead
 // a rank opens each file that it locks once more, and the locks belong to that open file.
 #include "runtime/libc/state.h"
 
@@ -46,18 +46,18 @@ static int holder_for(int descriptor, const struct stat *file) {
     return result;
 }
 
-int lock_record(int descriptor, int command, struct flock *record) {
+int lock_file(int descriptor, int command, struct flock *request) {
     struct stat file;
     if (rank.is_forked || fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
-        return fcntl(descriptor, command, record);
-    int useless_access = record->l_type == F_WRLCK ? O_RDONLY : O_WRONLY;
-    if (command != F_GETLK && record->l_type != F_UNLCK &&
+        return fcntl(descriptor, command, request);
+    int useless_access = request->l_type == F_WRLCK ? O_RDONLY : O_WRONLY;
+    if (command != F_GETLK && request->l_type != F_UNLCK &&
         (fcntl(descriptor, F_GETFL) & O_ACCMODE) == useless_access)
         return fail_with(EBADF);
     int holder = holder_for(descriptor, &file);
     if (holder < 0)
         return -1;
-    struct flock own = *record;
+    struct flock own = *request;
     own.l_pid = 0;
     if (own.l_whence == SEEK_CUR) {
         own.l_whence = SEEK_SET;
@@ -68,22 +68,22 @@ int lock_record(int descriptor, int command, struct flock *record) {
     if (fcntl(holder, F_OFD_GETLK, &own) != 0)
         return -1;
     if (own.l_type != F_UNLCK)
-        *record = own;
-    record->l_type = own.l_type;
+        *request = own;
+    request->l_type = own.l_type;
     return 0;
 }
 
 HLS_EXPORT int OWN(lockf)(int descriptor, int command, off_t size) {
-    struct flock record = {
+    struct flock request = {
         .l_type = command == F_ULOCK ? F_UNLCK : F_WRLCK, .l_whence = SEEK_CUR, .l_len = size};
     descriptor = real_descriptor(descriptor);
     if (command == F_LOCK || command == F_TLOCK || command == F_ULOCK)
-        return lock_record(descriptor, command == F_LOCK ? F_SETLKW : F_SETLK, &record);
+        return lock_file(descriptor, command == F_LOCK ? F_SETLKW : F_SETLK, &request);
     if (command != F_TEST)
         return fail_with(EINVAL);
-    if (lock_record(descriptor, F_GETLK, &record) != 0)
+    if (lock_file(descriptor, F_GETLK, &request) != 0)
         return -1;
-    return record.l_type == F_UNLCK ? 0 : fail_with(EACCES);
+    return request.l_type == F_UNLCK ? 0 : fail_with(EACCES);
 }
 ALIAS(lockf64, lockf);
 
@@ -106,17 +106,17 @@ static void release(const struct stat *only) {
     pthread_mutex_unlock(&lock);
 }
 
-bool has_record_locks(void) {
+bool has_file_locks(void) {
     return holders && !rank.is_forked;
 }
 
 void release_locks_on(int descriptor) {
     struct stat file;
-    if (has_record_locks() && fstat(descriptor, &file) == 0)
+    if (has_file_locks() && fstat(descriptor, &file) == 0)
         release(&file);
 }
 
 void release_all_locks(void) {
-    if (has_record_locks())
+    if (has_file_locks())
         release(NULL);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The per-rank C library. glibc is shared, so that any rank can free what another allocated; this
-// library is copied for each rank, and replaces the functions behind which glibc hides state.
+// library is cloned for each rank, and replaces the functions behind which glibc hides state.
 #pragma once
 
 #include "runtime/export.h"

@@ -3,7 +3,7 @@
 //
 // The loader sends the rank's references to a function `name` of a shared library to OWN(name), if
 // that exists. In here the plain name still means the real function. A variable such as `stdout`
-// means the rank's own everywhere: the program's copy if it has one, and else OWN(stdout).
+// means the rank's own everywhere: the program's own if it has one, and else OWN(stdout).
 #pragma once
 
 #include "runtime/export.h"
@@ -89,8 +89,8 @@ int64_t cpu_nanoseconds(void);
 void start_stack(void *end);
 
 // fcntl with F_GETLK, F_SETLK or F_SETLKW. Closing any descriptor of a file releases its locks.
-int lock_record(int descriptor, int command, struct flock *record);
-bool has_record_locks(void);
+int lock_file(int descriptor, int command, struct flock *request);
+bool has_file_locks(void);
 void release_locks_on(int descriptor);
 void release_all_locks(void);
 

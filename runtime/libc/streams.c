@@ -111,8 +111,8 @@ int OWN(fclose)(FILE *stream) {
     if (stream->_fileno > STDERR_FILENO && !merged_output(stream->_fileno))
         forget_descriptor(stream->_fileno);
     // What it has buffered must be in the file before another rank gets the lock.
-    int flushed = has_record_locks() && __fpending(stream) ? fflush(stream) : 0;
-    if (has_record_locks())
+    int flushed = has_file_locks() && __fpending(stream) ? fflush(stream) : 0;
+    if (has_file_locks())
         release_locks_on(fileno(stream));
     return fclose(stream) == 0 ? flushed : EOF;
 }

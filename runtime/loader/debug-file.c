@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // gdb resolves a global variable to the first loaded file whose symbol table has it, as if all
-// others had lost it to a copy relocation. So under gdb the copies, and their originals, are said
+// others had lost it to a copy relocation. So under gdb the clones, and their originals, are said
 // to come from a file in which every variable is local.
 #include "runtime/job/memory.h"
 #include "runtime/loader/module.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Debuggers find libraries by walking the dynamic linker's list of namespaces. Each rank's copies
+// Debuggers find libraries by walking the dynamic linker's list of namespaces. Each rank's clones
 // are added to it as one more, so gdb has their symbols and resolves a name within the rank.
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
@@ -46,11 +46,11 @@ static void add_namespaces(void) {
     }
 }
 
-void hls_announce_copy(const struct hls_module *module, int index) {
+void hls_announce_clone(const struct hls_module *module, int index) {
     struct link_map *entry = hls_allocate(1, sizeof *entry);
-    entry->l_addr = (Elf64_Addr)hls_copy_base(module, index);
+    entry->l_addr = (Elf64_Addr)hls_clone_base(module, index);
     entry->l_name = module->debug_path ?: (char *)module->path;
-    entry->l_ld = (Elf64_Dyn *)hls_copy_dynamic(module, index);
+    entry->l_ld = (Elf64_Dyn *)hls_clone_dynamic(module, index);
     pthread_mutex_lock(&lock);
     if (!namespaces)
         add_namespaces();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// A rank's *image* is all its copies. None is ever unmapped, since shared data may point into it.
+// A rank's *image* is all its clones. None is ever unmapped, since shared data may point into it.
 #include "runtime/loader/image.h"
 
 #include "arch-elf.h"
@@ -45,31 +45,31 @@ static void initialize_tls(const struct hls_module *module, int index) {
     const Elf64_Phdr *segment = module->tls_with_addresses;
     size_t id;
     if (segment && dlinfo(module->original, RTLD_DI_TLS_MODID, &id) == 0)
-        memcpy(hls_thread_storage(id), hls_copy_base(module, index) + segment->p_vaddr,
+        memcpy(hls_thread_storage(id), hls_clone_base(module, index) + segment->p_vaddr,
                segment->p_filesz);
 }
 
 static void map(struct hls_module *module, int index) {
-    if (module->states[index] != HLS_COPY_ABSENT)
+    if (module->states[index] != HLS_CLONE_ABSENT)
         return;
-    hls_map_copy(module, index);
-    module->states[index] = HLS_COPY_MAPPED;
+    hls_map_clone(module, index);
+    module->states[index] = HLS_CLONE_MAPPED;
     const struct hls_module_list *list = module->loaded_at_start ? &module->used : &module->needed;
     for (int i = 0; i < list->count; i++)
         map(list->items[i], index);
     hls_import_variables(module, index);
     initialize_tls(module, index);
-    hls_announce_copy(module, index);
+    hls_announce_clone(module, index);
     if (hls_clone_mapped)
-        hls_clone_mapped(module->path, hls_copy_base(module, index));
+        hls_clone_mapped(module->path, hls_clone_base(module, index));
 }
 
 static void construct(struct hls_module *module, int index) {
-    if (module->states[index] == HLS_COPY_CONSTRUCTED)
+    if (module->states[index] == HLS_CLONE_CONSTRUCTED)
         return;
-    module->states[index] = HLS_COPY_CONSTRUCTED;
+    module->states[index] = HLS_CLONE_CONSTRUCTED;
     for (int i = 0; i < module->used.count; i++)
-        if (module->used.items[i]->states[index] == HLS_COPY_ABSENT)
+        if (module->used.items[i]->states[index] == HLS_CLONE_ABSENT)
             hls_stop(
                 EXIT_FAILURE,
                 "rank %d opened %s, which is bound to %s because another rank opened that; open "
@@ -79,7 +79,7 @@ static void construct(struct hls_module *module, int index) {
         construct(module->needed.items[i], index);
     struct image *image = &images[index];
     hls_add_module(&image->constructed, module);
-    hls_run_constructors(hls_copy_base(module, index), hls_copy_dynamic(module, index),
+    hls_run_constructors(hls_clone_base(module, index), hls_clone_dynamic(module, index),
                          &image->arguments);
 }
 
@@ -97,7 +97,7 @@ void hls_image_construct(int argc, char **argv, char **environment) {
 void hls_image_add(struct hls_module *module) {
     int index = hls_current_index();
     pthread_mutex_lock(&images[index].lock);
-    if (module->states[index] == HLS_COPY_ABSENT) {
+    if (module->states[index] == HLS_CLONE_ABSENT) {
         map(module, index);
         hls_alert_debugger();
     }
@@ -110,20 +110,20 @@ void hls_image_destruct(void) {
     struct hls_module_list *constructed = &images[index].constructed;
     while (constructed->count > 0) {
         const struct hls_module *module = constructed->items[--constructed->count];
-        hls_run_destructors(hls_copy_base(module, index), hls_copy_dynamic(module, index));
+        hls_run_destructors(hls_clone_base(module, index), hls_clone_dynamic(module, index));
     }
 }
 
 void hls_image_disable(void) {
     int index = hls_current_index();
     for (struct hls_module *module = hls_modules; module; module = module->next)
-        if (module->states[index] != HLS_COPY_ABSENT)
-            hls_disable_copy(module, index);
+        if (module->states[index] != HLS_CLONE_ABSENT)
+            hls_disable_clone(module, index);
 }
 
 void hls_image_adopt_thread(void) {
     int index = hls_current_index();
     for (struct hls_module *module = hls_modules; module; module = module->next)
-        if (module->states[index] != HLS_COPY_ABSENT)
+        if (module->states[index] != HLS_CLONE_ABSENT)
             initialize_tls(module, index);
 }

@@ -3,6 +3,6 @@
 
 #include "runtime/loader/module.h"
 
-// Maps and constructs the calling rank's copy of `module`, and of all that it needs, if it has
+// Maps and constructs the calling rank's clone of `module`, and of all that it needs, if it has
 // none.
 void hls_image_add(struct hls_module *module);

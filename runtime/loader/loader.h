@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Gives each rank its own copy of the program and its libraries, so that their globals are private
+// Gives each rank its own clone of the program and its libraries, so that their globals are private
 // at no cost per access.
 //
 // The system's dynamic linker loads and binds every object once, exactly as it would without HLS,
-// but is kept from running constructors. These *originals* never run. A rank's *copy* of one is the
-// same file mapped again, with each relocated word taken from the original and moved along with the
-// module that it points into. That needs no symbol lookup and no lock, so ranks load side by side.
+// but is kept from running constructors. These *originals* never run. A rank's *clone* of one is
+// the same file mapped again, with each relocated word taken from the original and moved along with
+// the module that it points into. That needs no symbol lookup and no lock, so ranks load at once.
 //
-// A thread runs the copies of one rank only. They can therefore all use the thread-local storage
+// A thread runs the clones of one rank only. They can therefore all use the thread-local storage
 // that the dynamic linker set aside for the original.
 //
-// The dynamic linker does not know the copies, so questions about them (dlsym, dladdr, unwinding)
+// The dynamic linker does not know the clones, so questions about them (dlsym, dladdr, unwinding)
 // are asked about the original, and the answer is moved back.
 #pragma once
 
@@ -39,28 +39,28 @@ HLS_EXPORT void hls_loader_start(void *libc, bool under_gdb);
 // Called at the end of the job, when no more libraries can be opened.
 HLS_EXPORT void hls_warn_of_unshared_names(void);
 
-// The life of the calling rank's copies.
+// The life of the calling rank's clones.
 HLS_EXPORT void hls_image_map(void);
 HLS_EXPORT void hls_image_construct(int argc, char **argv, char **environment);
 HLS_EXPORT void hls_image_destruct(void);
 
-// Makes the code of the calling rank's copies impossible to run. Their data stays readable.
+// Makes the code of the calling rank's clones impossible to run. Their data stays readable.
 HLS_EXPORT void hls_image_disable(void);
 
 // A thread that a rank starts calls this first, after hls_set_current_index.
 HLS_EXPORT void hls_image_adopt_thread(void);
 
-// dlopen, and dlvsym or with a NULL version dlsym, as called from `caller` in the rank's copies.
+// dlopen, and dlvsym or with a NULL version dlsym, as called from `caller` in the rank's clones.
 HLS_EXPORT void *hls_open_library(const char *name, int mode, void *caller);
 HLS_EXPORT void *hls_find_symbol(void *handle, const char *name, const char *version, void *caller);
 
-// How far `address` is from the same byte of the original, or 0 if it is in no copy.
+// How far `address` is from the same byte of the original, or 0 if it is in no clone.
 HLS_EXPORT intptr_t hls_distance_from_original(const void *address);
 
-// Moves an address in an original to the copy of rank `index`, or to NULL if that rank has not
+// Moves an address in an original to the clone of rank `index`, or to NULL if that rank has not
 // loaded it. Any other address stays.
-HLS_EXPORT void *hls_address_in_copy(const void *original, int index);
+HLS_EXPORT void *hls_address_in_clone(const void *original, int index);
 
-// Makes dl_iterate_phdr's description of an object that of rank `index`'s copy, if it is copied.
+// Makes dl_iterate_phdr's description of an object that of rank `index`'s clone, if it is cloned.
 // Returns false if that rank has not loaded it.
-HLS_EXPORT bool hls_describe_copy(struct dl_phdr_info *object, int index);
+HLS_EXPORT bool hls_describe_clone(struct dl_phdr_info *object, int index);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Moves addresses between originals and copies.
+// Moves addresses between originals and clones.
 #include "runtime/loader/location.h"
 
 #include "runtime/abi.h"
@@ -10,10 +10,10 @@
 
 #include <stdlib.h>
 
-static const struct hls_module *module_of_copy(const void *address, size_t *offset) {
+static const struct hls_module *module_of_clone(const void *address, size_t *offset) {
     for (const struct hls_module *module = hls_modules; module; module = module->next) {
-        size_t distance = (uintptr_t)address - (uintptr_t)module->copies;
-        if (distance < module->copies_size) {
+        size_t distance = (uintptr_t)address - (uintptr_t)module->clones;
+        if (distance < module->clones_size) {
             *offset = distance % module->span;
             return module;
         }
@@ -29,19 +29,19 @@ struct hls_module *hls_module_of_original(const void *address) {
 }
 
 bool hls_locate_in_clone(const void *address, struct hls_location *location) {
-    const struct hls_module *module = module_of_copy(address, &location->offset);
+    const struct hls_module *module = module_of_clone(address, &location->offset);
     location->module = module ? module->path : NULL;
     return module;
 }
 
 static inline void *own_function(void *function, bool may_borrow) {
     size_t offset;
-    const struct hls_module *module = module_of_copy(function, &offset);
+    const struct hls_module *module = module_of_clone(function, &offset);
     int index = hls_current_index();
     if (!module || index == HLS_NO_INDEX)
         return function;
-    if (module->states[index] != HLS_COPY_ABSENT)
-        return hls_copy_base(module, index) + offset;
+    if (module->states[index] != HLS_CLONE_ABSENT)
+        return hls_clone_base(module, index) + offset;
     if (!may_borrow)
         hls_stop(EXIT_FAILURE,
                  "rank %d reached a function of %s (%s), which only another rank has opened; "
@@ -61,42 +61,43 @@ void *hls_own_or_borrowed_function(void *function) {
 const void *hls_type_for_object(const void *type, const void *object) {
     const char *virtual_table = *(const char *const *)object;
     size_t offset;
-    const struct hls_module *maker = module_of_copy(virtual_table, &offset);
-    const struct hls_module *module = module_of_copy(type, &offset);
+    const struct hls_module *maker = module_of_clone(virtual_table, &offset);
+    const struct hls_module *module = module_of_clone(type, &offset);
     if (!maker || !module)
         return type;
-    int index = (int)(((uintptr_t)virtual_table - (uintptr_t)maker->copies) / maker->span);
-    return module->states[index] == HLS_COPY_ABSENT ? type : hls_copy_base(module, index) + offset;
+    int index = (int)(((uintptr_t)virtual_table - (uintptr_t)maker->clones) / maker->span);
+    return module->states[index] == HLS_CLONE_ABSENT ? type
+                                                     : hls_clone_base(module, index) + offset;
 }
 
 intptr_t hls_distance_from_original(const void *address) {
     size_t offset;
-    const struct hls_module *module = module_of_copy(address, &offset);
+    const struct hls_module *module = module_of_clone(address, &offset);
     return module ? (intptr_t)((uintptr_t)address - offset - module->original->l_addr) : 0;
 }
 
-void *hls_address_in_copy(const void *original, int index) {
+void *hls_address_in_clone(const void *original, int index) {
     const struct hls_module *module = hls_module_of_original(original);
     if (!module)
         return (void *)original;
-    if (module->states[index] == HLS_COPY_ABSENT)
+    if (module->states[index] == HLS_CLONE_ABSENT)
         return NULL;
-    return hls_copy_base(module, index) + ((uintptr_t)original - module->original->l_addr);
+    return hls_clone_base(module, index) + ((uintptr_t)original - module->original->l_addr);
 }
 
-bool hls_describe_copy(struct dl_phdr_info *object, int index) {
+bool hls_describe_clone(struct dl_phdr_info *object, int index) {
     const struct hls_module *module = hls_module_of_original((void *)object->dlpi_addr);
     if (!module)
         return true;
-    object->dlpi_addr = (Elf64_Addr)hls_copy_base(module, index);
+    object->dlpi_addr = (Elf64_Addr)hls_clone_base(module, index);
     object->dlpi_name = module->path;
-    return module->states[index] != HLS_COPY_ABSENT;
+    return module->states[index] != HLS_CLONE_ABSENT;
 }
 
 void hls_visit_clones(int index, hls_clone_visitor *visit, void *context) {
     for (const struct hls_module *module = hls_modules; module; module = module->next) {
-        uintptr_t start = (uintptr_t)hls_copy_base(module, index);
-        if (module->states[index] != HLS_COPY_ABSENT)
+        uintptr_t start = (uintptr_t)hls_clone_base(module, index);
+        if (module->states[index] != HLS_CLONE_ABSENT)
             visit(&(struct hls_clone){module->path, start, module->size}, context);
     }
 }

@@ -60,7 +60,7 @@ void *hls_open_library(const char *name, int mode, void *caller) {
     struct hls_module *module = handle && name ? hls_module_for(handle) : NULL;
     if (!module)
         return handle;
-    if (mode & RTLD_NOLOAD && module->states[hls_current_index()] == HLS_COPY_ABSENT)
+    if (mode & RTLD_NOLOAD && module->states[hls_current_index()] == HLS_CLONE_ABSENT)
         return NULL;
     stop_if_rebuilt(module);
     module->is_global |= (mode & RTLD_GLOBAL) != 0;
@@ -72,12 +72,12 @@ void *hls_open_library(const char *name, int mode, void *caller) {
 static void *find_in_own_libraries(const char *name, const char *version) {
     int index = hls_current_index();
     for (const struct hls_module *module = hls_modules; module; module = module->next) {
-        if (!module->is_global || module->states[index] == HLS_COPY_ABSENT)
+        if (!module->is_global || module->states[index] == HLS_CLONE_ABSENT)
             continue;
         void *address =
             version ? dlvsym(module->original, name, version) : dlsym(module->original, name);
         if (address)
-            return hls_address_in_copy(address, index);
+            return hls_address_in_clone(address, index);
     }
     return dlvsym(hls_libc_object, name, "of this rank"); // Fails, and tells dlerror so.
 }
@@ -89,6 +89,6 @@ void *hls_find_symbol(void *handle, const char *name, const char *version, void 
         return address;
     if (!hls_module_for(object))
         address = hls_replacement_for(name) ?: address;
-    return hls_address_in_copy(address, hls_current_index())
+    return hls_address_in_clone(address, hls_current_index())
                ?: find_in_own_libraries(name, version);
 }

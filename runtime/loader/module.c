@@ -63,7 +63,7 @@ static void open_file(struct hls_module *module) {
     module->modified = status.st_mtim;
 }
 
-static void reserve_copies(struct hls_module *module) {
+static void reserve_clones(struct hls_module *module) {
     size_t alignment = getpagesize();
     for (int i = 0; i < module->segment_count; i++) {
         const Elf64_Phdr *segment = &module->segments[i];
@@ -73,13 +73,13 @@ static void reserve_copies(struct hls_module *module) {
         module->size = MAX(module->size, segment->p_vaddr + segment->p_memsz);
     }
     module->span = roundup(module->size, alignment);
-    module->copies_size = module->span * hls_job->node_size;
-    char *start = mmap(NULL, module->copies_size + alignment, PROT_NONE,
+    module->clones_size = module->span * hls_job->node_size;
+    char *start = mmap(NULL, module->clones_size + alignment, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
         hls_stop(EXIT_FAILURE, "there is no address space for %d copies of %s; raise 'ulimit -v'",
                  hls_job->node_size, module->path);
-    module->copies = start + (-(uintptr_t)start & (alignment - 1));
+    module->clones = start + (-(uintptr_t)start & (alignment - 1));
 }
 
 static void add_needed(struct link_map *map, void *context) {
@@ -97,7 +97,7 @@ static struct hls_module *create(struct link_map *map) {
     module->states = hls_allocate(hls_job->node_size, sizeof *module->states);
     module->segment_count = hls_segments_of(map, &module->segments);
     open_file(module);
-    reserve_copies(module);
+    reserve_clones(module);
     module->debug_path = hls_under_gdb ? hls_make_debug_file(module) : NULL;
     // Listed first, because modules may point into each other.
     *end_of_modules = module;

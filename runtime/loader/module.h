@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// An object of which each rank gets a copy, and the recipe for making one.
+// An object of which each rank gets a clone, and the recipe for making one.
 #pragma once
 
 #include <link.h>
@@ -10,7 +10,7 @@
 
 struct hls_module;
 
-// A word of a copy is `value`, counted from the same rank's copy of `target` if there is one.
+// A word of a clone is `value`, counted from the same rank's clone of `target` if there is one.
 struct hls_fixup {
     size_t offset;
     uintptr_t value;
@@ -23,10 +23,10 @@ struct hls_import {
     size_t size;
 };
 
-enum hls_copy_state {
-    HLS_COPY_ABSENT,
-    HLS_COPY_MAPPED,
-    HLS_COPY_CONSTRUCTED, // Or being constructed.
+enum hls_clone_state {
+    HLS_CLONE_ABSENT,
+    HLS_CLONE_MAPPED,
+    HLS_CLONE_CONSTRUCTED, // Or being constructed.
 };
 
 struct hls_module_list {
@@ -35,15 +35,15 @@ struct hls_module_list {
 };
 
 struct hls_module {
-    char *copies; // Side by side, in the order of the ranks.
+    char *clones; // Side by side, in the order of the ranks.
     size_t span;  // Of each.
-    size_t copies_size;
+    size_t clones_size;
     struct hls_module *_Atomic next;
 
     struct link_map *original;
     size_t size;
     const char *path;
-    char *debug_path; // What gdb reads in its place, or NULL.
+    char *debug_path; // What gdb reads instead, or NULL.
     int descriptor;
     ino_t inode;
     struct timespec modified;
@@ -56,11 +56,11 @@ struct hls_module {
     size_t fixup_count;
     struct hls_import *imports;
     size_t import_count;
-    const Elf64_Phdr *tls_with_addresses; // Its thread-local image, if that differs by copy.
+    const Elf64_Phdr *tls_with_addresses; // Its thread-local image, if that differs by clone.
 
     bool loaded_at_start;
     _Atomic bool is_global;  // A rank has opened it with RTLD_GLOBAL.
-    _Atomic uint8_t *states; // An enum hls_copy_state per index.
+    _Atomic uint8_t *states; // An enum hls_clone_state per index.
 };
 
 // All modules, the program first. The list only grows, so readers need no lock.
@@ -72,13 +72,13 @@ struct hls_module *hls_module_for(struct link_map *map);
 void hls_add_module(struct hls_module_list *list, struct hls_module *module);
 const Elf64_Phdr *hls_find_segment(const struct hls_module *module, Elf64_Word type);
 
-static inline char *hls_copy_base(const struct hls_module *module, int index) {
-    return module->copies + index * module->span;
+static inline char *hls_clone_base(const struct hls_module *module, int index) {
+    return module->clones + index * module->span;
 }
 
-static inline const Elf64_Dyn *hls_copy_dynamic(const struct hls_module *module, int index) {
+static inline const Elf64_Dyn *hls_clone_dynamic(const struct hls_module *module, int index) {
     size_t offset = (uintptr_t)module->original->l_ld - module->original->l_addr;
-    return (const Elf64_Dyn *)(hls_copy_base(module, index) + offset);
+    return (const Elf64_Dyn *)(hls_clone_base(module, index) + offset);
 }
 
 // These stop the job if the file is damaged. A permission is PF_R or PF_W.
@@ -101,9 +101,9 @@ void hls_plan_relocations(struct hls_module *module);
 extern struct link_map *hls_libc_object;
 void *hls_replacement_for(const char *name);
 
-// Maps and relocates one rank's copy. The imports wait until what they come from is relocated.
-void hls_map_copy(const struct hls_module *module, int index);
-void hls_disable_copy(const struct hls_module *module, int index);
+// Maps and relocates one rank's clone. The imports wait until what they come from is relocated.
+void hls_map_clone(const struct hls_module *module, int index);
+void hls_disable_clone(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
 
 // Set under hlsrun --gdb. The function returns NULL for a file that has no symbols.
@@ -111,7 +111,7 @@ extern bool hls_under_gdb;
 char *hls_make_debug_file(const struct hls_module *module);
 
 // Tells a debugger that is attached now or later.
-void hls_announce_copy(const struct hls_module *module, int index);
+void hls_announce_clone(const struct hls_module *module, int index);
 void hls_alert_debugger(void);
 
 // The module whose original holds `address`, or NULL.

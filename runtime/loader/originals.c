@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Keeps the dynamic linker from running the originals' constructors and destructors, by blanking
 // their dynamic entries just before it reads them. The exception is what a shared library needs:
-// that serves it in the original, whether or not ranks have copies too.
+// that serves it in the original, whether or not ranks have clones too.
 //
 // All of this runs before there are threads or under the dynamic linker's own lock.
 #include "runtime/loader/originals.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Learns from a relocated original what each relocated word of a copy must be.
+// Learns from a relocated original what each relocated word of a clone must be.
 #include "arch-elf.h"
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"

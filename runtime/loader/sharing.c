@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The system's, our own, the sanitizers', and thread-safe ones that are costly to copy.
+// The system's, our own, the sanitizers', and thread-safe ones that are costly to clone.
 static const char *shared_names = HLS_DYNAMIC_LINKER
     ":linux-vdso:libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:libanl:libgcc_s:"
     "libhls:libhls-preload:libhls-collector:libhwloc:libnuma:libasan:libtsan:liblsan:libubsan:"

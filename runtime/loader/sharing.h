@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Which libraries the ranks use in common instead of copying them.
+// Which libraries the ranks use in common instead of cloning them.
 #pragma once
 
 #include <link.h>

@@ -255,7 +255,7 @@ HLS_EXPORT size_t malloc_usable_size(void *block) {
 }
 
 // A library with a malloc but no free only decorates the blocks of the C library, as OpenFOAM's
-// does. Unless it was preloaded to do so, it is passed over, so that each rank can have a copy.
+// does. Unless it was preloaded to do so, it is passed over, so that each rank can have a clone.
 void *next_allocator(void) {
     extern typeof(free) __libc_free;
     extern typeof(malloc) __libc_malloc;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Shows the ranks' copies to the shared libraries that ask the dynamic linker about code: the
+// Shows the ranks' clones to the shared libraries that ask the dynamic linker about code: the
 // unwinder behind exceptions and backtraces, and the sanitizers.
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
@@ -36,13 +36,13 @@ HLS_EXPORT int _dl_find_object(void *address, struct dl_find_object *found) {
     return 0;
 }
 
-static int visit_with_copies(struct dl_phdr_info *original, size_t size, void *context) {
+static int visit_with_clones(struct dl_phdr_info *original, size_t size, void *context) {
     const struct visit *visit = context;
     int result = visit->visitor(original, size, visit->context);
     for (int index = 0; !result && index < hls_job->node_size; index++) {
-        struct dl_phdr_info copy = *original;
-        if (hls_describe_copy(&copy, index) && copy.dlpi_addr != original->dlpi_addr)
-            result = visit->visitor(&copy, size, visit->context);
+        struct dl_phdr_info clone = *original;
+        if (hls_describe_clone(&clone, index) && clone.dlpi_addr != original->dlpi_addr)
+            result = visit->visitor(&clone, size, visit->context);
     }
     return result;
 }
@@ -50,5 +50,5 @@ static int visit_with_copies(struct dl_phdr_info *original, size_t size, void *c
 HLS_EXPORT int dl_iterate_phdr(object_visitor *visitor, void *context) {
     if (!next_iterate)
         find_next_walkers();
-    return next_iterate(visit_with_copies, &(struct visit){visitor, context});
+    return next_iterate(visit_with_clones, &(struct visit){visitor, context});
 }

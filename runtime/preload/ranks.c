@@ -83,9 +83,9 @@ static void *run_rank(void *argument) {
 
     hls_image_map();
     struct hls_program program = plan->program;
-    program.main = hls_address_in_copy(program.main, index);
+    program.main = hls_address_in_clone(program.main, index);
     program.exited = rank_exited;
-    typeof(hls_run_program) *run = hls_address_in_copy(hls_run_program, index);
+    typeof(hls_run_program) *run = hls_address_in_clone(hls_run_program, index);
     run(&program);
     return NULL;
 }

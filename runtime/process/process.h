@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The shared side of "a rank behaves like a process": what runtime/libc, which is copied for every
+// The shared side of "a rank behaves like a process": what runtime/libc, which is cloned for every
 // rank, can only do with one lock or one table for the whole node.
 #pragma once
 

@@ -8,7 +8,7 @@ $(BUILD)/fuzz/relax: $(call objects,$(filter-out %/hls-relax.c,$(wildcard linker
 $(BUILD)/fuzz/loading: WRAPPED = -Wl,--wrap=mmap,--wrap=munmap
 $(BUILD)/fuzz/loading: $(call objects,$(addprefix runtime/,launcher/program.c libc/wrapped.c \
     glibc/objects.c job/memory.c job/stop.c record/record.c \
-    $(addprefix loader/,bounds copy debug-file dynamic module relocations sharing)))
+    $(addprefix loader/,bounds clone debug-file dynamic module relocations sharing)))
 
 FUZZERS := $(BUILD)/fuzz/relax $(BUILD)/fuzz/loading
 $(FUZZERS): $(BUILD)/fuzz/%: $(call objects,tests/fuzz/%.c tests/fuzz/mutate.c)

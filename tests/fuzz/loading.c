@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// The readers of hlsrun, from finding the program to making a rank's copy of a library.
+// The readers of hlsrun, from finding the program to making a rank's clone of a library.
 #include "runtime/glibc/glibc.h"
 #include "runtime/launcher/launcher.h"
 #include "runtime/libc/state.h"
@@ -32,15 +32,15 @@ void *__wrap_mmap(void *address, size_t size, int protection, int flags, int des
     extern typeof(mmap) __real_mmap;
     if (flags != MAP_SHARED)
         return __real_mmap(address, size, protection, flags, descriptor, offset);
-    void *copy = size ? malloc(size) : NULL;
-    if (copy && pread(descriptor, copy, size, offset) == (ssize_t)size)
-        return copy;
-    free(copy);
+    void *clone = size ? malloc(size) : NULL;
+    if (clone && pread(descriptor, clone, size, offset) == (ssize_t)size)
+        return clone;
+    free(clone);
     return MAP_FAILED;
 }
 
-int __wrap_munmap(void *copy, size_t size __attribute__((unused))) {
-    free(copy);
+int __wrap_munmap(void *clone, size_t size __attribute__((unused))) {
+    free(clone);
     return 0;
 }
 
@@ -88,16 +88,16 @@ static bool system_loads(const char *path) {
     return waitpid(child, &status, 0) == child && status == 0;
 }
 
-static void read_to_copy(const char *path) {
+static void read_to_clone(const char *path) {
     if (!system_loads(path))
         return;
     const struct hls_module *module = hls_module_for(dlopen(path, RTLD_NOW));
     if (!module)
         return;
-    hls_map_copy(module, 1);
+    hls_map_clone(module, 1);
     hls_import_variables(module, 1);
-    hls_disable_copy(module, 1);
+    hls_disable_clone(module, 1);
 }
 
 void (*const readers[])(const char *path) = {read_to_launch, refuse_wrapped_program, read_to_debug,
-                                             read_to_copy, NULL};
+                                             read_to_clone, NULL};

@@ -20,7 +20,7 @@ static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *re
         struct ledger *ledger = ledger_for((uintptr_t)start);
         pthread_mutex_lock(&ledger->lock);
         struct object *object = object_for(ledger, RAW_HEAP, site, NULL);
-        if (request.cache || request.latency || !object->record->is_temporary)
+        if (request.cache || request.latency || !object->entry->is_temporary)
             clear_block(ledger, add_block(ledger, object, (uintptr_t)start, size), defined);
         pthread_mutex_unlock(&ledger->lock);
     }
@@ -38,7 +38,7 @@ static void disown(const void *start, bool keeps_contents) {
     if (block && block->is_live) {
         if (!keeps_contents && block->start == (uintptr_t)start)
             compare_before_free(ledger, block);
-        record_residence(ledger, block);
+        log_residence(ledger, block);
         release_block(block);
     }
     pthread_mutex_unlock(&ledger->lock);

@@ -97,7 +97,7 @@ void start_caches(void) {
         cache->lines = hls_allocate_apart(cache->sets * cache->shape.ways, sizeof *cache->lines);
     }
     for (struct cache **level = paths[0].levels; *level; level++)
-        append_record(RAW_CACHE, &(*level)->shape, sizeof(struct raw_cache), NULL);
+        append_entry(RAW_CACHE, &(*level)->shape, sizeof(struct raw_cache), NULL);
 }
 
 // Moves the line to the front of its set, and returns whether it was there.

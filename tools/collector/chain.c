@@ -24,10 +24,10 @@ char *lay_chain(int domain) {
     if (!chain)
         hls_stop(EXIT_FAILURE, "out of memory for measuring latency");
     madvise(chain, CHAIN_BYTES, MADV_HUGEPAGE);
-    hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(real_machine, domain);
-    if (node)
-        hwloc_set_area_membind(real_machine, chain, CHAIN_BYTES, node->nodeset, HWLOC_MEMBIND_BIND,
-                               HWLOC_MEMBIND_BYNODESET);
+    hwloc_obj_t memory = hwloc_get_numanode_obj_by_os_index(real_machine, domain);
+    if (memory)
+        hwloc_set_area_membind(real_machine, chain, CHAIN_BYTES, memory->nodeset,
+                               HWLOC_MEMBIND_BIND, HWLOC_MEMBIND_BYNODESET);
     // Knuth's generator visits every number below a power of two.
     for (uint64_t number = 0; number < CHAIN_LINKS; number++)
         *link_at(chain, number) =

@@ -13,7 +13,7 @@ enum {
     CHAIN_BYTES = CHAIN_LINKS * HLS_PAGE_SIZE // Prefetchers stay within a page.
 };
 
-// On the memory node of that number.
+// On the memory of that number.
 char *lay_chain(int domain);
 
 // Returns the nanoseconds of the calling thread's own time for each load.

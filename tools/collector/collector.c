@@ -44,7 +44,7 @@ static void start(const char *folder) {
         start_caches();
         start_misses();
     }
-    record_machine();
+    log_machine();
     if (request.latency)
         start_latency();
     if (*request.counters) // Last, so that the above is not counted.
@@ -78,7 +78,7 @@ static void finish(void) {
     if (request.share)
         compare_at_exit();
     if (follows_objects())
-        record_last_residences();
+        log_last_residences();
     node->is_complete = true;
 }
 

@@ -52,18 +52,18 @@ static inline uint64_t address_sign(uint64_t value) {
     return -top & (top - 8);
 }
 
-// When the list is full, the first global takes its last place.
+// When the list is full, the first global takes its last slot.
 static void note_holder(const struct translator *translator, struct object *held) {
     struct object *holder = translator->holder;
     if (held->symbol || held == holder)
         return;
-    uint64_t *place = held->record->holders, *last = place + RAW_HOLDERS - 1;
-    while (place < last && *place && *place != holder->key)
-        place++;
-    if (*place && (!holder->symbol || held->is_held_by_global))
+    uint64_t *slot = held->entry->holders, *last = slot + RAW_HOLDERS - 1;
+    while (slot < last && *slot && *slot != holder->key)
+        slot++;
+    if (*slot && (!holder->symbol || held->is_held_by_global))
         return;
-    *place = holder->key;
-    record_of(translator->ledger, holder)->is_holder = true;
+    *slot = holder->key;
+    entry_of(translator->ledger, holder)->is_holder = true;
     held->is_held_by_global |= holder->symbol != NULL;
 }
 
@@ -88,15 +88,15 @@ static bool find_target(struct translator *translator, uintptr_t address) {
 }
 
 static uint64_t hash_translated(struct translator *translator, const void *piece, size_t size) {
-    uint64_t copy[WORDS];
-    memcpy(copy, piece, size);
-    for (size_t i = 0; i < size / sizeof *copy; i++) {
-        if (address_sign(copy[i]) >> 63 &&
-            (copy[i] - translator->latest.start < translator->latest.size ||
-             find_target(translator, copy[i])))
-            copy[i] += translator->latest.identity - translator->latest.start;
+    uint64_t words[WORDS];
+    memcpy(words, piece, size);
+    for (size_t i = 0; i < size / sizeof *words; i++) {
+        if (address_sign(words[i]) >> 63 &&
+            (words[i] - translator->latest.start < translator->latest.size ||
+             find_target(translator, words[i])))
+            words[i] += translator->latest.identity - translator->latest.start;
     }
-    return XXH3_64bits(copy, size);
+    return XXH3_64bits(words, size);
 }
 
 HLS_WITH_WIDE_VECTORS static void survey(const char *piece, size_t size, bool *has_data,

@@ -28,8 +28,8 @@ int domain_of(unsigned processor) {
 }
 
 bool is_remote(const void *address, unsigned processor) {
-    int node = -1;
+    int memory = -1;
     return hwloc_get_nbobjs_by_type(real_machine, HWLOC_OBJ_NUMANODE) > 1 &&
-           move_pages(0, 1, (void **)&address, NULL, &node, 0) == 0 && node >= 0 &&
-           !hwloc_bitmap_isset(object_of(processor)->nodeset, node);
+           move_pages(0, 1, (void **)&address, NULL, &memory, 0) == 0 && memory >= 0 &&
+           !hwloc_bitmap_isset(object_of(processor)->nodeset, memory);
 }

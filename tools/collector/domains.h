@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The NUMA domains of the real machine, whatever `hlsrun --topology` describes. A domain goes by
-// the number of its first memory node, and all of its nodes are local to its processors.
+// the number of its first memory, and all of its memories are local to its processors.
 #pragma once
 
 #include <hwloc.h>

@@ -4,11 +4,11 @@
 
 #include "tools/collector/ledger.h"
 
-void record_machine(void);
+void log_machine(void);
 
 // For a block that is about to be freed. It needs the ledger's lock.
-void record_residence(const struct ledger *ledger, const struct block *block);
+void log_residence(const struct ledger *ledger, const struct block *block);
 
 // For all variables and remaining blocks, once the ranks have exited. It also makes objects of the
 // variables that no measurement has met, on every node.
-void record_last_residences(void);
+void log_last_residences(void);

@@ -84,10 +84,10 @@ static int compare_blocks(const void *left, const void *right) {
 }
 
 static void *insert(void *item, void **tree, __compar_fn_t compare) {
-    void **place = tsearch(item, tree, compare);
-    if (!place)
+    void **slot = tsearch(item, tree, compare);
+    if (!slot)
         hls_stop(EXIT_FAILURE, "out of memory for the list of the program's blocks");
-    return *place;
+    return *slot;
 }
 
 static struct object *make_object(struct ledger *ledger, uint64_t key) {
@@ -96,17 +96,17 @@ static struct object *make_object(struct ledger *ledger, uint64_t key) {
     return ledger->objects = object;
 }
 
-static void write_record(const struct ledger *ledger, struct object *object, enum raw_kind kind,
-                         struct raw_stack stack, const char *symbol) {
-    struct raw_object record = {.key = object->key,
-                                .rank = ledger->rank,
-                                .kind = kind,
-                                .is_constant = object->symbol && !object->symbol->is_writable,
-                                .copies = 1,
-                                .size = object->bytes,
-                                .blocks = object->blocks,
-                                .stack = stack};
-    object->record = append_record(RAW_OBJECT, &record, sizeof record, symbol ?: "");
+static void write_entry(const struct ledger *ledger, struct object *object, enum raw_kind kind,
+                        struct raw_stack stack, const char *symbol) {
+    struct raw_object entry = {.key = object->key,
+                               .rank = ledger->rank,
+                               .kind = kind,
+                               .is_constant = object->symbol && !object->symbol->is_writable,
+                               .copies = 1,
+                               .size = object->bytes,
+                               .blocks = object->blocks,
+                               .stack = stack};
+    object->entry = append_entry(RAW_OBJECT, &entry, sizeof entry, symbol ?: "");
 }
 
 struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struct site *site,
@@ -122,15 +122,15 @@ struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struc
         return object_for(ledger, kind, &innermost, NULL);
     }
     struct object *object = make_object(ledger, site->key);
-    write_record(ledger, object, kind, site->stack, symbol);
+    write_entry(ledger, object, kind, site->stack, symbol);
     return insert(object, &ledger->objects_by_key, compare_objects);
 }
 
-struct raw_object *record_of(const struct ledger *ledger, struct object *object) {
-    if (!object->record)
-        write_record(ledger, object, RAW_GLOBAL, (struct raw_stack){{object->frame}},
-                     object->symbol->name);
-    return object->record;
+struct raw_object *entry_of(const struct ledger *ledger, struct object *object) {
+    if (!object->entry)
+        write_entry(ledger, object, RAW_GLOBAL, (struct raw_stack){{object->frame}},
+                    object->symbol->name);
+    return object->entry;
 }
 
 // Drops what was known about the same memory. That may seem live, if the C library has freed it.
@@ -157,17 +157,17 @@ struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t 
     *block = (struct block){start, size, object, object->allocations++, true};
     object->bytes += size;
     object->blocks++;
-    struct raw_object *record = object->record;
-    if (!record)
+    struct raw_object *entry = object->entry;
+    if (!entry)
         return block;
-    record->size = MAX(record->size, object->bytes);
-    record->blocks = MAX(record->blocks, object->blocks);
-    record->is_temporary |= object->freed_bytes > MOST_TURNOVER * record->size;
-    record->is_shared |= hls_is_shared((void *)start);
+    entry->size = MAX(entry->size, object->bytes);
+    entry->blocks = MAX(entry->blocks, object->blocks);
+    entry->is_temporary |= object->freed_bytes > MOST_TURNOVER * entry->size;
+    entry->is_shared |= hls_is_shared((void *)start);
     if (ledger->index == HLS_NO_INDEX)
-        record->copies = record->kind == RAW_GLOBAL
-                             ? object->blocks
-                             : howmany(hls_job->node_size, hls_sharer_count((void *)start));
+        entry->copies = entry->kind == RAW_GLOBAL
+                            ? object->blocks
+                            : howmany(hls_job->node_size, hls_sharer_count((void *)start));
     return block;
 }
 
@@ -184,25 +184,25 @@ struct block *block_at(const struct ledger *ledger, uintptr_t address) {
     return found ? *found : NULL;
 }
 
-static void add_image(const struct hls_clone *copy, void *context) {
+static void add_image(const struct hls_clone *clone, void *context) {
     struct ledger *ledger = context;
     for (int i = 0; i < ledger->image_count; i++)
-        if (ledger->images[i].start == copy->start)
+        if (ledger->images[i].start == clone->start)
             return;
-    const struct module *module = module_named(copy->path);
+    const struct module *module = module_named(clone->path);
     ledger->images = hls_resize(ledger->images, ledger->image_count + 1, sizeof *ledger->images);
-    ledger->images[ledger->image_count++] = (struct image){copy->start, copy->size, module};
+    ledger->images[ledger->image_count++] = (struct image){clone->start, clone->size, module};
     for (size_t i = 0; i < module->symbol_count; i++) {
         const struct symbol *symbol = &module->symbols[i];
-        const struct block *alias = block_at(ledger, copy->start + symbol->offset);
+        const struct block *alias = block_at(ledger, clone->start + symbol->offset);
         if (alias && alias->is_live)
             continue;
         struct object *object = make_object(ledger, mix(module->identity, symbol->offset));
         object->symbol = symbol;
         object->frame = frame_in(module, symbol->offset);
-        add_block(ledger, object, copy->start + symbol->offset, symbol->size);
+        add_block(ledger, object, clone->start + symbol->offset, symbol->size);
         if (symbol->size >= RAW_UNIT)
-            record_of(ledger, object);
+            entry_of(ledger, object);
     }
 }
 
@@ -223,14 +223,14 @@ static __thread struct visit {
     void *context;
 } visit;
 
-static void visit_node(const void *tree_node, VISIT order, int depth) {
+static void visit_item(const void *item, VISIT order, int depth) {
     (void)depth;
-    const struct block *block = *(struct block *const *)tree_node;
+    const struct block *block = *(struct block *const *)item;
     if ((order == postorder || order == leaf) && block->is_live)
         visit.visitor(block, visit.context);
 }
 
 void visit_live_blocks(const struct ledger *ledger, block_visitor *visitor, void *context) {
     visit = (struct visit){visitor, context};
-    twalk(ledger->blocks_by_address, visit_node);
+    twalk(ledger->blocks_by_address, visit_item);
 }

@@ -14,7 +14,7 @@ enum {
 
 struct object {
     uint64_t key;
-    struct raw_object *record;   // For a global, NULL until there is something to say about it.
+    struct raw_object *entry;    // For a global, NULL until there is something to say about it.
     const struct symbol *symbol; // Of a private global, with `frame`.
     uint64_t frame;
     size_t bytes; // Now, like `blocks`.
@@ -41,7 +41,7 @@ struct block {
     bool is_live;
 };
 
-// A rank's copy of a module.
+// A rank's clone of a module.
 struct image {
     uintptr_t start;
     size_t size;
@@ -84,7 +84,7 @@ void add_globals(struct ledger *ledger);
 struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struct site *site,
                           const char *symbol);
 
-struct raw_object *record_of(const struct ledger *ledger, struct object *object);
+struct raw_object *entry_of(const struct ledger *ledger, struct object *object);
 
 struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size);
 void release_block(struct block *block);

@@ -66,11 +66,11 @@ bool open_log(const char *folder) {
                              .ranks = hls_job->node_size,
                              .job_ranks = hls_job->size};
     gethostname(first.host, sizeof first.host - 1);
-    node = append_record(RAW_NODE, &first, sizeof first, NULL);
+    node = append_entry(RAW_NODE, &first, sizeof first, NULL);
     return true;
 }
 
-void *append_record(enum raw_type type, const void *record, size_t size, const char *text) {
+void *append_entry(enum raw_type type, const void *entry, size_t size, const char *text) {
     size_t length = text ? strnlen(text, LONGEST_TEXT) : 0;
     size_t whole = roundup(sizeof(struct raw_header) + size + length + (text != NULL), 8);
     pthread_mutex_lock(&lock);
@@ -79,9 +79,9 @@ void *append_record(enum raw_type type, const void *record, size_t size, const c
     struct raw_header *header = (struct raw_header *)next;
     next += whole;
     room -= whole;
-    memcpy(mempcpy(header + 1, record, size), text ?: "", length);
+    memcpy(mempcpy(header + 1, entry, size), text ?: "", length);
     header->size = whole - sizeof *header;
-    header->type = type; // Last, so that a reader finds no half of a record.
+    header->type = type; // Last, so that a reader finds no half of an entry.
     pthread_mutex_unlock(&lock);
     return header + 1;
 }
@@ -92,5 +92,5 @@ void append_note(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    append_record(RAW_NOTE, "", 0, text);
+    append_entry(RAW_NOTE, "", 0, text);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The node's file of records.
+// The node's file of entries.
 #pragma once
 
 #include "tools/collector/raw.h"
@@ -12,9 +12,9 @@ extern struct raw_node *node;
 // Reads the request and begins the file. Returns false if an earlier job has done so.
 bool open_log(const char *folder);
 
-// Appends a record, and after it `text` unless that is NULL. Returns its place in the file, where
+// Appends an entry, and after it `text` unless that is NULL. Returns its address in the file, where
 // it can be changed for as long as the job runs.
-void *append_record(enum raw_type type, const void *record, size_t size, const char *text);
+void *append_entry(enum raw_type type, const void *entry, size_t size, const char *text);
 
 // Leaves a line for the reader of the report.
 void append_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

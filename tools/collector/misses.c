@@ -22,27 +22,27 @@ static void add_miss(struct raw_misses *misses, bool is_store) {
     *(is_store ? &misses->stores : &misses->loads) += node->sets_per_sample;
 }
 
-static void double_slices(struct raw_slice_misses *record) {
+static void double_slices(struct raw_slice_misses *entry) {
     struct raw_misses wider[RAW_SLICES] = {0};
     for (int i = 0; i < RAW_SLICES; i++) {
-        wider[i / 2].loads += record->slices[i].loads;
-        wider[i / 2].stores += record->slices[i].stores;
+        wider[i / 2].loads += entry->slices[i].loads;
+        wider[i / 2].stores += entry->slices[i].stores;
     }
-    memcpy(record->slices, wider, sizeof wider);
-    record->shift++;
+    memcpy(entry->slices, wider, sizeof wider);
+    entry->shift++;
 }
 
 static struct raw_misses *slice_at(const struct block *block, uintptr_t address) {
     struct object *object = block->object;
     if (!object->slices) {
         struct raw_slice_misses empty = {.key = object->key, .shift = slice_shift(block->size)};
-        object->slices = append_record(RAW_SLICE_MISSES, &empty, sizeof empty, NULL);
+        object->slices = append_entry(RAW_SLICE_MISSES, &empty, sizeof empty, NULL);
     }
-    struct raw_slice_misses *record = object->slices;
-    record->largest_block = MAX(record->largest_block, block->size);
-    while ((block->size - 1) >> record->shift >= RAW_SLICES)
-        double_slices(record);
-    return &record->slices[(address - block->start) >> record->shift];
+    struct raw_slice_misses *entry = object->slices;
+    entry->largest_block = MAX(entry->largest_block, block->size);
+    while ((block->size - 1) >> entry->shift >= RAW_SLICES)
+        double_slices(entry);
+    return &entry->slices[(address - block->start) >> entry->shift];
 }
 
 static void charge(struct ledger *ledger, uintptr_t address, bool is_store, uintptr_t code) {
@@ -57,12 +57,12 @@ static void charge(struct ledger *ledger, uintptr_t address, bool is_store, uint
         object = function ? object_for(ledger, RAW_STACK, function, NULL)
                           : object_for(ledger, RAW_OTHER, &(struct site){0}, NULL);
     }
-    struct raw_object *record = record_of(ledger, object);
-    add_miss(&record->misses, is_store);
+    struct raw_object *entry = entry_of(ledger, object);
+    add_miss(&entry->misses, is_store);
     if (continues_stream(address))
-        record->streamed_misses += node->sets_per_sample;
+        entry->streamed_misses += node->sets_per_sample;
     if (node->is_probed && !is_store)
-        sample_miss(record->key, code, address);
+        sample_miss(entry->key, code, address);
 }
 
 static bool is_counting(void) {
@@ -87,9 +87,9 @@ static void forget_misses(void) {
         struct ledger *ledger = ledger_at(index);
         pthread_mutex_lock(&ledger->lock);
         for (struct object *object = ledger->objects; object; object = object->next) {
-            if (object->record) {
-                object->record->misses = (struct raw_misses){0};
-                object->record->streamed_misses = 0;
+            if (object->entry) {
+                object->entry->misses = (struct raw_misses){0};
+                object->entry->streamed_misses = 0;
             }
             if (object->slices)
                 memset(object->slices->slices, 0, sizeof object->slices->slices);

@@ -65,14 +65,14 @@ static struct module *make_module(const char *path, uint64_t number) {
         .is_ours = hls_owner_of(path) & HLS_OURS,
     };
     char program[PATH_MAX];
-    struct raw_module record = {module->identity,
-                                realpath("/proc/self/exe", program) && strcmp(program, path) == 0};
-    append_record(RAW_MODULE, &record, sizeof record, path);
+    struct raw_module entry = {module->identity,
+                               realpath("/proc/self/exe", program) && strcmp(program, path) == 0};
+    append_entry(RAW_MODULE, &entry, sizeof entry, path);
     if (!module->is_ours) {
         elf_version(EV_CURRENT);
         int file = open(path, O_RDONLY | O_CLOEXEC);
         Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
-        read_symbols(module, elf, record.is_program);
+        read_symbols(module, elf, entry.is_program);
         elf_end(elf);
         close(file);
     }

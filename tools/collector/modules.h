@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The program and the libraries of which ranks have copies.
+// The program and the libraries of which ranks have clones.
 #pragma once
 
 #include "tools/collector/raw.h"
@@ -24,7 +24,7 @@ struct module {
     struct module *_Atomic next;
 };
 
-// `path` is that of an hls_location. The first call for a module records it and reads its
+// `path` is that of an hls_location. The first call for a module logs it and reads its
 // variables.
 const struct module *module_named(const char *path);
 

@@ -17,8 +17,8 @@ enum {
 static const char *chain;
 
 static void run_lap(double seconds) {
-    append_record(RAW_PROBE, &(struct raw_probe){seconds, follow_chain(chain)},
-                  sizeof(struct raw_probe), NULL);
+    append_entry(RAW_PROBE, &(struct raw_probe){seconds, follow_chain(chain)},
+                 sizeof(struct raw_probe), NULL);
 }
 
 static void probe(void) {

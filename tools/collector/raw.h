@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// What passes between hlsprof and the collector, in a folder that lasts for one recording.
+// What passes between hlsprof and the collector, in a folder that lasts for one run.
 //
-// hlsprof writes a request. Each node then maps a file of its own, appends records, and updates
+// hlsprof writes a request. Each node then maps a file of its own, appends entries, and updates
 // some of them in place, so the file is current whenever and however the job ends. Nothing here is
 // a name or a line: addresses are kept as module and offset, for hlsprof to look up.
 //
-// A new measurement adds a field to the request and types of record.
+// A new measurement adds a field to the request and types of entry.
 #pragma once
 
 #include <stdbool.h>
@@ -22,7 +22,7 @@ enum {
     RAW_HOLDERS = 8,
     RAW_MOST_STACKS = 20000, // Of a rank. Further blocks go by their innermost call alone.
     RAW_OFFSET_BITS = 48,
-    RAW_SEGMENT = 1 << 18, // The file grows by this much. No record crosses into the next segment.
+    RAW_SEGMENT = 1 << 18, // The file grows by this much. No entry crosses into the next segment.
     RAW_SHARED_RANK = -1,  // Stands for the node, as the owner of HLS data.
     RAW_LAST_PHASE = INT32_MAX,
 };
@@ -41,7 +41,7 @@ struct raw_request {
 
 enum raw_type {
     RAW_NOTHING, // The rest of the segment is empty.
-    RAW_NODE,    // The first record.
+    RAW_NODE,    // The first entry.
     RAW_MODULE,
     RAW_OBJECT,
     RAW_PHASE,
@@ -80,7 +80,7 @@ struct raw_node {
     char host[65];
 };
 
-// Modules are numbered in the order of these records, from 0.
+// Modules are numbered in the order of these entries, from 0.
 struct raw_module {
     uint64_t identity; // The same on all nodes.
     uint64_t is_program;
@@ -104,7 +104,7 @@ struct raw_misses {
     uint64_t stores;
 };
 
-// One rank's copy of an object. This and the records below name the object by a key that is the
+// An object as one rank has it. This and the entries below name the object by a key that is the
 // same on all ranks of the job.
 struct raw_object {
     uint64_t key;
@@ -193,7 +193,7 @@ struct raw_memory {
     char kind[];
 };
 
-// About so many bytes of a block were on that memory node.
+// About so many bytes of a block were on that memory.
 struct raw_residence {
     uint64_t key;
     uint64_t bytes;

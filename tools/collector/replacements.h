@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The functions that the ranks' copies call in place of those of shared libraries.
+// The functions that the ranks' clones call in place of those of shared libraries.
 #pragma once
 
 struct replacement {

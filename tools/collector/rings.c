@@ -76,7 +76,7 @@ int open_rings(struct perf_event_attr event) {
     return error;
 }
 
-// A record may wrap around the end.
+// A sample may wrap around the end.
 static void copy_out(const struct perf_event_mmap_page *control, uint64_t position, void *to,
                      size_t size) {
     const char *data = (const char *)control + getpagesize();

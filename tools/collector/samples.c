@@ -19,13 +19,13 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *records_by_class;
+static void *entries_by_class;
 
 static int compare_classes(const void *left, const void *right) {
     return memcmp(left, right, sizeof(struct raw_sample_class));
 }
 
-// The ranks have no copies of the C library and the like.
+// The ranks have no clones of the C library and the like.
 static uint64_t frame_of(uintptr_t code) {
     struct hls_location location;
     struct dl_find_object shared;
@@ -40,11 +40,11 @@ static uint64_t frame_of(uintptr_t code) {
 void add_sample(struct raw_sample_class class, uintptr_t code, uint64_t latency, uint64_t loads) {
     class.frame = frame_of(code);
     pthread_mutex_lock(&lock);
-    struct raw_samples **found = tfind(&class, &records_by_class, compare_classes);
+    struct raw_samples **found = tfind(&class, &entries_by_class, compare_classes);
     if (!found)
-        found = tsearch(append_record(RAW_SAMPLES, &(struct raw_samples){.class = class},
-                                      sizeof(struct raw_samples), NULL),
-                        &records_by_class, compare_classes);
+        found = tsearch(append_entry(RAW_SAMPLES, &(struct raw_samples){.class = class},
+                                     sizeof(struct raw_samples), NULL),
+                        &entries_by_class, compare_classes);
     if (!found)
         hls_stop(EXIT_FAILURE, "out of memory for the samples of loads");
     (*found)->count++;

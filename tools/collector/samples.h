@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Adds up samples of loads, so that the records grow with the program and not with its run.
+// Adds up samples of loads, so that the entries grow with the program and not with its run.
 #pragma once
 
 #include "tools/collector/raw.h"

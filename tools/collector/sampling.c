@@ -100,7 +100,7 @@ static void take_sample(const struct sample *sample) {
         find_block(ledger, sample->address) ?: block_at(ledger, sample->address);
     struct object *object =
         block ? block->object : object_for(ledger, RAW_OTHER, &(struct site){0}, NULL);
-    class.key = record_of(ledger, object)->key;
+    class.key = entry_of(ledger, object)->key;
     pthread_mutex_unlock(&ledger->lock);
     add_sample(class, sample->code, sample->latency, period);
 }

@@ -53,7 +53,7 @@ void start_sharing(void) {
 static bool is_compared(const struct object *object) {
     if (object->symbol)
         return object->symbol->is_writable;
-    return !object->record->is_temporary && !object->record->is_shared;
+    return !object->entry->is_temporary && !object->entry->is_shared;
 }
 
 static bool is_wanted(const struct ledger *ledger, const struct block *block) {
@@ -71,7 +71,7 @@ static void digest_for_last_time(const struct reading *reading, const struct blo
                               .rank = reading->ledger->rank,
                               .shift = slice_shift(block->size)};
     digest_block(reading, block, sum, &parts);
-    append_record(RAW_PARTS, &parts, sizeof parts, NULL);
+    append_entry(RAW_PARTS, &parts, sizeof parts, NULL);
 }
 
 static void digest_live_block(const struct block *block, void *context) {
@@ -105,9 +105,9 @@ static void write_digests(struct ledger *ledger, const struct check *check) {
         // The blocks that a growing array has left behind were never there all at once.
         digest.contents.bytes = MAX(object->freed.bytes, object->live.bytes);
         object->live = (struct raw_contents){0};
-        if (object->record && (object->record->size >= RAW_UNIT || object->record->is_holder) &&
+        if (object->entry && (object->entry->size >= RAW_UNIT || object->entry->is_holder) &&
             is_compared(object))
-            append_record(RAW_DIGEST, &digest, sizeof digest, NULL);
+            append_entry(RAW_DIGEST, &digest, sizeof digest, NULL);
     }
 }
 
@@ -125,7 +125,7 @@ static void check_rank(int index, int number, const char *call, struct raw_stack
         write_digests(ledger, &check);
         struct raw_phase phase = {.rank = ledger->rank, .number = number, .stack = stack};
         snprintf(phase.call, sizeof phase.call, "%s", call);
-        append_record(RAW_PHASE, &phase, sizeof phase, NULL);
+        append_entry(RAW_PHASE, &phase, sizeof phase, NULL);
     }
     pthread_mutex_unlock(&ledger->lock);
 }

@@ -90,7 +90,7 @@ struct walk {
     uintptr_t functions[RAW_FRAMES];
 };
 
-// A stack ends where a function comes again, or each node of a tree would be an object of its own.
+// A stack ends where a function comes again, or each entry of a tree would be an object of its own.
 static bool is_recursion(struct walk *walk, uintptr_t function) {
     for (int i = 0; i < walk->trace->length; i++)
         if (walk->functions[i] == function)

@@ -9,7 +9,7 @@
 struct ticker {
     void (*tick)(void);
     long nanoseconds; // Between two calls.
-    bool slows_down;  // So that a long run leaves hardly more records than a short one.
+    bool slows_down;  // So that a long run leaves hardly more entries than a short one.
     pthread_t thread;
     sem_t stop;
 };

@@ -39,8 +39,8 @@ static void take_readings(void) {
         append_note("the counters end early, because they could not be read: %s", failure);
     has_failed = failure;
     for (int number = 0; !failure && number < counter_count; number++)
-        append_record(RAW_READING, &(struct raw_reading){now, values[number], number},
-                      sizeof(struct raw_reading), NULL);
+        append_entry(RAW_READING, &(struct raw_reading){now, values[number], number},
+                     sizeof(struct raw_reading), NULL);
 }
 
 static struct ticker ticker = {take_readings, .nanoseconds = 20000000, .slows_down = true};
@@ -50,10 +50,10 @@ static void add_counter(const char *name) {
     const char *failure = events->add_counter(name, &counter);
     if (failure)
         hls_stop(EXIT_FAILURE, "cannot count %s: %s", name, failure);
-    struct raw_counter record = {.number = counter_count++, .is_level = counter.is_level};
-    memcpy(record.component, counter.component, sizeof record.component);
-    memcpy(record.unit, counter.unit, sizeof record.unit);
-    append_record(RAW_COUNTER, &record, offsetof(struct raw_counter, name), name);
+    struct raw_counter entry = {.number = counter_count++, .is_level = counter.is_level};
+    memcpy(entry.component, counter.component, sizeof entry.component);
+    memcpy(entry.unit, counter.unit, sizeof entry.unit);
+    append_entry(RAW_COUNTER, &entry, offsetof(struct raw_counter, name), name);
 }
 
 void start_timeline(void) {

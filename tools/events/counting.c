@@ -94,7 +94,7 @@ static uint64_t id_of(int descriptor) {
     return ioctl(descriptor, PERF_EVENT_IOC_ID, &id) == 0 ? id : 0;
 }
 
-// The ranks' libraries cannot define others, since they have their own copies of PAPI's libsde.
+// The ranks' libraries cannot define others, since they have their own clones of PAPI's libsde.
 static const char *add_own(const char *name, struct counter *counter) {
     const struct own *own = own_named(name);
     if (!own)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// hlsinfo --measure: times every node, groups them, and writes what kinds/calibration.c reads.
+// hlsinfo --measure: times every memory, groups them, and writes what kinds/calibration.c reads.
 #include "runtime/job/memory.h"
 #include "runtime/kinds/memories.h"
 #include "runtime/topology/machine.h"
@@ -16,19 +16,19 @@
 #include <unistd.h>
 
 #define BAR_WIDTH 40
-// How far a node's bandwidth and latency may be from its group's, as a factor.
+// How far a memory's bandwidth and latency may be from its group's, as a factor.
 #define GROUP_SPREAD 1.1
 
-static int node_count;
+static int memory_count;
 
-static hwloc_obj_t node_at(int position) {
+static hwloc_obj_t memory_at(int position) {
     return hwloc_get_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, position);
 }
 
-// A log gets one line per node.
+// A log gets one line per memory.
 static void advance(void) {
     static int done;
-    int total = node_count * HLS_FIGURE_COUNT;
+    int total = memory_count * HLS_FIGURE_COUNT;
     bool terminal = isatty(STDERR_FILENO);
     if (++done % HLS_FIGURE_COUNT && !terminal)
         return;
@@ -39,17 +39,17 @@ static void advance(void) {
 }
 
 // On logarithms, because it is ratios that tell memories apart.
-static void group_nodes(void) {
-    double(*coordinates)[2] = hls_allocate(node_count, sizeof *coordinates);
-    int *groups = hls_allocate(node_count, sizeof *groups);
-    for (int i = 0; i < node_count; i++) {
-        coordinates[i][0] = log(hls_facts_of(node_at(i))->measured.figures[HLS_MIXED]);
-        coordinates[i][1] = log(hls_facts_of(node_at(i))->measured.figures[HLS_LATENCY]);
+static void group_memories(void) {
+    double(*coordinates)[2] = hls_allocate(memory_count, sizeof *coordinates);
+    int *groups = hls_allocate(memory_count, sizeof *groups);
+    for (int i = 0; i < memory_count; i++) {
+        coordinates[i][0] = log(hls_facts_of(memory_at(i))->measured.figures[HLS_MIXED]);
+        coordinates[i][1] = log(hls_facts_of(memory_at(i))->measured.figures[HLS_LATENCY]);
     }
-    group_by_k_means(&(struct points){node_count, 2, *coordinates}, log(GROUP_SPREAD), node_count,
-                     groups);
-    for (int i = 0; i < node_count; i++)
-        hls_facts_of(node_at(i))->measured.group = groups[i];
+    group_by_k_means(&(struct points){memory_count, 2, *coordinates}, log(GROUP_SPREAD),
+                     memory_count, groups);
+    for (int i = 0; i < memory_count; i++)
+        hls_facts_of(memory_at(i))->measured.group = groups[i];
     free(groups);
     free(coordinates);
 }
@@ -73,11 +73,11 @@ static bool store(const char *path) {
         return false;
     }
     fprintf(file, "%s %d\n", HLS_CALIBRATION_MAGIC, HLS_CALIBRATION_VERSION);
-    for (int i = 0; i < node_count; i++) {
-        hwloc_obj_t node = node_at(i);
-        const struct hls_measurement *measured = &hls_facts_of(node)->measured;
-        fprintf(file, "%u %llu %d", node->os_index,
-                (unsigned long long)node->attr->numanode.local_memory, measured->group);
+    for (int i = 0; i < memory_count; i++) {
+        hwloc_obj_t memory = memory_at(i);
+        const struct hls_measurement *measured = &hls_facts_of(memory)->measured;
+        fprintf(file, "%u %llu %d", memory->os_index,
+                (unsigned long long)memory->attr->numanode.local_memory, measured->group);
         for (int figure = 0; figure < HLS_FIGURE_COUNT; figure++)
             fprintf(file, " %.0f", measured->figures[figure]);
         fputc('\n', file);
@@ -107,10 +107,10 @@ bool calibrate(void) {
     if (!path)
         errx(EXIT_FAILURE, "there is no HOME for the results; name a file in HLS_CALIBRATION");
     refuse_to_replace_others(path);
-    node_count = hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_NUMANODE);
-    for (int i = 0; i < node_count; i++)
-        measure_node(node_at(i), hls_facts_of(node_at(i))->measured.figures, advance);
-    group_nodes();
+    memory_count = hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_NUMANODE);
+    for (int i = 0; i < memory_count; i++)
+        measure_memory(memory_at(i), hls_facts_of(memory_at(i))->measured.figures, advance);
+    group_memories();
     bool stored = store(path);
     if (stored)
         warnx("the results are kept in '%s'", path);

@@ -65,12 +65,12 @@ static json_t *describe_scope(unsigned scope) {
 
 static json_t *describe_kinds(hwloc_const_cpuset_t processors) {
     json_t *kinds = json_object();
-    hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
+    hwloc_nodeset_t memories = hwloc_bitmap_alloc();
     for (enum hls_kind kind = HLS_KIND_DEFAULT; kind <= HLS_KIND_LARGE_CAP; kind++)
         json_object_set_new(kinds, hls_kind_name(kind),
-                            hls_memories_of_kind(processors, kind, nodes) ? list_of(nodes)
-                                                                          : json_array());
-    hwloc_bitmap_free(nodes);
+                            hls_memories_of_kind(processors, kind, memories) ? list_of(memories)
+                                                                             : json_array());
+    hwloc_bitmap_free(memories);
     return kinds;
 }
 
@@ -91,26 +91,26 @@ static json_t *describe_measurement(const struct hls_measurement *measured) {
     return result;
 }
 
-static json_t *kinds_served_by(hwloc_obj_t node, json_t *kinds) {
-    json_t *served = json_array(), *nodes, *number;
+static json_t *kinds_served_by(hwloc_obj_t memory, json_t *kinds) {
+    json_t *served = json_array(), *memories, *number;
     const char *name;
     size_t position;
-    json_object_foreach(kinds, name, nodes) {
-        json_array_foreach(nodes, position, number) {
-            if (json_integer_value(number) == node->os_index)
+    json_object_foreach(kinds, name, memories) {
+        json_array_foreach(memories, position, number) {
+            if (json_integer_value(number) == memory->os_index)
                 json_array_append_new(served, json_string(name));
         }
     }
     return served;
 }
 
-static json_t *describe_node(hwloc_obj_t node, json_t *kinds) {
-    const struct hls_memory_facts *facts = hls_facts_of(node);
+static json_t *describe_memory(hwloc_obj_t memory, json_t *kinds) {
+    const struct hls_memory_facts *facts = hls_facts_of(memory);
     return json_pack(
-        "{si so so ss? so? sI so so so}", "node", node->os_index, "processors",
-        list_of(node->cpuset), "kinds", kinds_served_by(node, kinds), "user_kind",
+        "{si so so ss? so? sI so so so}", "node", memory->os_index, "processors",
+        list_of(memory->cpuset), "kinds", kinds_served_by(memory, kinds), "user_kind",
         facts->chosen_kind < 0 ? NULL : hls_kind_name(facts->chosen_kind), "subtype",
-        json_string(node->subtype), "bytes", (json_int_t)node->attr->numanode.local_memory,
+        json_string(memory->subtype), "bytes", (json_int_t)memory->attr->numanode.local_memory,
         "bandwidth", describe_figure(facts->bandwidth, facts->measured.figures[HLS_MIXED]),
         "latency", describe_figure(facts->latency, facts->measured.figures[HLS_LATENCY]),
         "measured", describe_measurement(&facts->measured));
@@ -128,18 +128,18 @@ static json_t *describe_rank(int index) {
 }
 
 json_t *describe_machine(bool with_ranks) {
-    json_t *scope_list = json_array(), *nodes = json_array();
+    json_t *scope_list = json_array(), *memories = json_array();
     for (size_t i = 0; i < sizeof scopes / sizeof *scopes; i++)
         if (is_shown(scopes[i]))
             json_array_append_new(scope_list, describe_scope(scopes[i]));
     json_t *kinds = describe_kinds(hwloc_get_root_obj(hls_machine)->cpuset);
-    hwloc_obj_t node = NULL;
-    while ((node = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, node)))
-        json_array_append_new(nodes, describe_node(node, kinds));
+    hwloc_obj_t memory = NULL;
+    while ((memory = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, memory)))
+        json_array_append_new(memories, describe_memory(memory, kinds));
     json_t *ranks = with_ranks ? json_array() : NULL;
     for (int index = 0; ranks && index < hls_job->node_size; index++)
         json_array_append_new(ranks, describe_rank(index));
     return json_pack("{si si si so so so so*}", "version", JSON_VERSION, "cores", hls_core_count(),
-                     "rank_count", hls_job->node_size, "scopes", scope_list, "nodes", nodes,
+                     "rank_count", hls_job->node_size, "scopes", scope_list, "nodes", memories,
                      "kinds", kinds, "ranks", ranks);
 }

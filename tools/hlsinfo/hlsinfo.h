@@ -10,5 +10,5 @@ json_t *describe_machine(bool with_ranks);
 
 void print_tables(json_t *machine);
 
-// Fills in the nodes' measurements, and stores them. Says so and returns false if it cannot store.
+// Measures the memories and stores the figures. Says so and returns false if it cannot store.
 bool calibrate(void);

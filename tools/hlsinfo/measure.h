@@ -5,5 +5,5 @@
 
 #include <hwloc.h>
 
-// Times one node from its nearest cores. Calls `advance` after each figure.
-void measure_node(hwloc_obj_t node, double figures[HLS_FIGURE_COUNT], void (*advance)(void));
+// Times one memory from its nearest cores. Calls `advance` after each figure.
+void measure_memory(hwloc_obj_t memory, double figures[HLS_FIGURE_COUNT], void (*advance)(void));

@@ -66,12 +66,12 @@ static json_t *figure_cell(json_t *figure, const char *unit) {
                         string_in(figure, "source"));
 }
 
-static json_t *kinds_cell(json_t *node) {
+static json_t *kinds_cell(json_t *memory) {
     char text[64] = "";
     json_t *kind;
     size_t position;
-    json_array_foreach(json_object_get(node, "kinds"), position, kind) {
-        bool chosen = json_equal(kind, json_object_get(node, "user_kind"));
+    json_array_foreach(json_object_get(memory, "kinds"), position, kind) {
+        bool chosen = json_equal(kind, json_object_get(memory, "user_kind"));
         size_t length = strlen(text);
         snprintf(text + length, sizeof text - length, "%s%s%s", position ? ", " : "",
                  json_string_value(kind), chosen ? " (user)" : "");
@@ -95,25 +95,25 @@ static void print_scopes(json_t *machine) {
     print_table(table);
 }
 
-static void print_nodes(json_t *machine) {
+static void print_memories(json_t *machine) {
     puts("\nMemory nodes");
     json_t *table = json_pack("[[sssssss]]", "node", "processors", "type", "kinds", "size",
                               "bandwidth", "latency");
-    json_t *node, *nodes;
+    json_t *memory, *memories;
     size_t position;
-    json_array_foreach(json_object_get(machine, "nodes"), position, node) {
+    json_array_foreach(json_object_get(machine, "nodes"), position, memory) {
         json_array_append_new(table,
-                              json_pack("[oosoooo]", number_cell(node, "node"),
-                                        ranges_cell(json_object_get(node, "processors")),
-                                        string_in(node, "subtype") ?: "-", kinds_cell(node),
-                                        size_cell(node, "bytes"),
-                                        figure_cell(json_object_get(node, "bandwidth"), "MiB/s"),
-                                        figure_cell(json_object_get(node, "latency"), "ns")));
+                              json_pack("[oosoooo]", number_cell(memory, "node"),
+                                        ranges_cell(json_object_get(memory, "processors")),
+                                        string_in(memory, "subtype") ?: "-", kinds_cell(memory),
+                                        size_cell(memory, "bytes"),
+                                        figure_cell(json_object_get(memory, "bandwidth"), "MiB/s"),
+                                        figure_cell(json_object_get(memory, "latency"), "ns")));
     }
     print_table(table);
     const char *kind;
-    json_object_foreach(json_object_get(machine, "kinds"), kind, nodes) {
-        if (json_array_size(nodes) == 0)
+    json_object_foreach(json_object_get(machine, "kinds"), kind, memories) {
+        if (json_array_size(memories) == 0)
             printf("  No node is %s.\n", kind);
     }
 }
@@ -131,15 +131,15 @@ static void add_columns(json_t *table, json_t *row, json_t *object) {
 }
 
 static void print_measurements(json_t *machine) {
-    json_t *table = json_pack("[[s]]", "node"), *node;
+    json_t *table = json_pack("[[s]]", "node"), *memory;
     size_t position;
     bool unknown = false;
-    json_array_foreach(json_object_get(machine, "nodes"), position, node) {
-        unknown |= json_is_null(json_object_get(node, "bandwidth"));
-        if (json_is_null(json_object_get(node, "measured")))
+    json_array_foreach(json_object_get(machine, "nodes"), position, memory) {
+        unknown |= json_is_null(json_object_get(memory, "bandwidth"));
+        if (json_is_null(json_object_get(memory, "measured")))
             continue;
-        json_t *row = json_pack("[o]", number_cell(node, "node"));
-        add_columns(table, row, json_object_get(node, "measured"));
+        json_t *row = json_pack("[o]", number_cell(memory, "node"));
+        add_columns(table, row, json_object_get(memory, "measured"));
         json_array_append_new(table, row);
     }
     if (json_array_size(table) > 1) {
@@ -168,7 +168,7 @@ static void print_ranks(json_t *ranks) {
 
 void print_tables(json_t *machine) {
     print_scopes(machine);
-    print_nodes(machine);
+    print_memories(machine);
     print_measurements(machine);
     if (json_object_get(machine, "ranks"))
         print_ranks(json_object_get(machine, "ranks"));

@@ -13,7 +13,7 @@ enum column {
     ID,
     NAME,
     IS_HEAP,
-    PLACE,
+    LOCATION,
     VERDICT,
     SINCE,
     BYTES,
@@ -96,8 +96,9 @@ static void print_parts(sqlite3 *run, sqlite3_stmt *finding) {
     sqlite3_stmt *row = prepare(run, "SELECT group_concat(printf('[%d:%d]', start, stop), ' ') "
                                      "FROM equal_parts WHERE object = ?");
     if (next_row(with(row, "l", number_at(finding, ID))))
-        print_line("    Equal bytes%s%s: %s", text_at(finding, PLACE) ? " of the object from " : "",
-                   text_at(finding, PLACE) ?: "", text_at(row, 0) ?: "");
+        print_line("    Equal bytes%s%s: %s",
+                   text_at(finding, LOCATION) ? " of the object from " : "",
+                   text_at(finding, LOCATION) ?: "", text_at(row, 0) ?: "");
     sqlite3_finalize(row);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Reads the records of gcc-plugin/analysis/format.h. Later steps trust what is checked here.
+// Reads the entries of gcc-plugin/analysis/format.h. Later steps trust what is checked here.
 #include "tools/hlsprof/advise/code.h"
 
 #include "runtime/abi.h"
@@ -18,16 +18,16 @@
 // Of values, loops or conditions in one function.
 #define LARGEST_COUNT (1 << 22)
 
-// A letter for each number of a record: a value, a count, a pattern, a scope, or any.
+// A letter for each number of an entry: a value, a count, a pattern, a scope, or any.
 static const char *const forms[UINT8_MAX + 1] = {
-    [HLS_RECORD_GLOBAL] = "as",       [HLS_RECORD_NAME] = "",
-    [HLS_RECORD_FUNCTION] = "c",      [HLS_RECORD_ALIAS] = "",
-    [HLS_RECORD_ADDRESS] = "v",       [HLS_RECORD_LOCAL] = "v",
-    [HLS_RECORD_PARAMETER] = "vc",    [HLS_RECORD_FIELD] = "vva",
-    [HLS_RECORD_COPY] = "vv",         [HLS_RECORD_LOAD] = "vv",
-    [HLS_RECORD_STORE] = "vv",        [HLS_RECORD_RETURN] = "v",
-    [HLS_RECORD_CALL] = "vvcc",       [HLS_RECORD_ARGUMENT] = "vpacccac",
-    [HLS_RECORD_ACCESS] = "vpaccccc",
+    [HLS_ENTRY_GLOBAL] = "as",       [HLS_ENTRY_NAME] = "",
+    [HLS_ENTRY_FUNCTION] = "c",      [HLS_ENTRY_ALIAS] = "",
+    [HLS_ENTRY_ADDRESS] = "v",       [HLS_ENTRY_LOCAL] = "v",
+    [HLS_ENTRY_PARAMETER] = "vc",    [HLS_ENTRY_FIELD] = "vva",
+    [HLS_ENTRY_COPY] = "vv",         [HLS_ENTRY_LOAD] = "vv",
+    [HLS_ENTRY_STORE] = "vv",        [HLS_ENTRY_RETURN] = "v",
+    [HLS_ENTRY_CALL] = "vvcc",       [HLS_ENTRY_ARGUMENT] = "vpacccac",
+    [HLS_ENTRY_ACCESS] = "vpaccccc",
 };
 
 struct reader {
@@ -57,8 +57,8 @@ struct symbol *symbol_named(struct code *code, const char *text) {
     return hls_insert(symbol, &code->symbols, compare_symbols);
 }
 
-const struct record *argument_of(const struct record *call, int64_t position) {
-    for (const struct record *next = call + 1; next <= call + call->argument_count; next++)
+const struct code_entry *argument_of(const struct code_entry *call, int64_t position) {
+    for (const struct code_entry *next = call + 1; next <= call + call->argument_count; next++)
         if (next->numbers[HLS_ARGUMENT_POSITION] == position)
             return next;
     return NULL;
@@ -75,81 +75,82 @@ static bool is_valid(char letter, int64_t number) {
     }
 }
 
-static struct record parse_record(const struct reader *reader, char *line, const char **text) {
-    struct record record = {.kind = (unsigned char)*line};
-    const char *form = forms[record.kind];
+static struct code_entry parse_entry(const struct reader *reader, char *line, const char **text) {
+    struct code_entry entry = {.kind = (unsigned char)*line};
+    const char *form = forms[entry.kind];
     if (!form)
         reject(reader);
     char *rest = line + 1;
     for (int i = 0; form[i]; i++) {
         const char *start = rest;
-        record.numbers[i] = strtoll(start, &rest, 10);
-        if (rest == start || !is_valid(form[i], record.numbers[i]))
+        entry.numbers[i] = strtoll(start, &rest, 10);
+        if (rest == start || !is_valid(form[i], entry.numbers[i]))
             reject(reader);
     }
     if (*rest && *rest != '\t')
         reject(reader);
     *text = rest + (*rest == '\t');
-    return record;
+    return entry;
 }
 
-static void start_function(struct reader *reader, const struct record *record, const char *text) {
+static void start_function(struct reader *reader, const struct code_entry *entry,
+                           const char *text) {
     struct symbol *symbol = *text ? symbol_named(reader->code, text) : &(struct symbol){0};
     reader->call = -1;
     reader->is_repeated = symbol->function;
     if (!reader->is_repeated) {
         symbol->function = hls_allocate(1, sizeof *symbol->function);
         *symbol->function = (struct function){.value_count = 1};
-        if (record->numbers[0])
+        if (entry->numbers[0])
             *APPEND(reader->code->roots, reader->code->root_count) = symbol->function;
     }
     reader->function = symbol->function;
 }
 
-// The arguments of a call are kept right after it, before the records that compute them.
-static void add_to_body(struct reader *reader, struct record record, const char *text) {
+// The arguments of a call are kept right after it, before the entries that compute them.
+static void add_to_body(struct reader *reader, struct code_entry entry, const char *text) {
     struct function *function = reader->function;
-    for (int i = 0; forms[record.kind][i] == 'v'; i++)
-        function->value_count = MAX(function->value_count, (int)record.numbers[i] + 1);
-    if (record.kind == HLS_RECORD_ADDRESS)
-        record.symbol = symbol_named(reader->code, text);
-    if (record.kind == HLS_RECORD_CALL) {
-        record.frame = text;
-        reader->call = function->record_count;
+    for (int i = 0; forms[entry.kind][i] == 'v'; i++)
+        function->value_count = MAX(function->value_count, (int)entry.numbers[i] + 1);
+    if (entry.kind == HLS_ENTRY_ADDRESS)
+        entry.symbol = symbol_named(reader->code, text);
+    if (entry.kind == HLS_ENTRY_CALL) {
+        entry.frame = text;
+        reader->call = function->entry_count;
     }
-    struct record *last = APPEND(function->records, function->record_count), *place = last;
-    if (record.kind == HLS_RECORD_ARGUMENT) {
+    struct code_entry *last = APPEND(function->entries, function->entry_count), *slot = last;
+    if (entry.kind == HLS_ENTRY_ARGUMENT) {
         if (reader->call < 0)
             reject(reader);
-        struct record *call = &function->records[reader->call];
-        place = call + ++call->argument_count;
-        if (place != last)
-            *last = *place;
+        struct code_entry *call = &function->entries[reader->call];
+        slot = call + ++call->argument_count;
+        if (slot != last)
+            *last = *slot;
     }
-    *place = record;
+    *slot = entry;
 }
 
 static void read_line(struct reader *reader, char *line) {
     const char *text;
-    struct record record = parse_record(reader, line, &text);
-    if (record.kind == HLS_RECORD_GLOBAL) {
+    struct code_entry entry = parse_entry(reader, line, &text);
+    if (entry.kind == HLS_ENTRY_GLOBAL) {
         struct symbol *variable = reader->variable = symbol_named(reader->code, text);
-        variable->bytes = MAX(variable->bytes, record.numbers[0]); // COMMON blocks may differ.
-        variable->scope = (int)record.numbers[1];
-    } else if (record.kind == HLS_RECORD_NAME) {
+        variable->bytes = MAX(variable->bytes, entry.numbers[0]); // COMMON blocks may differ.
+        variable->scope = (int)entry.numbers[1];
+    } else if (entry.kind == HLS_ENTRY_NAME) {
         if (!reader->variable || !*text)
             reject(reader);
         if (!reader->variable->name)
             *APPEND(reader->code->variables, reader->code->variable_count) = reader->variable;
         reader->variable->name = text;
-    } else if (record.kind == HLS_RECORD_FUNCTION) {
-        start_function(reader, &record, text);
+    } else if (entry.kind == HLS_ENTRY_FUNCTION) {
+        start_function(reader, &entry, text);
     } else if (!reader->function) {
         reject(reader);
-    } else if (record.kind == HLS_RECORD_ALIAS) {
+    } else if (entry.kind == HLS_ENTRY_ALIAS) {
         symbol_named(reader->code, text)->function = reader->function;
     } else if (!reader->is_repeated) {
-        add_to_body(reader, record, text);
+        add_to_body(reader, entry, text);
     }
 }
 

@@ -7,9 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct record {
-    enum hls_record kind;
-    int argument_count; // Of a call. Their records follow it.
+struct code_entry {
+    enum hls_entry kind;
+    int argument_count; // Of a call. Their entries follow it.
     int64_t numbers[HLS_ACCESS_FIELDS];
     union {
         struct symbol *symbol; // Of an address.
@@ -18,8 +18,8 @@ struct record {
 };
 
 struct function {
-    struct record *records;
-    int record_count;
+    struct code_entry *entries;
+    int entry_count;
     int value_count;           // With the value 0.
     struct activation *shared; // For the calls that come after the limit of flow.c.
 };
@@ -41,11 +41,11 @@ struct code {
     int variable_count;
 };
 
-// Adds a program or a library. Stops if it has no records, or bad ones.
+// Adds a program or a library. Stops if it has no entries, or bad ones.
 void read_code(struct code *code, const char *path);
 
 // Makes it if it is new.
 struct symbol *symbol_named(struct code *code, const char *text);
 
 // Returns NULL if the call has none at that position.
-const struct record *argument_of(const struct record *call, int64_t position);
+const struct code_entry *argument_of(const struct code_entry *call, int64_t position);

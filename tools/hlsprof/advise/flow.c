@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-// Records and values in all copies. Each takes some 100 bytes.
+// Entries and values in all copies. Each takes some 100 bytes.
 #define MOST_WORK 2000000
 
 // Positions of arguments, from 1.
@@ -57,35 +57,35 @@ static struct block *block_of(struct symbol *symbol) {
 
 // Returns NULL if the call passes no pointer there.
 static struct pointer *passed_at(const struct rule *site, int64_t position) {
-    const struct record *argument = argument_of(site->call, position);
+    const struct code_entry *argument = argument_of(site->call, position);
     int64_t value = argument ? argument->numbers[HLS_MOTION_VALUE] : 0;
     return value ? &site->caller->values[value] : NULL;
 }
 
 static void make_call(const struct rule *site, struct pointer *target);
 
-static void add_statement(struct activation *activation, const struct record *record) {
-    const int64_t *numbers = record->numbers;
+static void add_statement(struct activation *activation, const struct code_entry *entry) {
+    const int64_t *numbers = entry->numbers;
     struct pointer *values = activation->values, *value = &values[numbers[0]];
     if (numbers[0] == 0)
         return;
-    if (record->kind == HLS_RECORD_ADDRESS)
-        point_at(value, block_of(record->symbol));
-    else if (record->kind == HLS_RECORD_LOCAL)
+    if (entry->kind == HLS_ENTRY_ADDRESS)
+        point_at(value, block_of(entry->symbol));
+    else if (entry->kind == HLS_ENTRY_LOCAL)
         point_at(value, new_block());
-    else if (record->kind == HLS_RECORD_FIELD)
+    else if (entry->kind == HLS_ENTRY_FIELD)
         add_field(value, &values[numbers[1]], numbers[2]);
-    else if (record->kind == HLS_RECORD_COPY)
+    else if (entry->kind == HLS_ENTRY_COPY)
         add_copy(value, &values[numbers[1]]);
-    else if (record->kind == HLS_RECORD_LOAD)
+    else if (entry->kind == HLS_ENTRY_LOAD)
         add_load(value, &values[numbers[1]]);
-    else if (record->kind == HLS_RECORD_STORE)
+    else if (entry->kind == HLS_ENTRY_STORE)
         add_store(&values[numbers[1]], value);
-    else if (record->kind == HLS_RECORD_RETURN)
+    else if (entry->kind == HLS_ENTRY_RETURN)
         add_copy(&activation->result, value);
-    else if (record->kind == HLS_RECORD_CALL)
+    else if (entry->kind == HLS_ENTRY_CALL)
         add_rule(&values[numbers[HLS_CALL_TARGET]],
-                 (struct rule){.apply = make_call, .caller = activation, .call = record});
+                 (struct rule){.apply = make_call, .caller = activation, .call = entry});
 }
 
 static struct activation *activate(const struct function *function, const struct rule *site) {
@@ -101,9 +101,9 @@ static struct activation *activate(const struct function *function, const struct
             site->caller->conditions + site->call->numbers[HLS_CALL_CONDITIONS];
     }
     *APPEND(flow.activations, flow.activation_count) = activation;
-    work += function->record_count + function->value_count;
-    for (int i = 0; i < function->record_count; i++)
-        add_statement(activation, &function->records[i]);
+    work += function->entry_count + function->value_count;
+    for (int i = 0; i < function->entry_count; i++)
+        add_statement(activation, &function->entries[i]);
     return activation;
 }
 
@@ -125,13 +125,13 @@ static struct activation *activation_for(struct function *function, const struct
 static struct activation *enter(struct function *function, const struct rule *site,
                                 int64_t skipped) {
     struct activation *callee = activation_for(function, site);
-    for (int i = 0; i < function->record_count; i++) {
-        const struct record *record = &function->records[i];
-        if (record->kind != HLS_RECORD_PARAMETER || record->numbers[0] == 0)
+    for (int i = 0; i < function->entry_count; i++) {
+        const struct code_entry *entry = &function->entries[i];
+        if (entry->kind != HLS_ENTRY_PARAMETER || entry->numbers[0] == 0)
             continue;
-        struct pointer *argument = passed_at(site, skipped + record->numbers[1]);
+        struct pointer *argument = passed_at(site, skipped + entry->numbers[1]);
         if (argument)
-            add_copy(&callee->values[record->numbers[0]], argument);
+            add_copy(&callee->values[entry->numbers[0]], argument);
     }
     return callee;
 }
@@ -182,9 +182,9 @@ const struct flow *trace_flow(const struct code *code) {
 }
 
 // Returns 0 if it is not known.
-static double number_passed(const struct activation *caller, const struct record *call,
+static double number_passed(const struct activation *caller, const struct code_entry *call,
                             int64_t position) {
-    const struct record *argument = argument_of(call, position);
+    const struct code_entry *argument = argument_of(call, position);
     if (!argument)
         return 0;
     double factor = (double)argument->numbers[HLS_ARGUMENT_FACTOR];

@@ -8,9 +8,9 @@
 // A function as one call stack reaches it.
 struct activation {
     const struct function *function;
-    int number;                // Its place in the flow.
+    int number;                // Its position in the flow.
     struct activation *caller; // With `call`, NULL for a root.
-    const struct record *call;
+    const struct code_entry *call;
     int64_t loops, conditions; // Around all the calls that lead here.
     bool is_called_back;       // By a library, so `call` has other arguments and other frames.
     bool has_other_callers;

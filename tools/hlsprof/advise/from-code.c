@@ -34,12 +34,12 @@ static const struct weights default_weights = {
     .same_expression = 1.1,
 };
 
-// As measured on the fastest group of nodes. Returns false if there is none.
+// As measured on the fastest group of memories. Returns false if there is none.
 static bool measured_weights(struct weights *weights) {
-    for (hwloc_obj_t node = NULL;
-         (node = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, node));) {
-        const double *figures = hls_facts_of(node)->measured.figures;
-        bool is_usable = hls_facts_of(node)->measured.group == 1;
+    for (hwloc_obj_t memory = NULL;
+         (memory = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, memory));) {
+        const double *figures = hls_facts_of(memory)->measured.figures;
+        bool is_usable = hls_facts_of(memory)->measured.group == 1;
         for (int i = 0; i < HLS_FIGURE_COUNT; i++)
             is_usable &= figures[i] > 0;
         if (!is_usable)

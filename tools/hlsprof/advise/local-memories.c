@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// A memory is all the nodes that serve one kind. A stream does not wait for latency, because the
-// prefetcher runs ahead of it; it waits for its core's share of the bandwidth.
+// A memory is all the NUMA nodes that serve one kind. A stream does not wait for latency, because
+// the prefetcher runs ahead of it; it waits for its core's share of the bandwidth.
 #include "runtime/job/memory.h"
 #include "runtime/kinds/memories.h"
 #include "runtime/topology/machine.h"
@@ -29,7 +29,7 @@ static const struct {
     [HLS_KIND_LARGE_CAP] = {1000, 300},
 };
 
-// A figure by each source, which is 0 unless the source covers all of the memory's nodes.
+// A figure by each source, which is 0 unless the source covers all of the memory's parts.
 struct figure {
     double by[SOURCES];
 };
@@ -38,15 +38,15 @@ static void accumulate(double *sum, double part, bool is_first) {
     *sum = part > 0 && (is_first || *sum > 0) ? *sum + part : 0;
 }
 
-static int64_t add_up_nodes(hwloc_const_nodeset_t nodes, struct figure *bandwidth,
-                            struct figure *latency) {
+static int64_t add_up(hwloc_const_nodeset_t numbers, struct figure *bandwidth,
+                      struct figure *latency) {
     int64_t pages = 0;
-    int count = hwloc_bitmap_weight(nodes), first = hwloc_bitmap_first(nodes);
-    for (int number = first; number >= 0; number = hwloc_bitmap_next(nodes, number)) {
-        hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(hls_machine, number);
-        const struct hls_memory_facts *facts = hls_facts_of(node);
+    int count = hwloc_bitmap_weight(numbers), first = hwloc_bitmap_first(numbers);
+    for (int number = first; number >= 0; number = hwloc_bitmap_next(numbers, number)) {
+        hwloc_obj_t part = hwloc_get_numanode_obj_by_os_index(hls_machine, number);
+        const struct hls_memory_facts *facts = hls_facts_of(part);
         const double *measured = facts->measured.figures;
-        pages += (int64_t)(node->attr->numanode.local_memory / HLS_PAGE_SIZE);
+        pages += (int64_t)(part->attr->numanode.local_memory / HLS_PAGE_SIZE);
         accumulate(&bandwidth->by[FIRMWARE], facts->bandwidth, number == first);
         accumulate(&bandwidth->by[MEASURED], measured[HLS_MIXED], number == first);
         accumulate(&latency->by[FIRMWARE], facts->latency / count, number == first);
@@ -68,16 +68,16 @@ static enum source common_source(const struct figure *figures, int count) {
 
 void find_memories(struct memories *memories) {
     struct figure bandwidths[HLS_KIND_LARGE_CAP + 1] = {0}, latencies[HLS_KIND_LARGE_CAP + 1] = {0};
-    hwloc_nodeset_t nodes = hwloc_bitmap_alloc(), counted = hwloc_bitmap_alloc();
+    hwloc_nodeset_t numbers = hwloc_bitmap_alloc(), counted = hwloc_bitmap_alloc();
     int count = 0;
     hls_read_calibration();
     for (enum hls_kind kind = HLS_KIND_DEFAULT; kind <= HLS_KIND_LARGE_CAP; kind++) {
-        hls_memories_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes);
-        hwloc_bitmap_andnot(nodes, nodes, counted);
-        hwloc_bitmap_or(counted, counted, nodes);
-        if (hwloc_bitmap_iszero(nodes))
+        hls_memories_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, numbers);
+        hwloc_bitmap_andnot(numbers, numbers, counted);
+        hwloc_bitmap_or(counted, counted, numbers);
+        if (hwloc_bitmap_iszero(numbers))
             continue;
-        int64_t pages = add_up_nodes(nodes, &bandwidths[count], &latencies[count]);
+        int64_t pages = add_up(numbers, &bandwidths[count], &latencies[count]);
         if (pages == 0)
             errx(EXIT_FAILURE, "the topology gives no size for its %s memory; use --memory",
                  hls_kind_name(kind));
@@ -96,5 +96,5 @@ void find_memories(struct memories *memories) {
     memories->origin = hls_format("nanoseconds, by %s bandwidth and %s latency",
                                   source_names[width], source_names[delay]);
     hwloc_bitmap_free(counted);
-    hwloc_bitmap_free(nodes);
+    hwloc_bitmap_free(numbers);
 }

@@ -25,7 +25,7 @@ struct block {
     struct symbol *symbol;             // Of a global.
     const struct allocator *allocator; // With the next two, of a heap block.
     struct activation *owner;
-    const struct record *call;
+    const struct code_entry *call;
     struct object *object; // NULL unless the advice covers it.
 };
 
@@ -35,7 +35,7 @@ struct rule {
     struct pointer *other;
     int64_t offset;
     struct activation *caller; // With `call`, for the rules that flow.c brings.
-    const struct record *call;
+    const struct code_entry *call;
     struct rule *next;
 };
 

@@ -30,7 +30,7 @@ struct use {
     struct object *object;
     struct movement movement;
     int activation;
-    const struct record *access;
+    const struct code_entry *access;
     int64_t conditions;
     double share;  // 1 over the number of objects that the pointer may lead to.
     double weight; // op * pattern
@@ -51,8 +51,8 @@ struct scoring {
 
 // Of an access or an argument. A parameter moves it as the caller's deepest loop moves that.
 static struct movement movement_of(const struct activation *activation,
-                                   const struct record *record) {
-    const int64_t *numbers = record->numbers;
+                                   const struct code_entry *entry) {
+    const int64_t *numbers = entry->numbers;
     struct movement own = {numbers[HLS_MOTION_PATTERN], activation->number,
                            numbers[HLS_MOTION_LOOP], activation->loops + numbers[HLS_MOTION_DEPTH]};
     if (!numbers[HLS_MOTION_PARAMETERS])
@@ -81,7 +81,7 @@ static void find_arguments(struct activation *callee) {
 }
 
 static void add_uses(struct scoring *scoring, const struct activation *activation,
-                     const struct record *access) {
+                     const struct code_entry *access) {
     const struct pointer *address = &activation->values[access->numbers[HLS_MOTION_VALUE]];
     struct movement movement = movement_of(activation, access);
     bool writes = access->numbers[HLS_ACCESS_WRITES];
@@ -169,9 +169,9 @@ void score_objects(const struct flow *flow, const struct weights *weights) {
     for (int i = 0; i < flow->activation_count; i++) {
         struct activation *activation = flow->activations[i];
         find_arguments(activation);
-        for (int j = 0; j < activation->function->record_count; j++)
-            if (activation->function->records[j].kind == HLS_RECORD_ACCESS)
-                add_uses(&scoring, activation, &activation->function->records[j]);
+        for (int j = 0; j < activation->function->entry_count; j++)
+            if (activation->function->entries[j].kind == HLS_ENTRY_ACCESS)
+                add_uses(&scoring, activation, &activation->function->entries[j]);
     }
     if (scoring.use_count == 0)
         return;

@@ -36,8 +36,8 @@ static const char *frames_as_json(const struct import *import, const struct raw_
     return text;
 }
 
-static void import_node(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_node *node = record;
+static void import_node(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_node *node = entry;
     import->node = node->first_rank;
     import->module_count = 0;
     next_row(with(insert, "iisiiiiiii", node->first_rank, node->ranks, node->host,
@@ -45,8 +45,8 @@ static void import_node(struct import *import, sqlite3_stmt *insert, const void 
                   node->has_region, node->has_cut_stacks, node->has_begun));
 }
 
-static void import_module(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_module *module = record;
+static void import_module(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_module *module = entry;
     next_row(with(insert, "lsl", module->identity, module->path, module->is_program));
     sqlite3_stmt *id =
         prepare(sqlite3_db_handle(insert), "SELECT id FROM raw_modules WHERE identity = ?");
@@ -55,10 +55,10 @@ static void import_module(struct import *import, sqlite3_stmt *insert, const voi
     sqlite3_finalize(id);
 }
 
-static void import_object(struct import *import, sqlite3_stmt *insert, const void *record) {
+static void import_object(struct import *import, sqlite3_stmt *insert, const void *entry) {
     static const char *const kinds[] = {
         [RAW_GLOBAL] = "global", [RAW_HEAP] = "heap", [RAW_STACK] = "stack", [RAW_OTHER] = "other"};
-    const struct raw_object *object = record;
+    const struct raw_object *object = entry;
     char frames[FRAMES_TEXT];
     next_row(with(insert, "liisiiilliilllss", object->key, import->node, object->rank,
                   kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
@@ -70,23 +70,23 @@ static void import_object(struct import *import, sqlite3_stmt *insert, const voi
         next_row(with(import->insert_pointer, "ll", object->holders[i], object->key));
 }
 
-static void import_phase(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_phase *phase = record;
+static void import_phase(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_phase *phase = entry;
     char frames[FRAMES_TEXT];
     next_row(with(insert, "iiss", phase->number, phase->rank, phase->call,
                   frames_as_json(import, &phase->stack, frames)));
 }
 
-static void import_digest(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_digest *digest = record;
+static void import_digest(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_digest *digest = entry;
     const struct raw_contents *contents = &digest->contents;
     next_row(with(insert, "liiillllli", digest->key, digest->rank, digest->phase, import->node,
                   contents->bytes, contents->sample.plain, contents->sample.translated,
                   contents->whole.plain, contents->whole.translated, digest->has_whole));
 }
 
-static void import_parts(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_parts *parts = record;
+static void import_parts(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_parts *parts = entry;
     for (int64_t i = 0; i < RAW_SLICES; i++) {
         const struct raw_contents *slice = &parts->slices[i];
         if (slice->whole.plain)
@@ -96,14 +96,14 @@ static void import_parts(struct import *import, sqlite3_stmt *insert, const void
     }
 }
 
-static void import_cache(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_cache *cache = record;
+static void import_cache(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_cache *cache = entry;
     next_row(
         with(insert, "iilii", import->node, cache->level, cache->size, cache->ways, cache->ranks));
 }
 
-static void import_slices(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_slice_misses *misses = record;
+static void import_slices(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_slice_misses *misses = entry;
     for (int64_t i = 0; i < RAW_SLICES; i++) {
         const struct raw_misses *slice = &misses->slices[i];
         if (slice->loads || slice->stores)
@@ -112,44 +112,44 @@ static void import_slices(struct import *import, sqlite3_stmt *insert, const voi
     }
 }
 
-static void import_note(struct import *import, sqlite3_stmt *insert, const void *record) {
+static void import_note(struct import *import, sqlite3_stmt *insert, const void *entry) {
     (void)import;
-    next_row(with(insert, "s", record));
+    next_row(with(insert, "s", entry));
 }
 
-static void import_seat(struct import *import, sqlite3_stmt *insert, const void *record) {
+static void import_seat(struct import *import, sqlite3_stmt *insert, const void *entry) {
     (void)import;
-    const struct raw_seat *seat = record;
+    const struct raw_seat *seat = entry;
     next_row(with(insert, "iiii", seat->rank, seat->numa, seat->cache, seat->core));
 }
 
-static void import_memory(struct import *import, sqlite3_stmt *insert, const void *record) {
+static void import_memory(struct import *import, sqlite3_stmt *insert, const void *entry) {
     (void)import;
-    const struct raw_memory *memory = record;
+    const struct raw_memory *memory = entry;
     next_row(with(insert, "ilsi", memory->number, memory->size, memory->kind, memory->numa));
 }
 
-static void import_residence(struct import *import, sqlite3_stmt *insert, const void *record) {
+static void import_residence(struct import *import, sqlite3_stmt *insert, const void *entry) {
     (void)import;
-    const struct raw_residence *part = record;
+    const struct raw_residence *part = entry;
     next_row(
         with(insert, "lisil", part->key, part->first_rank, part->scope, part->memory, part->bytes));
 }
 
-static void import_counter(struct import *import, sqlite3_stmt *insert, const void *record) {
+static void import_counter(struct import *import, sqlite3_stmt *insert, const void *entry) {
     (void)import;
-    const struct raw_counter *counter = record;
+    const struct raw_counter *counter = entry;
     next_row(with(insert, "isssi", counter->number, counter->name, counter->component,
                   counter->unit, counter->is_level));
 }
 
-static void import_reading(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_reading *reading = record;
+static void import_reading(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_reading *reading = entry;
     next_row(with(insert, "lidd", reading->number, import->node, reading->seconds, reading->value));
 }
 
-static void import_samples(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_samples *samples = record;
+static void import_samples(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_samples *samples = entry;
     const struct raw_sample_class *class = &samples->class;
     next_row(with(insert, "lliisiilill", class->key,
                   class->frame ? frame_in_job(import, class->frame) : 0, import->node,
@@ -157,14 +157,14 @@ static void import_samples(struct import *import, sqlite3_stmt *insert, const vo
                   samples->count, class->is_timed, samples->latency, samples->loads));
 }
 
-static void import_probe(struct import *import, sqlite3_stmt *insert, const void *record) {
-    const struct raw_probe *probe = record;
+static void import_probe(struct import *import, sqlite3_stmt *insert, const void *entry) {
+    const struct raw_probe *probe = entry;
     next_row(with(insert, "idd", import->node, probe->seconds, probe->nanoseconds));
 }
 
 static const struct {
     size_t size;
-    void (*import)(struct import *import, sqlite3_stmt *insert, const void *record);
+    void (*import)(struct import *import, sqlite3_stmt *insert, const void *entry);
     const char *insert;
 } types[RAW_TYPES] = {
     [RAW_NODE] = {sizeof(struct raw_node), import_node,
@@ -202,7 +202,7 @@ static const struct {
                    "INSERT INTO probes VALUES (?, nullif(?, 0), ?)"},
 };
 
-// A program that crashed may have written over its records, so they are not trusted.
+// A program that crashed may have written over its entries, so they are not trusted.
 static void import_segment(struct import *import, const char *segment, size_t size) {
     for (const char *next = segment; next + sizeof(struct raw_header) <= segment + size;) {
         const struct raw_header *header = (const struct raw_header *)next;

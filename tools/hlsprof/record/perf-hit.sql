@@ -12,5 +12,5 @@ FROM (SELECT ifnull((
 LEFT JOIN mappings ON variable = 0 AND process = ?2 AND ?3 < stop
      AND start = (SELECT max(start) FROM mappings WHERE process = ?2 AND start <= ?3)
 WHERE true
-ON CONFLICT (function, variable, mapping, size, process, copy, domain, source, is_plain)
+ON CONFLICT (function, variable, mapping, size, process, base, domain, source, is_plain)
 DO UPDATE SET count = count + 1, latency = latency + ?7, events = events + ?8

@@ -4,7 +4,7 @@
 CREATE TEMP TABLE targets (
     id INTEGER PRIMARY KEY, variable, mapping, size, copies, UNIQUE (variable, mapping, size));
 INSERT INTO targets
-SELECT NULL, variable, mapping, size, count(DISTINCT process || ' ' || copy) FROM hits
+SELECT NULL, variable, mapping, size, count(DISTINCT process || ' ' || base) FROM hits
 GROUP BY variable, mapping, size;
 
 INSERT INTO objects (id, kind, name, placement, size, blocks, copies, shared)

@@ -1,5 +1,5 @@
 -- SPDX-License-Identifier: GPL-3.0-or-later
--- The records of tools/collector/raw.h. A frame is a module's id above an offset, as it is there,
+-- The entries of tools/collector/raw.h. A frame is a module's id above an offset, as it is there,
 -- but with ids that hold for the whole job.
 CREATE TEMP TABLE raw_nodes (
     first_rank INTEGER PRIMARY KEY, ranks, host, complete, job_ranks, sets_per_sample,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Makes one rank's copy of a module. Pages that no relocation touches stay those of the file, so
+// Makes one rank's clone of a module. Pages that no relocation touches stay those of the file, so
 // code and tables that are never written are in memory once.
 #include "runtime/job/job.h"
 #include "runtime/loader/module.h"
@@ -25,7 +25,7 @@ static void check_mapped(bool mapped, const struct hls_module *module, int index
 }
 
 static void map_segment(const struct hls_module *module, int index, const Elf64_Phdr *segment) {
-    char *base = hls_copy_base(module, index);
+    char *base = hls_clone_base(module, index);
     size_t page = getpagesize();
     size_t slack = segment->p_vaddr % page;
     size_t start = segment->p_vaddr - slack;
@@ -57,10 +57,10 @@ static bool absorb(Elf64_Phdr *segment, const Elf64_Phdr *next) {
 }
 
 static uintptr_t value_of(const struct hls_fixup *fixup, int index) {
-    return fixup->value + (fixup->target ? (uintptr_t)hls_copy_base(fixup->target, index) : 0);
+    return fixup->value + (fixup->target ? (uintptr_t)hls_clone_base(fixup->target, index) : 0);
 }
 
-void hls_map_copy(const struct hls_module *module, int index) {
+void hls_map_clone(const struct hls_module *module, int index) {
     const Elf64_Phdr *segment = hls_find_segment(module, PT_LOAD);
     Elf64_Phdr pending = *segment;
     while (++segment < module->segments + module->segment_count) {
@@ -71,7 +71,7 @@ void hls_map_copy(const struct hls_module *module, int index) {
     }
     map_segment(module, index, &pending);
 
-    char *base = hls_copy_base(module, index);
+    char *base = hls_clone_base(module, index);
     for (size_t i = 0; i < module->fixup_count; i++) {
         uintptr_t value = value_of(&module->fixups[i], index);
         memcpy(base + module->fixups[i].offset, &value, sizeof value);
@@ -81,17 +81,17 @@ void hls_map_copy(const struct hls_module *module, int index) {
 void hls_import_variables(const struct hls_module *module, int index) {
     for (size_t i = 0; i < module->import_count; i++) {
         const struct hls_import *import = &module->imports[i];
-        memcpy(hls_copy_base(module, index) + import->from.offset,
+        memcpy(hls_clone_base(module, index) + import->from.offset,
                (void *)value_of(&import->from, index), import->size);
     }
 }
 
-void hls_disable_copy(const struct hls_module *module, int index) {
+void hls_disable_clone(const struct hls_module *module, int index) {
     for (int i = 0; i < module->segment_count; i++) {
         const Elf64_Phdr *segment = &module->segments[i];
         size_t slack = segment->p_vaddr % getpagesize();
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
-            mprotect(hls_copy_base(module, index) + segment->p_vaddr - slack,
+            mprotect(hls_clone_base(module, index) + segment->p_vaddr - slack,
                      segment->p_memsz + slack, protection_of(segment) & ~PROT_EXEC);
     }
 }
