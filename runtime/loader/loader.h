@@ -27,6 +27,9 @@
 // separated by colons, or NULL, and `allocator` is an address in the library that serves malloc.
 HLS_EXPORT void hls_loader_intercept(const char *shared, const char *preloaded, void *allocator);
 
+// Runs the constructors of a shared library now, in place of the dynamic linker.
+HLS_EXPORT void hls_construct_early(const char *name);
+
 // Called when dlopen has mapped `first` and the objects after it, before their constructors run.
 HLS_EXPORT void hls_objects_added(struct link_map *first);
 

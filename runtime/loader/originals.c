@@ -94,6 +94,12 @@ static void hold_back(struct link_map *first, bool for_ranks) {
         blank(dormant);
 }
 
+void hls_construct_early(const char *name) {
+    struct dormant library = {.map = hls_object_named(name)};
+    blank(&library);
+    hls_run_constructors((char *)library.map->l_addr, library.entries, &(struct hls_arguments){0});
+}
+
 void hls_loader_intercept(const char *shared, const char *preloaded, void *allocator) {
     hls_choose_shared(shared, preloaded, allocator);
     struct link_map *mpi = hls_object_named("libmpi.so.40");

@@ -8,13 +8,16 @@
 // a preloaded one or a sanitizer's, for the price of a test and a jump.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/loader/loader.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/preload/preload.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <locale.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -81,6 +84,15 @@ static void *try_malloc(size_t size) {
     return block;
 }
 
+// Before 2.34, libc has stand-ins for some of libpthread's functions. They do nothing until that is
+// constructed, so a lock that was taken with pthread_mutex_trylock would never be released.
+static bool locks_wait_for_libpthread(void) {
+    Dl_info unlock, allocator;
+    return !__GLIBC_PREREQ(2, 34) && dladdr(pthread_mutex_unlock, &unlock) &&
+           dladdr(next.malloc, &allocator) && strcmp(basename(unlock.dli_fname), LIBC_SO) == 0 &&
+           allocator.dli_fbase != unlock.dli_fbase;
+}
+
 // Before 2.35, the dynamic linker allocates before the C library's constructor has run. An
 // allocator reads its settings and the machine's as it starts, so it is lent what that would have
 // set up.
@@ -89,6 +101,8 @@ static void try_allocator(void) {
     char **given = environ;
     environ = environ ?: __libc_stack_end + (intptr_t)*__libc_stack_end + 2;
     uselocale(LC_GLOBAL_LOCALE);
+    if (locks_wait_for_libpthread())
+        hls_construct_early(LIBPTHREAD_SO);
     malloc_on_trial = next.malloc;
     next.malloc = try_malloc;
     next.free(try_malloc(1));

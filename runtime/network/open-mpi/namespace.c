@@ -5,7 +5,6 @@
 
 #include "runtime/export.h"
 
-#include <dlfcn.h>
 #include <locale.h>
 #include <stdlib.h>
 
@@ -14,13 +13,6 @@ const struct hls_carrier_client *client(void) {
     if (!known)
         known = (const void *)strtoul(getenv(HLS_CARRIER_CLIENT) ?: "", NULL, 0);
     return known;
-}
-
-// glibc crashes on RTLD_GLOBAL here. The carrier's libraries are visible to plugins without it.
-HLS_EXPORT void *dlopen(const char *name, int mode) {
-    typeof(dlopen) *next = dlsym(RTLD_NEXT, "dlopen");
-    void *volatile handle = next(name, mode & ~RTLD_GLOBAL); // The caller picks the namespace.
-    return handle;
 }
 
 HLS_EXPORT int pthread_key_create(pthread_key_t *key, void (*destructor)(void *)) {
