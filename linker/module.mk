@@ -12,9 +12,13 @@ PRODUCTS += $(LINKER_PRODUCTS)
 .PHONY: linker
 linker: $(LINKER_PRODUCTS)
 
+# Where a GCC of its own prefix keeps libstdc++ and libgfortran. conda's records that by itself.
+COMPILER_LIBRARIES = $(if $(SYSROOT),,$(filter-out /usr/lib% /lib%, \
+    $(dir $(realpath $(shell $(PLUGIN_CC) -print-file-name=libstdc++.so.6)))))
+
 # wrapper(environment variable, compiler, include flags, libraries before libmpi)
 wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)$(SYSROOT)|; s|@INCLUDES@|$(3)|; \
-          s|@LIBRARIES@|$(4)|
+          s|@LIBRARIES@|$(4)|; s|@RUNPATH@|$(COMPILER_LIBRARIES:%/=%)|
 $(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(PLUGIN_CC),$(MPI_C_INCLUDES),)
 $(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(PLUGIN_CXX),$(MPI_C_INCLUDES), \
                                         $(MPI_CXX_LIBRARY))
