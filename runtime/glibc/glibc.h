@@ -55,5 +55,11 @@ struct hls_namespace {
 // have a gap that holds other objects.
 HLS_EXPORT bool hls_find_object(const void *address, struct dl_find_object *found);
 
+// The same for those who need only the link map, or NULL.
+static inline struct link_map *hls_object_at(const void *address) {
+    struct dl_find_object found;
+    return hls_find_object(address, &found) ? found.dlfo_link_map : NULL;
+}
+
 // Returns how many program headers the object has.
 int hls_segments_of(const struct link_map *object, const Elf64_Phdr **segments);

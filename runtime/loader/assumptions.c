@@ -6,7 +6,6 @@
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/module.h"
-#include "runtime/loader/originals.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -62,7 +61,7 @@ void hls_check_dynamic_linker(void) {
     for (const struct hls_module *module = hls_modules; module; module = module->next)
         assume(is_fully_bound(module), "obey LD_BIND_NOW");
     // The preload comes after the program, but before this library.
-    assume(hls_find_symbol(RTLD_NEXT, "hls_is_hosted", NULL, NULL),
+    assume(hls_find_symbol(RTLD_NEXT, "hls_is_preloaded", NULL, NULL),
            "know its caller by the return address");
     check_dlopen();
 }

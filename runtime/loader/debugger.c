@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Debuggers find libraries by walking the dynamic linker's list of namespaces. Each rank's clones
 // are added to it as one more, so gdb has their symbols and resolves a name within the rank.
-#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"

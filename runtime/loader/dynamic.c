@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/dynamic.h"
 
-#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 
 #include <dlfcn.h>
@@ -15,11 +14,6 @@ typedef void destructor(void);
 
 struct link_map *hls_program_object(void) {
     return _r_debug.r_map;
-}
-
-struct link_map *hls_object_at(const void *address) {
-    struct dl_find_object found;
-    return hls_find_object(address, &found) ? found.dlfo_link_map : NULL;
 }
 
 Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag) {

@@ -2,16 +2,12 @@
 // Reads the dynamic section of an object that the dynamic linker has mapped.
 #pragma once
 
-#include <link.h>
-#include <stdbool.h>
+#include "runtime/glibc/glibc.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `map` is declared here.
 #define FOR_EACH_OBJECT(map, first) for (struct link_map *map = (first); map; map = map->l_next)
 
 struct link_map *hls_program_object(void);
-
-// The object that holds `address`, or NULL.
-struct link_map *hls_object_at(const void *address);
 
 // The first entry from `entries` on that has this tag, or NULL.
 Elf64_Dyn *hls_dynamic_entry(const Elf64_Dyn *entries, Elf64_Sxword tag);

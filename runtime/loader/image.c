@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A rank's *image* is all its clones. None is ever unmapped, since shared data may point into it.
-#include "runtime/loader/image.h"
-
 #include "arch-elf.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
+#include "runtime/loader/module.h"
 #include "runtime/loader/sharing.h"
 
 #include <dlfcn.h>

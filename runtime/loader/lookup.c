@@ -4,9 +4,8 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
-#include "runtime/loader/image.h"
 #include "runtime/loader/loader.h"
-#include "runtime/loader/originals.h"
+#include "runtime/loader/module.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -91,6 +91,9 @@ const void *hls_table_entry(const struct hls_module *module, const void *table, 
 // Stops the job unless the dynamic linker behaves as the loader assumes.
 void hls_check_dynamic_linker(void);
 
+// Set around a dlopen on behalf of a rank, as opposed to one by a shared library for itself.
+extern __thread bool hls_loading_for_rank __attribute__((tls_model("initial-exec")));
+
 // Opens a library that does nothing, as if for a rank, and returns its handle.
 void *hls_open_canary(void);
 
@@ -105,6 +108,9 @@ void *hls_replacement_for(const char *name);
 void hls_map_clone(const struct hls_module *module, int index);
 void hls_disable_clone(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
+
+// Maps and constructs the calling rank's clone of `module` and all that it needs, if it has none.
+void hls_image_add(struct hls_module *module);
 
 // Set under hlsrun --gdb. The function returns NULL for a file that has no symbols.
 extern bool hls_under_gdb;

@@ -4,12 +4,11 @@
 // that serves it in the original, whether or not ranks have clones too.
 //
 // All of this runs before there are threads or under the dynamic linker's own lock.
-#include "runtime/loader/originals.h"
-
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/loader.h"
+#include "runtime/loader/module.h"
 #include "runtime/loader/sharing.h"
 
 #include <errno.h>

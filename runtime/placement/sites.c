@@ -66,9 +66,8 @@ static struct hls_site *study(const char *address, const char *original) {
     hls_inspect(HLS_ABOUT_FRAME, call.module, call.offset, take_shape, site);
     if (!is_ours)
         hls_inspect(HLS_ABOUT_CALL, call.module, call.offset, take_line, site);
-    struct dl_find_object object;
-    bool is_library =
-        !is_ours && hls_find_object(original - 1, &object) && *object.dlfo_link_map->l_name;
+    const struct link_map *object = hls_object_at(original - 1);
+    bool is_library = !is_ours && object && *object->l_name;
     if (site->line_count == 0)
         add_line(site, (struct hls_site_line){.is_optional = is_library});
     for (int i = 0; i < site->line_count; i++)

@@ -25,7 +25,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-HLS_EXPORT const bool hls_is_hosted = true;
+HLS_EXPORT const bool hls_is_preloaded = true;
 
 static hls_main_function *original_main;
 static bool auditor_came_first;

@@ -27,11 +27,9 @@ struct hls_location hls_locate(const void *code) {
     struct hls_location location;
     if (hls_location_of(code, &location))
         return location;
-    struct dl_find_object object;
-    if (!hls_find_object(code, &object))
-        return (struct hls_location){"", (uintptr_t)code};
-    const struct link_map *map = object.dlfo_link_map;
-    return (struct hls_location){map->l_name, (uintptr_t)code - map->l_addr};
+    const struct link_map *object = hls_object_at(code);
+    return object ? (struct hls_location){object->l_name, (uintptr_t)code - object->l_addr}
+                  : (struct hls_location){"", (uintptr_t)code};
 }
 
 static char *look_up_line(const void *code) {

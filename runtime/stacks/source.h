@@ -8,7 +8,7 @@
 #include <signal.h>
 
 // As hls_location_of, but also in an object that the ranks share. Outside any, the module is "".
-struct hls_location hls_locate(const void *code);
+HLS_EXPORT struct hls_location hls_locate(const void *code);
 
 // Such as "eos.c:41", or "fill+0x1c in eos" without debug information. It is never freed.
 HLS_EXPORT const char *hls_source_line(const void *code);

@@ -12,11 +12,11 @@
 #include <string.h>
 #include <unistd.h>
 
-extern const bool hls_is_hosted __attribute__((weak, visibility("default")));
+extern const bool hls_is_preloaded __attribute__((weak, visibility("default")));
 
 __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     // While dlopen loads libhls, the program has been running and must not start again.
-    if (&hls_is_hosted || !dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach"))
+    if (&hls_is_preloaded || !dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach"))
         return;
     Dl_info library;
     dladdr(relaunch, &library);

@@ -47,3 +47,15 @@ expect_status 139 hlsrun -n 1 ./null
 expect_equal 'hlsrun: rank 0 was killed by signal 11 (Segmentation fault)
   #0 jump at null.c:3
   #1 main at null.c:6' "$(cat err)"
+
+# Debug information lists a lambda's code within its class.
+cat >lambda.cc <<'END'
+__attribute__((always_inline)) inline void poke() { *(volatile int *)8 = 1; }
+int main() {
+    [] { poke(); }();
+}
+END
+g++ -g lambda.cc -o lambda
+expect_status 139 hlsrun -n 1 ./lambda
+expect_match '^  #0 poke.* at lambda.cc:1$' err
+expect_match '^  #1 .* at lambda.cc:3$' err

@@ -3,10 +3,8 @@
 // whoever calls them.
 #include "runtime/job/job.h"
 #include "runtime/record/profile.h"
-#include "tools/collector/caches.h"
 #include "tools/collector/log.h"
-#include "tools/collector/misses.h"
-#include "tools/collector/replacements.h"
+#include "tools/collector/measurements.h"
 
 #include <string.h>
 #include <sys/param.h>

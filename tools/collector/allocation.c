@@ -2,10 +2,8 @@
 // Follows the blocks that the program and its copied libraries allocate. These functions stand
 // before the process's allocator, whichever that is, so they see the blocks of HLS heaps too.
 #include "include/hls.h"
-#include "tools/collector/layout.h"
 #include "tools/collector/log.h"
-#include "tools/collector/replacements.h"
-#include "tools/collector/share.h"
+#include "tools/collector/measurements.h"
 
 #include <malloc.h>
 #include <stdlib.h>

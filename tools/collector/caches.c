@@ -9,14 +9,13 @@
 //
 // Threads update a shared set without a lock. A race can lose or double a line in it, which is no
 // worse than another order of the two accesses.
-#include "tools/collector/caches.h"
-
 #include "runtime/abi.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/profile.h"
 #include "runtime/record/views.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 
 #include <hwloc.h>
 #include <stdatomic.h>

@@ -2,16 +2,9 @@
 // The part of `hlsprof record` that runs inside the job. raw.h says what it leaves behind.
 #include "runtime/job/job.h"
 #include "runtime/record/record.h"
-#include "tools/collector/caches.h"
 #include "tools/collector/domains.h"
-#include "tools/collector/layout.h"
 #include "tools/collector/log.h"
-#include "tools/collector/misses.h"
-#include "tools/collector/probe.h"
-#include "tools/collector/replacements.h"
-#include "tools/collector/sampling.h"
-#include "tools/collector/share.h"
-#include "tools/collector/timeline.h"
+#include "tools/collector/measurements.h"
 
 #include <stdio.h>
 #include <stdlib.h>

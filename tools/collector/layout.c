@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "tools/collector/layout.h"
-
+// The shape of the job's first node, and where its large blocks are.
 #include "runtime/job/job.h"
 #include "runtime/record/views.h"
 #include "runtime/registry/shared.h"
 #include "runtime/topology/topology.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 #include "tools/collector/owners.h"
 
 #include <numaif.h>

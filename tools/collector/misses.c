@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "tools/collector/misses.h"
-
+// Charges last-level misses to objects.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 #include "tools/collector/owners.h"
 #include "tools/collector/samples.h"
 #include "tools/collector/streams.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "tools/collector/probe.h"
-
+// Estimates latency where loads cannot be sampled.
 #include "runtime/clock.h"
 #include "tools/collector/chain.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 #include "tools/collector/ticker.h"
 
 #include <sched.h>

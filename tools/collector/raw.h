@@ -57,7 +57,6 @@ enum raw_type {
     RAW_READING,
     RAW_SAMPLES,
     RAW_PROBE,
-    RAW_TYPES
 };
 
 struct raw_header {

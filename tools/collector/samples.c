@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/samples.h"
 
-#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
-#include "runtime/job/ranks.h"
+#include "runtime/stacks/source.h"
 #include "tools/collector/domains.h"
 #include "tools/collector/log.h"
 #include "tools/collector/modules.h"
@@ -25,20 +24,9 @@ static int compare_classes(const void *left, const void *right) {
     return memcmp(left, right, sizeof(struct raw_sample_class));
 }
 
-// The ranks have no clones of the C library and the like.
-static uint64_t frame_of(uintptr_t code) {
-    struct hls_location location;
-    struct dl_find_object shared;
-    if (hls_location_of((void *)code, &location))
-        return frame_in(module_named(location.module), location.offset);
-    if (!hls_find_object((void *)code, &shared) || !*shared.dlfo_link_map->l_name)
-        return 0;
-    return frame_in(module_named(shared.dlfo_link_map->l_name),
-                    code - shared.dlfo_link_map->l_addr);
-}
-
 void add_sample(struct raw_sample_class class, uintptr_t code, uint64_t latency, uint64_t loads) {
-    class.frame = frame_of(code);
+    struct hls_location location = hls_locate((void *)code);
+    class.frame = *location.module ? frame_in(module_named(location.module), location.offset) : 0;
     pthread_mutex_lock(&lock);
     struct raw_samples **found = tfind(&class, &entries_by_class, compare_classes);
     if (!found)

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "tools/collector/sampling.h"
-
+// Has the processor sample loads.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "tools/collector/chain.h"
 #include "tools/collector/data-source.h"
 #include "tools/collector/domains.h"
-#include "tools/collector/ledger.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 #include "tools/collector/owners.h"
 #include "tools/collector/rings.h"
 #include "tools/collector/samples.h"

@@ -6,14 +6,13 @@
 // of a large object unless the run so far has been long enough to hide more. And an object that is
 // allocated over and over is given up. What decides the verdict is always read whole: the last
 // contents of each block, before it is freed or at MPI_Finalize.
-#include "tools/collector/share.h"
-
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/registry/shared.h"
 #include "tools/collector/digest.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "tools/collector/timeline.h"
-
+// Reads PAPI events for the whole process.
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/tally.h"
 #include "runtime/record/views.h"
 #include "tools/collector/log.h"
+#include "tools/collector/measurements.h"
 #include "tools/collector/ticker.h"
 #include "tools/events/events.h"
 

@@ -14,215 +14,192 @@ enum {
     FRAMES_TEXT = RAW_FRAMES * 21 + 3
 };
 
-struct import {
-    sqlite3_stmt *inserts[RAW_TYPES];
-    sqlite3_stmt *insert_pointer;
-    int node;
-    int module_count;
-    int64_t module_ids[MOST_MODULES]; // By the node's numbers.
-};
+// hlsprof imports one job, and one of its nodes at a time.
+static sqlite3 *run;
+static int first_rank;
+static int module_count;
+static int64_t module_ids[MOST_MODULES]; // By the node's numbers.
 
-static uint64_t frame_in_job(const struct import *import, uint64_t frame) {
+// Takes the arguments of `with`, and prepares the statement only once.
+#define INSERT(statement, ...)                                                             \
+    do {                                                                                   \
+        static sqlite3_stmt *insert;                                                       \
+        next_row(with(insert = insert ?: prepare(run, "INSERT " statement), __VA_ARGS__)); \
+    } while (0)
+
+static uint64_t frame_in_job(uint64_t frame) {
     uint64_t number = frame >> RAW_OFFSET_BITS;
-    return import->module_ids[number] << RAW_OFFSET_BITS | (frame - (number << RAW_OFFSET_BITS));
+    return module_ids[number] << RAW_OFFSET_BITS | (frame - (number << RAW_OFFSET_BITS));
 }
 
-static const char *frames_as_json(const struct import *import, const struct raw_stack *stack,
-                                  char text[FRAMES_TEXT]) {
+static const char *frames_as_json(const struct raw_stack *stack, char text[FRAMES_TEXT]) {
     char *end = stpcpy(text, "[");
     for (int i = 0; i < RAW_FRAMES && stack->frames[i]; i++)
-        end += sprintf(end, "%s%" PRIu64, i ? "," : "", frame_in_job(import, stack->frames[i]));
+        end += sprintf(end, "%s%" PRIu64, i ? "," : "", frame_in_job(stack->frames[i]));
     stpcpy(end, "]");
     return text;
 }
 
-static void import_node(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_node *node = entry;
-    import->node = node->first_rank;
-    import->module_count = 0;
-    next_row(with(insert, "iisiiiiiii", node->first_rank, node->ranks, node->host,
-                  node->is_complete, node->job_ranks, node->sets_per_sample, node->is_instrumented,
-                  node->has_region, node->has_cut_stacks, node->has_begun));
+static void import_node(const struct raw_node *node) {
+    first_rank = node->first_rank;
+    module_count = 0;
+    INSERT("INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "iisiiiiiii", node->first_rank,
+           node->ranks, node->host, node->is_complete, node->job_ranks, node->sets_per_sample,
+           node->is_instrumented, node->has_region, node->has_cut_stacks, node->has_begun);
 }
 
-static void import_module(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_module *module = entry;
-    next_row(with(insert, "lsl", module->identity, module->path, module->is_program));
-    sqlite3_stmt *id =
-        prepare(sqlite3_db_handle(insert), "SELECT id FROM raw_modules WHERE identity = ?");
+static void import_module(const struct raw_module *module) {
+    INSERT("OR IGNORE INTO raw_modules VALUES (NULL, ?, ?, ?)", "lsl", module->identity,
+           module->path, module->is_program);
+    sqlite3_stmt *id = prepare(run, "SELECT id FROM raw_modules WHERE identity = ?");
     next_row(with(id, "l", module->identity));
-    import->module_ids[import->module_count++ % MOST_MODULES] = number_at(id, 0);
+    module_ids[module_count++ % MOST_MODULES] = number_at(id, 0);
     sqlite3_finalize(id);
 }
 
-static void import_object(struct import *import, sqlite3_stmt *insert, const void *entry) {
+static void import_object(const struct raw_object *object) {
     static const char *const kinds[] = {
         [RAW_GLOBAL] = "global", [RAW_HEAP] = "heap", [RAW_STACK] = "stack", [RAW_OTHER] = "other"};
-    const struct raw_object *object = entry;
     char frames[FRAMES_TEXT];
-    next_row(with(insert, "liisiiilliilllss", object->key, import->node, object->rank,
-                  kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
-                  object->copies, object->size, object->blocks, object->is_holder,
-                  object->is_constant, object->misses.loads, object->misses.stores,
-                  object->streamed_misses, object->symbol,
-                  frames_as_json(import, &object->stack, frames)));
+    INSERT("INTO raw_objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           "liisiiilliilllss", object->key, first_rank, object->rank,
+           kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
+           object->copies, object->size, object->blocks, object->is_holder, object->is_constant,
+           object->misses.loads, object->misses.stores, object->streamed_misses, object->symbol,
+           frames_as_json(&object->stack, frames));
     for (int i = 0; i < RAW_HOLDERS && object->holders[i]; i++)
-        next_row(with(import->insert_pointer, "ll", object->holders[i], object->key));
+        INSERT("OR IGNORE INTO raw_pointers VALUES (?, ?)", "ll", object->holders[i], object->key);
 }
 
-static void import_phase(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_phase *phase = entry;
+static void import_phase(const struct raw_phase *phase) {
     char frames[FRAMES_TEXT];
-    next_row(with(insert, "iiss", phase->number, phase->rank, phase->call,
-                  frames_as_json(import, &phase->stack, frames)));
+    INSERT("INTO raw_phases VALUES (?, ?, ?, ?)", "iiss", phase->number, phase->rank, phase->call,
+           frames_as_json(&phase->stack, frames));
 }
 
-static void import_digest(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_digest *digest = entry;
+static void import_digest(const struct raw_digest *digest) {
     const struct raw_contents *contents = &digest->contents;
-    next_row(with(insert, "liiillllli", digest->key, digest->rank, digest->phase, import->node,
-                  contents->bytes, contents->sample.plain, contents->sample.translated,
-                  contents->whole.plain, contents->whole.translated, digest->has_whole));
+    INSERT("OR IGNORE INTO raw_digests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, iif(?10, ?8, NULL), "
+           "iif(?10, ?9, NULL))",
+           "liiillllli", digest->key, digest->rank, digest->phase, first_rank, contents->bytes,
+           contents->sample.plain, contents->sample.translated, contents->whole.plain,
+           contents->whole.translated, digest->has_whole);
 }
 
-static void import_parts(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_parts *parts = entry;
+static void import_parts(const struct raw_parts *parts) {
     for (int64_t i = 0; i < RAW_SLICES; i++) {
         const struct raw_contents *slice = &parts->slices[i];
         if (slice->whole.plain)
-            next_row(with(insert, "lilllll", parts->key, import->node, i << parts->shift,
-                          (i + 1) << parts->shift, slice->bytes, slice->whole.plain,
-                          slice->whole.translated));
+            INSERT("INTO raw_parts VALUES (?, ?, ?, ?, ?, ?, ?)", "lilllll", parts->key, first_rank,
+                   i << parts->shift, (i + 1) << parts->shift, slice->bytes, slice->whole.plain,
+                   slice->whole.translated);
     }
 }
 
-static void import_cache(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_cache *cache = entry;
-    next_row(
-        with(insert, "iilii", import->node, cache->level, cache->size, cache->ways, cache->ranks));
+static void import_cache(const struct raw_cache *cache) {
+    INSERT("INTO caches VALUES (?, ?, ?, ?, ?)", "iilii", first_rank, cache->level, cache->size,
+           cache->ways, cache->ranks);
 }
 
-static void import_slices(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_slice_misses *misses = entry;
+static void import_slices(const struct raw_slice_misses *misses) {
     for (int64_t i = 0; i < RAW_SLICES; i++) {
         const struct raw_misses *slice = &misses->slices[i];
         if (slice->loads || slice->stores)
-            next_row(with(insert, "liillll", misses->key, import->node, misses->shift,
-                          misses->largest_block, i << misses->shift, slice->loads, slice->stores));
+            INSERT("INTO raw_slices VALUES (?, ?, ?, ?, ?, ?, ?)", "liillll", misses->key,
+                   first_rank, misses->shift, misses->largest_block, i << misses->shift,
+                   slice->loads, slice->stores);
     }
 }
 
-static void import_note(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    (void)import;
-    next_row(with(insert, "s", entry));
+static void import_note(const char *text) {
+    INSERT("OR IGNORE INTO notes VALUES (?)", "s", text);
 }
 
-static void import_seat(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    (void)import;
-    const struct raw_seat *seat = entry;
-    next_row(with(insert, "iiii", seat->rank, seat->numa, seat->cache, seat->core));
+static void import_seat(const struct raw_seat *seat) {
+    INSERT("INTO seats VALUES (?, ?, ?, ?)", "iiii", seat->rank, seat->numa, seat->cache,
+           seat->core);
 }
 
-static void import_memory(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    (void)import;
-    const struct raw_memory *memory = entry;
-    next_row(with(insert, "ilsi", memory->number, memory->size, memory->kind, memory->numa));
+static void import_memory(const struct raw_memory *memory) {
+    INSERT("INTO memories VALUES (?, ?, nullif(?, ''), nullif(?, -1))", "ilsi", memory->number,
+           memory->size, memory->kind, memory->numa);
 }
 
-static void import_residence(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    (void)import;
-    const struct raw_residence *part = entry;
-    next_row(
-        with(insert, "lisil", part->key, part->first_rank, part->scope, part->memory, part->bytes));
+static void import_residence(const struct raw_residence *part) {
+    INSERT("INTO raw_residence VALUES (?, ?, nullif(?, ''), ?, ?)", "lisil", part->key,
+           part->first_rank, part->scope, part->memory, part->bytes);
 }
 
-static void import_counter(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    (void)import;
-    const struct raw_counter *counter = entry;
-    next_row(with(insert, "isssi", counter->number, counter->name, counter->component,
-                  counter->unit, counter->is_level));
+static void import_counter(const struct raw_counter *counter) {
+    INSERT("OR IGNORE INTO counters VALUES (?, ?, ?, ?, ?)", "isssi", counter->number,
+           counter->name, counter->component, counter->unit, counter->is_level);
 }
 
-static void import_reading(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_reading *reading = entry;
-    next_row(with(insert, "lidd", reading->number, import->node, reading->seconds, reading->value));
+static void import_reading(const struct raw_reading *reading) {
+    INSERT("INTO raw_readings VALUES (?, ?, ?, ?)", "lidd", reading->number, first_rank,
+           reading->seconds, reading->value);
 }
 
-static void import_samples(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_samples *samples = entry;
+static void import_samples(const struct raw_samples *samples) {
     const struct raw_sample_class *class = &samples->class;
-    next_row(with(insert, "lliisiilill", class->key,
-                  class->frame ? frame_in_job(import, class->frame) : 0, import->node,
-                  class->domain, source_name(class->source), class->is_plain, class->is_idle,
-                  samples->count, class->is_timed, samples->latency, samples->loads));
+    INSERT("INTO raw_samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?, NULL), ?)", "lliisiilill",
+           class->key, class->frame ? frame_in_job(class->frame) : 0, first_rank, class->domain,
+           source_name(class->source), class->is_plain, class->is_idle, samples->count,
+           class->is_timed, samples->latency, samples->loads);
 }
 
-static void import_probe(struct import *import, sqlite3_stmt *insert, const void *entry) {
-    const struct raw_probe *probe = entry;
-    next_row(with(insert, "idd", import->node, probe->seconds, probe->nanoseconds));
+static void import_probe(const struct raw_probe *probe) {
+    INSERT("INTO probes VALUES (?, nullif(?, 0), ?)", "idd", first_rank, probe->seconds,
+           probe->nanoseconds);
 }
 
-static const struct {
-    size_t size;
-    void (*import)(struct import *import, sqlite3_stmt *insert, const void *entry);
-    const char *insert;
-} types[RAW_TYPES] = {
-    [RAW_NODE] = {sizeof(struct raw_node), import_node,
-                  "INSERT INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
-    [RAW_MODULE] = {sizeof(struct raw_module), import_module,
-                    "INSERT OR IGNORE INTO raw_modules VALUES (NULL, ?, ?, ?)"},
-    [RAW_OBJECT] = {sizeof(struct raw_object), import_object,
-                    "INSERT INTO raw_objects "
-                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
-    [RAW_PHASE] = {sizeof(struct raw_phase), import_phase,
-                   "INSERT INTO raw_phases VALUES (?, ?, ?, ?)"},
-    [RAW_DIGEST] = {sizeof(struct raw_digest), import_digest,
-                    "INSERT OR IGNORE INTO raw_digests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, "
-                    "iif(?10, ?8, NULL), iif(?10, ?9, NULL))"},
-    [RAW_PARTS] = {sizeof(struct raw_parts), import_parts,
-                   "INSERT INTO raw_parts VALUES (?, ?, ?, ?, ?, ?, ?)"},
-    [RAW_CACHE] = {sizeof(struct raw_cache), import_cache,
-                   "INSERT INTO caches VALUES (?, ?, ?, ?, ?)"},
-    [RAW_SLICE_MISSES] = {sizeof(struct raw_slice_misses), import_slices,
-                          "INSERT INTO raw_slices VALUES (?, ?, ?, ?, ?, ?, ?)"},
-    [RAW_NOTE] = {0, import_note, "INSERT OR IGNORE INTO notes VALUES (?)"},
-    [RAW_SEAT] = {sizeof(struct raw_seat), import_seat, "INSERT INTO seats VALUES (?, ?, ?, ?)"},
-    [RAW_MEMORY] = {sizeof(struct raw_memory), import_memory,
-                    "INSERT INTO memories VALUES (?, ?, nullif(?, ''), nullif(?, -1))"},
-    [RAW_RESIDENCE] = {sizeof(struct raw_residence), import_residence,
-                       "INSERT INTO raw_residence VALUES (?, ?, nullif(?, ''), ?, ?)"},
-    [RAW_COUNTER] = {sizeof(struct raw_counter), import_counter,
-                     "INSERT OR IGNORE INTO counters VALUES (?, ?, ?, ?, ?)"},
-    [RAW_READING] = {sizeof(struct raw_reading), import_reading,
-                     "INSERT INTO raw_readings VALUES (?, ?, ?, ?)"},
-    [RAW_SAMPLES] = {sizeof(struct raw_samples), import_samples,
-                     "INSERT INTO raw_samples "
-                     "VALUES (?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?, NULL), ?)"},
-    [RAW_PROBE] = {sizeof(struct raw_probe), import_probe,
-                   "INSERT INTO probes VALUES (?, nullif(?, 0), ?)"},
-};
+#define IMPORT(number, type, function) \
+    case number:                       \
+        return header->size >= sizeof(type) && (function((const void *)(header + 1)), true)
+
+// Returns false for what is no entry.
+static bool import_entry(const struct raw_header *header) {
+    switch (header->type) {
+        IMPORT(RAW_NODE, struct raw_node, import_node);
+        IMPORT(RAW_MODULE, struct raw_module, import_module);
+        IMPORT(RAW_OBJECT, struct raw_object, import_object);
+        IMPORT(RAW_PHASE, struct raw_phase, import_phase);
+        IMPORT(RAW_DIGEST, struct raw_digest, import_digest);
+        IMPORT(RAW_PARTS, struct raw_parts, import_parts);
+        IMPORT(RAW_CACHE, struct raw_cache, import_cache);
+        IMPORT(RAW_SLICE_MISSES, struct raw_slice_misses, import_slices);
+        IMPORT(RAW_NOTE, char, import_note);
+        IMPORT(RAW_SEAT, struct raw_seat, import_seat);
+        IMPORT(RAW_MEMORY, struct raw_memory, import_memory);
+        IMPORT(RAW_RESIDENCE, struct raw_residence, import_residence);
+        IMPORT(RAW_COUNTER, struct raw_counter, import_counter);
+        IMPORT(RAW_READING, struct raw_reading, import_reading);
+        IMPORT(RAW_SAMPLES, struct raw_samples, import_samples);
+        IMPORT(RAW_PROBE, struct raw_probe, import_probe);
+    default:
+        return false;
+    }
+}
 
 // A program that crashed may have written over its entries, so they are not trusted.
-static void import_segment(struct import *import, const char *segment, size_t size) {
+static void import_segment(const char *segment, size_t size) {
     for (const char *next = segment; next + sizeof(struct raw_header) <= segment + size;) {
         const struct raw_header *header = (const struct raw_header *)next;
         next += sizeof *header;
-        if (header->type == RAW_NOTHING || header->type >= RAW_TYPES || header->size % 8 != 0 ||
-            header->size < types[header->type].size || header->size > segment + size - next)
+        if (header->size % 8 != 0 || header->size > segment + size - next || !import_entry(header))
             return;
-        types[header->type].import(import, import->inserts[header->type], next);
         next += header->size;
     }
 }
 
-static void import_file(struct import *import, const char *path) {
+static void import_file(const char *path) {
     FILE *file = fopen(path, "re");
     if (!file)
         err(EXIT_FAILURE, "cannot read %s", path);
     char *segment = hls_allocate(1, RAW_SEGMENT + 1); // So that any text has an end.
     for (size_t size; (size = fread(segment, 1, RAW_SEGMENT, file)) > 0;) {
         show_progress("reading the nodes' data");
-        import_segment(import, segment, size);
+        import_segment(segment, size);
     }
     if (ferror(file))
         err(EXIT_FAILURE, "cannot read %s", path);
@@ -230,11 +207,8 @@ static void import_file(struct import *import, const char *path) {
     fclose(file);
 }
 
-void import_nodes(sqlite3 *run, const char *folder) {
-    struct import *import = hls_allocate(1, sizeof *import);
-    for (int type = RAW_NODE; type < RAW_TYPES; type++)
-        import->inserts[type] = prepare(run, types[type].insert);
-    import->insert_pointer = prepare(run, "INSERT OR IGNORE INTO raw_pointers VALUES (?, ?)");
+void import_nodes(sqlite3 *database, const char *folder) {
+    run = database;
     DIR *entries = opendir(folder);
     if (!entries)
         err(EXIT_FAILURE, "cannot read %s", folder);
@@ -242,9 +216,8 @@ void import_nodes(sqlite3 *run, const char *folder) {
         if (strncmp(entry->d_name, RAW_NODE_FILE, strlen(RAW_NODE_FILE)) != 0)
             continue;
         char *path = hls_format("%s/%s", folder, entry->d_name);
-        import_file(import, path);
+        import_file(path);
         free(path);
     }
     closedir(entries);
-    free(import);
 }
