@@ -2,7 +2,8 @@
 # The shim lives in lib/hls/, where it cannot shadow Open MPI's library of the same name.
 
 LIBMPI := $(BUILD)/lib/hls/libmpi.so.40
-LIBMPI_OBJECTS := $(call objects,$(filter-out mpi-shim/bindings/%,$(wildcard mpi-shim/*/*.c)))
+LIBMPI_OBJECTS := $(call objects,$(filter-out mpi-shim/bindings/%,$(wildcard mpi-shim/*/*.c)) \
+                                $(wildcard $(ARCH)/libmpi/*.c))
 PRODUCTS += $(LIBMPI) $(BUILD)/lib/hls/libmpi.so
 include $(wildcard mpi-shim/*/module.mk)
 

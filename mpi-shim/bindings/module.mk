@@ -7,7 +7,6 @@ LIBMPI_USEMPI := $(BUILD)/lib/hls/libmpi_usempi_ignore_tkr.so.40
 LIBMPI_CXX := $(BUILD)/lib/hls/libmpi_cxx.so.40
 BINDING_LIBRARIES := $(LIBMPI_MPIFH) $(LIBMPI_USEMPI) $(if $(MPI_CXX_LIBRARY),$(LIBMPI_CXX))
 PRODUCTS += $(BINDING_LIBRARIES) $(BINDING_LIBRARIES:.40=)
-LIBMPI_OBJECTS += $(call objects,$(BINDINGS)/sentinels.c)
 
 FORTRAN_BUILD := $(BUILD)/obj/$(BINDINGS)/fortran
 MPIFH_OBJECTS := $(call objects,$(wildcard $(BINDINGS)/fortran/*.c)) $(FORTRAN_BUILD)/regular.o

@@ -88,16 +88,16 @@ static bool climb(const struct team *team, const struct arrival *arrival) {
     struct gate *level = &team->gates[team->step % RING_SLOTS * team->gates_per_slot];
     const char *operands = slot_of(team, 0)->data;
     size_t spacing = sizeof(struct seat);
-    int place = team->member;
+    int position = team->member;
     for (int width = team->size; width > 1; width = howmany(width, FAN)) {
-        place /= FAN;
-        struct gate *gate = &level[place];
-        unsigned arity = MIN(FAN, width - place * FAN);
+        position /= FAN;
+        struct gate *gate = &level[position];
+        unsigned arity = MIN(FAN, width - position * FAN);
         // Releases this member's writes, and acquires those of earlier arrivals to pass them on.
         if (atomic_fetch_add_explicit(&gate->arrivals, 1, memory_order_acq_rel) + 1 < arity)
             return false;
         atomic_store_explicit(&gate->arrivals, 0, memory_order_relaxed);
-        operands += place * FAN * spacing;
+        operands += position * FAN * spacing;
         if (arrival->kernel)
             memcpy(gate->data, operands, SLOT_BYTES);
         for (unsigned i = 1; arrival->kernel && i < arity; i++)

@@ -61,7 +61,7 @@ struct slot {
         char data[SLOT_BYTES];
         struct {
             struct blocks input;
-            struct loan *loan; // NULL if the input is a copy, which the member does not wait for.
+            struct loan *loan; // NULL if the input is staged, when the member does not wait.
             struct span result;
         };
     };
@@ -83,8 +83,8 @@ struct gate {
 // A member's own view.
 struct team {
     struct seat *seats;
-    struct gate
-        *gates; // NULL in a small team. Else a tree per slot, and a last gate that is stamped.
+    // NULL in a small team. Else a tree per slot, and a last gate that is stamped.
+    struct gate *gates;
     int gates_per_slot;
     int size;
     int member;

@@ -25,18 +25,19 @@ struct buffer {
 // NOLINTBEGIN(bugprone-macro-parentheses): these are declarations.
 #define BLOCK(constant, name) constant void *name, int name##_count, MPI_Datatype name##_type
 #define BLOCKS(constant, name) \
-    constant void *name, const int name##_counts[], const int name##_places[], MPI_Datatype name##_type
-#define TYPED_BLOCKS(constant, name, Place) \
-    constant void *name, const int name##_counts[], const Place name##_places[], \
+    constant void *name, const int name##_counts[], const int name##_starts[], \
+    MPI_Datatype name##_type
+#define TYPED_BLOCKS(constant, name, Start) \
+    constant void *name, const int name##_counts[], const Start name##_starts[], \
     const MPI_Datatype name##_types[]
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define ONE(name) ((struct buffer){ONE_BLOCK, name, name##_count, .type = name##_type})
 #define EQUAL(name) ((struct buffer){EQUAL_BLOCKS, name, name##_count, .type = name##_type})
 #define LISTED(name) ((struct buffer){LISTED_BLOCKS, name, .type = name##_type, \
-                                      .counts = name##_counts, .displacements = name##_places})
-#define TYPED(name, places) ((struct buffer){LISTED_BLOCKS, name, .counts = name##_counts, \
-                                             .places = name##_places, .types = name##_types})
+                                      .counts = name##_counts, .displacements = name##_starts})
+#define TYPED(name, field) ((struct buffer){LISTED_BLOCKS, name, .counts = name##_counts, \
+                                             .field = name##_starts, .types = name##_types})
 // clang-format on
 
 // The user may free a type as soon as a non-blocking call returns.

@@ -26,7 +26,7 @@ enum kind {
 // A member's own buffer, while others read it.
 struct loan {
     _Atomic int returns;
-    // A sole reader may ask the member to do half of the copy.
+    // A sole reader may ask the member to do half of the copying.
     _Atomic bool wants_help;
     int reader; // Its index.
     struct span to;
@@ -80,7 +80,7 @@ struct collective {
     int error;
     uintptr_t identity; // Of the output.
     int sharers;        // The members with that same output, if it is HLS data.
-    int sharer_place;
+    int sharer_position;
     struct loan *loan;
 
     // What must last as long as the operation.
@@ -132,17 +132,18 @@ bool advance_reduction(struct collective *collective);
 
 // Defines a call and its non-blocking twin, whose `parameters` come before the communicator.
 // `describe` fills in `collective` and gives an error, and `run` is like collective_run.
-#define DEFINE_TWINS(Name, Iname, run, fields, parameters, describe)                                     \
-    int PMPI_##Name(LIST parameters MPI_Comm comm) {                                                     \
-        ENTER_MPI();                                                                                     \
-        struct collective *collective = &(struct collective){LIST fields, .comm = comm};                 \
-        return comm_result(comm, check_comm(comm) ?: run(collective, describe));                         \
-    }                                                                                                    \
-    int PMPI_##Iname(LIST parameters MPI_Comm comm, MPI_Request *request) {                              \
-        ENTER_MPI();                                                                                     \
-        struct collective *collective =                                                                  \
-            &(struct collective){LIST fields, .comm = comm, .request = request};                         \
-        return comm_result(comm, check_comm(comm) ?: check_given(request) ?: run(collective, describe)); \
+#define DEFINE_TWINS(Name, Iname, run, fields, parameters, describe)                     \
+    int PMPI_##Name(LIST parameters MPI_Comm comm) {                                     \
+        ENTER_MPI();                                                                     \
+        struct collective *collective = &(struct collective){LIST fields, .comm = comm}; \
+        return comm_result(comm, check_comm(comm) ?: run(collective, describe));         \
+    }                                                                                    \
+    int PMPI_##Iname(LIST parameters MPI_Comm comm, MPI_Request *request) {              \
+        ENTER_MPI();                                                                     \
+        struct collective *collective =                                                  \
+            &(struct collective){LIST fields, .comm = comm, .request = request};         \
+        int error = check_comm(comm) ?: check_given(request);                            \
+        return comm_result(comm, error ?: run(collective, describe));                    \
     }
 
 #define DEFINE_COLLECTIVE(Name, Iname, its_kind, algorithm, parameters, describe)           \

@@ -99,7 +99,7 @@ void plan_claim_output(struct plan *plan) {
 // Skips the next move, unless the member is the first of its output's sharers.
 static bool defer_to_first_sharer(struct plan *plan, const struct move *move) {
     (void)move;
-    plan->position += plan->local.sharer_place > 0;
+    plan->next_move += plan->local.sharer_position > 0;
     return true;
 }
 

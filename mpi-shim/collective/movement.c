@@ -28,7 +28,7 @@ static uintptr_t identity_of_output(const struct collective *collective) {
     return block.bytes > 0 ? span_shared_identity(&block) : 0;
 }
 
-// A copy of HLS data could be written back over the original after that has changed.
+// Staged HLS data could be written back over the original after that has changed.
 static bool can_stage(const struct collective *collective) {
     const struct blocks *input = &collective->input;
     return !input->list && input->first.bytes * collective->input_count <= STAGED_BYTES &&
@@ -67,11 +67,11 @@ static bool are_same_bytes(const struct span *to, const struct span *from) {
 static void copy_share(const struct collective *collective, int number, const struct span *to,
                        const struct span *from) {
     size_t sharers = collective->sharers;
-    size_t place = collective->sharer_place;
+    size_t position = collective->sharer_position;
     if (to->bytes >= SMALLEST_SHARED_COPY) {
-        size_t start = to->bytes * place / sharers;
-        span_copy(to, start, from, start, to->bytes * (place + 1) / sharers - start);
-    } else if (number % sharers == place) {
+        size_t start = to->bytes * position / sharers;
+        span_copy(to, start, from, start, to->bytes * (position + 1) / sharers - start);
+    } else if (number % sharers == position) {
         span_copy(to, 0, from, 0, to->bytes);
     }
 }

@@ -102,9 +102,9 @@ struct circle circle_of_leaders(const struct plan *plan, int root) {
     const struct spread *spread = plan->spread;
     const struct node_map *map = spread->map;
     struct circle circle = {map->count, .map = map, .root = root,
-                            .root_place = place_of_member(spread, root)};
+                            .root_position = position_of_member(spread, root)};
     int leader = member_at(&circle, map->own);
-    circle.place = leader == spread->whole.rank ? map->own : NOBODY;
+    circle.position = leader == spread->whole.rank ? map->own : NOBODY;
     while (map->members[map->starts[map->own] + circle.local_leader] != leader)
         circle.local_leader++;
     return circle;
@@ -113,13 +113,14 @@ struct circle circle_of_leaders(const struct plan *plan, int root) {
 struct circle circle_of_members(const struct plan *plan, struct members members, int root) {
     return (struct circle){members.count, plan->spread->whole.rank - members.first,
                            .first = members.first, .root = root,
-                           .root_place = root - members.first};
+                           .root_position = root - members.first};
 }
 
-int member_at(const struct circle *circle, int place) {
-    if (place == circle->root_place)
+int member_at(const struct circle *circle, int position) {
+    if (position == circle->root_position)
         return circle->root;
-    return circle->map ? circle->map->members[circle->map->starts[place]] : circle->first + place;
+    return circle->map ? circle->map->members[circle->map->starts[position]]
+                       : circle->first + position;
 }
 
 int root_member(const struct collective *collective) {
@@ -133,7 +134,7 @@ int root_member(const struct collective *collective) {
 static void write_plan(struct plan *plan, struct collective *collective) {
     plan->collective = collective;
     plan->length = 0;
-    plan->position = 0;
+    plan->next_move = 0;
     if (collective->kind == BARRIER)
         plan_barrier(plan);
     else if (collective->kind < REDUCE)
@@ -147,8 +148,8 @@ bool advance_across_nodes(struct collective *collective) {
     struct plan *plan = collective->team->spread->plan;
     if (!plan->collective)
         write_plan(plan, collective);
-    for (; plan->position < plan->length; plan->position++) {
-        const struct move *move = &plan->moves[plan->position];
+    for (; plan->next_move < plan->length; plan->next_move++) {
+        const struct move *move = &plan->moves[plan->next_move];
         if (!move->make(plan, move))
             return false;
         plan->round = 0;

@@ -35,7 +35,7 @@ struct plan {
     struct move *moves;
     int capacity;
     int length;
-    int position;
+    int next_move;
     int round; // For the move in progress.
     MPI_Request messages[MOST_OPEN_MESSAGES];
     int message_count;
@@ -83,22 +83,22 @@ void plan_claim_output(struct plan *plan);
 // the member's own. It is called for only one of any sharers.
 void plan_delivery(struct plan *plan, mover *unpack, bool is_own);
 
-// Those who take part in the stage between nodes, by *place*.
+// Those who take part in the stage between nodes, by *position*.
 struct circle {
     int count;
-    int place;                  // The member's own, or NOBODY.
+    int position;               // The member's own, or NOBODY.
     const struct node_map *map; // NULL if they are all members from `first` on.
     int first;
     int root; // It leads its node, if there is one.
-    int root_place;
+    int root_position;
     int local_leader; // A member of the local team.
 };
 
 struct circle circle_of_leaders(const struct plan *plan, int root);
 struct circle circle_of_members(const struct plan *plan, struct members members, int root);
-int member_at(const struct circle *circle, int place);
+int member_at(const struct circle *circle, int position);
 
-// Down a binomial tree from the root's place.
+// Down a binomial tree from the root's position.
 void plan_tree_broadcast(struct plan *plan, const struct circle *circle, struct span data);
 
 // The member that the call names as its root, or NOBODY.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Memory that a team's members on a node share during one call, so that a table of all members
-// costs each node one copy. The first of them, the pool's *keeper*, fills it and the others read
+// is held once on each node. The first of them, the pool's *keeper*, fills it and the others read
 // it. Every member calls these in order; only pool_gather may be left out.
 #pragma once
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Every reduction, by one of three methods that all members choose alike.
 //
-// Staged: members leave copies of their inputs, and whoever needs the result computes it. One step.
+// Staged: members stage their inputs, and whoever needs the result computes it. One step.
 // On the way up: the same, but a large team combines them in its gates. One step.
 // Sliced: each member reduces one slice of all inputs, where they are, into all outputs. Two steps,
 // and every byte is read once.
@@ -68,9 +68,9 @@ static enum phase enter(struct collective *collective) {
 static enum phase fold_whole(struct collective *collective) {
     const struct team *team = collective->team;
     const struct span *output = &collective->output.first;
-    if (collective->sharer_place == 0 && collective->phase == FOLDING_STAGED) {
+    if (collective->sharer_position == 0 && collective->phase == FOLDING_STAGED) {
         fold_for_self(collective, 0, collective->count);
-    } else if (collective->sharer_place == 0) {
+    } else if (collective->sharer_position == 0) {
         assert(team->gates);
         struct span result = span_of_bytes(last_gate(team, team->step)->data, output->bytes);
         span_copy(output, 0, &result, 0, output->bytes);

@@ -8,15 +8,15 @@
 #include <sys/param.h>
 
 static int member_ahead(const struct circle *circle, int distance) {
-    return member_at(circle, (circle->place + circle->count + distance) % circle->count);
+    return member_at(circle, (circle->position + circle->count + distance) % circle->count);
 }
 
 // The leader enters the local barrier last, when it has heard from all nodes.
 void plan_barrier(struct plan *plan) {
     struct circle circle = circle_of_leaders(plan, 0);
-    if (circle.place != NOBODY)
+    if (circle.position != NOBODY)
         plan_await_others(plan);
-    for (int distance = 1; circle.place != NOBODY && distance < circle.count; distance *= 2) {
+    for (int distance = 1; circle.position != NOBODY && distance < circle.count; distance *= 2) {
         plan_send(plan, member_ahead(&circle, distance), (struct span){0});
         plan_receive(plan, member_ahead(&circle, -distance), (struct span){0});
         plan_wait(plan);
@@ -25,7 +25,7 @@ void plan_barrier(struct plan *plan) {
 }
 
 void plan_tree_broadcast(struct plan *plan, const struct circle *circle, struct span data) {
-    int from_root = (circle->place + circle->count - circle->root_place) % circle->count;
+    int from_root = (circle->position + circle->count - circle->root_position) % circle->count;
     int distance = 1;
     while (distance < circle->count && !(from_root & distance))
         distance *= 2;
@@ -42,10 +42,10 @@ static void plan_broadcast(struct plan *plan, int root) {
     struct span data = plan->collective->output.first;
     struct circle circle = circle_of_leaders(plan, root);
     // Sharers may use HLS data until they enter, and again as soon as they leave.
-    bool is_guarded = circle.place != NOBODY && data.bytes > 0 && span_shared_identity(&data);
+    bool is_guarded = circle.position != NOBODY && data.bytes > 0 && span_shared_identity(&data);
     if (is_guarded)
         plan_await_others(plan);
-    if (circle.place != NOBODY)
+    if (circle.position != NOBODY)
         plan_tree_broadcast(plan, &circle, data);
     if (is_guarded)
         plan_wait(plan);
@@ -76,9 +76,9 @@ static const size_t *measure_nodes(struct plan *plan) {
     size_t *offsets = plan_allocate(plan, (map->count + 1) * sizeof *offsets);
     offsets[0] = 0;
     for (int nth = 0, number = 0; nth < map->count; nth++) {
-        int place = (map->own + nth) % map->count;
+        int position = (map->own + nth) % map->count;
         offsets[nth + 1] = offsets[nth];
-        for (int i = map->starts[place]; i < map->starts[place + 1]; i++)
+        for (int i = map->starts[position]; i < map->starts[position + 1]; i++)
             offsets[nth + 1] += nth_packed_block(plan, number++).bytes;
     }
     return offsets;
@@ -108,11 +108,11 @@ static void plan_leader_allgather(struct plan *plan, const struct circle *circle
 static bool plan_packing(struct plan *plan) {
     struct span input = plan->collective->input.first;
     struct circle circle = circle_of_leaders(plan, 0);
-    if (circle.place == NOBODY)
+    if (circle.position == NOBODY)
         plan_local_gather(plan, input, NULL);
     else
         plan_leader_allgather(plan, &circle, input);
-    return circle.place != NOBODY;
+    return circle.position != NOBODY;
 }
 
 static void plan_allgather(struct plan *plan) {

@@ -85,30 +85,30 @@ static void plan_combine(const struct reduction *reduction, mover *combine, char
                                                  .to.first.base = sum + offset});
 }
 
-static void plan_give(const struct reduction *reduction, int place, struct items items) {
-    plan_send(reduction->plan, member_at(&reduction->circle, place),
+static void plan_give(const struct reduction *reduction, int position, struct items items) {
+    plan_send(reduction->plan, member_at(&reduction->circle, position),
               part_of(reduction, reduction->sum, items));
 }
 
 // Both wait for all messages. The first adds the items to the sum, and the second replaces its own.
-static void plan_absorb(const struct reduction *reduction, int place, struct items items) {
-    plan_receive(reduction->plan, member_at(&reduction->circle, place),
+static void plan_absorb(const struct reduction *reduction, int position, struct items items) {
+    plan_receive(reduction->plan, member_at(&reduction->circle, position),
                  part_of(reduction, reduction->incoming, items));
     plan_wait(reduction->plan);
-    plan_combine(reduction, place < reduction->circle.place ? prepend : append, reduction->sum,
-                 items);
+    plan_combine(reduction, position < reduction->circle.position ? prepend : append,
+                 reduction->sum, items);
 }
 
-static void plan_take(const struct reduction *reduction, int place, struct items items) {
-    plan_receive(reduction->plan, member_at(&reduction->circle, place),
+static void plan_take(const struct reduction *reduction, int position, struct items items) {
+    plan_receive(reduction->plan, member_at(&reduction->circle, position),
                  part_of(reduction, reduction->sum, items));
     plan_wait(reduction->plan);
 }
 
-// Up a binomial tree to place `top`, which keeps the order if it is 0.
+// Up a binomial tree to position `top`, which keeps the order if it is 0.
 static void plan_tree(const struct reduction *reduction, int top) {
     int count = reduction->circle.count;
-    int from_top = (reduction->circle.place + count - top) % count;
+    int from_top = (reduction->circle.position + count - top) % count;
     int distance = 1;
     for (; distance < count && !(from_top & distance); distance *= 2)
         if (from_top + distance < count)
@@ -118,20 +118,21 @@ static void plan_tree(const struct reduction *reduction, int top) {
     plan_wait(reduction->plan);
 }
 
-// A power of two of the places exchange sums with partners ever further away. The first `extra` of
-// them stand for two places each. Large sums are halved at each round, and joined on the way back.
+// A power of two of the positions exchange sums with partners ever further away. The first `extra`
+// of them stand for two positions each. Large sums are halved at each round, and joined on the way
+// back.
 static void plan_butterfly(const struct reduction *reduction, int extra, int distance,
                            struct items items) {
-    int place = reduction->circle.place;
+    int position = reduction->circle.position;
     if (distance == reduction->circle.count - extra)
         return;
-    int partner = (place < 2 * extra ? place / 2 : place - extra) ^ distance;
+    int partner = (position < 2 * extra ? position / 2 : position - extra) ^ distance;
     partner = partner < extra ? 2 * partner : partner + extra;
     bool halves = items.count * reduction->type->size >= SMALLEST_HALVED;
     struct items low = {items.first, items.count / 2};
     struct items high = {low.first + low.count, items.count - low.count};
-    struct items kept = !halves ? items : place < partner ? low : high;
-    struct items given = !halves ? items : place < partner ? high : low;
+    struct items kept = !halves ? items : position < partner ? low : high;
+    struct items given = !halves ? items : position < partner ? high : low;
     plan_give(reduction, partner, given);
     plan_absorb(reduction, partner, kept);
     plan_butterfly(reduction, extra, 2 * distance, kept);
@@ -142,23 +143,23 @@ static void plan_butterfly(const struct reduction *reduction, int extra, int dis
 }
 
 static void plan_sum_for_all(const struct reduction *reduction) {
-    int place = reduction->circle.place;
+    int position = reduction->circle.position;
     int extra = reduction->circle.count - (1 << (31 - __builtin_clz(reduction->circle.count)));
     struct items all = all_items(reduction);
-    if (place < 2 * extra && place % 2 == 1) {
-        plan_give(reduction, place - 1, all);
+    if (position < 2 * extra && position % 2 == 1) {
+        plan_give(reduction, position - 1, all);
         plan_wait(reduction->plan);
-        plan_take(reduction, place - 1, all);
+        plan_take(reduction, position - 1, all);
         return;
     }
-    if (place < 2 * extra)
-        plan_absorb(reduction, place + 1, all);
+    if (position < 2 * extra)
+        plan_absorb(reduction, position + 1, all);
     plan_butterfly(reduction, extra, 1, all);
-    if (place < 2 * extra)
-        plan_give(reduction, place + 1, all);
+    if (position < 2 * extra)
+        plan_give(reduction, position + 1, all);
 }
 
-// Chooses the circle, and gives each of its places a sum to begin with.
+// Chooses the circle, and gives each of its positions a sum to begin with.
 static void plan_first_stage(struct reduction *reduction, int root) {
     struct plan *plan = reduction->plan;
     const struct collective *collective = plan->collective;
@@ -169,7 +170,7 @@ static void plan_first_stage(struct reduction *reduction, int root) {
     reduction->circle =
         by_node ? circle_of_leaders(plan, root) : circle_of_members(plan, own_group, root);
     struct span sum = {0};
-    if (reduction->circle.place != NOBODY) {
+    if (reduction->circle.position != NOBODY) {
         const struct span *output = &collective->output.first;
         bool may_use_output = (collective->kind == REDUCE || collective->kind == ALLREDUCE) &&
                               by_node && output->bytes > 0 && !collective->identity;
@@ -199,22 +200,22 @@ static void plan_reduce(struct reduction *reduction) {
     struct plan *plan = reduction->plan;
     const struct circle *circle = &reduction->circle;
     plan_first_stage(reduction, root_member(plan->collective));
-    if (circle->place == NOBODY)
+    if (circle->position == NOBODY)
         return;
-    int top = plan->collective->reducer.op->commutes ? circle->root_place : 0;
+    int top = plan->collective->reducer.op->commutes ? circle->root_position : 0;
     plan_tree(reduction, top);
-    if (circle->place == top && top != circle->root_place)
-        plan_give(reduction, circle->root_place, all_items(reduction));
-    if (circle->place == circle->root_place && top != circle->root_place)
+    if (circle->position == top && top != circle->root_position)
+        plan_give(reduction, circle->root_position, all_items(reduction));
+    if (circle->position == circle->root_position && top != circle->root_position)
         plan_take(reduction, top, all_items(reduction));
-    if (circle->place == circle->root_place)
+    if (circle->position == circle->root_position)
         plan_copy(plan, plan->collective->output.first, plan->result);
 }
 
 static void plan_allreduce(struct reduction *reduction) {
     struct plan *plan = reduction->plan;
     plan_first_stage(reduction, 0);
-    if (reduction->circle.place != NOBODY)
+    if (reduction->circle.position != NOBODY)
         plan_sum_for_all(reduction);
     if (plan->collective->kind == ALLREDUCE)
         plan_local_broadcast(plan, 0, plan->result, plan->collective->output.first);
@@ -226,14 +227,14 @@ static void plan_allreduce(struct reduction *reduction) {
 static void plan_scan(struct reduction *reduction) {
     struct plan *plan = reduction->plan;
     plan_first_stage(reduction, 0);
-    int place = reduction->circle.place;
+    int position = reduction->circle.position;
     char *before = plan->collective->kind == EXSCAN ? allocate_items(reduction) : NULL;
     for (int distance = 1; distance < reduction->circle.count; distance *= 2) {
-        if (place + distance < reduction->circle.count)
-            plan_give(reduction, place + distance, all_items(reduction));
-        if (place < distance)
+        if (position + distance < reduction->circle.count)
+            plan_give(reduction, position + distance, all_items(reduction));
+        if (position < distance)
             continue;
-        plan_absorb(reduction, place - distance, all_items(reduction));
+        plan_absorb(reduction, position - distance, all_items(reduction));
         if (before && distance == 1)
             plan_copy(plan, all_of(reduction, before), all_of(reduction, reduction->incoming));
         else if (before)
@@ -255,12 +256,12 @@ static void plan_between_groups(struct reduction *reduction) {
     }
     plan_first_stage(reduction, team_first_local(collective->comm));
     plan_tree(reduction, 0);
-    if (reduction->circle.place == 0)
+    if (reduction->circle.position == 0)
         plan_send(plan, collective->kind == REDUCE ? root_member(collective) : other, plan->result);
     if (collective->kind == REDUCE)
         return;
     plan->result = all_of(reduction, reduction->incoming);
-    if (reduction->circle.place == 0)
+    if (reduction->circle.position == 0)
         plan_receive(plan, other, plan->result);
     plan_wait(plan);
     plan_tree_broadcast(plan, &reduction->circle, plan->result);

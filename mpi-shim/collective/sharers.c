@@ -32,7 +32,7 @@ void find_sharers(struct collective *collective) {
         if (!is_sharer(collective, member))
             continue;
         if (member == team->member)
-            collective->sharer_place = collective->sharers;
+            collective->sharer_position = collective->sharers;
         else if (!has_same_result(collective, member))
             hls_stop(EXIT_FAILURE,
                      "%s gives ranks %d and %d different results, but both go to the same bytes of "

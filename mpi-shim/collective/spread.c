@@ -19,32 +19,32 @@ static int node_of_member(MPI_Group whole, int member) {
     return hls_node_of(group_world_rank(whole, member));
 }
 
-int place_of_member(const struct spread *spread, int member) {
-    return spread->map->places[node_of_member(spread->whole.group, member)];
+int position_of_member(const struct spread *spread, int member) {
+    return spread->map->positions[node_of_member(spread->whole.group, member)];
 }
 
 // A counting sort.
 static void draw_map(struct node_map *map, MPI_Group whole) {
     map->members = map->storage;
-    map->places = map->members + whole->size;
-    map->starts = map->places + hls_nodes.count;
+    map->positions = map->members + whole->size;
+    map->starts = map->positions + hls_nodes.count;
     int *counts = hls_allocate(hls_nodes.count, sizeof *counts);
     for (int member = 0; member < whole->size; member++) {
         int node = node_of_member(whole, member);
         if (counts[node]++ == 0)
-            map->places[node] = map->count++;
-        map->starts[map->places[node] + 1]++;
+            map->positions[node] = map->count++;
+        map->starts[map->positions[node] + 1]++;
     }
-    for (int place = 0; place < map->count; place++)
-        map->starts[place + 1] += map->starts[place];
+    for (int position = 0; position < map->count; position++)
+        map->starts[position + 1] += map->starts[position];
     map->is_in_order = true;
     for (int member = 0; member < whole->size; member++) {
         int node = node_of_member(whole, member);
-        int position = map->starts[map->places[node] + 1] - counts[node]--;
-        map->members[position] = member;
-        map->is_in_order &= position == member;
+        int entry = map->starts[map->positions[node] + 1] - counts[node]--;
+        map->members[entry] = member;
+        map->is_in_order &= entry == member;
     }
-    map->own = map->places[hls_nodes.own];
+    map->own = map->positions[hls_nodes.own];
     free(counts);
 }
 

@@ -7,16 +7,16 @@
 
 #include <pthread.h>
 
-// Where the members are. Those on a node share one map. A node's *place* counts only the nodes that
-// have members, in the order of their first ones.
+// Where the members are. Those on a node share one map. A node's *position* counts only the nodes
+// that have members, in the order of their first ones.
 struct node_map {
     pthread_mutex_t lock;
     int count;
     int own;
     bool is_in_order; // Each node's members are consecutive.
-    int *members;     // By place, and then ascending.
-    int *starts;      // In `members`, of each place and of the end.
-    int *places;      // Of each node of the job.
+    int *members;     // By position, and then ascending.
+    int *starts;      // In `members`, of each position and of the end.
+    int *positions;   // Of each node of the job.
     int storage[];
 };
 
@@ -32,7 +32,7 @@ struct spread {
 struct team *spread_join(MPI_Comm comm);
 void spread_leave(MPI_Comm comm);
 
-int place_of_member(const struct spread *spread, int member);
+int position_of_member(const struct spread *spread, int member);
 
 // The algorithm of every collective on such a team.
 bool advance_across_nodes(struct collective *collective);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What the rest of the shim sees of a communicator's collective state. Its *team* is all the ranks
 // that take part in its collectives: for an intercommunicator, both groups, in an order that all
-// agree on. A *member* is a place in the team.
+// agree on. A *member* is a position in the team.
 #pragma once
 
 #include "mpi-shim/object/comm.h"

@@ -17,10 +17,7 @@ static int refuse(MPI_Comm comm, MPI_Comm *new_comm) {
 
 int PMPI_Comm_get_parent(MPI_Comm *parent) {
     ENTER_MPI();
-    int error = check_given(parent);
-    if (!error)
-        *parent = MPI_COMM_NULL;
-    return world_result(error);
+    return world_result(give(parent, MPI_COMM_NULL));
 }
 
 int PMPI_Comm_spawn(const char *command, char *arguments[], int count, MPI_Info info, int root,

@@ -12,7 +12,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-struct wish {
+struct applicant {
     int color;
     int side; // 1 in the later of an intercommunicator's groups, and otherwise 0.
     int key;
@@ -24,59 +24,61 @@ static int compare_numbers(int a, int b) {
     return (a > b) - (a < b);
 }
 
-static int compare_wishes(const void *left, const void *right) {
-    const struct wish *a = left;
-    const struct wish *b = right;
+static int compare_applicants(const void *left, const void *right) {
+    const struct applicant *a = left;
+    const struct applicant *b = right;
     return compare_numbers(a->color, b->color)
                ?: a->side - b->side ?: compare_numbers(a->key, b->key) ?: a->rank - b->rank;
 }
 
-// Among sorted wishes, where those of a color and side begin or would begin.
-static const struct wish *find_wishes(const struct wish *wishes, int count, int color, int side) {
-    struct wish least = {color, side, .key = INT_MIN};
+// Among sorted applicants, where those of a color and side begin or would begin.
+static const struct applicant *find_applicants(const struct applicant *applicants, int count,
+                                               int color, int side) {
+    struct applicant least = {color, side, .key = INT_MIN};
     while (count > 0) {
-        bool is_later = compare_wishes(&wishes[count / 2], &least) < 0;
-        wishes += is_later ? count / 2 + 1 : 0;
+        bool is_later = compare_applicants(&applicants[count / 2], &least) < 0;
+        applicants += is_later ? count / 2 + 1 : 0;
         count = is_later ? (count - 1) / 2 : count / 2;
     }
-    return wishes;
+    return applicants;
 }
 
-struct wishers {
+struct applicant_range {
     MPI_Group whole;
-    const struct wish *start;
-    const struct wish *end;
+    const struct applicant *start;
+    const struct applicant *end;
 };
 
-static void recite_wishers(const void *subject, struct listener *listener) {
-    const struct wishers *wishers = subject;
-    for (const struct wish *wish = wishers->start; wish < wishers->end; wish++)
-        recite(listener, group_world_rank(wishers->whole, wish->rank));
+static void recite_applicants(const void *subject, struct listener *listener) {
+    const struct applicant_range *range = subject;
+    for (const struct applicant *applicant = range->start; applicant < range->end; applicant++)
+        recite(listener, group_world_rank(range->whole, applicant->rank));
 }
 
-static MPI_Comm grant(MPI_Comm comm, const struct wish *wishes, const struct wish *own) {
-    const struct wish *bounds[3];
+static MPI_Comm grant(MPI_Comm comm, const struct applicant *applicants,
+                      const struct applicant *own) {
+    const struct applicant *bounds[3];
     for (int side = 0; side < 3; side++)
-        bounds[side] = find_wishes(wishes, team_size(comm), own->color, side);
-    struct wishers local = {comm->group, bounds[own->side], bounds[own->side + 1]};
-    struct wishers remote = {comm->peers, bounds[1 - own->side], bounds[2 - own->side]};
+        bounds[side] = find_applicants(applicants, team_size(comm), own->color, side);
+    struct applicant_range local = {comm->group, bounds[own->side], bounds[own->side + 1]};
+    struct applicant_range remote = {comm->peers, bounds[1 - own->side], bounds[2 - own->side]};
     if (comm_is_inter(comm) && remote.start == remote.end)
         return MPI_COMM_NULL;
-    return comm_create(comm, group_create(recite_wishers, &local),
-                       comm_is_inter(comm) ? group_create(recite_wishers, &remote) : NULL,
+    return comm_create(comm, group_create(recite_applicants, &local),
+                       comm_is_inter(comm) ? group_create(recite_applicants, &remote) : NULL,
                        bounds[0]->context);
 }
 
 static MPI_Comm split(MPI_Comm comm, int color, int key) {
-    struct wish own = {color, team_first_local(comm) > 0, key, comm->rank,
-                       hls_fresh_keys(CONTEXTS_PER_COMM)};
-    struct wish *pool = pool_open(comm, team_size(comm) * sizeof own);
+    struct applicant own = {color, team_first_local(comm) > 0, key, comm->rank,
+                            hls_fresh_keys(CONTEXTS_PER_COMM)};
+    struct applicant *pool = pool_open(comm, team_size(comm) * sizeof own);
     pool_gather(comm, &own, sizeof own, pool);
     if (pool)
-        qsort(pool, team_size(comm), sizeof own, compare_wishes);
-    const struct wish *wishes = pool_share(comm, pool);
-    MPI_Comm part = color == MPI_UNDEFINED ? MPI_COMM_NULL : grant(comm, wishes, &own);
-    pool_close(wishes);
+        qsort(pool, team_size(comm), sizeof own, compare_applicants);
+    const struct applicant *applicants = pool_share(comm, pool);
+    MPI_Comm part = color == MPI_UNDEFINED ? MPI_COMM_NULL : grant(comm, applicants, &own);
+    pool_close(applicants);
     return part;
 }
 
@@ -117,8 +119,8 @@ static int color_of_hardware(int type, int *color) {
 int PMPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *part) {
     ENTER_MPI();
     int color;
-    int error =
-        check_comm(comm) ?: check_info(info) ?: check_given(part) ?: color_of_hardware(type, &color);
+    int error = check_comm(comm) ?: check_info(info) ?: check_given(part);
+    error = error ?: color_of_hardware(type, &color);
     if (!error)
         *part = split(comm, color, key);
     return comm_result(comm, error);
@@ -132,7 +134,7 @@ static int check_within(MPI_Comm comm, MPI_Group group) {
 }
 
 static int rank_in(MPI_Comm comm, MPI_Group group, int member) {
-    return group_place_of(comm->group, group_world_rank(group, member));
+    return group_rank_of(comm->group, group_world_rank(group, member));
 }
 
 int PMPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *part) {

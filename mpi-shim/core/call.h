@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The frame of every MPI function. Each rank has its own copy of the shim, so plain globals are
+// The frame of every MPI function. Each rank has its own clone of the shim, so plain globals are
 // per rank, and one lock per rank makes them safe for its threads.
 //
 //     int PMPI_Barrier(MPI_Comm comm) {
@@ -73,7 +73,7 @@ static inline void leave_call(const struct call_frame *frame) {
 // For the calls that are also valid before MPI_Init and after MPI_Finalize.
 #define ENTER_MPI_AT_ANY_TIME() CALL_FRAME = enter_call(&__func__[1], self.mode == CALLS_LOCKED)
 
-// Records the cause, for the message of MPI_ERRORS_ARE_FATAL.
+// Notes the cause, for the message of MPI_ERRORS_ARE_FATAL.
 void note_cause(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 
 // Returns the cause last noted, or "", and forgets it.
@@ -87,6 +87,9 @@ static inline int check_pointer(const void *pointer, const char *name) {
 }
 
 #define check_given(argument) check_pointer(argument, #argument)
+
+// Stores `value` through an output argument, or fails without evaluating it if that is NULL.
+#define give(output, value) (check_given(output) ?: (*(output) = (value), MPI_SUCCESS))
 
 static inline int check_count(MPI_Count count) {
     return count >= 0 ? MPI_SUCCESS : mpi_error(MPI_ERR_COUNT, "count %lld is negative", count);

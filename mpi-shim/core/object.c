@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The end of objects, and their Fortran handles: indices into one table for all kinds, handed out
-// on demand.
+// The end of objects, their names, and their Fortran handles: indices into one table for all kinds,
+// handed out on demand.
 #include "mpi-shim/core/object.h"
 
 #include "runtime/job/memory.h"
 
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -71,6 +72,16 @@ void object_free(struct object *object) {
     free(kept[next]);
     kept[next] = object;
     next = (next + 1) % MOST_KEPT;
+}
+
+int set_name(char stored[MPI_MAX_OBJECT_NAME], const char *name) {
+    if (name)
+        snprintf(stored, MPI_MAX_OBJECT_NAME, "%s", name);
+    return check_given(name);
+}
+
+int give_name(char *name, int *length, const char *stored) {
+    return check_given(name) ?: give(length, snprintf(name, MPI_MAX_OBJECT_NAME, "%s", stored));
 }
 
 MPI_Fint object_to_fortran(void *handle) {

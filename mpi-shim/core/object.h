@@ -72,6 +72,10 @@ static inline bool object_release(struct object *object) {
 // Frees a retired object, but late enough that the checks can refuse a stale handle to it.
 void object_free(struct object *object);
 
+// The names that users give objects. Both check the user's arguments.
+int set_name(char stored[MPI_MAX_OBJECT_NAME], const char *name);
+int give_name(char *name, int *length, const char *stored);
+
 // Returns -1 for NULL, as Open MPI does.
 MPI_Fint object_to_fortran(void *handle);
 

@@ -97,12 +97,12 @@ int PMPI_Type_create_darray(int size, int rank, int dimensions, const int sizes[
     *type = old;
     for (int step = 0; step < dimensions; step++) {
         int i = order == MPI_ORDER_FORTRAN ? step : dimensions - 1 - step;
-        int place = rank; // The grid is in C order, whatever the array's.
+        int position = rank; // The grid is in C order, whatever the array's.
         for (int faster = dimensions - 1; faster > i; faster--)
-            place /= grid[faster];
+            position /= grid[faster];
         ptrdiff_t block = block_size(sizes[i], distributions[i], arguments[i], grid[i]);
-        *type = select_along(
-            *type, (struct selection){sizes[i], place % grid[i] * block, block, grid[i] * block});
+        *type = select_along(*type, (struct selection){sizes[i], position % grid[i] * block, block,
+                                                       grid[i] * block});
     }
     (*type)->derived->recipe.combiner = MPI_COMBINER_DARRAY;
     recipe_add_integers(*type, (int[]){size, rank, dimensions}, 3);

@@ -38,37 +38,32 @@ static size_t bytes_in(size_t elements, MPI_Datatype type) {
     return elements / type->elements * type->size + (SIZE_MAX - tally.bytes_left);
 }
 
-static int check_query(const MPI_Status *status, MPI_Datatype type, const void *count) {
-    return check_given(status) ?: check_any_type(type) ?: check_given(count);
+static MPI_Count items_in(size_t bytes, MPI_Datatype type) {
+    if (type->size == 0)
+        return 0;
+    return bytes % type->size == 0 ? (MPI_Count)(bytes / type->size) : MPI_UNDEFINED;
+}
+
+static int as_int(MPI_Count count) {
+    return count <= INT_MAX ? (int)count : MPI_UNDEFINED;
 }
 
 int PMPI_Get_count(const MPI_Status *status, MPI_Datatype type, int *count) {
     ENTER_MPI();
-    int error = check_query(status, type, count);
-    if (error)
-        return world_result(error);
-    size_t items = type->size ? status->_ucount / type->size : 0;
-    bool exact = type->size == 0 || items * type->size == status->_ucount;
-    *count = exact && items <= INT_MAX ? (int)items : MPI_UNDEFINED;
-    return MPI_SUCCESS;
-}
-
-int PMPI_Get_elements_x(const MPI_Status *status, MPI_Datatype type, MPI_Count *count) {
-    ENTER_MPI();
-    int error = check_query(status, type, count);
-    if (!error)
-        *count = elements_in(status->_ucount, type);
-    return world_result(error);
+    int error = check_given(status) ?: check_any_type(type);
+    return world_result(error ?: give(count, as_int(items_in(status->_ucount, type))));
 }
 
 int PMPI_Get_elements(const MPI_Status *status, MPI_Datatype type, int *count) {
     ENTER_MPI();
-    int error = check_query(status, type, count);
-    if (error)
-        return world_result(error);
-    MPI_Count elements = elements_in(status->_ucount, type);
-    *count = elements <= INT_MAX ? (int)elements : MPI_UNDEFINED;
-    return MPI_SUCCESS;
+    int error = check_given(status) ?: check_any_type(type);
+    return world_result(error ?: give(count, as_int(elements_in(status->_ucount, type))));
+}
+
+int PMPI_Get_elements_x(const MPI_Status *status, MPI_Datatype type, MPI_Count *count) {
+    ENTER_MPI();
+    int error = check_given(status) ?: check_any_type(type);
+    return world_result(error ?: give(count, elements_in(status->_ucount, type)));
 }
 
 int PMPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype type, MPI_Count count) {

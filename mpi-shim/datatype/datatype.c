@@ -5,7 +5,6 @@
 #include "runtime/job/memory.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static struct annotations *annotations_of(MPI_Datatype type) {
@@ -63,36 +62,28 @@ int PMPI_Type_free(MPI_Datatype *handle) {
 
 int PMPI_Type_set_name(MPI_Datatype type, const char *name) {
     ENTER_MPI();
-    int error = check_any_type(type) ?: check_given(name);
-    if (error)
-        return world_result(error);
-    struct annotations *annotations = annotations_of(type);
-    snprintf(annotations->name, sizeof annotations->name, "%s", name);
-    annotations->is_named = true;
-    return MPI_SUCCESS;
+    int error = check_any_type(type) ?: set_name(annotations_of(type)->name, name);
+    if (!error)
+        annotations_of(type)->is_named = true;
+    return world_result(error);
+}
+
+static const char *name_of(MPI_Datatype type) {
+    const struct annotations *annotations = annotations_of(type);
+    return annotations->is_named || type->derived ? annotations->name
+                                                  : basic_facts(type->object.fortran_handle)->name;
 }
 
 int PMPI_Type_get_name(MPI_Datatype type, char *name, int *length) {
     ENTER_MPI();
-    int error = check_any_type(type) ?: check_given(name) ?: check_given(length);
-    if (error)
-        return world_result(error);
-    const struct annotations *annotations = annotations_of(type);
-    *length = snprintf(name, MPI_MAX_OBJECT_NAME, "%s",
-                       annotations->is_named || type->derived
-                           ? annotations->name
-                           : basic_facts(type->object.fortran_handle)->name);
-    return MPI_SUCCESS;
+    return world_result(check_any_type(type) ?: give_name(name, length, name_of(type)));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Result` is a type.
-#define MEASURE(Name, Result, value)                             \
-    int PMPI_Type_##Name(MPI_Datatype type, Result *result) {    \
-        ENTER_MPI();                                             \
-        int error = check_any_type(type) ?: check_given(result); \
-        if (!error)                                              \
-            *result = (value);                                   \
-        return world_result(error);                              \
+#define MEASURE(Name, Result, value)                                      \
+    int PMPI_Type_##Name(MPI_Datatype type, Result *result) {             \
+        ENTER_MPI();                                                      \
+        return world_result(check_any_type(type) ?: give(result, value)); \
     }
 
 #define BOUNDS(Name, Result, prefix)                                                         \
@@ -119,10 +110,7 @@ BOUNDS(get_true_extent_x, MPI_Count, true_)
 
 int PMPI_Get_address(const void *location, MPI_Aint *address) {
     ENTER_MPI();
-    int error = check_given(address);
-    if (!error)
-        *address = (MPI_Aint)location;
-    return world_result(error);
+    return world_result(give(address, (MPI_Aint)location));
 }
 
 int PMPI_Address(void *location, MPI_Aint *address) {

@@ -26,9 +26,9 @@ static inline const struct piece *layout_pieces(const struct layout *layout) {
     return (const struct piece *)(layout + 1);
 }
 
-// Returns the bytes of a copy that holds no pointer, and makes it unless `room` is NULL. A layout
-// that is NULL has none.
+// Returns the bytes of a flat form that holds no pointer, and makes it unless `room` is NULL. A
+// layout that is NULL has none.
 size_t layout_flatten(const struct layout *layout, char *room);
 
-// Turns such a copy into a layout, where it is.
+// Turns that form into a layout, where it is.
 const struct layout *layout_restore(char *flat, size_t bytes);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Packed data is just the stream of bytes. In external32 each element is big-endian besides, and
 // some have another size.
+#include "arch-numbers.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "mpi-shim/datatype/span.h"
@@ -53,10 +54,9 @@ int PMPI_Unpack(const void *packed, int size, int *position, void *buffer, int c
 
 int PMPI_Pack_size(int count, MPI_Datatype type, MPI_Comm comm, int *size) {
     ENTER_MPI();
-    int error = check_comm(comm) ?: check_count(count) ?: check_any_type(type) ?: check_given(size);
-    if (!error)
-        *size = count * type->size <= INT_MAX ? (int)(count * type->size) : MPI_UNDEFINED;
-    return comm_result(comm, error);
+    int error = check_comm(comm) ?: check_count(count) ?: check_any_type(type);
+    size_t bytes = error ? 0 : count * type->size;
+    return comm_result(comm, error ?: give(size, bytes <= INT_MAX ? (int)bytes : MPI_UNDEFINED));
 }
 
 struct conversion {
@@ -66,11 +66,11 @@ struct conversion {
     unsigned char *external;
 };
 
-// One real or integer, in the machine's byte order.
+// One real or integer, with its lowest byte first.
 union value {
     unsigned char bytes[16];
     long double extended;
-    __float128 quad;
+    hls_quad quad;
 };
 
 static void convert_value(struct conversion *conversion, enum number number, size_t size,
@@ -153,9 +153,6 @@ int PMPI_Unpack_external(const char representation[], const void *packed, MPI_Ai
 int PMPI_Pack_external_size(const char representation[], int count, MPI_Datatype type,
                             MPI_Aint *size) {
     ENTER_MPI();
-    int error = check_representation(representation)
-                    ?: check_count(count) ?: check_any_type(type) ?: check_given(size);
-    if (!error)
-        *size = (MPI_Aint)external_size(count, type);
-    return world_result(error);
+    int error = check_representation(representation) ?: check_count(count) ?: check_any_type(type);
+    return world_result(error ?: give(size, (MPI_Aint)external_size(count, type)));
 }

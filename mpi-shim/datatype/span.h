@@ -3,7 +3,7 @@
 // while its owner holds the datatype, so data moves from layout to layout with no packing buffer.
 #pragma once
 
-#include "mpi-shim/datatype/bytes.h"
+#include "arch-copy.h"
 #include "mpi-shim/datatype/datatype.h"
 #include "runtime/registry/shared.h"
 

@@ -66,18 +66,18 @@ static int get_in_c(void *handle, int keyval, void *value, int *flag) {
     return check_given(value) ?: check_given(flag) ?: get(handle, keyval, value, &form, flag);
 }
 
-#define ATTRIBUTE_CALLS(set_name, get_name, delete_name, Handle, kind)                       \
-    int set_name(Handle handle, int keyval, void *value) {                                   \
+#define ATTRIBUTE_CALLS(Set, Get, Delete, Handle, kind)                                      \
+    int Set(Handle handle, int keyval, void *value) {                                        \
         ENTER_MPI();                                                                         \
         int error = check_owner(kind, handle) ?: set_in_c(handle, keyval, value);            \
         return owner_result(handle, error);                                                  \
     }                                                                                        \
-    int get_name(Handle handle, int keyval, void *value, int *flag) {                        \
+    int Get(Handle handle, int keyval, void *value, int *flag) {                             \
         ENTER_MPI();                                                                         \
         int error = check_owner(kind, handle) ?: get_in_c(handle, keyval, value, flag);      \
         return owner_result(handle, error);                                                  \
     }                                                                                        \
-    int delete_name(Handle handle, int keyval) {                                             \
+    int Delete(Handle handle, int keyval) {                                                  \
         ENTER_MPI();                                                                         \
         int error = check_owner(kind, handle) ?: attribute_delete(as_owner(handle), keyval); \
         return owner_result(handle, error);                                                  \

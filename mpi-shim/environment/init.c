@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The life of MPI on a rank.
+#include "arch-copy.h"
 #include "mpi-shim/communicator/life.h"
-#include "mpi-shim/datatype/bytes.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/protocol.h"
 #include "runtime/check/check.h"

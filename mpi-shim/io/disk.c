@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The system calls that move data. A read takes runs that lie close together in one call, gaps
-// included, and sieves them out. A write cannot do the like, since the gaps may be written at the
+// included, and filters those out. A write cannot do the like, since the gaps may be written at the
 // same moment through another open of the file, so it costs a call per run.
 #include "mpi-shim/io/disk.h"
 
@@ -13,10 +13,10 @@
 #include <unistd.h>
 
 enum {
-    STAGE_BYTES = 1 << 20,   // Scattered memory passes through a buffer of this size.
-    SIEVE_BYTES = 256 << 10, // Small enough to stay in the cache.
-    WIDEST_GAP = 4096,       // Copying this much costs about as much as a system call.
-    END_OF_FILE = -1,        // Stops a transfer as an errno does.
+    STAGE_BYTES = 1 << 20,    // Scattered memory passes through a buffer of this size.
+    WINDOW_BYTES = 256 << 10, // Small enough to stay in the cache.
+    WIDEST_GAP = 4096,        // Copying this much costs about as much as a system call.
+    END_OF_FILE = -1,         // Stops a transfer as an errno does.
 };
 
 struct transfer {
@@ -30,7 +30,7 @@ struct transfer {
     off_t first;
     off_t end;
     bool has_gaps;
-    char *sieve;
+    char *window;
 };
 
 static void advance(struct transfer *transfer, size_t bytes) {
@@ -69,13 +69,13 @@ static int read_window(struct transfer *transfer, char *into) {
     return 0;
 }
 
-static int sieve_run(void *context, char *start, size_t bytes) {
+static int filter_run(void *context, char *start, size_t bytes) {
     struct transfer *transfer = context;
     off_t address = (off_t)start;
     if (address >= transfer->end)
         return END_OF_FILE;
     size_t present = MIN(bytes, (size_t)(transfer->end - address));
-    memcpy(transfer->memory, transfer->sieve + (address - transfer->first), present);
+    memcpy(transfer->memory, transfer->window + (address - transfer->first), present);
     advance(transfer, present);
     return present < bytes ? END_OF_FILE : 0;
 }
@@ -90,10 +90,10 @@ static int read_pending(struct transfer *transfer) {
         advance(transfer, transfer->end - transfer->first);
         return outcome;
     }
-    if (!transfer->sieve)
-        transfer->sieve = hls_resize(NULL, SIEVE_BYTES, 1);
-    int outcome = read_window(transfer, transfer->sieve);
-    view_visit(transfer->view, transfer->position, bytes, sieve_run, transfer);
+    if (!transfer->window)
+        transfer->window = hls_resize(NULL, WINDOW_BYTES, 1);
+    int outcome = read_window(transfer, transfer->window);
+    view_visit(transfer->view, transfer->position, bytes, filter_run, transfer);
     return outcome;
 }
 
@@ -103,7 +103,7 @@ static int gather_run(void *context, char *start, size_t bytes) {
     off_t first = (off_t)start;
     off_t end = MAX(first + (off_t)bytes, transfer->end);
     if (transfer->pending > 0 && first >= transfer->first && first - transfer->end <= WIDEST_GAP &&
-        end - transfer->first <= SIEVE_BYTES) {
+        end - transfer->first <= WINDOW_BYTES) {
         transfer->has_gaps |= first != transfer->end;
         transfer->end = end;
         transfer->pending += bytes;
@@ -177,7 +177,7 @@ int disk_transfer(MPI_File file, bool writing, MPI_Offset position, const struct
     if (atomic)
         leave_atomic_access(file);
     resume_call(suspension);
-    free(transfer.sieve);
+    free(transfer.window);
     *moved = transfer.position - position;
     if (refusal)
         return system_error(refusal, "lock, for atomic mode across nodes,", file->path);

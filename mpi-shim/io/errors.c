@@ -83,39 +83,17 @@ MPI_Errhandler *file_errhandler(MPI_File file) {
     return object_is(file, OBJECT_FILE) ? &file->errhandler : &of_null;
 }
 
-int file_result(MPI_File file, int error) {
-    if (!error)
-        return MPI_SUCCESS;
+static int file_raise(MPI_File file, int error) {
     MPI_File handle = object_is(file, OBJECT_FILE) ? file : MPI_FILE_NULL;
     return errhandler_invoke(*file_errhandler(handle), handle, error);
+}
+
+int file_result(MPI_File file, int error) {
+    return error ? file_raise(file, error) : MPI_SUCCESS;
 }
 
 static int check_file_or_null(MPI_File file) {
     return file == MPI_FILE_NULL ? MPI_SUCCESS : check_file(file);
 }
 
-int PMPI_File_create_errhandler(MPI_File_errhandler_function *function,
-                                MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    return world_result(errhandler_create(OBJECT_FILE, (hls_mpi_function *)function, errhandler));
-}
-
-int PMPI_File_set_errhandler(MPI_File file, MPI_Errhandler errhandler) {
-    ENTER_MPI();
-    int error =
-        check_file_or_null(file) ?: errhandler_set(OBJECT_FILE, file_errhandler(file), errhandler);
-    return file_result(file, error);
-}
-
-int PMPI_File_get_errhandler(MPI_File file, MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    int error = check_file_or_null(file) ?: errhandler_get(*file_errhandler(file), errhandler);
-    return file_result(file, error);
-}
-
-int PMPI_File_call_errhandler(MPI_File file, int code) {
-    ENTER_MPI();
-    int error = check_file_or_null(file);
-    errhandler_invoke(*file_errhandler(file), error ? MPI_FILE_NULL : file, error ?: code);
-    return error;
-}
+ERRHANDLER_CALLS(File, OBJECT_FILE, check_file_or_null, file_errhandler(handle), file_raise)

@@ -85,18 +85,12 @@ int PMPI_File_set_atomicity(MPI_File file, int flag) {
 
 int PMPI_File_get_atomicity(MPI_File file, int *flag) {
     ENTER_MPI();
-    int error = check_file(file) ?: check_given(flag);
-    if (!error)
-        *flag = file->atomic;
-    return file_result(file, error);
+    return file_result(file, check_file(file) ?: give(flag, file->atomic));
 }
 
 int PMPI_File_get_amode(MPI_File file, int *mode) {
     ENTER_MPI();
-    int error = check_file(file) ?: check_given(mode);
-    if (!error)
-        *mode = file->mode;
-    return file_result(file, error);
+    return file_result(file, check_file(file) ?: give(mode, file->mode));
 }
 
 int PMPI_File_get_group(MPI_File file, MPI_Group *group) {
@@ -115,8 +109,5 @@ int PMPI_File_set_info(MPI_File file, MPI_Info info) {
 
 int PMPI_File_get_info(MPI_File file, MPI_Info *info) {
     ENTER_MPI();
-    int error = check_file(file) ?: check_given(info);
-    if (!error)
-        *info = info_copy(file->info);
-    return file_result(file, error);
+    return file_result(file, check_file(file) ?: give(info, info_duplicate(file->info)));
 }

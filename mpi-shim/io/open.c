@@ -58,11 +58,11 @@ static MPI_File create(MPI_Comm comm, const char *name, int mode, MPI_Info info)
         .path = absolute_path(without_driver(name)),
         .view = view_of_bytes(),
         .errhandler = errhandler_retain(*file_errhandler(MPI_FILE_NULL)),
-        .info = info_copy(info),
+        .info = info_duplicate(info),
     };
     if (strlen(name) < MPI_MAX_INFO_VAL)
         info_set(&file->info, "filename", name);
-    file->comm = comm_private_copy(comm);
+    file->comm = comm_private_duplicate(comm);
     file->on_node =
         hls_keyed_memory_join(file->comm->context + CONTEXT_USER, sizeof *file->on_node);
     if (members_on_node(comm) < comm->size) {

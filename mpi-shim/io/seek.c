@@ -29,10 +29,8 @@ int PMPI_File_seek(MPI_File file, MPI_Offset offset, int whence) {
 
 int PMPI_File_get_position(MPI_File file, MPI_Offset *offset) {
     ENTER_MPI();
-    int error = check_file(file) ?: check_seekable(file) ?: check_given(offset);
-    if (!error)
-        *offset = file->pointer / file->view.unit;
-    return file_result(file, error);
+    int error = check_file(file) ?: check_seekable(file);
+    return file_result(file, error ?: give(offset, file->pointer / file->view.unit));
 }
 
 MPI_Offset advance_shared_pointer(MPI_File file, MPI_Offset bytes) {
@@ -64,8 +62,7 @@ int PMPI_File_seek_shared(MPI_File file, MPI_Offset offset, int whence) {
 
 int PMPI_File_get_position_shared(MPI_File file, MPI_Offset *offset) {
     ENTER_MPI();
-    int error = check_file(file) ?: check_seekable(file) ?: check_given(offset);
-    if (!error)
-        *offset = advance_shared_pointer(file, 0) / file->view.unit;
-    return file_result(file, error);
+    int error = check_file(file) ?: check_seekable(file);
+    return file_result(file,
+                       error ?: give(offset, advance_shared_pointer(file, 0) / file->view.unit));
 }

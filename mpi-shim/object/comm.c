@@ -4,7 +4,6 @@
 
 #include "mpi-shim/object/info.h"
 
-#include <stdio.h>
 #include <sys/param.h>
 
 PREDEFINED_STORAGE(ompi_predefined_communicator_t, struct ompi_communicator_t, 512);
@@ -24,13 +23,10 @@ struct ompi_predefined_communicator_t ompi_mpi_comm_null = {
 FORTRAN_CONVERSIONS(Comm, MPI_Comm, OBJECT_COMM, MPI_COMM_WORLD, MPI_COMM_SELF, MPI_COMM_NULL)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Result` is a type.
-#define QUESTION(Name, check, Result, answer)             \
-    int PMPI_Comm_##Name(MPI_Comm comm, Result *result) { \
-        ENTER_MPI();                                      \
-        int error = check(comm) ?: check_given(result);   \
-        if (!error)                                       \
-            *result = answer;                             \
-        return comm_result(comm, error);                  \
+#define QUESTION(Name, check, Result, answer)                          \
+    int PMPI_Comm_##Name(MPI_Comm comm, Result *result) {              \
+        ENTER_MPI();                                                   \
+        return comm_result(comm, check(comm) ?: give(result, answer)); \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -40,7 +36,7 @@ QUESTION(group, check_comm, MPI_Group, group_retain(comm->group))
 QUESTION(test_inter, check_comm, int, comm_is_inter(comm))
 QUESTION(remote_size, check_inter, int, comm->peers->size)
 QUESTION(remote_group, check_inter, MPI_Group, group_retain(comm->peers))
-QUESTION(get_info, check_comm, MPI_Info, info_copy(comm->info))
+QUESTION(get_info, check_comm, MPI_Info, info_duplicate(comm->info))
 
 int PMPI_Comm_compare(MPI_Comm one, MPI_Comm other, int *result) {
     ENTER_MPI();
@@ -56,18 +52,12 @@ int PMPI_Comm_compare(MPI_Comm one, MPI_Comm other, int *result) {
 
 int PMPI_Comm_set_name(MPI_Comm comm, const char *name) {
     ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(name);
-    if (!error)
-        snprintf(comm->name, sizeof comm->name, "%s", name);
-    return comm_result(comm, error);
+    return comm_result(comm, check_comm(comm) ?: set_name(comm->name, name));
 }
 
 int PMPI_Comm_get_name(MPI_Comm comm, char *name, int *length) {
     ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(name) ?: check_given(length);
-    if (!error)
-        *length = snprintf(name, MPI_MAX_OBJECT_NAME, "%s", comm->name);
-    return comm_result(comm, error);
+    return comm_result(comm, check_comm(comm) ?: give_name(name, length, comm->name));
 }
 
 int PMPI_Comm_set_info(MPI_Comm comm, MPI_Info info) {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/object/errhandler.h"
 
-#include "mpi-shim/object/comm.h"
 #include "mpi-shim/object/error_code.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -64,21 +63,13 @@ int errhandler_set(enum object_kind kind, MPI_Errhandler *slot, MPI_Errhandler e
     return MPI_SUCCESS;
 }
 
-int errhandler_get(MPI_Errhandler current, MPI_Errhandler *errhandler) {
-    int error = check_given(errhandler);
-    if (!error)
-        *errhandler = errhandler_retain(current ?: MPI_ERRORS_ARE_FATAL);
-    return error;
-}
-
 MPI_Errhandler errhandler_retain(MPI_Errhandler errhandler) {
-    if (errhandler)
-        object_retain(&errhandler->object);
+    object_retain(&errhandler->object);
     return errhandler;
 }
 
 void errhandler_release(MPI_Errhandler errhandler) {
-    if (errhandler && object_release(&errhandler->object))
+    if (object_release(&errhandler->object))
         object_free(&errhandler->object);
 }
 
@@ -127,29 +118,7 @@ int PMPI_Errhandler_free(MPI_Errhandler *errhandler) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Comm_create_errhandler(MPI_Comm_errhandler_function *function,
-                                MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    return world_result(errhandler_create(OBJECT_COMM, (hls_mpi_function *)function, errhandler));
-}
-
-int PMPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler errhandler) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: errhandler_set(OBJECT_COMM, &comm->errhandler, errhandler);
-    return comm_result(comm, error);
-}
-
-int PMPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    return comm_result(comm, check_comm(comm) ?: errhandler_get(comm->errhandler, errhandler));
-}
-
-int PMPI_Comm_call_errhandler(MPI_Comm comm, int code) {
-    ENTER_MPI();
-    int error = check_comm(comm);
-    comm_raise(comm, error ?: code);
-    return error;
-}
+ERRHANDLER_CALLS(Comm, OBJECT_COMM, check_comm, &handle->errhandler, comm_raise)
 
 int PMPI_Errhandler_create(MPI_Handler_function *function, MPI_Errhandler *errhandler) {
     ENTER_MPI();

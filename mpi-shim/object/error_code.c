@@ -4,6 +4,7 @@
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,26 +129,18 @@ static int add_code(int class) {
 
 int PMPI_Error_class(int code, int *class) {
     ENTER_MPI_AT_ANY_TIME();
-    int error = check_code(code) ?: check_given(class);
-    if (!error)
-        *class = class_of(code);
-    return world_result(error);
+    return world_result(check_code(code) ?: give(class, class_of(code)));
 }
 
 int PMPI_Error_string(int code, char *text, int *length) {
     ENTER_MPI_AT_ANY_TIME();
-    int error = check_code(code) ?: check_given(text) ?: check_given(length);
-    if (!error)
-        *length = (int)(stpcpy(text, error_text(code)) - text);
-    return world_result(error);
+    int error = check_code(code) ?: check_given(text);
+    return world_result(error ?: give(length, sprintf(text, "%s", error_text(code))));
 }
 
 int PMPI_Add_error_class(int *class) {
     ENTER_MPI();
-    int error = check_given(class);
-    if (!error)
-        *class = add_code(last_used_code + 1);
-    return world_result(error);
+    return world_result(give(class, add_code(last_used_code + 1)));
 }
 
 int PMPI_Add_error_code(int class, int *code) {

@@ -60,13 +60,12 @@ void group_release(MPI_Group group) {
     object_free(&group->object);
 }
 
-int group_place_of(MPI_Group group, int world_rank) {
+int group_rank_of(MPI_Group group, int world_rank) {
     if (group->roster)
-        return roster_place_of(group->roster, world_rank);
+        return roster_rank_of(group->roster, world_rank);
     int distance = world_rank - group->first;
-    int place = distance / group->stride;
-    return distance % group->stride == 0 && place >= 0 && place < group->size ? place
-                                                                              : MPI_UNDEFINED;
+    int rank = distance / group->stride;
+    return distance % group->stride == 0 && rank >= 0 && rank < group->size ? rank : MPI_UNDEFINED;
 }
 
 int group_first_outside(MPI_Group part, MPI_Group whole) {
@@ -94,26 +93,18 @@ int group_compare(MPI_Group one, MPI_Group other) {
 
 int PMPI_Group_size(MPI_Group group, int *size) {
     ENTER_MPI();
-    int error = check_group(group) ?: check_given(size);
-    if (!error)
-        *size = group->size;
-    return world_result(error);
+    return world_result(check_group(group) ?: give(size, group->size));
 }
 
 int PMPI_Group_rank(MPI_Group group, int *rank) {
     ENTER_MPI();
-    int error = check_group(group) ?: check_given(rank);
-    if (!error)
-        *rank = group->rank;
-    return world_result(error);
+    return world_result(check_group(group) ?: give(rank, group->rank));
 }
 
 int PMPI_Group_compare(MPI_Group one, MPI_Group other, int *result) {
     ENTER_MPI();
-    int error = check_group(one) ?: check_group(other) ?: check_given(result);
-    if (!error)
-        *result = group_compare(one, other);
-    return world_result(error);
+    int error = check_group(one) ?: check_group(other);
+    return world_result(error ?: give(result, group_compare(one, other)));
 }
 
 int PMPI_Group_translate_ranks(MPI_Group from, int count, const int ranks[], MPI_Group to,
@@ -126,7 +117,7 @@ int PMPI_Group_translate_ranks(MPI_Group from, int count, const int ranks[], MPI
         if (ranks[i] == MPI_PROC_NULL)
             translated[i] = MPI_PROC_NULL;
         else if (!(error = check_group_rank(from, ranks[i])))
-            translated[i] = group_place_of(to, group_world_rank(from, ranks[i]));
+            translated[i] = group_rank_of(to, group_world_rank(from, ranks[i]));
     }
     return world_result(error);
 }

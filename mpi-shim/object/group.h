@@ -8,7 +8,7 @@
 struct ompi_group_t {
     struct object object;
     int size;
-    int rank; // The calling rank's place, or MPI_UNDEFINED.
+    int rank; // The caller's, or MPI_UNDEFINED.
     // Most groups are arithmetic progressions, which cost no memory. Others have a roster.
     int first;
     int stride;
@@ -20,10 +20,10 @@ static inline int group_world_rank(const struct ompi_group_t *group, int rank) {
 }
 
 // The inverse of that, or MPI_UNDEFINED.
-int group_place_of(MPI_Group group, int world_rank);
+int group_rank_of(MPI_Group group, int world_rank);
 
 static inline bool group_has(MPI_Group group, int world_rank) {
-    return group_place_of(group, world_rank) != MPI_UNDEFINED;
+    return group_rank_of(group, world_rank) != MPI_UNDEFINED;
 }
 
 int check_group(MPI_Group group);

@@ -32,11 +32,8 @@ MPI_Group group_concatenate(MPI_Group front, MPI_Group back) {
 }
 
 static int combine(struct combination combination, MPI_Group *group) {
-    int error =
-        check_group(combination.source) ?: check_group(combination.filter) ?: check_given(group);
-    if (!error)
-        *group = group_create(recite_combination, &combination);
-    return error;
+    int error = check_group(combination.source) ?: check_group(combination.filter);
+    return error ?: give(group, group_create(recite_combination, &combination));
 }
 
 int PMPI_Group_union(MPI_Group one, MPI_Group other, MPI_Group *group) {
@@ -111,7 +108,7 @@ static int select_members(struct selection selection, enum choice choice, MPI_Gr
     MPI_Group named = group_create(recite_selection, &selection);
     if (named->roster && named->roster->repeated != MPI_UNDEFINED)
         error = mpi_error(MPI_ERR_RANK, "rank %d is listed twice",
-                          group_place_of(source, named->roster->repeated));
+                          group_rank_of(source, named->roster->repeated));
     else if (choice == EXCLUDE)
         error = combine((struct combination){MPI_GROUP_EMPTY, source, EXCLUDE, named}, group);
     else

@@ -111,10 +111,10 @@ bool info_is_true(MPI_Info info, const char *key) {
     return value && strcasecmp(value, "true") == 0;
 }
 
-MPI_Info info_copy(MPI_Info info) {
-    MPI_Info copy = NULL;
-    info_update(&copy, info);
-    return copy;
+MPI_Info info_duplicate(MPI_Info info) {
+    MPI_Info duplicate = NULL;
+    info_update(&duplicate, info);
+    return duplicate;
 }
 
 void info_set(MPI_Info *info, const char *key, const char *value) {
@@ -171,18 +171,12 @@ static int check_value(const char *value) {
 
 int PMPI_Info_create(MPI_Info *info) {
     ENTER_MPI_AT_ANY_TIME();
-    int error = check_given(info);
-    if (!error)
-        *info = new_info();
-    return world_result(error);
+    return world_result(give(info, new_info()));
 }
 
-int PMPI_Info_dup(MPI_Info info, MPI_Info *copy) {
+int PMPI_Info_dup(MPI_Info info, MPI_Info *duplicate) {
     ENTER_MPI_AT_ANY_TIME();
-    int error = check_info_object(info) ?: check_given(copy);
-    if (!error)
-        *copy = info_copy(info);
-    return world_result(error);
+    return world_result(check_info_object(info) ?: give(duplicate, info_duplicate(info)));
 }
 
 int PMPI_Info_free(MPI_Info *info) {
@@ -246,10 +240,7 @@ int PMPI_Info_get_valuelen(MPI_Info info, const char *key, int *length, int *fla
 
 int PMPI_Info_get_nkeys(MPI_Info info, int *count) {
     ENTER_MPI_AT_ANY_TIME();
-    int error = check_info_object(info) ?: check_given(count);
-    if (!error)
-        *count = count_pairs(info);
-    return world_result(error);
+    return world_result(check_info_object(info) ?: give(count, count_pairs(info)));
 }
 
 int PMPI_Info_get_nthkey(MPI_Info info, int index, char *key) {

@@ -12,7 +12,7 @@ const char *info_value(MPI_Info info, const char *key);
 bool info_is_true(MPI_Info info, const char *key);
 
 // A new object, which may be handed to the user.
-MPI_Info info_copy(MPI_Info info);
+MPI_Info info_duplicate(MPI_Info info);
 
 // Both make `*info` if it is NULL.
 void info_set(MPI_Info *info, const char *key, const char *value);

@@ -89,7 +89,7 @@ static int compare_ranks(const void *left, const void *right) {
     return *(const int *)left - *(const int *)right;
 }
 
-int roster_place_of(const struct roster *roster, int world_rank) {
+int roster_rank_of(const struct roster *roster, int world_rank) {
     if (roster->index) {
         int slot = *slot_of(roster, world_rank);
         return slot ? slot - 1 : MPI_UNDEFINED;

@@ -25,7 +25,7 @@ struct roster {
     uint64_t key;
     int size;
     int repeated; // A world rank that is listed twice, or MPI_UNDEFINED.
-    int *index;   // A hash table of places, counted from 1. NULL if the world ranks ascend.
+    int *index;   // A hash table of ranks, counted from 1. NULL if the world ranks ascend.
     int world_ranks[];
 };
 
@@ -33,4 +33,4 @@ struct roster *roster_share(reciter *members, const void *subject);
 void roster_release(const struct roster *roster);
 
 // Or MPI_UNDEFINED.
-int roster_place_of(const struct roster *roster, int world_rank);
+int roster_rank_of(const struct roster *roster, int world_rank);

@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Each kernel that can be vectorised is compiled for AVX-512, AVX2 and any x86-64, and the dynamic
-// linker picks the widest that the processor has.
 #include "mpi-shim/op/kernels.h"
 
-// The picking runs before ThreadSanitizer has started.
-#ifdef __SANITIZE_THREAD__
-#define VECTORISED
-#else
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#endif
+#include "arch-numbers.h"
+
+#define VECTORISED HLS_VECTORISED
 #define SCALAR
 
 // clang-format off
@@ -54,17 +49,15 @@
     KERNEL(minloc_##name, struct name, SCALAR, BEST(<))
 // NOLINTEND(bugprone-macro-parentheses)
 
-typedef _Complex float quad_complex __attribute__((mode(TC)));
-
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 ORDER(float, float, VECTORISED)           ARITHMETIC(float, float, VECTORISED)
 ORDER(double, double, VECTORISED)         ARITHMETIC(double, double, VECTORISED)
 ORDER(long_double, long double, SCALAR)   ARITHMETIC(long_double, long double, SCALAR)
-ORDER(quad, __float128, SCALAR)           ARITHMETIC(quad, __float128, SCALAR)
+ORDER(quad, hls_quad, SCALAR)             ARITHMETIC(quad, hls_quad, SCALAR)
 ARITHMETIC(float_complex, _Complex float, VECTORISED)
 ARITHMETIC(double_complex, _Complex double, VECTORISED)
 ARITHMETIC(long_double_complex, _Complex long double, SCALAR)
-ARITHMETIC(quad_complex, quad_complex, SCALAR)
+ARITHMETIC(quad_complex, hls_quad_complex, SCALAR)
 LOCATIONS(short_int, short, int)
 LOCATIONS(int_int, int, int)
 LOCATIONS(long_int, long, int)

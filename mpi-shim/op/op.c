@@ -118,10 +118,7 @@ int PMPI_Op_free(MPI_Op *op) {
 
 int PMPI_Op_commutative(MPI_Op op, int *commutes) {
     ENTER_MPI();
-    int error = check_op(op) ?: check_given(commutes);
-    if (!error)
-        *commutes = op->commutes;
-    return world_result(error);
+    return world_result(check_op(op) ?: give(commutes, op->commutes));
 }
 
 int PMPI_Reduce_local(const void *left, void *right, int count, MPI_Datatype type, MPI_Op op) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Buffered mode. The attached buffer only sets the allowance: the copies come from the heap, so
+// Buffered mode. The attached buffer only sets the allowance: the buffers come from the heap, so
 // they cannot fragment it, and it is harmless for ranks to attach the same HLS array.
 #include "mpi-shim/p2p/buffered.h"
 

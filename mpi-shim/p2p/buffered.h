@@ -3,5 +3,5 @@
 
 #include "mpi-shim/p2p/message.h"
 
-// Sends a copy of the data, if the attached buffer has room for it.
+// Copies the data and sends that, if the attached buffer has room for it.
 int buffered_send(const struct route *route, const struct span *data);

@@ -41,7 +41,7 @@ static inline void address_message(struct envelope *envelope, enum letter_kind k
     };
 }
 
-// An unexpected message keeps a copy of its letter right behind it.
+// An unexpected message keeps its letter right behind it.
 static inline struct envelope *envelope_of(const struct unexpected *message) {
     return (struct envelope *)(message + 1);
 }

@@ -11,10 +11,10 @@ static struct queued **find(const struct queue_table *table, struct match_key ke
     uint64_t hash =
         ((uint64_t)(unsigned)key.source << 32 | (unsigned)key.tag) + key.context * golden;
     hash = (hash ^ hash >> 29) * golden;
-    struct queued **place = &table->buckets[(hash >> 32) & (table->bucket_count - 1)];
-    while (*place && !match_keys_equal((*place)->key, key))
-        place = &(*place)->next_queue;
-    return place;
+    struct queued **link = &table->buckets[(hash >> 32) & (table->bucket_count - 1)];
+    while (*link && !match_keys_equal((*link)->key, key))
+        link = &(*link)->next_queue;
+    return link;
 }
 
 static void grow(struct queue_table *table) {
@@ -35,28 +35,28 @@ static void grow(struct queue_table *table) {
 void queue_table_append(struct queue_table *table, struct queued *item) {
     if (table->queue_count == table->bucket_count)
         grow(table);
-    struct queued **place = find(table, item->key);
-    if (*place) {
-        list_insert_before(&(*place)->same_key, &item->same_key);
+    struct queued **link = find(table, item->key);
+    if (*link) {
+        list_insert_before(&(*link)->same_key, &item->same_key);
         return;
     }
     list_clear(&item->same_key);
     item->next_queue = NULL;
-    *place = item;
+    *link = item;
     table->queue_count++;
 }
 
 void queue_table_remove(struct queue_table *table, struct queued *item) {
-    struct queued **place = find(table, item->key);
+    struct queued **link = find(table, item->key);
     if (list_is_empty(&item->same_key)) {
-        *place = item->next_queue;
+        *link = item->next_queue;
         table->queue_count--;
         return;
     }
-    if (*place == item) {
+    if (*link == item) {
         struct queued *second = CONTAINER_OF(item->same_key.next, struct queued, same_key);
         second->next_queue = item->next_queue;
-        *place = second;
+        *link = second;
     }
     list_remove(&item->same_key);
 }

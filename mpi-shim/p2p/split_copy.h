@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-// Zeroed before the copy. It must outlive both calls.
+// Zeroed beforehand. It must outlive both calls.
 struct split_copy {
     _Atomic size_t chunks_taken;
     _Atomic size_t chunks_helped;

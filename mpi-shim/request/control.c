@@ -56,10 +56,7 @@ int PMPI_Request_free(MPI_Request *request) {
 
 int PMPI_Test_cancelled(const MPI_Status *status, int *flag) {
     ENTER_MPI();
-    int error = check_given(status) ?: check_given(flag);
-    if (!error)
-        *flag = status->_cancelled != 0;
-    return world_result(error);
+    return world_result(check_given(status) ?: give(flag, status->_cancelled != 0));
 }
 
 int PMPI_Status_set_cancelled(MPI_Status *status, int flag) {

@@ -83,7 +83,8 @@ static int accumulate(const struct operand *origin, const struct operand *result
     struct span remote, input = {0}, output = {0};
     struct exposure *exposure;
     struct accumulation how = {0};
-    int error = check_window(target->window) ?: check_rma_op(op, result) ?: locate(target, &remote, &exposure);
+    int error = check_window(target->window) ?: check_rma_op(op, result);
+    error = error ?: locate(target, &remote, &exposure);
     if (!error && op->code != OP_NO_OP)
         error = span_like_target(origin, target, &input);
     if (!error && result)

@@ -17,7 +17,7 @@ static void close_partners(MPI_Group *partners) {
 }
 
 static int nth_partner(MPI_Win window, MPI_Group partners, int number) {
-    return group_place_of(window->comm->group, group_world_rank(partners, number));
+    return group_rank_of(window->comm->group, group_world_rank(partners, number));
 }
 
 static void signal_all(MPI_Win window, MPI_Group partners, enum window_tag tag) {

@@ -86,7 +86,7 @@ static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI
     int error = check_creation(flavor, memory.size, unit, info, comm) ?: check_given(handle);
     if (error)
         return error;
-    MPI_Comm private_comm = comm_private_copy(comm);
+    MPI_Comm private_comm = comm_private_duplicate(comm);
     bool spans_nodes = members_on_node(comm) < comm->size;
     int exposure_count = spans_nodes ? hls_job->node_size : comm->size;
     MPI_Win window = hls_allocate(1, sizeof *window);
@@ -98,7 +98,7 @@ static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI
         .exposure_count = exposure_count,
         .flavor = flavor,
         .errhandler = MPI_ERRORS_ARE_FATAL,
-        .info = info_copy(info),
+        .info = info_duplicate(info),
     };
     if (spans_nodes) {
         orders_open(window);

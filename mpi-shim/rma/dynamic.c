@@ -32,14 +32,16 @@ bool attached_memory_holds(struct exposure *exposure, const char *first, const c
 }
 
 static int attach(struct exposure *exposure, struct region region) {
-    size_t place = regions_up_to(exposure, region.base);
-    size_t after = exposure->attached_count - place;
-    if (region.size > 0 && (region_holds(exposure, region.base) ||
-                            (after && exposure->attached[place].base - region.base < region.size)))
+    size_t position = regions_up_to(exposure, region.base);
+    size_t after = exposure->attached_count - position;
+    if (region.size > 0 &&
+        (region_holds(exposure, region.base) ||
+         (after && exposure->attached[position].base - region.base < region.size)))
         return mpi_error(MPI_ERR_RMA_ATTACH, "the memory overlaps some that is attached already");
     exposure->attached = hls_resize(exposure->attached, ++exposure->attached_count, sizeof region);
-    memmove(&exposure->attached[place + 1], &exposure->attached[place], after * sizeof region);
-    exposure->attached[place] = region;
+    memmove(&exposure->attached[position + 1], &exposure->attached[position],
+            after * sizeof region);
+    exposure->attached[position] = region;
     return MPI_SUCCESS;
 }
 

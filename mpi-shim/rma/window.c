@@ -4,7 +4,6 @@
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/rma/epoch.h"
 
-#include <stdio.h>
 #include <string.h>
 
 PREDEFINED_STORAGE(ompi_predefined_win_t, struct object, 512);
@@ -72,18 +71,12 @@ int PMPI_Win_get_group(MPI_Win window, MPI_Group *group) {
 
 int PMPI_Win_set_name(MPI_Win window, const char *name) {
     ENTER_MPI();
-    int error = check_window(window) ?: check_given(name);
-    if (!error)
-        snprintf(window->name, sizeof window->name, "%s", name);
-    return window_result(window, error);
+    return window_result(window, check_window(window) ?: set_name(window->name, name));
 }
 
 int PMPI_Win_get_name(MPI_Win window, char *name, int *length) {
     ENTER_MPI();
-    int error = check_window(window) ?: check_given(name) ?: check_given(length);
-    if (!error)
-        *length = snprintf(name, MPI_MAX_OBJECT_NAME, "%s", window->name);
-    return window_result(window, error);
+    return window_result(window, check_window(window) ?: give_name(name, length, window->name));
 }
 
 int PMPI_Win_set_info(MPI_Win window, MPI_Info info) {
@@ -115,27 +108,4 @@ int PMPI_Win_get_info(MPI_Win window, MPI_Info *info) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Win_create_errhandler(MPI_Win_errhandler_function *function, MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    return world_result(errhandler_create(OBJECT_WINDOW, (hls_mpi_function *)function, errhandler));
-}
-
-int PMPI_Win_set_errhandler(MPI_Win window, MPI_Errhandler errhandler) {
-    ENTER_MPI();
-    int error =
-        check_window(window) ?: errhandler_set(OBJECT_WINDOW, &window->errhandler, errhandler);
-    return window_result(window, error);
-}
-
-int PMPI_Win_get_errhandler(MPI_Win window, MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    int error = check_window(window) ?: errhandler_get(window->errhandler, errhandler);
-    return window_result(window, error);
-}
-
-int PMPI_Win_call_errhandler(MPI_Win window, int code) {
-    ENTER_MPI();
-    int error = check_window(window);
-    window_raise(window, error ?: code);
-    return error;
-}
+ERRHANDLER_CALLS(Win, OBJECT_WINDOW, check_window, &handle->errhandler, window_raise)

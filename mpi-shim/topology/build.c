@@ -65,8 +65,7 @@ void copy_numbers(int *to, int room, const int *from, int count) {
 
 int PMPI_Topo_test(MPI_Comm comm, int *kind) {
     ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(kind);
-    if (!error)
-        *kind = comm->topology ? comm->topology->kind : MPI_UNDEFINED;
-    return comm_result(comm, error);
+    return comm_result(comm,
+                       check_comm(comm)
+                           ?: give(kind, comm->topology ? comm->topology->kind : MPI_UNDEFINED));
 }

@@ -128,10 +128,8 @@ int PMPI_Cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *new_comm) {
 
 int PMPI_Cartdim_get(MPI_Comm comm, int *count) {
     ENTER_MPI();
-    int error = check_topology_kind(comm, MPI_CART) ?: check_given(count);
-    if (!error)
-        *count = grid_of(comm)->axis_count;
-    return comm_result(comm, error);
+    return comm_result(comm, check_topology_kind(comm, MPI_CART)
+                                 ?: give(count, grid_of(comm)->axis_count));
 }
 
 int PMPI_Cart_get(MPI_Comm comm, int room, int dims[], int periods[], int coordinates[]) {

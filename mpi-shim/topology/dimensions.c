@@ -39,11 +39,11 @@ static bool power_reaches(int base, int exponent, int target) {
 // Of equal spreads, the one whose small factors are larger wins.
 static void keep_if_better(struct search *search) {
     const int *factors = search->factors;
-    int place = search->factor_count - 1;
-    int spread = factors[0] - factors[place];
-    while (place > 0 && factors[place] == search->best[place])
-        place--;
-    if (spread == search->best_spread && factors[place] <= search->best[place])
+    int position = search->factor_count - 1;
+    int spread = factors[0] - factors[position];
+    while (position > 0 && factors[position] == search->best[position])
+        position--;
+    if (spread == search->best_spread && factors[position] <= search->best[position])
         return;
     search->best_spread = spread;
     memcpy(search->best, factors, sizeof search->best);

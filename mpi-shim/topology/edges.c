@@ -14,32 +14,32 @@ static int compare_edges(const void *left, const void *right) {
     return a->recipient - b->recipient ?: a->author - b->author ?: a->number - b->number;
 }
 
-// A copy for each end, in the order of the recipients.
+// Each edge once for each end, in the order of the recipients.
 static struct edges address_edges(struct edges given, int author) {
-    struct edges copies = {0, hls_allocate(given.count, 2 * sizeof(struct edge))};
+    struct edges addressed = {0, hls_allocate(given.count, 2 * sizeof(struct edge))};
     for (int i = 0; i < given.count; i++) {
         struct edge edge = given.items[i];
         edge.author = author;
         edge.number = i;
         edge.recipient = edge.source;
-        copies.items[copies.count++] = edge;
+        addressed.items[addressed.count++] = edge;
         edge.recipient = edge.destination;
         if (edge.destination != edge.source)
-            copies.items[copies.count++] = edge;
+            addressed.items[addressed.count++] = edge;
     }
-    qsort(copies.items, copies.count, sizeof *copies.items, compare_edges);
-    return copies;
+    qsort(addressed.items, addressed.count, sizeof *addressed.items, compare_edges);
+    return addressed;
 }
 
 // Returns the number of messages.
-static int start_sends(MPI_Comm comm, struct edges copies, MPI_Request *sends) {
+static int start_sends(MPI_Comm comm, struct edges addressed, MPI_Request *sends) {
     int count = 0;
-    for (int start = 0, end = 0; start < copies.count; start = end) {
-        int recipient = copies.items[start].recipient;
-        while (end < copies.count && copies.items[end].recipient == recipient)
+    for (int start = 0, end = 0; start < addressed.count; start = end) {
+        int recipient = addressed.items[start].recipient;
+        while (end < addressed.count && addressed.items[end].recipient == recipient)
             end++;
-        PMPI_Isend(copies.items + start, (end - start) * INTS_PER_EDGE, MPI_INT, recipient, 0, comm,
-                   &sends[count++]);
+        PMPI_Isend(addressed.items + start, (end - start) * INTS_PER_EDGE, MPI_INT, recipient, 0,
+                   comm, &sends[count++]);
     }
     return count;
 }
@@ -64,10 +64,10 @@ static bool receive_edges(MPI_Comm comm, struct edges *edges, size_t *capacity) 
 }
 
 struct edges exchange_edges(MPI_Comm comm, struct edges given) {
-    comm = comm_private_copy(comm);
-    struct edges copies = address_edges(given, comm->rank);
-    MPI_Request *sends = hls_allocate(copies.count, sizeof(MPI_Request));
-    int sent = start_sends(comm, copies, sends);
+    comm = comm_private_duplicate(comm);
+    struct edges addressed = address_edges(given, comm->rank);
+    MPI_Request *sends = hls_allocate(addressed.count, sizeof(MPI_Request));
+    int sent = start_sends(comm, addressed, sends);
     size_t capacity = 1;
     struct edges own = {0, hls_allocate(capacity, sizeof *own.items)};
     for (long balance = sent, on_their_way = 1; on_their_way > 0;) {
@@ -77,7 +77,7 @@ struct edges exchange_edges(MPI_Comm comm, struct edges given) {
     }
     PMPI_Waitall(sent, sends, MPI_STATUSES_IGNORE);
     free(sends);
-    free(copies.items);
+    free(addressed.items);
     comm_release(comm);
     qsort(own.items, own.count, sizeof *own.items, compare_edges);
     return own;

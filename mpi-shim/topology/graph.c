@@ -4,26 +4,26 @@
 
 struct graph {
     struct topology topology;
-    int node_count;
+    int vertex_count;
     int *edges;
-    int index[]; // Where each node's edges end. The edges themselves follow.
+    int index[]; // Where each vertex's edges end. The edges themselves follow.
 };
 
 static const struct graph *graph_of(MPI_Comm comm) {
     return (const struct graph *)comm->topology;
 }
 
-static int edges_before(const int *index, int node) {
-    return node > 0 ? index[node - 1] : 0;
+static int edges_before(const int *index, int vertex) {
+    return vertex > 0 ? index[vertex - 1] : 0;
 }
 
-static int degree_of(const int *index, int node) {
-    return index[node] - edges_before(index, node);
+static int degree_of(const int *index, int vertex) {
+    return index[vertex] - edges_before(index, vertex);
 }
 
-static void copy_neighbors(int *to, int room, const struct graph *graph, int node) {
-    const int *first = graph->edges + edges_before(graph->index, node);
-    copy_numbers(to, room, first, degree_of(graph->index, node));
+static void copy_neighbors(int *to, int room, const struct graph *graph, int vertex) {
+    const int *first = graph->edges + edges_before(graph->index, vertex);
+    copy_numbers(to, room, first, degree_of(graph->index, vertex));
 }
 
 static int check_graph(MPI_Comm comm, int count, const int *index, const int *edges) {
@@ -33,9 +33,9 @@ static int check_graph(MPI_Comm comm, int count, const int *index, const int *ed
     if (count > comm->size)
         return mpi_error(MPI_ERR_ARG, "a graph of %d nodes exceeds the communicator's %d ranks",
                          count, comm->size);
-    for (int node = 0; node < count; node++)
-        if (index[node] < edges_before(index, node))
-            return mpi_error(MPI_ERR_ARG, "the index decreases at node %d", node);
+    for (int vertex = 0; vertex < count; vertex++)
+        if (index[vertex] < edges_before(index, vertex))
+            return mpi_error(MPI_ERR_ARG, "the index decreases at node %d", vertex);
     error = check_array(edges, edges_before(index, count));
     for (int i = 0; !error && i < edges_before(index, count); i++)
         error = check_member(edges[i], count);
@@ -47,7 +47,7 @@ static struct topology *new_graph(int count, const int *index, const int *edges,
     int degree = degree_of(index, rank);
     size_t bytes = sizeof(struct graph) + ((size_t)count + edge_count) * sizeof(int);
     struct graph *graph = topology_new(MPI_GRAPH, bytes, degree, degree);
-    graph->node_count = count;
+    graph->vertex_count = count;
     graph->edges = graph->index + count;
     copy_numbers(graph->index, count, index, count);
     copy_numbers(graph->edges, edge_count, edges, edge_count);
@@ -70,20 +70,18 @@ int PMPI_Graph_create(MPI_Comm comm, int count, const int index[], const int edg
 
 int PMPI_Graph_map(MPI_Comm comm, int count, const int index[], const int edges[], int *rank) {
     ENTER_MPI();
-    int error = check_graph(comm, count, index, edges) ?: check_given(rank);
-    if (!error)
-        *rank = comm->rank < count ? comm->rank : MPI_UNDEFINED;
-    return comm_result(comm, error);
+    return comm_result(comm, check_graph(comm, count, index, edges)
+                                 ?: give(rank, comm->rank < count ? comm->rank : MPI_UNDEFINED));
 }
 
-int PMPI_Graphdims_get(MPI_Comm comm, int *node_count, int *edge_count) {
+int PMPI_Graphdims_get(MPI_Comm comm, int *vertex_count, int *edge_count) {
     ENTER_MPI();
-    int error =
-        check_topology_kind(comm, MPI_GRAPH) ?: check_given(node_count) ?: check_given(edge_count);
+    int error = check_topology_kind(comm, MPI_GRAPH) ?: check_given(vertex_count);
+    error = error ?: check_given(edge_count);
     if (error)
         return comm_raise(comm, error);
-    *node_count = graph_of(comm)->node_count;
-    *edge_count = edges_before(graph_of(comm)->index, graph_of(comm)->node_count);
+    *vertex_count = graph_of(comm)->vertex_count;
+    *edge_count = edges_before(graph_of(comm)->index, graph_of(comm)->vertex_count);
     return MPI_SUCCESS;
 }
 
@@ -94,18 +92,15 @@ int PMPI_Graph_get(MPI_Comm comm, int index_room, int edge_room, int index[], in
     if (error)
         return comm_raise(comm, error);
     const struct graph *graph = graph_of(comm);
-    copy_numbers(index, index_room, graph->index, graph->node_count);
-    copy_numbers(edges, edge_room, graph->edges, edges_before(graph->index, graph->node_count));
+    copy_numbers(index, index_room, graph->index, graph->vertex_count);
+    copy_numbers(edges, edge_room, graph->edges, edges_before(graph->index, graph->vertex_count));
     return MPI_SUCCESS;
 }
 
 int PMPI_Graph_neighbors_count(MPI_Comm comm, int rank, int *count) {
     ENTER_MPI();
-    int error = check_topology_kind(comm, MPI_GRAPH)
-                    ?: check_member(rank, comm->size) ?: check_given(count);
-    if (!error)
-        *count = degree_of(graph_of(comm)->index, rank);
-    return comm_result(comm, error);
+    int error = check_topology_kind(comm, MPI_GRAPH) ?: check_member(rank, comm->size);
+    return comm_result(comm, error ?: give(count, degree_of(graph_of(comm)->index, rank)));
 }
 
 int PMPI_Graph_neighbors(MPI_Comm comm, int rank, int room, int neighbors[]) {

@@ -23,5 +23,5 @@ void hls_line_stop_watching(void);
 void hls_frame_arrived(const void *bytes, size_t size, int node);
 void hls_frame_finished(void *token);
 
-// A copy of the environment, with the settings that Open MPI needs here.
+// A duplicate of the environment, with the settings that Open MPI needs here.
 char **hls_carrier_environment(const struct hls_carrier_client *client);

@@ -65,7 +65,7 @@ static void number_ranks(int share) {
             hls_stop(EXIT_FAILURE, "the job has more than %d ranks", INT_MAX);
 }
 
-// Open MPI 4 says whether this host has more processes than slots, and 5 only whether the job has.
+// Open MPI 4 says whether this node has more processes than slots, and 5 only whether the job has.
 static bool shares_processors(void) {
     return number_in("OMPI_MCA_mpi_yield_when_idle") || number_in("OMPI_MCA_mpi_oversubscribe") ||
            number_in("OMPI_COMM_WORLD_SIZE") > number_in("OMPI_UNIVERSE_SIZE");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// How hlsrun's command line gets through mpirun to the copies on the nodes. Open MPI 5's mpirun
+// How hlsrun's command line gets through mpirun to the hlsrun of each node. Open MPI 5's mpirun
 // also reads the words after the program, and respells or refuses those that look like its options.
 // So each word travels with a mark in front.
 #pragma once

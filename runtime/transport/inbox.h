@@ -2,11 +2,11 @@
 // Each rank has one inbox, which any rank of the node may post to and only its owner reads.
 //
 // The inbox is a ring of cache lines. A sender draws consecutive *tickets*, one per line of its
-// letter, writes the letter at that place, and last of all stamps its first word with the ticket.
+// letter, writes the letter in those lines, and last of all stamps its first word with the ticket.
 // The owner polls the line of the next ticket, so a short letter and the news of its arrival are
 // the same cache line. Tickets also order the letters.
 //
-// A sender never depends on the owner. If its place in the ring is still in use, it keeps the
+// A sender never depends on the owner. If its lines of the ring are still in use, it keeps the
 // tickets and leaves the letter on an overflow list, where the owner finds it when their turn
 // comes. Memory is thus constant per rank, however many peers it has.
 #pragma once

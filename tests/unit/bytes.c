@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Each way of copying moves just the bytes asked for, at any alignment of either side.
-#include "mpi-shim/datatype/bytes.h"
+#include "arch-copy.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -36,9 +36,9 @@ static void each_list_has_one_roster(void **state) {
         roster_release(rosters[n]);
         assert_memory_equal(lists[n], rosters[n]->world_ranks, sizeof lists[n]);
         assert_int_equal(MPI_UNDEFINED, rosters[n]->repeated);
-        assert_int_equal(MPI_UNDEFINED, roster_place_of(rosters[n], LENGTH * SPAN));
+        assert_int_equal(MPI_UNDEFINED, roster_rank_of(rosters[n], LENGTH * SPAN));
         for (int i = 0; i < LENGTH; i++)
-            assert_int_equal(i, roster_place_of(rosters[n], lists[n][i]));
+            assert_int_equal(i, roster_rank_of(rosters[n], lists[n][i]));
     }
     for (int n = 0; n < LISTS; n++)
         roster_release(rosters[n]);

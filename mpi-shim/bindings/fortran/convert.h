@@ -3,8 +3,8 @@
 // status has the layout of MPI_Status, so those pass as they are.
 #pragma once
 
-#include "mpi-shim/bindings/sentinels.h"
 #include "mpi-shim/core/foreign.h"
+#include "mpi-shim/environment/sentinels.h"
 
 #include <stdlib.h>
 

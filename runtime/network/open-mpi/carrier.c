@@ -12,15 +12,15 @@
 #include <unistd.h>
 
 enum {
-    BERTHS = 8,
+    SLOTS = 8,
     SECONDS_FOR_STARTER = 5,
     LARGEST_COUNT = 1 << 30
 };
 
 // Frames travel on MPI_COMM_WORLD, and land in a ring of receives that are always posted.
-static MPI_Request berths[BERTHS];
-static _Alignas(max_align_t) char frames[BERTHS][HLS_FRAME_MAX];
-static int next_berth;
+static MPI_Request slots[SLOTS];
+static _Alignas(max_align_t) char frames[SLOTS][HLS_FRAME_MAX];
+static int next_slot;
 static MPI_Comm freight;
 static int this_node;
 
@@ -38,10 +38,10 @@ static void start(int *node, int *node_count) {
     MPI_Comm_rank(MPI_COMM_WORLD, &this_node);
     MPI_Comm_size(MPI_COMM_WORLD, node_count);
     MPI_Comm_dup(MPI_COMM_WORLD, &freight);
-    for (int i = 0; i < BERTHS; i++) {
+    for (int i = 0; i < SLOTS; i++) {
         MPI_Recv_init(frames[i], HLS_FRAME_MAX, MPI_BYTE, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD,
-                      &berths[i]);
-        MPI_Start(&berths[i]);
+                      &slots[i]);
+        MPI_Start(&slots[i]);
     }
     *node = this_node;
 }
@@ -58,7 +58,7 @@ static void *resize(void *block, size_t item_bytes) {
 static MPI_Request *add_pending(void *token) {
     adopt_thread();
     if (pending.count == pending.capacity) {
-        pending.capacity = 2 * pending.capacity + BERTHS;
+        pending.capacity = 2 * pending.capacity + SLOTS;
         pending.requests = resize(pending.requests, sizeof(MPI_Request));
         pending.tokens = resize(pending.tokens, sizeof(void *));
         pending.finished = resize(pending.finished, sizeof(int));
@@ -132,13 +132,13 @@ static bool finish_pending(void) {
 static bool take_frame(void) {
     int arrived, bytes;
     MPI_Status status;
-    MPI_Test(&berths[next_berth], &arrived, &status);
+    MPI_Test(&slots[next_slot], &arrived, &status);
     if (!arrived)
         return false;
     MPI_Get_count(&status, MPI_BYTE, &bytes);
-    client()->arrived(frames[next_berth], bytes, status.MPI_SOURCE);
-    MPI_Start(&berths[next_berth]);
-    next_berth = (next_berth + 1) % BERTHS;
+    client()->arrived(frames[next_slot], bytes, status.MPI_SOURCE);
+    MPI_Start(&slots[next_slot]);
+    next_slot = (next_slot + 1) % SLOTS;
     return true;
 }
 
@@ -161,9 +161,9 @@ static void collect(const void *own, const int *counts, const int *starts, void 
 }
 
 static void stop(void) {
-    for (int i = 0; i < BERTHS; i++) {
-        MPI_Cancel(&berths[i]);
-        MPI_Request_free(&berths[i]);
+    for (int i = 0; i < SLOTS; i++) {
+        MPI_Cancel(&slots[i]);
+        MPI_Request_free(&slots[i]);
     }
     MPI_Finalize();
 }
@@ -181,11 +181,11 @@ static void abort_job(int status) {
 HLS_EXPORT void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *error, ...) {
     va_list rest;
     va_start(rest, error);
-    const char *place = va_arg(rest, const char *);
+    const char *call = va_arg(rest, const char *);
     va_end(rest);
     if (!error)
         sleep(SECONDS_FOR_STARTER);
-    ((MPI_Comm_errhandler_function *)dlsym(RTLD_NEXT, __func__))(comm, error, place, NULL);
+    ((MPI_Comm_errhandler_function *)dlsym(RTLD_NEXT, __func__))(comm, error, call, NULL);
 }
 
 HLS_EXPORT const struct hls_carrier hls_carrier = {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Random filetypes, with runs and gaps on both sides of the sieve's limits, against a list of
+// Random filetypes, with runs and gaps on both sides of the limits of one read, against a list of
 // their addresses. Reads run into the end of the file, and every other one scatters its data.
 // ranks: 1
 #include "tests/mpi/io/scratch.h"

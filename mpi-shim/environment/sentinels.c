@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Part of libmpi, since C programs may use MPI_F_STATUS_IGNORE without any Fortran.
-#include "mpi-shim/bindings/sentinels.h"
+#include "mpi-shim/environment/sentinels.h"
 #include "mpi-shim/core/mpi.h"
 
 // The linker warns unless they are as large and as aligned as gfortran's.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Copies consecutive bytes with memcpy, except where a processor is known to do better without it.
+// It is linked into libmpi, so that a message pays for no call into another library.
 #pragma once
 
 #include <stddef.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "mpi-shim/datatype/bytes.h"
+#include "arch-copy.h"
 
-#include "runtime/export.h"
+#include "arch.h"
 
 #include <emmintrin.h>
 #include <stdbool.h>
@@ -42,7 +42,7 @@ static void copy_past_cache(char *to, const char *from, size_t bytes) {
 // On AMD's Zen 3, the string copy is 20 times slower when it writes just ahead of where it reads,
 // counting within a page.
 static bool string_copy_stalls(const char *to, const char *from) {
-    return ((uintptr_t)to - (uintptr_t)from - 1) % 4096 < 31;
+    return ((uintptr_t)to - (uintptr_t)from - 1) % HLS_PAGE_SIZE < 31;
 }
 
 static void copy_in_pieces(char *to, const char *from, size_t bytes, size_t largest) {
