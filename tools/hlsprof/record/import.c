@@ -159,7 +159,8 @@ static void import_probe(const struct raw_probe *probe) {
 
 // Returns false for what is no entry.
 static bool import_entry(const struct raw_header *header) {
-    switch (header->type) {
+    uint32_t type = header->type;
+    switch (type) {
         IMPORT(RAW_NODE, struct raw_node, import_node);
         IMPORT(RAW_MODULE, struct raw_module, import_module);
         IMPORT(RAW_OBJECT, struct raw_object, import_object);
