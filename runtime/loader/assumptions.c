@@ -11,6 +11,7 @@
 #include <gnu/libc-version.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     RESOLVER_SLOT = 2 // Of the global offset table. Only lazy binding fills it.
@@ -42,7 +43,8 @@ void *hls_open_canary(void) {
     void *canary = dlopen(path, RTLD_NOW);
     hls_loading_for_rank = false;
     if (!canary)
-        hls_stop(EXIT_FAILURE, "%s; reinstall HLS", dlerror());
+        hls_stop(EXIT_FAILURE, "%s; %s", dlerror(),
+                 access(path, R_OK) == 0 ? "memory may be short" : "reinstall HLS");
     free(path);
     return canary;
 }

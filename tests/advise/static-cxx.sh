@@ -38,7 +38,8 @@ expect_score cells 1 1.76e+04 3 1/0/0 0/0/0
 expect_placed {_ZN4mesh5cellsE,main.cc:9}' @ high_bw'
 expect_all_lines_match ./app
 
-# The C++ bindings of MPI have classes with hundreds of methods.
+# The C++ bindings of MPI have classes with hundreds of methods. Open MPI 5 has none.
+[[ $(mpicxx.openmpi --showme:libs) == *mpi_cxx* ]] || exit 0
 hlscxx --analyze -I"$SOURCE" -c "$TESTS/bindings/cxx-exceptions.cc" -o bindings.o
 advise --static bindings.o --memory memories.csv
 expect_equal '' "$(cat err)"

@@ -58,7 +58,7 @@ expect_equal "crowded(int, char*) 60 250 0 bandwidth
 lopsided 40 175 1 placement
 enough 25 125 0 bandwidth
 calm 40 107 1 none" "$(hlsprof report run.db --json |
-    jq -r '.contention[] | "\(.function) \(.samples) \(.relative * 100 | floor) \(.imbalance) \(.verdict)"')"
+    jq -r '.contention[] | "\(.function) \(.samples) \(.relative * 100 | floor) \(.imbalance + 0) \(.verdict)"')"
 expect_match '^ +table @ high_bw$' text
 expect_match 'lopsided: anonymous mapping of 2048 KiB$' text
 expect_match 'Interleave it' text
