@@ -87,17 +87,36 @@ static void read_choices(const char *setting) {
                      text);
 }
 
+static bool has_subtype(hwloc_obj_t memory, const char *subtype) {
+    return memory->subtype && strcmp(memory->subtype, subtype) == 0;
+}
+
+// Of two tiers, hwloc 2.10 and later take the faster for HBM unless it has memory 0. A control
+// group can hide that one, and the slower would then pass for the ordinary memory. The figures
+// suffice.
+static void forget_blind_guess(hwloc_obj_t memory) {
+    if (hwloc_get_numanode_obj_by_os_index(hls_machine, 0) ||
+        !hwloc_obj_get_info_by_name(memory, "MemoryTier") ||
+        hwloc_obj_get_info_by_name(memory, "DAXType") ||
+        !(has_subtype(memory, "HBM") || has_subtype(memory, "DRAM")))
+        return;
+    free(memory->subtype);
+    memory->subtype = NULL;
+}
+
 void hls_load_machine(const char *description) {
     hls_topology_load(description);
     int count = hwloc_get_nbobjs_by_type(hls_machine, HWLOC_OBJ_NUMANODE);
     facts = hls_allocate(count, sizeof *facts);
     hwloc_obj_t memory = NULL;
-    while ((memory = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, memory)))
+    while ((memory = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, memory))) {
+        forget_blind_guess(memory);
         *hls_facts_of(memory) = (struct hls_memory_facts){
             .bandwidth = firmware_figure(memory, HWLOC_MEMATTR_ID_BANDWIDTH),
             .latency = firmware_figure(memory, HWLOC_MEMATTR_ID_LATENCY),
             .chosen_kind = -1,
         };
+    }
     read_choices(getenv("HLS_NODE_KINDS") ?: "");
     if (count > 1)
         hls_read_calibration();
@@ -111,10 +130,6 @@ static hwloc_obj_t next_local(hwloc_obj_t memory) {
     while (part && !part->memory_first_child)
         part = part->parent;
     return part ? part->memory_first_child : NULL;
-}
-
-static bool has_subtype(hwloc_obj_t memory, const char *subtype) {
-    return memory->subtype && strcmp(memory->subtype, subtype) == 0;
 }
 
 static bool is_hbm(hwloc_obj_t memory) {

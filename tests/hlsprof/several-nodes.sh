@@ -43,7 +43,8 @@ expect_match '^everywhere: saves' text
 expect_equal 'run.db run.db.partial' "$(echo run.db*)"
 
 # Only the first node is told of the recording.
-expect_status 0 hlsprof record -o half.db -- "$TESTS/two-nodes" \
-    -n 1 hlsrun -n 2 ./app : -n 1 env -u HLSRUN_RECORD hlsrun -n 2 ./app
+# shellcheck disable=SC2016 # The node's shell expands it.
+echo '[ "$OMPI_COMM_WORLD_RANK" = 0 ] || unset HLSRUN_RECORD; exec hlsrun -n 2 ./app' >start
+expect_status 0 hlsprof record -o half.db -- "$TESTS/two-nodes" -n 2 sh start
 expect_match 'only 1 of the 2 ranks left data.*-x HLSRUN_RECORD' err
 expect_match 'a partial run' err
