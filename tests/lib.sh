@@ -3,51 +3,109 @@
 # What every shell test sources. It starts in an empty folder with the built commands on PATH,
 # and SOURCE, TESTS and BUILD name the project's folders.
 set -euo pipefail
+shopt -s inherit_errexit
 
+# It ends the test from a subshell too, whose status may be lost.
 fail() {
     echo "failed: $*" >&2
+    ((BASHPID == $$)) || kill $$
     exit 1
 }
 
+# skip REASON: only for what the machine lacks, found out without asking HLS.
 skip() {
-    echo "$*"
+    echo "skipped: $*"
     exit 77
 }
 
 # expect_equal EXPECTED ACTUAL
 expect_equal() {
+    [[ -n $1 ]] || fail "the expected value is empty; if that is meant, use expect_no_output"
     [[ $1 == "$2" ]] || fail "expected '$1', got '$2'"
+}
+
+# expect_no_output COMMAND...: it succeeds, and prints nothing on stdout.
+expect_no_output() {
+    local output
+    output=$("$@") || fail "status $? from $*"
+    [[ -z $output ]] || fail "$* printed: $output"
+}
+
+# matches REGEX FILE: fails the test if it cannot tell. FILE may be <(COMMAND), which must succeed.
+matches() {
+    local -i status=0
+    local count
+    [[ -n $1 ]] || fail "the pattern is empty"
+    count=$(grep -Ec -- "$1" "$2") || status=$?
+    ((status < 2)) || fail "cannot search $2 for '$1'"
+    [[ $2 != /dev/fd/* ]] || wait $! || fail "status $? from the command to be searched for '$1'"
+    ((count > 0))
 }
 
 # expect_match REGEX FILE
 expect_match() {
-    grep -Eq -- "$1" "$2" || fail "no line matches '$1' in: $(cat "$2")"
+    matches "$1" "$2" || fail "no line matches '$1' in: $(cat "$2")"
 }
 
 # expect_no_match REGEX FILE
 expect_no_match() {
-    ! grep -E -- "$1" "$2" || fail "a line of $2 matches '$1'"
+    ! matches "$1" "$2" || fail "a line of $2 matches '$1': $(grep -E -- "$1" "$2")"
+}
+
+# capture COMMAND...: sets `status`, and leaves the output in the files out and err. Left of a ||,
+# a function would go on after a failure.
+capture() {
+    set +e
+    (set -e; "$@" >out 2>err)
+    status=$?
+    set -e
 }
 
 # expect_status STATUS COMMAND...: leaves the command's output in the files out and err.
 expect_status() {
-    local -i status=0
-    "${@:2}" >out 2>err || status=$?
+    local -i status
+    capture "${@:2}"
     ((status == $1)) || fail "status $status, not $1, from ${*:2}: $(cat out err)"
 }
 
-# expect_error REGEX COMMAND...: the command fails, and says so on stderr (left in err).
+# expect_error REGEX COMMAND...: the command refuses with status 1 or 2, and says why on stderr
+# (left in err). Any other end, such as a crash or a time-out, is for expect_status.
 expect_error() {
-    ! "${@:2}" >out 2>err || fail "succeeded: ${*:2}"
+    # Compilers, make and the sanitizers turn a crash into one of those statuses.
+    local -r crash='internal compiler error|confused by earlier errors|terminated with signal'
+    local -i status
+    capture "${@:2}"
+    ((status == 1 || status == 2)) || fail "status $status, not 1 or 2, from ${*:2}: $(cat out err)"
+    expect_no_match "$crash|Segmentation fault|Aborted|core dumped|ERROR: [A-Za-z]+Sanitizer" err
     expect_match "$1" err
 }
 
-# Those of GNU ld, gold, lld and mold that are installed and that both gcc and hlscc can run.
+# compile_marked MARK COMPILER FILE [FLAG...]: compiles stdin as FILE, and leaves its diagnostics in
+# err. The file `marked` gets the number and comment of each line that has MARK and "error: " or
+# "warning: ", in either case. There must be as many diagnostics, and a failure only for errors.
+compile_marked() {
+    local -i status
+    cat >"$3"
+    sed -En "s#.*$1 ((error|warning): )#\\1#I; T; =; p" "$3" | paste -d' ' - - >marked
+    capture "$2" -fchecking -fno-diagnostics-show-caret -c "${@:3}"
+    expect_no_match 'internal compiler error|confused by earlier errors' err
+    ((status == $(grep -cim1 '^[0-9]* error' marked))) || fail "status $status: $(cat err)"
+    [[ $(grep -ciE '(error|warning): ' err) == $(wc -l <marked) ]] ||
+        fail "not $(wc -l <marked) diagnostics: $(cat err)"
+}
+
+# The GCC that the build was given for the plugin.
+plugin_compiler() {
+    head -n 1 "$BUILD/obj/gcc-release"
+}
+
+# GNU ld, and those of gold, lld and mold that both the system's GCC and the plugin's can run.
 linkers() {
     local linker
-    for linker in bfd gold lld mold; do
+    echo bfd
+    for linker in gold lld mold; do
         gcc -fuse-ld=$linker -Wl,--version &>/dev/null || continue
-        ! hlscc -fuse-ld=$linker -Wl,--version &>/dev/null || echo $linker
+        ! "$(plugin_compiler)" -fuse-ld=$linker -Wl,--version &>/dev/null || echo $linker
     done
 }
 
@@ -57,9 +115,18 @@ need_command() {
 }
 
 need_gdb() {
+    command -v gdb >/dev/null || fail "there is no gdb"
     [[ $(gdb -q -batch -ex run /bin/true 2>&1) == *"exited normally"* ]] || skip 'ptrace is forbidden here'
     # shellcheck disable=SC2016 # It is gdb's variable.
     (($(gdb -q -batch -ex 'output $_gdb_major') >= 13)) || skip "gdb sees the ranks from release 13 on"
+}
+
+# need_system_call NAME ARGUMENTS: the kernel accepts that call, with the arguments in C.
+need_system_call() {
+    printf '#include <%s.h>\n' linux/perf_event sys/syscall unistd >"$1.c"
+    echo "int main(void) { return syscall(SYS_$1, $2) < 0; }" >>"$1.c"
+    gcc "$1.c" -o "$1"
+    "./$1" || skip "this system forbids $1"
 }
 
 openmpi_run() {

@@ -8,7 +8,7 @@ printf '%s\n' 'hot 10 9000' 'warm 20 8000' 'cool 20 500' 'cold 30 10' 'idle 5 0'
 printf '%s\n' NVM,9,20,200K DRAM,3,3,160K HBM,1,1,40K >memories.csv
 advise run.db --memory memories.csv
 expect_placed 'hot @ high_bw' 'cold @ large_cap' 'idle @ large_cap'
-expect_equal '' "$(cat err)"
+expect_no_output cat err
 
 # The largest memory holds less than everything, and is not the slowest.
 printf '%s\n' DRAM,3,3,200K NVM,9,20,160K >memories.csv

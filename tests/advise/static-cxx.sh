@@ -42,4 +42,4 @@ expect_all_lines_match ./app
 [[ $(mpicxx.openmpi --showme:libs) == *mpi_cxx* ]] || exit 0
 hlscxx --analyze -I"$SOURCE" -c "$TESTS/bindings/cxx-exceptions.cc" -o bindings.o
 advise --static bindings.o --memory memories.csv
-expect_equal '' "$(cat err)"
+expect_no_output cat err

@@ -9,4 +9,4 @@ awk 'BEGIN { for (i = 0; i < 10000; i++) { pages = 1 + i * 7919 % 9973
     make_run run.db
 advise run.db --memory memories.csv
 expect_match '^high_bw: 16.0 GiB of 16.0 GiB \(100%\)' out
-expect_equal '' "$(cat err)"
+expect_no_output cat err

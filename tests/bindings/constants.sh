@@ -26,4 +26,5 @@ sizes() {
     nm --dynamic --defined-only --print-size "$1" | awk '{ print $4, $2 }' |
         grep -wFf <(cut -d' ' -f3 objects) | sort
 }
-diff <(sizes "$(open_mpi_library libmpi.so.40)") <(sizes "$BUILD/lib/hls/libmpi.so.40")
+sizes "$(open_mpi_library libmpi.so.40)" >theirs
+sizes "$BUILD/lib/hls/libmpi.so.40" | diff theirs -

@@ -27,7 +27,8 @@ exports() {
 expect_exports() {
     (cd theirs && exports "$@") | grep -Eiv "_f90_*$|_fn_null_f$|$absent" >wanted
     (cd "$ours" && exports '. ' "${@:2}") >found
-    expect_equal '' "$(comm -23 wanted found | xargs)"
+    expect_match . wanted
+    expect_no_output comm -23 wanted found
 }
 
 expect_exports '. P?MPI_[A-Z](_|[a-z])' libmpi.so.40

@@ -8,7 +8,7 @@ source "$TESTS/lib.sh"
 passes() {
     hlscc -O2 -DPER_CACHE "$SOURCE/apps/$1.c" -o program -lm
     expect_status 0 hlsrun -n 5 --topology 'package:2 l3:1 core:3 pu:1' --check ./program "${@:2}"
-    expect_equal '' "$(cat err)"
+    expect_no_output cat err
 }
 
 passes eos 2 20

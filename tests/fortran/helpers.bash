@@ -8,14 +8,9 @@ export LC_ALL=C
 # `! Error: REGEX` or `! Warning: REGEX` must get that diagnostic, and no other line any.
 expect_diagnostics() {
     local line expected
-    cat >"$1"
-    hlsfort -fchecking -fno-diagnostics-show-caret -c "$@" 2>err || true
-    expect_no_match 'internal compiler error|confused by earlier errors' err
-    grep -nE '! (Error|Warning): ' "$1" | sed -E 's|:.*! (Error\|Warning)| \1|' >marked || true
+    compile_marked ! hlsfort "$@"
     while read -r line expected; do
         grep -Eiq "^$1:$line:([0-9-]+:)? ${expected%%:*}: .*${expected#*: }" err ||
             fail "line $line lacks '$expected' in: $(cat err)"
     done <marked
-    [[ $(grep -ciE '(error|warning): ' err) == $(wc -l <marked) ]] ||
-        fail "more diagnostics than expected: $(cat err)"
 }

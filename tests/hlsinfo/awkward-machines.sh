@@ -1,27 +1,26 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The nodes that a core gets for each kind on the recorded machines of hwloc's test suite.
+# The memories that a core gets for each kind on irregular machines.
 # shellcheck source=helpers.bash
 source "$TESTS/hlsinfo/helpers.bash"
 
-readonly folder=${TOPOLOGIES:-$SOURCE/../shared/testbed/topologies}
-[[ -d $folder ]] || skip "no recorded topologies; name their folder in TOPOLOGIES"
-
+"$TESTS/awkward-machines"
 while read -r file core kinds; do
-    expect_kinds "$kinds" "$folder/$file.xml" ".ranks[$core]"
+    expect_kinds "$kinds" "$file.xml" ".ranks[$core]"
 done <<'TABLE'
-knl-snc4-hybrid     0  0 7 0 7
-dram-hbm-nvm-uneven 0  0 - 0 -
-dram-hbm-nvm-uneven 2  1 4 1 -
-dram-hbm-nvm-uneven 4  2 2 2 2
-xeon-snc-nvm        0  5 - 5 7
-power9-v100         0  0 - 0 -
-epyc-7451           0  0 - 0 -
-hybrid-p-e-cores    0  0 - 0 -
-cpuset-restricted   0  1 - 1 -
-offline-cpu0-node0  0  1 - 1 -
-offline-cpus        0  0 - 0 -
-sparse-node-ids     47 73 - 73 -
+crossed-hbm    0  0 5 0 5
+crossed-hbm    4  1 3 1 3
+uneven-tiers   0  0 - 0 -
+uneven-tiers   2  3 4 3 -
+uneven-tiers   4  7 7 7 7
+nvm-per-socket 0  11 - 11 21
+nvm-per-socket 9  14 - 14 22
+gpu-memory     0  0 - 0 -
+gpu-memory     3  6 - 6 -
+mixed-cores    9  0 - 0 -
+lopsided       0  1 - 1 -
+lopsided       5  2 - 2 -
+sparse-numbers 35 130 - 130 -
 TABLE
 
-HLS_NODE_KINDS=253=high_bw expect_kinds '0 253 0 -' "$folder/power9-v100.xml"
+HLS_NODE_KINDS=201=high_bw expect_kinds '0 201 0 -' gpu-memory.xml

@@ -49,8 +49,9 @@ total() {
     hlsprof report run.db --json | jq ".counters[] | select(.name | endswith(\"$1\")) | $2 | round"
 }
 
+need_perf_events
 hlsprof counters >listed
-grep -q PAGE-FAULTS listed || skip "this kernel does not permit perf_event_open"
+expect_match PAGE-FAULTS listed
 expect_match 'sde:::HLS::MESSAGE_BYTES' listed
 record --counters sde:::HLS::WAIT_TIME,default,default -- hlsrun -n 2 ./app
 expect_equal 6 "$(query 'SELECT count(*) FROM counters')"

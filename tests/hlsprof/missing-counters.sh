@@ -15,30 +15,14 @@ refused "cannot count NO_SUCH_EVENT: .*" hlsprof record --counters NO_SUCH_EVENT
 refused 'cannot count sde:::HLS::wait_time: .*spelled' hlsprof record --counters sde:::HLS::wait_time
 refused 'cannot sample no-such-event: event not found' hlsprof record --sample-event no-such-event
 hlsprof counters >listed
-if ! grep -q '^  PAPI_TOT_CYC ' listed; then
+if grep -q '^  PAPI_TOT_CYC ' listed; then
+    hlsprof record -o cycles.db --counters PAPI_TOT_CYC -- hlsrun -n 2 ./app
+else
     expect_match 'be added' listed
     refused 'cannot count PAPI_TOT_CYC: ' hlsprof record --counters PAPI_TOT_CYC
 fi
 
-# Root is exempt from perf_event_paranoid, so a filter gives the same error.
-cat >paranoid.c <<'C'
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-int main(int argc, char **argv) {
-    struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-                                  BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_perf_event_open, 0, 1),
-                                  BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EACCES),
-                                  BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, steps});
-    return execvp(argv[1], argv + 1);
-}
-C
-gcc paranoid.c -o paranoid
+build_paranoid
 remedy='have kernel.perf_event_paranoid set to 2'
 refused "cannot count perf::PAGE-FAULTS: .*$remedy" ./paranoid hlsprof record --counters default
 refused "cannot sample page-faults: .*$remedy" ./paranoid hlsprof record --sample-event page-faults

@@ -17,9 +17,10 @@ int main(void) {
 }
 C
 hlscc -O1 --profile app.c -o app
-record --latency --cache-size 1M -- hlsrun -n 1 ./app
-[[ $(query "SELECT method FROM measurements WHERE name = 'latency'") == estimated ]] ||
-    skip "this machine samples loads, and needs no probe"
+build_paranoid
+expect_status 0 ./paranoid hlsprof record --latency --cache-size 1M -- hlsrun -n 1 ./app
+expect_equal estimated "$(query "SELECT method FROM measurements WHERE name = 'latency'")"
+hlsprof report run.db >text
 expect_match '^  Relative latency on .*: [0-9.]+ \([0-9]+ ns, and [0-9]+ ns when idle\)' text
 
 # The latencies are then made up, so that no timing decides. One stray lap changes nothing.

@@ -36,8 +36,9 @@ expect_equal '0:2 3:2' "$(query 'SELECT node, count(DISTINCT counter) FROM readi
 hlsprof report run.db >text
 expect_match '^5 ranks on 2 nodes' text
 
-expect_error 'a partial run to run.db.partial' "$TESTS/two-nodes" --shell \
+expect_status 134 "$TESTS/two-nodes" --shell \
     hlsprof record -- hlsrun --host nodeA:3,nodeB:2 ./app crash
+expect_match 'a partial run to run.db.partial' err
 hlsprof report run.db.partial >text
 expect_match '^everywhere: saves' text
 expect_equal 'run.db run.db.partial' "$(echo run.db*)"

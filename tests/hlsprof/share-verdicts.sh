@@ -86,4 +86,4 @@ expect_equal 'block_of main' \
 
 record -- hlsrun -n 1 ./app
 expect_match 'one rank has nobody to share with' text
-expect_equal '' "$(verdicts)"
+expect_no_output verdicts

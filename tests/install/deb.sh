@@ -5,7 +5,7 @@
 source "$TESTS/install/helpers.bash"
 
 command -v dh >/dev/null || skip "debhelper is not installed"
-[[ $(hlscc --showme:command) == gcc ]] || skip "the plugin is not built for the system's GCC"
+[[ $(plugin_compiler) == gcc ]] || skip "the plugin is not built for the system's GCC"
 
 clone_tree
 make -C clone deb NO_DEPS=1 >log
@@ -20,8 +20,8 @@ expect_match '^libhwloc[0-9]+ ' depends
 expect_match '^libopenmpi[0-9]' depends
 expect_no_match '^hls' depends
 expect_equal libhls "$(cut -d' ' -f1 root/DEBIAN/shlibs)"
-expect_equal '' "$(find root -name 'libmpi*' ! -path 'root/usr/lib/hls/*' -o -name 'ld.so.conf*')"
-expect_equal '' "$(grep --recursive --files-with-matches -F -e "$SOURCE/" -e "$PWD/" root)"
+expect_no_output find root -name 'libmpi*' ! -path 'root/usr/lib/hls/*' -o -name 'ld.so.conf*'
+expect_status 1 grep --recursive --files-with-matches -F -e "$SOURCE/" -e "$PWD/" root
 expect_match '^prefix=/usr$' root/usr/lib/pkgconfig/hls.pc
 expect_match '^License: LGPL-3\+' root/usr/share/doc/hls/copyright
 for command in root/usr/bin/*; do

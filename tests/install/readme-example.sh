@@ -8,10 +8,11 @@ clone_tree
 mkdir home
 export HOME=$PWD/home
 make -C clone install PREFIX="$HOME/hls" >log
+expect_no_match '^  (CC|CXX|AS) .*\.[os]$' log
 make -C clone install PREFIX=/opt/hls DESTDIR="$PWD/staged" >log
 expect_match '^prefix=/opt/hls$' staged/opt/hls/lib/pkgconfig/hls.pc
 make -C clone uninstall PREFIX=/opt/hls DESTDIR="$PWD/staged" >log
-expect_equal '' "$(find staged ! -type d)"
+expect_no_output find staged ! -type d
 rm -rf clone
 PATH=$HOME/hls/bin:/usr/bin:/bin
 
@@ -23,7 +24,7 @@ for command in "$HOME"/hls/bin/*; do
     expect_match HLS <("$command" --version)
     MANPATH=$HOME/hls/share/man man --warnings "$(basename "$command")" >page 2>err
     expect_match SYNOPSIS page
-    expect_equal '' "$(cat err)"
+    expect_no_output cat err
 done
 
 expect_readme_advice

@@ -42,4 +42,5 @@ refused 1 ./own-malloc 'has its own malloc'
 
 gcc -shared main.c -o libgone.so
 gcc main.c -Wl,--no-as-needed -L. -lgone -o orphan
-expect_error 'libgone.so: cannot open' hlsrun -n 2 ./orphan
+expect_status 127 hlsrun -n 2 ./orphan
+expect_match 'libgone.so: cannot open' err

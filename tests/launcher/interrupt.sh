@@ -19,13 +19,13 @@ for argument in '' ignoring; do
     TMPDIR=$PWD/temporary env --default-signal=INT hlsrun -n 4 ./idle ${argument:+"$argument"} >out &
     job=$!
     until grep -q ready out; do sleep 0.05; done
-    expect_equal '' "$(pgrep --parent "$job")"
+    expect_no_match "^ *$job\$" <(ps -e -o ppid=)
     expect_equal 'idle,rank 0,rank 1,rank 2,rank 3' "$(sort "/proc/$job"/task/*/comm | paste -sd,)"
     expect_no_match '/dev/shm|memfd|SYSV' "/proc/$job/maps"
     kill -INT "$job"
     status=0
     wait "$job" || status=$?
     expect_equal 130 "$status"
-    expect_equal '' "$(ls -A temporary)"
+    expect_no_output ls -A temporary
     rm out && touch out
 done

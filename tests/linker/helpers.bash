@@ -12,7 +12,8 @@ link_sites() {
 
 # stub_calls FILE: prints how many calls to the stub a disassembler finds.
 stub_calls() {
-    objdump --disassemble "$1" | awk '/call.*<hls_get_addr>/ { calls++ } END { print calls + 0 }'
+    objdump --disassemble "$1" | awk '/call.*<hls_get_addr>/ { calls++ } END { print calls + 0 }' ||
+        fail "cannot disassemble $1"
 }
 
 expect_relaxed() {
@@ -25,12 +26,12 @@ expect_unrelaxed() {
 
 # expect_relaxes COUNT FILE
 expect_relaxes() {
-    expect_equal "$2: relaxed $1 sites" "$(hls-relax "$2")"
+    expect_equal "$2: relaxed $1 sites" "$(hls-relax "$2" || fail "status $? from hls-relax")"
 }
 
 # expect_shared PROGRAM: runs a build of project/main.c, main.cc or main.f90.
 expect_shared() {
-    expect_equal '3 of 3 ranks see 42' "$(hlsrun -n 3 "$1")"
+    expect_equal '3 of 3 ranks see 42' "$(hlsrun -n 3 "$1" || fail "status $? from $1")"
 }
 
 # expect_ctest COUNT: the tests of the CMake project that was built here pass, under hlsrun.

@@ -15,4 +15,4 @@ expect_equal 750 "$(stat --format=%a 'a program')"
 before=$(stat --format='%i %y' 'a program')
 expect_relaxes 0 'a program'
 expect_equal "$before" "$(stat --format='%i %y' 'a program')"
-expect_equal '' "$(hls-relax --quiet 'a program')"
+expect_no_output hls-relax --quiet 'a program'

@@ -24,7 +24,7 @@ for linker in $(linkers); do
 done
 
 # Only mold can be made to link such a file.
-linkers | grep -x mold >/dev/null || exit 0
+linkers | grep -x mold >/dev/null || skip "this system has no mold that GCC can run"
 for flags in -shared '-shared -s' -rdynamic; do
     read -ra words <<<"$flags"
     hlscc --no-relax -fuse-ld=mold -Wl,--no-fatal-warnings "${words[@]}" shared.o twin.o -o linked

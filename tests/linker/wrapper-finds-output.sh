@@ -30,7 +30,7 @@ echo old >a.out
 echo 'int declared;' >header.h
 for option in -c -S -E -M -MM -fsyntax-only; do
     expect_status 0 hlscc "$option" "$HERE/sites-main.c"
-    expect_equal '' "$(<err)"
+    expect_no_output cat err
 done
 hlscc header.h
 hlscc "${objects[@]}" -o /dev/null

@@ -9,7 +9,7 @@ cp -a "$BUILD/bin" "$BUILD/lib" 'new place'
 ln -s 'new place/bin/hlscc' mpicc
 
 ./mpicc --showme >shown
-! grep -F "$BUILD" shown || fail "the copy uses the original tree"
+expect_status 1 grep -F "$BUILD" shown
 ./mpicc "$HERE/project/main.c" -o program
 expect_relaxed program
 ldd program >libraries

@@ -10,5 +10,6 @@ build_main overflow -fsanitize=address <<'END'
     printf("%d\n", table[0]);
 END
 expect_status 0 hlsrun -n 4 ./overflow
-expect_error 'global-buffer-overflow' hlsrun -n 4 ./overflow past
+expect_status 1 hlsrun -n 4 ./overflow past
+expect_match global-buffer-overflow err
 expect_match '#0 .* in main .*overflow.c:[0-9]+' err

@@ -30,7 +30,7 @@ END
 stops() {
     expect_status 1 tree/bin/hlsrun -n 2 ./program
     expect_match "$1" err
-    expect_equal '' "$(cat out)"
+    expect_no_output cat out
 }
 
 passing_on 'calls > 0'

@@ -20,7 +20,7 @@ build() {
 expect_pages() {
     local name nodes
     local -A found=()
-    local -a wanted
+    local -a wanted=()
     while read -r _ name nodes; do
         found[$name]+=${found[$name]:+ }$nodes
     done < <(sort out)
@@ -28,6 +28,7 @@ expect_pages() {
         read -ra wanted <<<"$nodes"
         expect_equal "$name ${wanted[*]}" "$name ${found[$name]-}"
     done
+    ((${#wanted[@]} > 0)) || fail "no pages are expected"
 }
 
 # Prints that table for a block of each kind and policy that is local to its rank.

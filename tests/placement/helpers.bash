@@ -8,9 +8,11 @@ source "$TESTS/lib.sh"
 # expect_placed: each line of stdin is a row's name, a bar, and the size that `err` shows for it.
 expect_placed() {
     local name size
-    ! grep -q 'move_pages is forbidden' err || skip "this system does not say where pages are"
+    need_system_call move_pages '0, 0, NULL, NULL, NULL, 0'
+    rm -f row
     while IFS='|' read -r name size; do
         grep -F -- "  $name  " err >row || fail "no row for '$name' in: $(cat err)"
         expect_match "  $size on node [0-9]+\$" row
     done
+    [[ -e row ]] || fail "no row is expected"
 }

@@ -12,13 +12,8 @@ gcc_major() {
 # `// error: REGEX` or `// warning: REGEX` must get that diagnostic, and no other line any.
 expect_diagnostics() {
     local line expected
-    cat >"$1"
-    hlscc -fchecking -fno-diagnostics-show-caret -c "$@" 2>err || true
-    expect_no_match 'internal compiler error|confused by earlier errors' err
-    grep -nE '// (error|warning): ' "$1" | sed -E 's|:.*// | |' >marked || true
+    compile_marked // hlscc "$@"
     while read -r line expected; do
         expect_match "^$1:$line:([0-9]+:)? ${expected%%:*}: .*${expected#*: }" err
     done <marked
-    [[ $(grep -cE '(error|warning): ' err) == $(wc -l <marked) ]] ||
-        fail "more diagnostics than expected: $(cat err)"
 }

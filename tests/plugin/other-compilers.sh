@@ -21,5 +21,5 @@ nm --dynamic --undefined-only --with-symbol-versions "$BUILD/lib/hls.so" | names
     grep -Fxf referenced >needed
 for compiler in cc1 cc1plus f951 lto1; do
     nm --dynamic "$(hlscc -print-prog-name=$compiler)" | names >exported
-    ! grep -Fxvf exported needed || fail "$compiler lacks the symbols above"
+    expect_no_output comm -13 exported needed
 done

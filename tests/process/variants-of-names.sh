@@ -19,4 +19,4 @@ sed -E 'h; s/^__isoc[0-9]+_//; s/^__(.*)_(chk|2)$/\1/; s/_unlocked$//; s/64$//
 expect_match '^printf __printf_chk$' variants
 awk 'NR == FNR { replaced[$1]; next } $1 in replaced && !($2 in replaced) { print $2 }' \
     replaced variants >missing
-expect_equal '' "$(paste -s missing)"
+expect_no_output paste -s missing

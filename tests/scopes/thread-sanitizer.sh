@@ -43,5 +43,6 @@ build_cases racy -g -fsanitize=thread <<'C'
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 C
 for race in single broadcast; do
-    expect_error 'ThreadSanitizer: data race' "${launch[@]}" -n 3 ./racy "$race"
+    expect_status 66 "${launch[@]}" -n 3 ./racy "$race"
+    expect_match 'ThreadSanitizer: data race' err
 done

@@ -39,7 +39,7 @@ expect_new_enough() {
     symbol_versions "$("$1" -print-file-name="$3")" >linked
     symbol_versions "$(grep -F "/$3" out | sed 's|[^/]*||' | sort -u)" >loaded
     expect_match '^(GLIBCXX|GFORTRAN)_' linked
-    expect_equal '' "$(comm -23 linked loaded)"
+    expect_no_output comm -23 linked loaded
 }
 expect_new_enough hlscxx maps.cc libstdc++.so.6
 expect_new_enough hlsfort maps.f90 libgfortran.so.5
