@@ -46,7 +46,8 @@ expect_partial run.db.partial 143
 
 expect_status 3 hlsprof record -- hlsrun -n 2 ./app refuse
 expect_error 'started no ranks' hlsprof record -- true
-expect_error 'started no ranks' hlsprof record -- hlsrun -n 2 ./missing
+expect_status 127 hlsprof record -- hlsrun -n 2 ./missing
+expect_match 'started no ranks' err
 expect_status 127 hlsprof record -- ./missing
 cmp run.db good.db
 expect_equal 'run.db run.db.partial' "$(echo run.db*)"

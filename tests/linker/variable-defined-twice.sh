@@ -16,10 +16,10 @@ echo 'int static_here; static int global_here, static_in_both;' >namesakes.c
 hlscc -fPIC -fcommon -c shared.c twin.c namesakes.c
 
 for linker in $(linkers); do
-    hlscc -fuse-ld=$linker shared.o namesakes.o -o namesakes
-    hlscc -fuse-ld=$linker shared.o namesakes.o -shared -o library.so
-    expect_error '\btwin\b' hlscc -fuse-ld=$linker shared.o twin.o -o program
-    expect_error '\btwin\b' hlscc -fuse-ld=$linker twin.o shared.o -o program
+    hlscc -fuse-ld="$linker" shared.o namesakes.o -o namesakes
+    hlscc -fuse-ld="$linker" shared.o namesakes.o -shared -o library.so
+    expect_error '\btwin\b' hlscc -fuse-ld="$linker" shared.o twin.o -o program
+    expect_error '\btwin\b' hlscc -fuse-ld="$linker" twin.o shared.o -o program
     [[ ! -e program ]] || fail "$linker left a program with two variables"
 done
 

@@ -14,15 +14,15 @@ hlscc -O2 -ffunction-sections -fdata-sections -fPIC -c library.c
 hlscc -O2 -ffunction-sections -fdata-sections -c main.c
 
 for linker in $(linkers); do
-    hlscc -fuse-ld=$linker -Wl,--gc-sections -shared library.o -o library.so
-    hlscc -fuse-ld=$linker -Wl,--gc-sections main.o "$PWD/library.so" -o program
+    hlscc -fuse-ld="$linker" -Wl,--gc-sections -shared library.o -o library.so
+    hlscc -fuse-ld="$linker" -Wl,--gc-sections main.o "$PWD/library.so" -o program
     expect_relaxed library.so
     expect_relaxed program
     expect_shared ./program
 done
 
 for linker in $(linkers | grep -vx lld); do # lld cannot run GCC's link-time optimiser.
-    hlscc -fuse-ld=$linker -O2 -flto main.c library.c -o program
+    hlscc -fuse-ld="$linker" -O2 -flto main.c library.c -o program
     expect_relaxed program
     expect_shared ./program
 done
