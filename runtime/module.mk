@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# libhls holds what the ranks of a node share. The folders left out of it are separate binaries.
+# libhls is the core and the thread ranks. The other folders of layers.txt are separate binaries.
 
+objects_in = $(call objects,$(wildcard $(1:%=runtime/%/*.c)))
+CORE := $(BUILD)/obj/core.a
+CORE_OBJECTS := $(call objects_in,glibc job stacks topology kinds pages registry storage sync \
+                                  report check placement record)
 LIBHLS := $(BUILD)/lib/libhls.so.0
-LIBHLS_OBJECTS := $(call objects,$(filter-out runtime/launcher/% runtime/preload/% runtime/libc/% \
-                                           runtime/canary/%, \
-                                              $(wildcard runtime/*/*.c $(ARCH)/*.[cS])))
+LIBHLS_OBJECTS := $(CORE_OBJECTS) $(call objects_in,transport network loader process threads) \
+                  $(call objects,$(wildcard $(ARCH)/*.[cS]))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
 PRELOAD := $(BUILD)/lib/hls/libhls-preload.so
@@ -21,9 +24,13 @@ runtime: $(RUNTIME_PRODUCTS)
 
 LINK_LIBRARY = $(LINK) -shared -Wl,-soname,$(@F),--exclude-libs,ALL,-Bsymbolic-functions
 
-$(LIBHLS): $(LIBHLS_OBJECTS)
+$(CORE): $(CORE_OBJECTS)
+	$(call say,AR)
+	$(Q)rm -f $@ && $(AR) qcsT $@ $^
+
+$(LIBHLS): runtime/libhls.map $(LIBHLS_OBJECTS)
 	$(call say,LINK)
-	$(Q)$(LINK_LIBRARY) $^ $(LIBHLS_LIBRARIES)
+	$(Q)$(LINK_LIBRARY) -Wl,--version-script=$< $(LIBHLS_OBJECTS) $(LIBHLS_LIBRARIES)
 
 $(BUILD)/lib/libhls.so: $(LIBHLS)
 	$(Q)ln -sf $(<F) $@
@@ -52,8 +59,9 @@ $(AUDITOR): $(BUILD)/obj/runtime/preload/audit.o
 	$(call say,LINK)
 	$(Q)$(CC) $(LDFLAGS) -shared -nostdlib -Wl,-z,defs $< -o $@
 
-# The common case of malloc and free then lies within one line of the instruction cache.
-$(BUILD)/obj/runtime/preload/malloc.o: MODULE_FLAGS = -falign-functions=64
+# The common case of malloc and free then lies within one line of the instruction cache. They
+# must jump to the next allocator at -O1 too, or LeakSanitizer reports the dynamic linker's blocks.
+$(BUILD)/obj/runtime/preload/malloc.o: MODULE_FLAGS = -falign-functions=64 -foptimize-sibling-calls
 
 # These run before a sanitizer has started, or from inside it.
 $(call objects,$(addprefix runtime/preload/,audit malloc objects start) runtime/loader/location): \

@@ -15,6 +15,10 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/units.a
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(LIBHLS_LIBRARIES) -lcmocka -lm
 
+$(BUILD)/unit/core: $(BUILD)/obj/tests/unit/core.o $(CORE_OBJECTS)
+	$(call say,LINK)
+	$(Q)$(LINK) $^ $(LIBHLS_LIBRARIES) -lcmocka
+
 .PHONY: test test-platforms unit-tests asan-tree tsan-tree
 unit-tests: $(UNIT_TESTS)
 

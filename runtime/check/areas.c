@@ -5,12 +5,12 @@
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/pages/pages.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -25,16 +25,21 @@ struct hold {
     struct hold *next;
 };
 
-struct area *_Atomic areas;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t opened = PTHREAD_COND_INITIALIZER;
 static _Atomic bool any_is_open;
 static size_t page_size;
 static __thread struct hold *holds __attribute__((tls_model("initial-exec")));
 
+struct area *next_area(const struct area *area) {
+    const struct hls_object *extent = area ? area->extent->next : hls_first_shared_extent();
+    while (extent && !extent->note)
+        extent = extent->next;
+    return extent ? extent->note : NULL;
+}
+
 static void set_protection(char *start, char *end, bool writable) {
-    if (start < end && mprotect(start, end - start, PROT_READ | (writable ? PROT_WRITE : 0)) != 0)
+    if (start < end && !hls_protect_pages(start, end - start, writable))
         hls_stop(EXIT_FAILURE, "--check cannot protect HLS data: %s; raise vm.max_map_count",
                  strerror(errno));
 }
@@ -54,7 +59,7 @@ static void protect_around_exempt(const struct area *area) {
 static void apply_and_unlock(void) {
     char *start = NULL, *end = NULL;
     bool run_is_writable = false;
-    for (struct area *area = areas; area; area = area->next) {
+    for (struct area *area = NULL; (area = next_area(area));) {
         bool writable = area->holds > 0 || area->is_open;
         if (writable == area->writable)
             continue;
@@ -76,11 +81,11 @@ static void apply_and_unlock(void) {
 
 static void shut_all(void) {
     any_is_open = false;
-    for (struct area *area = areas; area; area = area->next)
+    for (struct area *area = NULL; (area = next_area(area));)
         area->is_open = false;
 }
 
-void hls_check_close(void) {
+void close_areas(void) {
     if (!any_is_open)
         return;
     pthread_mutex_lock(&lock);
@@ -98,7 +103,7 @@ static void *keep_closing(void *unused) {
         long delay = SHORTEST_OPEN_NANOSECONDS + OPEN_PER_CLOSING * cost;
         nanosleep(&HLS_TIMESPEC(delay), NULL);
         long before = hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-        hls_check_close();
+        close_areas();
         cost = hls_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - before;
     }
     return unused;
@@ -107,7 +112,7 @@ static void *keep_closing(void *unused) {
 // A forked child has its own copy of the data, and may have inherited a lock that is held.
 static void stop_watching(void) {
     hls_checking = false;
-    for (struct area *area = areas; area; area = area->next)
+    for (struct area *area = NULL; (area = next_area(area));)
         set_protection(area->start, area->end, true);
 }
 
@@ -125,16 +130,12 @@ void start_areas(void) {
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
-void add_area(const char *name, const struct hls_instance *instance, char *start, size_t size) {
+void add_area(struct hls_object *extent, const char *name) {
     struct area *area = hls_allocate(1, sizeof *area);
-    *area = (struct area){start, start + roundup(size, page_size), name, .instance = instance};
+    *area = (struct area){extent->start, extent->start + roundup(extent->size, page_size), name,
+                          extent, .writable = true};
     pthread_mutex_lock(&lock);
-    struct area *_Atomic *link = &areas;
-    for (struct area *next; (next = *link) && next->start < start;)
-        link = &next->next;
-    area->next = *link;
-    area->writable = true;
-    *link = area;
+    extent->note = area;
     apply_and_unlock();
 }
 
@@ -142,11 +143,10 @@ static bool overlaps(const struct area *area, const char *start, size_t size) {
     return start < area->end && (start >= area->start || (size_t)(area->start - start) < size);
 }
 
-struct area *area_in(const char *start, size_t size) {
-    struct area *area = areas;
-    while (area && !overlaps(area, start, size))
-        area = area->next;
-    return area;
+struct area *area_at(const char *address) {
+    const struct hls_object *extent = hls_is_shared(address) ? hls_extent_at(address) : NULL;
+    struct area *area = extent ? extent->note : NULL;
+    return area && overlaps(area, address, 1) ? area : NULL;
 }
 
 void open_briefly(struct area *area) {
@@ -173,7 +173,7 @@ static bool is_held_here(const struct area *area) {
 
 void hold_range(const char *start, size_t size) {
     pthread_mutex_lock(&lock);
-    for (struct area *area = areas; area; area = area->next)
+    for (struct area *area = NULL; (area = next_area(area));)
         if (overlaps(area, start, size) && !is_held_here(area))
             add_hold(area);
     apply_and_unlock();
@@ -182,9 +182,9 @@ void hold_range(const char *start, size_t size) {
 // Instances nest. The data of a wider one stays protected, since other ranks are still at work.
 void hold_instance(const struct hls_instance *instance) {
     pthread_mutex_lock(&lock);
-    for (struct area *area = areas; area; area = area->next)
-        if (area->instance->size <= instance->size &&
-            hls_instance_around(area->instance->members[0], instance->scope) == instance)
+    for (struct area *area = NULL; (area = next_area(area));)
+        if (area->extent->instance->size <= instance->size &&
+            hls_instance_around(area->extent->instance->members[0], instance->scope) == instance)
             add_hold(area);
     apply_and_unlock();
 }
@@ -205,7 +205,7 @@ void release_holds(void) {
 
 void set_exempt(const char *start, size_t size, bool exempt) {
     pthread_mutex_lock(&lock);
-    for (struct area *area = areas; area; area = area->next) {
+    for (struct area *area = NULL; (area = next_area(area));) {
         if (!overlaps(area, start, size))
             continue;
         if (!area->exempt)

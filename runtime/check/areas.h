@@ -4,15 +4,14 @@
 // but a system call would fail, so that needs a hold.
 #pragma once
 
-#include "runtime/abi.h"
-#include "runtime/topology/instances.h"
+#include "runtime/registry/registry.h"
 
+// The note of a watched extent.
 struct area {
     char *start;
     char *end;
     const char *name; // The variable's, or NULL in a heap.
-    const struct hls_instance *instance;
-    struct area *_Atomic next;
+    const struct hls_object *extent;
 
     // Under the lock of areas.c.
     int holds;
@@ -21,16 +20,17 @@ struct area {
     char *exempt; // NULL, or for each page whether it is never protected.
 };
 
-// In order of address. Areas are never removed, so readers need no lock.
-extern struct area *_Atomic areas;
-
 void start_areas(void);
-void add_area(const char *name, const struct hls_instance *instance, char *start, size_t size);
+void add_area(struct hls_object *extent, const char *name);
 
-// The first area that overlaps these bytes, or NULL.
-struct area *area_in(const char *start, size_t size);
+// Goes through the areas in the order of their addresses, from NULL to NULL. Takes no lock.
+struct area *next_area(const struct area *area);
+
+// Returns NULL if the byte is not watched.
+struct area *area_at(const char *address);
 
 void open_briefly(struct area *area);
+void close_areas(void);
 
 // The calling thread's holds last until it calls the third.
 void hold_range(const char *start, size_t size);

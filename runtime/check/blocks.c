@@ -6,17 +6,13 @@
 #include "runtime/check/blocks.h"
 
 #include "runtime/check/areas.h"
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/registry/shared.h"
-#include "runtime/storage/heap.h"
 #include "runtime/sync/region.h"
 
-#include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 
+// The note of a block of a shared heap. All here is under the registry's lock.
 struct block {
     const char *start;
     size_t size;
@@ -28,44 +24,26 @@ struct block {
     struct block *next_to_scan;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *blocks;
 static unsigned search;
 
-// Blocks that overlap are equal, so a byte finds the block that holds it.
-static int compare(const void *left, const void *right) {
-    const struct block *a = left;
-    const struct block *b = right;
-    return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
-}
-
 static struct block *block_at(const char *address) {
-    struct block **found = tfind(&(struct block){address, .size = 1}, &blocks, compare);
-    return found ? *found : NULL;
+    const struct hls_object *object = hls_object_holding(address);
+    return object ? object->note : NULL;
 }
 
-void hls_check_add_block(void *start) {
+void note_block(struct hls_object *object) {
     int index = hls_current_index();
-    struct block *block = hls_allocate(1, sizeof *block);
-    block->start = start;
-    block->size = hls_heap_block_size(start);
+    struct block *block = object->note = hls_allocate(1, sizeof *block);
+    block->start = object->start;
+    block->size = object->size + object->slack;
     block->site = index == HLS_NO_INDEX ? NULL : hls_region_site(index);
-    HLS_OWN_BLOCKS;
-    pthread_mutex_lock(&lock);
-    bool inserted = tsearch(block, &blocks, compare);
-    pthread_mutex_unlock(&lock);
-    if (!inserted)
-        hls_stop(EXIT_FAILURE, "out of memory for the heap blocks that --check follows");
 }
 
-void hls_check_remove_block(void *start) {
-    pthread_mutex_lock(&lock);
-    struct block *block = block_at(start);
-    if (block)
-        tdelete(block, &blocks, compare);
-    if (block && block->exempt)
+void forget_block(struct hls_object *object, bool is_resized) {
+    (void)is_resized;
+    struct block *block = object->note;
+    if (block->exempt)
         set_exempt(block->start, block->size, false);
-    pthread_mutex_unlock(&lock);
     free(block);
 }
 
@@ -84,16 +62,15 @@ __attribute__((no_sanitize("thread"))) static void scan(const char *start, size_
 }
 
 // A region of another instance may still be linking up its blocks.
-static void judge_if_finished(const void *node, VISIT visit, int depth) {
-    (void)visit, (void)depth;
-    struct block *block = *(struct block *const *)node;
-    if (!block->judged)
-        block->judged = !hls_region_site(area_in(block->start, 1)->instance->members[0]);
+static void judge_if_finished(struct hls_object *object) {
+    struct block *block = object->type == HLS_BLOCK ? object->note : NULL;
+    if (block && !block->judged)
+        block->judged = !hls_region_site(object->instance->members[0]);
 }
 
 static void judge_blocks(void) {
     search++;
-    for (const struct area *area = areas; area; area = area->next) {
+    for (struct area *area = NULL; (area = next_area(area));) {
         struct block *to_scan = NULL;
         if (area->name)
             scan(area->start, area->end - area->start, &to_scan);
@@ -105,11 +82,11 @@ static void judge_blocks(void) {
             scan(block->start, block->size, &to_scan);
         }
     }
-    twalk(blocks, judge_if_finished);
+    hls_visit_objects(judge_if_finished);
 }
 
 bool find_watched_block(const char *address, struct target *target) {
-    pthread_mutex_lock(&lock);
+    hls_lock_registry();
     struct block *block = block_at(address);
     if (block && !block->judged) {
         judge_blocks();
@@ -122,6 +99,6 @@ bool find_watched_block(const char *address, struct target *target) {
         block->exempt = true;
         set_exempt(block->start, block->size, true);
     }
-    pthread_mutex_unlock(&lock);
+    hls_unlock_registry();
     return watched;
 }

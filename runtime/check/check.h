@@ -11,7 +11,6 @@
 #include <stddef.h>
 
 struct hls_instance;
-struct hls_variable;
 
 // Constant once the ranks run.
 HLS_EXPORT extern bool hls_checking;
@@ -25,14 +24,6 @@ HLS_EXPORT void hls_check_start(void);
 // Prints what was found on descriptor 2, and returns whether there was anything.
 HLS_EXPORT bool hls_check_report(void);
 
-// Watches pages that hold a copy of `variable` and nothing else, or with NULL a part of a heap.
-void hls_check_watch(const struct hls_variable *variable, const struct hls_instance *instance,
-                     void *start, size_t size);
-
-// Follow the heaps' blocks.
-void hls_check_add_block(void *block);
-void hls_check_remove_block(void *block);
-
 // Bracket code in which the calling thread may write HLS data. They nest. `instance` is the one
 // on whose behalf it runs, or NULL.
 HLS_EXPORT void hls_check_allow(const struct hls_instance *instance);
@@ -40,9 +31,6 @@ HLS_EXPORT void hls_check_forbid(void);
 
 // Like hls_check_allow, for a system call that fills this buffer. That counts as a write.
 HLS_EXPORT void hls_check_input(void *buffer, size_t size);
-
-// Protects again what was opened to let a write through.
-void hls_check_close(void);
 
 // From a signal handler: returns whether the signal was the check's, and is dealt with.
 bool hls_check_signal(int number, const siginfo_t *details, void *context);

@@ -15,6 +15,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/stacks/source.h"
+#include "runtime/storage/variables.h"
 #include "runtime/sync/region.h"
 
 #include <errno.h>
@@ -35,19 +36,27 @@ static __thread struct {
 
 static struct sigaction earlier_fault_action, earlier_trap_action;
 
-void hls_check_watch(const struct hls_variable *variable, const struct hls_instance *instance,
-                     void *start, size_t size) {
-    if (variable && variable->flags & HLS_VARIABLE_CONCURRENT)
+// An extent of copies is watched for the one copy that it holds.
+static bool is_watched(const struct hls_object *object) {
+    if (object->type == HLS_COPY)
+        return !(object->copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT);
+    return object->heap && hls_is_shared(object->start);
+}
+
+static void watch(struct hls_object *object) {
+    if (object->type == HLS_BLOCK) {
+        note_block(object);
         return;
-    add_area(variable ? variable->name : NULL, instance, start, size);
+    }
+    add_area(hls_extent_at(object->start), object->copy ? object->name : NULL);
     if (thread.allowances > 0)
-        hold_range(start, size);
+        hold_range(object->start, object->size);
 }
 
 // The instance's data is opened at once, so that any system call can fill it.
 void hls_check_allow(const struct hls_instance *instance) {
     if (thread.allowances++ == 0)
-        hls_check_close();
+        close_areas();
     if (instance)
         hold_instance(instance);
 }
@@ -72,7 +81,7 @@ static unsigned judge(const struct area *area, const char *address, const void *
 }
 
 void hls_check_input(void *buffer, size_t size) {
-    const struct area *area = size > 0 ? area_in(buffer, 1) : NULL;
+    const struct area *area = size > 0 ? area_at(buffer) : NULL;
     if (area)
         judge(area, buffer, __builtin_return_address(0));
     thread.allowances++;
@@ -81,7 +90,7 @@ void hls_check_input(void *buffer, size_t size) {
 }
 
 static bool let_through(const char *address, ucontext_t *context) {
-    struct area *area = area_in(address, 1);
+    struct area *area = area_at(address);
     if (!area || !fault_is_write(context))
         return false;
     unsigned count = judge(area, address, interrupted_code(context));
@@ -102,7 +111,7 @@ bool hls_check_signal(int number, const siginfo_t *details, void *context) {
     if (is_step) {
         thread.stepping = false;
         set_stepping(context, false);
-        hls_check_close();
+        close_areas();
     }
     bool handled = is_step || (number == SIGSEGV && details->si_code == SEGV_ACCERR &&
                                let_through(details->si_addr, context));
@@ -128,6 +137,16 @@ static void report_before_stopping(void) {
 }
 
 void hls_check_start(void) {
+    static struct hls_subscriber subscriber = {
+        .follows = is_watched,
+        .added = watch,
+        .removed = forget_block,
+        .needs_objects_apart = true,
+        .writing_begins = hls_check_allow,
+        .writing_ends = hls_check_forbid,
+        .barrier_begins = close_areas,
+    };
+    hls_subscribe(&subscriber);
     hls_checking = true;
     hls_last_words = report_before_stopping;
     start_areas();

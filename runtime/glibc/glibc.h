@@ -53,7 +53,7 @@ struct hls_namespace {
 // Finds the object that holds `address`, which is in no rank's clone, and returns whether there is
 // one. Of the result, only the range and the link map are valid. The dynamic linker's own range may
 // have a gap that holds other objects.
-HLS_EXPORT bool hls_find_object(const void *address, struct dl_find_object *found);
+bool hls_find_object(const void *address, struct dl_find_object *found);
 
 // The same for those who need only the link map, or NULL.
 static inline struct link_map *hls_object_at(const void *address) {

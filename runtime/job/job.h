@@ -40,6 +40,9 @@ HLS_EXPORT void hls_set_phase(int index, enum hls_phase phase);
 HLS_EXPORT _Noreturn void hls_stop(int status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+// Whose name the message begins with.
+extern const char *hls_speaker;
+
 // NULL, or what writes the ranks' unfinished lines before the message.
 extern void (*hls_finish_output)(void);
 
@@ -49,7 +52,7 @@ HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format
 // NULL, or what has more to say before either message.
 extern void (*hls_last_words)(void);
 
-// NULL, or what hls_stop calls last, to end the job on the other nodes.
+// NULL, or what hls_stop calls last, such as to end the job on the other nodes.
 extern void (*hls_end_job)(int status);
 
 // The index of `rank`, or HLS_NO_INDEX when it is on another node.

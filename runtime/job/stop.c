@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+const char *hls_speaker = "hlsrun";
 void (*hls_finish_output)(void);
 void (*hls_last_words)(void);
 void (*hls_end_job)(int status);
@@ -20,8 +21,8 @@ static void announce(const char *format, va_list arguments) {
         hls_finish_output();
     if (hls_last_words)
         hls_last_words();
-    char line[1024] = "hlsrun: ";
-    size_t length = strlen(line);
+    char line[1024];
+    size_t length = snprintf(line, sizeof line, "%.64s: ", hls_speaker);
     vsnprintf(line + length, sizeof line - length, format, arguments);
     length = strlen(line);
     line[length] = '\n';

@@ -2,10 +2,8 @@
 // --report for a job that spans nodes.
 #include "runtime/job/memory.h"
 #include "runtime/network/nodes.h"
+#include "runtime/report/report.h"
 #include "runtime/storage/budget.h"
-#include "runtime/storage/storage.h"
-#include "runtime/storage/variables.h"
-#include "runtime/topology/topology.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,15 +19,9 @@ struct tally {
 };
 
 static struct tally tally_of(const struct hls_definition *definition) {
-    struct tally tally = {0};
+    struct hls_savings savings = hls_savings_of(definition);
+    struct tally tally = {.copies = savings.copies, .saved = savings.bytes};
     snprintf(tally.name, sizeof tally.name, "%s", definition->descriptor->name);
-    for (int i = 0; i < hls_instance_count(definition->descriptor->scope); i++) {
-        const struct hls_copy *copy = &definition->copies[i];
-        if (!copy->start)
-            continue;
-        tally.copies++;
-        tally.saved += (definition->descriptor->size + copy->heap.peak_bytes) * (copy->users - 1);
-    }
     return tally;
 }
 

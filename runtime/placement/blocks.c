@@ -6,8 +6,6 @@
 #include "runtime/job/job.h"
 #include "runtime/placement/file.h"
 #include "runtime/placement/rules.h"
-#include "runtime/report/census.h"
-#include "runtime/storage/space.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -54,7 +52,7 @@ static void set_filter(void) {
 
 // The child has only the thread that forked, so a lock that another held would never open.
 static void stop_placing(void) {
-    has_stacks = hls_takes_census = false;
+    has_stacks = false;
     by_size.smallest = SIZE_MAX;
     set_filter();
 }

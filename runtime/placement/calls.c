@@ -4,7 +4,6 @@
 #include "runtime/job/job.h"
 #include "runtime/storage/destination.h"
 #include "runtime/storage/heap.h"
-#include "runtime/storage/space.h"
 
 #include <errno.h>
 #include <stdlib.h>

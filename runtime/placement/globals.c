@@ -2,9 +2,9 @@
 // Places the variables that a placement file names. An HLS variable is placed as it is attached,
 // and any other, where it lies, as each rank maps its module.
 #include "runtime/job/ranks.h"
+#include "runtime/pages/pages.h"
 #include "runtime/placement/rules.h"
 #include "runtime/registry/tree.h"
-#include "runtime/report/census.h"
 #include "runtime/stacks/inspector.h"
 #include "runtime/stacks/owners.h"
 #include "runtime/storage/variables.h"
@@ -100,14 +100,15 @@ static void place_globals(const char *path, char *base) {
     for (const struct match *match = matches_in(path); match; match = match->next) {
         if (match->is_hls)
             continue;
-        struct hls_piece variable = {base + match->offset, match->size,
-                                     hls_private_heap()->instance, &match->rule->preference};
+        struct hls_object variable = {base + match->offset, match->size,
+                                      hls_private_heap()->instance, &match->rule->preference,
+                                      .type = HLS_GLOBAL};
         hls_mark_used(variable.preference);
         hls_grant(variable);
         // Until they are written, these are the pages of the file, which no policy moves.
         if (match->is_in_file)
-            hls_touch_pages(variable);
-        hls_census_add(variable);
+            hls_touch_pages(variable.start, variable.size);
+        hls_register(variable);
     }
 }
 

@@ -90,7 +90,7 @@ static const struct hls_site *add_site(const void *address, const struct hls_sit
     return site;
 }
 
-// All ranks' copies of a call share the site that is listed under the original's address.
+// All ranks' clones of a call share the site that is listed under the original's address.
 __attribute__((cold, noinline)) static const struct hls_site *meet(const char *address) {
     const char *original = hls_original_of(address);
     HLS_OWN_BLOCKS;

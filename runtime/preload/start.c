@@ -12,6 +12,7 @@
 #include "runtime/preload/preload.h"
 #include "runtime/process/process.h"
 #include "runtime/record/record.h"
+#include "runtime/report/report.h"
 #include "runtime/storage/storage.h"
 #include "runtime/sync/sync.h"
 #include "runtime/sync/wait.h"
@@ -105,7 +106,9 @@ static void start_runtime(void) {
         hls_network_start();
     hls_map_and_bind(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     stop_insisting_on_memory();
-    hls_storage_start(getenv(HLS_SETTING_REPORT));
+    hls_storage_start();
+    if (getenv(HLS_SETTING_REPORT))
+        hls_census_start();
     hls_sync_start();
     hls_record_start(getenv(HLS_SETTING_RECORD));
     hls_loader_start(hls_run_program, getenv(HLS_SETTING_GDB));

@@ -4,6 +4,10 @@
 #include "runtime/record/tally.h"
 
 #include "runtime/clock.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/registry/registry.h"
+#include "runtime/sync/wait.h"
 
 enum {
     OPEN_BITS = 10
@@ -11,15 +15,23 @@ enum {
 
 struct hls_tally *hls_tallies;
 
-void hls_begin_pause(struct hls_tally *tally, uint64_t since) {
-    hls_add_to(&tally->waiting,
-               1 - ((since ?: (uint64_t)hls_nanoseconds(CLOCK_MONOTONIC)) << OPEN_BITS));
+// The polling between two pauses of one wait counts too.
+static void begin_pause(struct hls_wait *wait) {
+    uint64_t since =
+        (wait->polls ? wait->paused_until : 0) ?: (uint64_t)hls_nanoseconds(CLOCK_MONOTONIC);
+    hls_add_to(&hls_tallies[wait->index].waiting, 1 - (since << OPEN_BITS));
 }
 
-uint64_t hls_end_pause(struct hls_tally *tally) {
-    uint64_t now = hls_nanoseconds(CLOCK_MONOTONIC);
-    hls_add_to(&tally->waiting, (now << OPEN_BITS) - 1);
-    return now;
+static void end_pause(struct hls_wait *wait) {
+    wait->paused_until = hls_nanoseconds(CLOCK_MONOTONIC);
+    hls_add_to(&hls_tallies[wait->index].waiting, (wait->paused_until << OPEN_BITS) - 1);
+}
+
+void hls_tallies_start(void) {
+    static struct hls_subscriber subscriber = {.pause_begins = begin_pause,
+                                               .pause_ends = end_pause};
+    hls_tallies = hls_allocate_apart(hls_job->node_size, sizeof *hls_tallies);
+    hls_subscribe(&subscriber);
 }
 
 uint64_t hls_nanoseconds_paused(const struct hls_tally *tally) {

@@ -21,10 +21,8 @@ static inline void hls_add_to(_Atomic uint64_t *count, uint64_t amount) {
     atomic_fetch_add_explicit(count, amount, memory_order_relaxed);
 }
 
-// These bracket a pause of one of the rank's threads. The second returns the time, which the first
-// takes as `since` to include the polling between two pauses. With 0 the pause begins now.
-void hls_begin_pause(struct hls_tally *tally, uint64_t since);
-uint64_t hls_end_pause(struct hls_tally *tally);
+// Called before any rank starts.
+HLS_EXPORT void hls_tallies_start(void);
 
 // Pauses that have not ended count too.
 HLS_EXPORT uint64_t hls_nanoseconds_paused(const struct hls_tally *tally);

@@ -3,8 +3,6 @@
 
 #include "runtime/job/job.h"
 #include "runtime/kinds/memories.h"
-#include "runtime/storage/heap.h"
-#include "runtime/storage/space.h"
 #include "runtime/storage/variables.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
@@ -13,10 +11,7 @@ bool hls_view_variable(const void *address, struct hls_variable_view *view) {
     const struct hls_copy *copy = hls_copy_at(address);
     if (!copy)
         return false;
-    const struct hls_definition *definition = hls_definitions;
-    while ((uintptr_t)copy - (uintptr_t)definition->copies >=
-           hls_instance_count(definition->descriptor->scope) * sizeof *copy)
-        definition = definition->next;
+    const struct hls_definition *definition = copy->definition;
     *view = (struct hls_variable_view){definition->descriptor->name, definition->location,
                                        (uintptr_t)copy->start, copy->size};
     return true;
@@ -38,24 +33,24 @@ uint64_t hls_view_shared_bytes(void) {
     return hls_bytes_in_copies();
 }
 
-static const char *first_kind_of(hwloc_obj_t node) {
-    hwloc_nodeset_t nodes = hls_new_set();
+static const char *first_kind_of(hwloc_obj_t memory) {
+    hwloc_nodeset_t memories = hls_new_set();
     enum hls_kind kind = HLS_KIND_DEFAULT;
     while (kind <= HLS_KIND_LARGE_CAP &&
-           !(hls_memories_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, nodes) &&
-             hwloc_bitmap_isset(nodes, node->os_index)))
+           !(hls_memories_of_kind(hwloc_get_root_obj(hls_machine)->cpuset, kind, memories) &&
+             hwloc_bitmap_isset(memories, memory->os_index)))
         kind++;
-    hwloc_bitmap_free(nodes);
+    hwloc_bitmap_free(memories);
     return kind <= HLS_KIND_LARGE_CAP ? hls_kind_name(kind) : NULL;
 }
 
 void hls_visit_memories(void (*visit)(const struct hls_memory_view *)) {
-    hwloc_obj_t node = NULL;
-    while ((node = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, node))) {
-        struct hls_memory_view view = {(int)node->os_index, node->attr->numanode.local_memory,
-                                       first_kind_of(node), HLS_NO_INDEX};
+    hwloc_obj_t memory = NULL;
+    while ((memory = hwloc_get_next_obj_by_type(hls_machine, HWLOC_OBJ_NUMANODE, memory))) {
+        struct hls_memory_view view = {(int)memory->os_index, memory->attr->numanode.local_memory,
+                                       first_kind_of(memory), HLS_NO_INDEX};
         for (int index = hls_job->node_size - 1; index >= 0; index--)
-            if (hwloc_bitmap_isset(hls_seats[index].home->nodeset, node->os_index))
+            if (hwloc_bitmap_isset(hls_seats[index].home->nodeset, memory->os_index))
                 view.nearest = index;
         visit(&view);
     }

@@ -15,6 +15,9 @@ struct hls_range {
 // The address space that holds all HLS data. Constant once the ranks run.
 HLS_EXPORT extern struct hls_range hls_shared_range;
 
+// That range, and after it the space of private heaps.
+extern struct hls_range hls_whole_range;
+
 static inline bool hls_is_shared(const void *address) {
     return (uintptr_t)address - hls_shared_range.start < hls_shared_range.size;
 }

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// hlsrun --report.
+#include "runtime/report/report.h"
+
 #include "runtime/job/job.h"
 #include "runtime/kinds/memories.h"
-#include "runtime/report/census.h"
 #include "runtime/storage/budget.h"
-#include "runtime/storage/storage.h"
-#include "runtime/storage/variables.h"
 #include "runtime/topology/topology.h"
 
 #include <inttypes.h>
@@ -16,27 +14,31 @@
 
 #define ROW "  %-*s  %-16s  %10s  %10s  %6s  %-9s  %10s\n"
 
-// Returns the bytes saved.
-static uint64_t print_variable(const struct hls_definition *definition, int name_width) {
-    const struct hls_variable *variable = definition->descriptor;
-    int copies = 0;
-    uint64_t largest_heap = 0;
-    uint64_t saved = 0;
-    for (int i = 0; i < hls_instance_count(variable->scope); i++) {
+struct hls_savings hls_savings_of(const struct hls_definition *definition) {
+    struct hls_savings savings = {0};
+    for (int i = 0; i < hls_instance_count(definition->descriptor->scope); i++) {
         const struct hls_copy *copy = &definition->copies[i];
         if (!copy->start)
             continue;
         uint64_t heap = copy->heap.peak_bytes;
-        copies++;
-        largest_heap = MAX(largest_heap, heap);
-        saved += (variable->size + heap) * (copy->users - 1);
+        savings.copies++;
+        savings.largest_heap = MAX(savings.largest_heap, heap);
+        savings.bytes += (definition->descriptor->size + heap) * (copy->users - 1);
     }
+    return savings;
+}
+
+// Returns the bytes saved.
+static uint64_t print_variable(const struct hls_definition *definition, int name_width) {
+    const struct hls_variable *variable = definition->descriptor;
+    struct hls_savings savings = hls_savings_of(definition);
     char count[16];
-    snprintf(count, sizeof count, "%d", copies);
+    snprintf(count, sizeof count, "%d", savings.copies);
     dprintf(STDERR_FILENO, ROW, name_width, variable->name, hls_scope_name(variable->scope),
-            hls_size_text(variable->size).text, hls_size_text(largest_heap).text, count,
-            hls_kind_name(definition->preference.kind & HLS_KIND_MASK), hls_size_text(saved).text);
-    return saved;
+            hls_size_text(variable->size).text, hls_size_text(savings.largest_heap).text, count,
+            hls_kind_name(definition->preference.kind & HLS_KIND_MASK),
+            hls_size_text(savings.bytes).text);
+    return savings.bytes;
 }
 
 static void print_variables(void) {

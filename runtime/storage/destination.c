@@ -1,23 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/storage/destination.h"
 
-#include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/kinds/memories.h"
 #include "runtime/registry/tree.h"
-#include "runtime/storage/heap.h"
 #include "runtime/topology/machine.h"
 
-#include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <sys/param.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-enum {
-    PAGES_PER_QUESTION = 256
-};
 
 // A rank may have been given processors beyond its instance, and they do not count.
 static hwloc_cpuset_t processors_of(const struct hls_instance *instance) {
@@ -46,8 +35,7 @@ static struct hls_destination *choose_memories(const struct hls_instance *instan
         hwloc_bitmap_free(ordinary);
     }
     hwloc_bitmap_free(processors);
-    // A private page is best on the one of its memories that is nearest to the thread that touches
-    // it.
+    // A private page is best in the memory that is nearest to the thread that touches it.
     destination->is_interleaved = hwloc_bitmap_weight(destination->memories) > 1 &&
                                   (kind & HLS_POLICY_INTERLEAVE || instance->number != HLS_PRIVATE);
     return destination;
@@ -74,45 +62,4 @@ const struct hls_destination *hls_destination_for(const struct hls_instance *ins
             hls_insert(choose_memories(instance, kind), &destinations, compare_destinations);
     pthread_mutex_unlock(&lock);
     return destination;
-}
-
-bool hls_has_choice(void) {
-    return hwloc_topology_is_thissystem(hls_machine) &&
-           hwloc_bitmap_weight(hwloc_topology_get_complete_nodeset(hls_machine)) > 1;
-}
-
-void hls_set_pages(const struct hls_destination *destination, char *start, size_t size, int flags) {
-    bool interleaves = destination->is_interleaved && !(flags & HWLOC_MEMBIND_STRICT);
-    // Where the call is forbidden, pages go where they are first touched, and --report says so.
-    int status = hwloc_set_area_membind(hls_machine, start, size, destination->memories,
-                                        interleaves ? HWLOC_MEMBIND_INTERLEAVE : HWLOC_MEMBIND_BIND,
-                                        flags | HWLOC_MEMBIND_BYNODESET);
-    if (status != 0 && errno == ENOMEM && !(flags & HWLOC_MEMBIND_STRICT))
-        hls_stop(EXIT_FAILURE, "placement has cut memory into too many pieces; place whole blocks "
-                               "instead of byte ranges, or raise vm.max_map_count");
-}
-
-size_t hls_count_pages(const struct hls_destination *destination, char *start, size_t size,
-                       size_t *by_memory) {
-    size_t page = getpagesize();
-    size_t arrived = 0;
-    for (char *end = start + size; start < end;) {
-        char *bounds[PAGES_PER_QUESTION + 1] = {start};
-        int memories[PAGES_PER_QUESTION];
-        long count = 0;
-        for (; count < PAGES_PER_QUESTION && start < end; bounds[++count] = start)
-            start = MIN(start + page - (uintptr_t)start % page, end);
-        // Given no targets it only asks. libnuma's wrapper would make every job load that library.
-        if (syscall(SYS_move_pages, 0, count, bounds, NULL, memories, 0) != 0)
-            return SIZE_MAX;
-        for (long i = 0; i < count; i++) {
-            if (memories[i] < 0)
-                continue;
-            size_t bytes = bounds[i + 1] - bounds[i];
-            arrived += hwloc_bitmap_isset(destination->memories, memories[i]) ? bytes : 0;
-            if (by_memory)
-                by_memory[memories[i]] += bytes;
-        }
-    }
-    return arrived;
 }

@@ -4,12 +4,9 @@
 // pages, and no thread caches blocks, so those pages hold the program's data and nothing more.
 #include "runtime/storage/heap.h"
 
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/registry/shared.h"
-#include "runtime/report/census.h"
-#include "runtime/storage/destination.h"
+#include "runtime/pages/pages.h"
 #include "runtime/storage/space.h"
 #include "runtime/topology/topology.h"
 
@@ -19,7 +16,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -62,9 +58,10 @@ static bool is_shared(const struct hls_heap *heap) {
     return heap->instance->number != HLS_PRIVATE;
 }
 
-// Following each block would make --report slow for every program, so it follows only placed ones.
-static bool counts_blocks(const struct hls_heap *heap) {
-    return hls_takes_census && hls_heap_has_kind(heap);
+static struct hls_object describe(struct hls_heap *heap, enum hls_object_type type, void *start,
+                                  size_t size) {
+    return (struct hls_object){
+        start, size, heap->instance, heap->preference, type, .name = heap->name, .heap = heap};
 }
 
 // An arena asks the same hook for room for its books. Only that request is for whole huge pages
@@ -74,9 +71,10 @@ static bool is_for_books(size_t alignment, bool zero, bool commit) {
 }
 
 static void *map_books(size_t size, size_t alignment) {
-    char *start =
-        mmap(NULL, size + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return start == MAP_FAILED ? NULL : start + (-(uintptr_t)start & (alignment - 1));
+    char *start = hls_reserve_pages(size + alignment);
+    if (!start || !hls_commit_pages(start, size + alignment))
+        return NULL;
+    return start + (-(uintptr_t)start & (alignment - 1));
 }
 
 static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, size_t alignment,
@@ -87,24 +85,19 @@ static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, s
     if (is_for_books(alignment, *zero, *commit))
         return map_books(size, alignment);
     struct hls_heap *heap = ((struct heap_hooks *)hooks)->heap;
-    HLS_OWN_BLOCKS;
-    char *start = hls_take_space(heap->instance, heap, size, alignment);
-    struct hls_piece extent = {start, size, heap->instance, heap->preference};
-    if (start)
+    struct hls_object extent = describe(heap, HLS_EXTENT, NULL, size);
+    extent.start = hls_take_space(extent, alignment);
+    if (extent.start)
         hls_direct_pages(extent);
-    if (start && !counts_blocks(heap))
-        hls_census_add(extent);
-    if (start && is_shared(heap))
-        HLS_IF_CHECKING(hls_check_watch(NULL, heap->instance, start, size));
     *zero = *commit = true;
-    return start;
+    return extent.start;
 }
 
 // This hook and the next two return false for success.
 static bool purge_extent(extent_hooks_t *hooks, void *start, size_t size, size_t offset,
                          size_t length, unsigned arena) {
     (void)hooks, (void)size, (void)arena;
-    return madvise((char *)start + offset, length, MADV_DONTNEED) != 0;
+    return !hls_zero_pages((char *)start + offset, length);
 }
 
 static bool allow_split(extent_hooks_t *hooks, void *start, size_t size, size_t first_size,
@@ -183,14 +176,17 @@ static struct hls_heap *heap_for(struct hls_heap *base, struct hls_preference *p
     return heap;
 }
 
-// The books of --report and --check. Relaxed: the sums order nothing.
+// Relaxed: the sums order nothing.
 static void add_block(struct hls_heap *heap, struct hls_preference *preference, void *block,
                       size_t size) {
-    if (counts_blocks(heap))
-        hls_census_add((struct hls_piece){block, size, heap->instance, preference});
+    if (hls_subscribers) {
+        struct hls_object object = describe(heap, HLS_BLOCK, block, size);
+        object.preference = preference;
+        object.slack = sallocx(block, 0) - size;
+        hls_register(object);
+    }
     if (!is_shared(heap))
         return;
-    HLS_IF_CHECKING(hls_check_add_block(block));
     struct hls_heap *base = heap->base;
     size_t growth = sallocx(block, 0);
     size_t bytes = atomic_fetch_add_explicit(&base->bytes, growth, memory_order_relaxed) + growth;
@@ -200,21 +196,21 @@ static void add_block(struct hls_heap *heap, struct hls_preference *preference, 
 }
 
 // Returns the block's preference.
-static struct hls_preference *remove_block(struct hls_heap *heap, void *block, bool is_final) {
-    if (is_shared(heap)) {
+static struct hls_preference *remove_block(struct hls_heap *heap, void *block, bool is_resized) {
+    if (is_shared(heap))
         atomic_fetch_sub_explicit(&heap->base->bytes, sallocx(block, 0), memory_order_relaxed);
-        HLS_IF_CHECKING(hls_check_remove_block(block));
-    }
-    return (counts_blocks(heap) ? hls_census_remove(block, is_final) : NULL) ?: heap->preference;
+    if (!hls_subscribers)
+        return heap->preference;
+    return hls_unregister(describe(heap, HLS_BLOCK, block, 0), is_resized) ?: heap->preference;
 }
 
-// --check follows pointers, and must not take one to the end of a block for one to the next.
+// A subscriber that follows pointers must not take one to the end of a block for one to the next.
 static size_t padded(size_t size) {
-    return size + (size == 0 || (hls_checking && size < SIZE_MAX));
+    return size + (size == 0 || (hls_keeps_objects_apart && size < SIZE_MAX));
 }
 
 static bool do_work(struct hls_heap *heap, void *block, size_t size) {
-    struct hls_piece piece = {block, size ?: 1, heap->instance, heap->preference};
+    struct hls_object piece = describe(heap, HLS_BLOCK, block, size ?: 1);
     if (!heap->preference->parts)
         return hls_claim_pages(piece);
     hls_grant(piece);
@@ -238,15 +234,13 @@ static void *take_block(struct hls_heap *heap, struct hls_request request) {
     size_t alignment = heap->preference->parts ? (size_t)getpagesize() : _Alignof(max_align_t);
     int flags =
         flags_for(heap) | MALLOCX_LG_ALIGN(__builtin_ctzl(MAX(alignment, request.alignment)));
-    if (request.size >= HUGE_BLOCK && hls_heap_has_kind(heap) && hls_has_choice())
+    if (request.size >= HUGE_BLOCK && hls_heap_has_kind(heap) && hls_can_move_pages())
         hls_release_freed_pages();
     char *block = mallocx(padded(request.size), flags | (request.zero ? MALLOCX_ZERO : 0));
     if (!block || !needs_work(heap->preference) || do_work(heap, block, request.size))
         return block ?: lack_memory();
     // The pages that it did get are scarce, so they go back at once.
-    size_t page = getpagesize();
-    size_t slack = MIN(-(uintptr_t)block % page, request.size);
-    madvise(block + slack, (request.size - slack) / page * page, MADV_DONTNEED);
+    hls_zero_pages(block, request.size);
     dallocx(block, MALLOCX_TCACHE_NONE);
     return lack_memory();
 }
@@ -275,7 +269,7 @@ static void *resize_with_work(struct hls_heap *heap, void *block, size_t size, s
 void *hls_heap_resize(void *block, size_t size) {
     size_t room = hls_heap_block_size(block);
     struct hls_heap *heap = hls_extent_at(block)->heap;
-    struct hls_preference *preference = remove_block(heap, block, false);
+    struct hls_preference *preference = remove_block(heap, block, true);
     int flags = flags_for(heap) | MALLOCX_ALIGN(_Alignof(max_align_t));
     void *resized = needs_work(preference) ? resize_with_work(heap, block, size, room)
                                            : rallocx(block, padded(size), flags);
@@ -308,7 +302,7 @@ struct hls_heap *hls_heap_of(const void *block) {
 
 void hls_heap_free(void *block) {
     int saved_errno = errno;
-    remove_block(hls_heap_of(block), block, true);
+    remove_block(hls_heap_of(block), block, false);
     dallocx(block, MALLOCX_TCACHE_NONE);
     errno = saved_errno;
 }

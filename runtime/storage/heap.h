@@ -58,7 +58,7 @@ static inline bool hls_heap_has_kind(const struct hls_heap *heap) {
     return heap != heap->base || heap->preference->kind != HLS_KIND_DEFAULT;
 }
 
-// Whether the code at `caller` allocates for the C library or the runtime, never for the program.
+// Whether the code at `caller` allocates for the C library, never for the program.
 bool hls_allocates_for_libc(const void *caller);
 
 // Makes `heap`, or NULL, current on the calling thread and its rank's OpenMP workers. Returns the

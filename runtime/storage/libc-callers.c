@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Streams, thread stacks' tables and the dynamic linker's lists belong to one rank or to the
-// process, even when a `single` happens to make them. So do the runtime's own objects. malloc knows
-// them by who calls it.
+// process, even when a `single` happens to make them. malloc knows them by who calls it.
 #include "runtime/glibc/glibc.h"
 #include "runtime/registry/shared.h"
 #include "runtime/storage/heap.h"
@@ -16,7 +15,7 @@ enum {
     STREAM_FUNCTIONS = sizeof stream_functions / sizeof *stream_functions
 };
 
-static struct hls_range callers[STREAM_FUNCTIONS + 2];
+static struct hls_range callers[STREAM_FUNCTIONS + 1];
 
 static struct hls_range range_of_function(const void *function) {
     Dl_info info;
@@ -45,7 +44,6 @@ void hls_find_libc_callers(void) {
     for (int i = 0; i < STREAM_FUNCTIONS; i++)
         callers[i] = range_of_function(dlsym(libc, stream_functions[i]));
     callers[STREAM_FUNCTIONS] = segment_around((void *)_r_debug.r_brk);
-    callers[STREAM_FUNCTIONS + 1] = segment_around(hls_find_libc_callers);
 }
 
 bool hls_allocates_for_libc(const void *caller) {

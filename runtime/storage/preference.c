@@ -7,6 +7,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/kinds/memories.h"
+#include "runtime/pages/pages.h"
 #include "runtime/storage/budget.h"
 #include "runtime/storage/destination.h"
 #include "runtime/storage/heap.h"
@@ -20,7 +21,7 @@ enum {
     STEP = 8 << 20
 };
 
-void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece)) {
+void hls_visit_pieces(struct hls_object object, void (*visit)(struct hls_object)) {
     size_t page = getpagesize();
     size_t slack = (uintptr_t)object.start % page;
     size_t done = 0;
@@ -33,47 +34,44 @@ void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece)) 
         bool is_part = start <= done;
         size_t end = is_part ? roundup(MIN(part->end, object.size) + slack, page) - slack : start;
         end = MIN(end, object.size);
-        visit((struct hls_piece){object.start + done, end - done, object.instance,
-                                 is_part ? part : object.preference});
+        visit((struct hls_object){object.start + done, end - done, object.instance,
+                                  .preference = is_part ? part : object.preference});
         done = end;
     }
 }
 
-static void direct(struct hls_piece piece, int flags) {
-    if (hls_has_choice())
-        hls_set_pages(hls_destination_for(piece.instance, piece.preference->kind), piece.start,
-                      piece.size, flags);
+static void move(struct hls_object piece, enum hls_move how) {
+    if (!hls_can_move_pages())
+        return;
+    const struct hls_destination *destination =
+        hls_destination_for(piece.instance, piece.preference->kind);
+    hls_move_pages(piece.start, piece.size, destination->memories,
+                   destination->is_interleaved && how != HLS_MOVE_STRICTLY, how);
 }
 
-void hls_direct_pages(struct hls_piece piece) {
-    direct(piece, 0);
+void hls_direct_pages(struct hls_object piece) {
+    move(piece, HLS_MOVE_NEW);
 }
 
-void hls_touch_pages(struct hls_piece piece) {
-    size_t page = getpagesize();
-    for (char *byte = piece.start; byte < piece.start + piece.size;
-         byte += page - (uintptr_t)byte % page)
-        __atomic_fetch_or(byte, 0, __ATOMIC_RELAXED);
-}
-
-static bool has_arrived(const struct hls_destination *destination, struct hls_piece piece) {
-    return hls_count_pages(destination, piece.start, piece.size, NULL) == piece.size;
+static bool has_arrived(const struct hls_destination *destination, struct hls_object piece) {
+    return hls_count_pages(piece.start, piece.size, destination->memories, NULL) == piece.size;
 }
 
 // Returns how many bytes it got.
-static size_t claim(const struct hls_destination *destination, struct hls_piece piece) {
+static size_t claim(const struct hls_destination *destination, struct hls_object piece) {
     if (destination->is_missing || (piece.size > STEP && piece.size > hls_available_memory()))
         return 0;
     for (size_t done = 0; done < piece.size; done += STEP) {
-        struct hls_piece step = {.start = piece.start + done, .size = MIN(STEP, piece.size - done)};
-        hls_touch_pages(step);
-        if (!hls_has_choice() || has_arrived(destination, step))
+        struct hls_object step = piece;
+        step.start += done;
+        step.size = MIN(STEP, piece.size - done);
+        hls_touch_pages(step.start, step.size);
+        if (!hls_can_move_pages() || has_arrived(destination, step))
             continue;
         hls_release_freed_pages();
         // Unlike a preference this makes the kernel drop cached files, and unlike a fault it fails.
-        hls_set_pages(destination, step.start, step.size,
-                      HWLOC_MEMBIND_MIGRATE | HWLOC_MEMBIND_STRICT);
-        hls_set_pages(destination, step.start, step.size, 0);
+        move(step, HLS_MOVE_STRICTLY);
+        move(step, HLS_MOVE_NEW);
         if (!has_arrived(destination, step))
             return done;
     }
@@ -81,7 +79,7 @@ static size_t claim(const struct hls_destination *destination, struct hls_piece 
 }
 
 static _Noreturn void stop_for_lack(const struct hls_destination *destination,
-                                    struct hls_piece piece, size_t claimed) {
+                                    struct hls_object piece, size_t claimed) {
     const char *kind = hls_kind_name(piece.preference->kind & HLS_KIND_MASK);
     struct hls_size_text size = hls_size_text(piece.size);
     if (destination->is_missing)
@@ -102,7 +100,7 @@ static _Noreturn void stop_for_lack(const struct hls_destination *destination,
              hls_size_text(claimed).text);
 }
 
-bool hls_claim_pages(struct hls_piece piece) {
+bool hls_claim_pages(struct hls_object piece) {
     HLS_OWN_BLOCKS;
     const struct hls_destination *destination =
         hls_destination_for(piece.instance, piece.preference->kind);
@@ -112,14 +110,14 @@ bool hls_claim_pages(struct hls_piece piece) {
     return claimed == piece.size;
 }
 
-static void grant_piece(struct hls_piece piece) {
+static void grant_piece(struct hls_object piece) {
     hls_mark_used(piece.preference);
-    direct(piece, HWLOC_MEMBIND_MIGRATE);
+    move(piece, HLS_MOVE_ALL);
     if (hls_binds(piece.preference))
         hls_claim_pages(piece);
 }
 
-void hls_grant(struct hls_piece object) {
+void hls_grant(struct hls_object object) {
     HLS_OWN_BLOCKS;
     hls_visit_pieces(object, grant_piece);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "include/hls.h"
-#include "runtime/topology/instances.h"
+#include "runtime/registry/registry.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -18,7 +18,7 @@ struct hls_preference {
     hls_kind_t kind;
     bool may_fail;         // Else the job stops when HLS_POLICY_BIND cannot be met.
     _Atomic bool was_used; // Only ever set.
-    struct hls_tally *tally;
+    struct hls_census_row *row;
 
     // Ranges of the object that have preferences of their own, in the order of their starts.
     struct hls_preference *parts;
@@ -26,17 +26,6 @@ struct hls_preference {
     size_t start;
     size_t end;
 };
-
-// Bytes that belong to an instance, or to a rank alone, and what is preferred for them.
-struct hls_piece {
-    char *start;
-    size_t size;
-    const struct hls_instance *instance;
-    struct hls_preference *preference;
-};
-
-// The number of an instance that stands for the private memory of its one member.
-#define HLS_PRIVATE (-1)
 
 // Relaxed: it is read when the ranks have ended. Writing only once keeps the line shared.
 static inline void hls_mark_used(struct hls_preference *preference) {
@@ -49,17 +38,14 @@ static inline bool hls_binds(const struct hls_preference *preference) {
 }
 
 // Cuts an object at page boundaries into its parts and what lies between them, and visits those.
-void hls_visit_pieces(struct hls_piece object, void (*visit)(struct hls_piece));
+void hls_visit_pieces(struct hls_object object, void (*visit)(struct hls_object));
 
 // Sends the pages of a piece that are yet to be touched where its preference says, ignoring its
 // parts.
-void hls_direct_pages(struct hls_piece piece);
+void hls_direct_pages(struct hls_object piece);
 
 // Takes all the pages of a directed piece now. Returns false only if its preference may fail.
-bool hls_claim_pages(struct hls_piece piece);
+bool hls_claim_pages(struct hls_object piece);
 
 // Directs an object and its parts, moves the pages that it has, and claims what is to be bound.
-void hls_grant(struct hls_piece object);
-
-// Makes the kernel give the piece pages of its own, without changing a byte.
-void hls_touch_pages(struct hls_piece piece);
+void hls_grant(struct hls_object object);

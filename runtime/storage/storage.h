@@ -4,14 +4,9 @@
 
 #include "runtime/export.h"
 
-#include <stdbool.h>
-
 // Called once, after hls_map_and_bind and before any rank starts.
-HLS_EXPORT void hls_storage_start(bool will_report);
+HLS_EXPORT void hls_storage_start(void);
 
 // A thread that a rank starts calls this after hls_set_current_index and before `routine`, so
 // that OpenMP's workers can follow their rank into the heap of a `single`.
 HLS_EXPORT void hls_thread_begins(void *(*routine)(void *));
-
-// Prints what --report promises on descriptor 2. Called once the ranks have exited.
-HLS_EXPORT void hls_print_report(void);

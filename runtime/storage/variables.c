@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Every rank has its own descriptor of a variable, in its own copy of the module. They are all at
+// Every rank has its own descriptor of a variable, in its own clone of the module. They are all at
 // the same location in that module, which is how ranks find the variable's one definition.
 #include "runtime/storage/variables.h"
 
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/registry/tree.h"
-#include "runtime/report/census.h"
 #include "runtime/storage/budget.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/storage.h"
@@ -37,13 +35,11 @@ void (*hls_amend_preference)(struct hls_location location, struct hls_preference
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct hls_definition **end_of_definitions = &hls_definitions;
 static void *definitions_by_location;
-static void *copies_by_address;
 static struct slab *slabs[HLS_SCOPE_COUNT];
 static uint64_t promised_bytes;
 static uint64_t available_bytes;
 
-void hls_storage_start(bool will_report) {
-    hls_takes_census = will_report;
+void hls_storage_start(void) {
     hls_reserve_space();
     hls_heaps_start();
     hls_workers_start();
@@ -57,13 +53,6 @@ static int compare_locations(const void *left, const void *right) {
     const struct hls_location *b = right;
     return HLS_COMPARE((uintptr_t)a->module, (uintptr_t)b->module)
                ?: HLS_COMPARE(a->offset, b->offset);
-}
-
-// Copies that overlap are equal, so a byte finds the copy that holds it.
-static int compare_copies(const void *left, const void *right) {
-    const struct hls_copy *a = left;
-    const struct hls_copy *b = right;
-    return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
 }
 
 static void make_preferences(struct hls_definition *definition) {
@@ -112,23 +101,24 @@ static void check_memory(const struct hls_variable *variable) {
         stop_for_lack(variable, "memory", available_bytes, "shrink it or widen its scope");
 }
 
-static char *take_pages(struct hls_piece piece, size_t alignment) {
-    piece.start = hls_take_space(piece.instance, NULL, piece.size, alignment);
-    if (piece.start)
-        hls_grant(piece);
-    return piece.start;
+static char *take_pages(const struct hls_instance *instance, struct hls_preference *preference,
+                        size_t size, size_t alignment) {
+    struct hls_object extent = {NULL, size, instance, preference, .type = HLS_EXTENT};
+    extent.start = hls_take_space(extent, alignment);
+    if (extent.start)
+        hls_grant(extent);
+    return extent.start;
 }
 
 static char *take_storage(const struct hls_instance *instance, struct hls_preference *preference,
                           size_t size, size_t alignment) {
-    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_checking ||
+    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_keeps_objects_apart ||
         preference->kind != HLS_KIND_DEFAULT || preference->parts)
-        return take_pages((struct hls_piece){NULL, size, instance, preference}, alignment);
+        return take_pages(instance, preference, size, alignment);
     struct slab *slab = &slabs[instance->scope][instance->number];
     size_t padding = -(uintptr_t)slab->next & (alignment - 1);
     if (padding + size > slab->room) {
-        slab->next =
-            take_pages((struct hls_piece){NULL, SLAB_SIZE, instance, preference}, alignment);
+        slab->next = take_pages(instance, preference, SLAB_SIZE, alignment);
         slab->room = SLAB_SIZE;
         if (!slab->next)
             return NULL;
@@ -153,12 +143,11 @@ static void make_copy(struct hls_copy *copy, struct hls_definition *definition,
     promised_bytes += copy->size;
     copy->heap = (struct hls_heap){variable->name, instance, &definition->heap_preference,
                                    .base = &copy->heap};
-    hls_census_add((struct hls_piece){copy->start, copy->size, instance, &definition->preference});
-    copy->image = variable->image;
+    copy->definition = definition;
     if (variable->image)
         memcpy(copy->start, variable->image, variable->size);
-    hls_insert(copy, &copies_by_address, compare_copies);
-    HLS_IF_CHECKING(hls_check_watch(variable, instance, copy->start, copy->size));
+    hls_register((struct hls_object){copy->start, copy->size, instance, &definition->preference,
+                                     HLS_COPY, .name = variable->name, .copy = copy});
 }
 
 static void check_descriptor(const struct hls_variable *variable, uint32_t declared_scope) {
@@ -212,18 +201,4 @@ uint64_t hls_bytes_in_copies(void) {
             bytes += definition->copies[i].heap.bytes;
     pthread_mutex_unlock(&lock);
     return bytes;
-}
-
-struct hls_copy *hls_copy_at(const void *address) {
-    struct hls_copy byte = {.start = (char *)address, .size = 1};
-    pthread_mutex_lock(&lock);
-    struct hls_copy *copy = hls_find(&byte, &copies_by_address, compare_copies);
-    pthread_mutex_unlock(&lock);
-    return copy;
-}
-
-const char *hls_shared_name(const void *address) {
-    struct hls_copy *copy = hls_copy_at(address);
-    const struct hls_heap *heap = copy ? &copy->heap : hls_extent_at(address)->heap;
-    return heap ? heap->name : "(between variables)";
 }

@@ -10,7 +10,7 @@
 struct hls_copy {
     char *start; // NULL until a rank of the instance attaches it.
     size_t size;
-    const void *image;
+    const struct hls_definition *definition;
     int users;
     struct hls_heap heap;
 
@@ -23,6 +23,7 @@ struct hls_copy {
     struct hls_lifetime *lifetime; // For hls_construct.
 };
 
+// What the ranks' descriptors of one variable have in common.
 struct hls_definition {
     struct hls_location location;
     const struct hls_variable *descriptor; // The first rank's.
@@ -42,6 +43,3 @@ extern void (*hls_amend_preference)(struct hls_location location,
 
 // Of all copies, and of the blocks that are in their heaps now.
 uint64_t hls_bytes_in_copies(void);
-
-// The copy that holds `address`, or NULL.
-struct hls_copy *hls_copy_at(const void *address);

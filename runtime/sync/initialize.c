@@ -2,7 +2,6 @@
 // Runs a variable's initialiser once per instance. What it allocates goes to the variable's heap.
 #include "runtime/sync/initialize.h"
 
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/storage/variables.h"
 #include "runtime/sync/team.h"
@@ -24,11 +23,11 @@ void hls_begin_initialization(struct hls_copy *copy) {
     copy->outer_copy = unfinished;
     copy->outer_heap = hls_switch_heap(&copy->heap);
     unfinished = copy;
-    HLS_IF_CHECKING(hls_check_allow(copy->heap.instance));
+    HLS_NOTIFY(writing_begins, copy->heap.instance);
 }
 
 void hls_end_initialization(struct hls_copy *copy) {
-    HLS_IF_CHECKING(hls_check_forbid());
+    HLS_NOTIFY(writing_ends);
     unfinished = copy->outer_copy;
     hls_switch_heap(copy->outer_heap);
 }

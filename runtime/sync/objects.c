@@ -4,7 +4,6 @@
 // A rank *holds* an object from when it passes the definition until the point of its exit at which
 // it would have destroyed its own. An object is destroyed once nobody holds it and all ranks of its
 // instance are exiting, since a running rank may yet come to a function's static.
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
@@ -92,8 +91,9 @@ bool hls_construct(const void *address) {
     struct hls_copy *copy = object->copy;
     hls_begin_initialization(copy);
     // An exit handler is its rank's first to use the object, and gets a new one.
-    if (found == DESTROYED && copy->image)
-        memcpy(copy->start, copy->image, copy->size);
+    const void *image = copy->definition->descriptor->image;
+    if (found == DESTROYED && image)
+        memcpy(copy->start, image, copy->size);
     else if (found == DESTROYED)
         memset(copy->start, 0, copy->size);
     return true;
@@ -144,9 +144,9 @@ static void destroy(struct hls_lifetime *object) {
     object->destroyer = pthread_self();
     void (*destructor)(void *) = hls_rank_kind->own_function(object->destructor);
     pthread_mutex_unlock(&lock);
-    HLS_IF_CHECKING(hls_check_allow(object->copy->heap.instance));
+    HLS_NOTIFY(writing_begins, object->copy->heap.instance);
     destructor(object->argument);
-    HLS_IF_CHECKING(hls_check_forbid());
+    HLS_NOTIFY(writing_ends);
     pthread_mutex_lock(&lock);
     struct hls_lifetime **link = &newest;
     while (*link != object)

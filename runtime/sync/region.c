@@ -5,7 +5,6 @@
 // not come to anything inside it. So nothing inside it may need them.
 #include "runtime/sync/region.h"
 
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/variables.h"
@@ -111,7 +110,7 @@ static bool enter(unsigned scope, bool waits, const void *first, const char *sit
             return false;
     }
     open_region(&nests[index], team, waits, first, site);
-    HLS_IF_CHECKING(hls_check_allow(team->instance));
+    HLS_NOTIFY(writing_begins, team->instance);
     return true;
 }
 
@@ -127,7 +126,7 @@ void hls_single_done(void) {
     int index = hls_current_index();
     struct nest *nest = &nests[index];
     const struct region *region = &nest->regions[--nest->depth];
-    HLS_IF_CHECKING(hls_check_forbid());
+    HLS_NOTIFY(writing_ends);
     hls_switch_heap(region->outer_heap);
     atomic_store_explicit(&nest->site, region->outer_site, memory_order_relaxed);
     if (!region->exclusive)
@@ -155,7 +154,7 @@ void hls_barrier(uint32_t scopes, const char *site) {
     int index = calling_index("barrier", site);
     unsigned scope = widest_scope(index, scopes);
     check_alone(index, scope, "barrier", site);
-    HLS_IF_CHECKING(hls_check_close());
+    HLS_NOTIFY(barrier_begins);
     hls_meet(index, scope, HLS_MEETING_BARRIER, site);
 }
 

@@ -4,7 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
-#include "runtime/record/tally.h"
+#include "runtime/registry/registry.h"
 #include "runtime/sync/stall.h"
 
 #include <sched.h>
@@ -46,23 +46,15 @@ static void arm_or_sleep(struct hls_wait *wait) {
     wait->polls = 0;
 }
 
-static inline void pause_once(struct hls_wait *wait) {
+void hls_pause(struct hls_wait *wait) {
+    HLS_NOTIFY(pause_begins, wait);
     if (wait->polls >= polls_before_sleep)
         arm_or_sleep(wait);
     else if (wait->polls++ < spins)
         hls_relax_processor();
     else
         sched_yield();
-}
-
-void hls_pause(struct hls_wait *wait) {
-    if (__builtin_expect(hls_tallies == NULL, true)) {
-        pause_once(wait);
-        return;
-    }
-    hls_begin_pause(&hls_tallies[wait->index], wait->polls ? wait->paused_until : 0);
-    pause_once(wait);
-    wait->paused_until = hls_end_pause(&hls_tallies[wait->index]);
+    HLS_NOTIFY(pause_ends, wait);
 }
 
 void hls_wake(struct hls_bell *bell) {

@@ -30,7 +30,7 @@ struct hls_wait {
     int index;
     unsigned polls;
     uint32_t armed_state;
-    uint64_t paused_until; // For the tally.
+    uint64_t paused_until; // For a subscriber.
     // For the report of a deadlock. All may be left out.
     bool is_alone; // No other thread of the rank may do anything that another rank waits for.
     const char *call;
@@ -70,4 +70,4 @@ static inline void hls_ring(int index) {
 HLS_EXPORT void hls_set_progress(int index, void (*progress)(void));
 
 // Calls that function. A rank that waits outside MPI does so before each hls_pause.
-HLS_EXPORT void hls_progress(int index);
+void hls_progress(int index);

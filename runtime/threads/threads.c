@@ -6,6 +6,7 @@
 #include "runtime/loader/loader.h"
 #include "runtime/loader/location.h"
 #include "runtime/network/network.h"
+#include "runtime/pages/pages.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -73,6 +74,7 @@ static uint64_t sum_naps_of_threads(void) {
 }
 
 const struct hls_rank_kind hls_thread_ranks = {
+    .reserve = hls_reserve_pages,
     .sleep = sleep_on,
     .wake_all = wake_all,
     .count_naps = sum_naps_of_threads,

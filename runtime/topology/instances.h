@@ -11,4 +11,7 @@ struct hls_instance {
     int *members; // Indices, ascending.
 };
 
+// The number of an instance that stands for the private memory of its one member.
+#define HLS_PRIVATE (-1)
+
 const struct hls_instance *hls_instance_around(int index, unsigned scope);

@@ -17,13 +17,13 @@
 // Call it while the process has one thread.
 void hls_topology_load(const char *description);
 
-HLS_EXPORT int hls_core_count(void);
+int hls_core_count(void);
 
 // The size in bytes of the last cache of the first core, or 0 if hwloc knows of none.
 HLS_EXPORT size_t hls_last_cache_size(void);
 
 // Whether so many ranks outnumber the real processors, whatever machine was described.
-HLS_EXPORT bool hls_oversubscribes(int ranks);
+bool hls_oversubscribes(int ranks);
 
 // Takes the arguments of Open MPI's --bind-to and --map-by, or NULL for the defaults.
 HLS_EXPORT void hls_map_and_bind(const char *bind_to, const char *map_by);
@@ -40,7 +40,7 @@ HLS_EXPORT char *hls_describe_binding(int index);
 // The instance of `scope`, an enum hls_scope or HLS_SCOPE_HWTHREAD, that a rank belongs to.
 // Instances that have ranks are numbered from 0, in the order of their lowest ranks.
 HLS_EXPORT int hls_instance_of(int index, unsigned scope);
-HLS_EXPORT int hls_instance_count(unsigned scope);
+int hls_instance_count(unsigned scope);
 
 // As written in a pragma, such as "cache level(2)".
 HLS_EXPORT const char *hls_scope_name(unsigned scope);

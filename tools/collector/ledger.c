@@ -5,10 +5,10 @@
 #include "runtime/job/memory.h"
 #include "runtime/record/views.h"
 #include "runtime/registry/shared.h"
+#include "runtime/registry/tree.h"
 #include "tools/collector/log.h"
 
 #include <errno.h>
-#include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -73,21 +73,13 @@ void leave(void) {
 }
 
 static int compare_objects(const void *left, const void *right) {
-    uint64_t a = ((const struct object *)left)->key, b = ((const struct object *)right)->key;
-    return (a > b) - (a < b);
+    return HLS_COMPARE(((const struct object *)left)->key, ((const struct object *)right)->key);
 }
 
 // Blocks that overlap are equal.
 static int compare_blocks(const void *left, const void *right) {
     const struct block *a = left, *b = right;
     return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
-}
-
-static void *insert(void *item, void **tree, __compar_fn_t compare) {
-    void **slot = tsearch(item, tree, compare);
-    if (!slot)
-        hls_stop(EXIT_FAILURE, "out of memory for the list of the program's blocks");
-    return *slot;
 }
 
 static struct object *make_object(struct ledger *ledger, uint64_t key) {
@@ -113,9 +105,9 @@ struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struc
                           const char *symbol) {
     struct object wanted;
     wanted.key = site->key;
-    struct object **found = tfind(&wanted, &ledger->objects_by_key, compare_objects);
+    struct object *found = hls_find(&wanted, &ledger->objects_by_key, compare_objects);
     if (found)
-        return *found;
+        return found;
     if (kind == RAW_HEAP && site->stack.frames[1] && ++ledger->call_stacks > RAW_MOST_STACKS) {
         node->has_cut_stacks = true;
         struct site innermost = {site->innermost_key, .stack = {{site->stack.frames[0]}}};
@@ -123,7 +115,7 @@ struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struc
     }
     struct object *object = make_object(ledger, site->key);
     write_entry(ledger, object, kind, site->stack, symbol);
-    return insert(object, &ledger->objects_by_key, compare_objects);
+    return hls_insert(object, &ledger->objects_by_key, compare_objects);
 }
 
 struct raw_object *entry_of(const struct ledger *ledger, struct object *object) {
@@ -136,9 +128,8 @@ struct raw_object *entry_of(const struct ledger *ledger, struct object *object) 
 // Drops what was known about the same memory. That may seem live, if the C library has freed it.
 static struct block *make_block(struct ledger *ledger, uintptr_t start, size_t size) {
     struct block wanted = {.start = start, .size = size};
-    for (struct block **found;
-         (found = tfind(&wanted, &ledger->blocks_by_address, compare_blocks));) {
-        struct block *old = *found;
+    for (struct block *old;
+         (old = hls_find(&wanted, &ledger->blocks_by_address, compare_blocks));) {
         if (old->is_live)
             release_block(old);
         if (old->start == start && old->size >= size)
@@ -148,7 +139,7 @@ static struct block *make_block(struct ledger *ledger, uintptr_t start, size_t s
     }
     struct block *block = hls_allocate(1, sizeof *block);
     *block = wanted;
-    return insert(block, &ledger->blocks_by_address, compare_blocks);
+    return hls_insert(block, &ledger->blocks_by_address, compare_blocks);
 }
 
 struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start,
@@ -179,9 +170,8 @@ void release_block(struct block *block) {
 }
 
 struct block *block_at(const struct ledger *ledger, uintptr_t address) {
-    struct block **found = tfind(&(struct block){.start = address, .size = 1},
-                                 &ledger->blocks_by_address, compare_blocks);
-    return found ? *found : NULL;
+    return hls_find(&(struct block){.start = address, .size = 1}, &ledger->blocks_by_address,
+                    compare_blocks);
 }
 
 static void add_image(const struct hls_clone *clone, void *context) {

@@ -57,7 +57,7 @@ static void add_counter(const char *name) {
 }
 
 void start_timeline(void) {
-    hls_tallies = hls_allocate_apart(hls_job->node_size, sizeof *hls_tallies);
+    hls_tallies_start();
     events = open_events();
     if (!events)
         hls_stop(EXIT_FAILURE, "--counters needs PAPI: %s", dlerror());

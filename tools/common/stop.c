@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "runtime/job/job.h"
 
-#include <err.h>
-#include <stdarg.h>
+#include <errno.h>
+#include <stdlib.h>
 
-void hls_stop(int status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    verrx(status, format, arguments);
+// In a tool hls_stop speaks in the tool's name, and lets its exit handlers tidy up.
+__attribute__((constructor)) static void stop_as_tool(void) {
+    hls_speaker = program_invocation_short_name;
+    hls_end_job = exit;
 }

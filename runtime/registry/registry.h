@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The one list of what the runtime has allocated or placed. It has two levels: *extents* are the
+// pages of hls_whole_range, and the other objects lie in those or in a rank's clones.
+//
+// --check, --report and the profiler *subscribe* to it, so storage and sync need not know them. A
+// job without subscribers registers no blocks, and pays one test for each event.
+#pragma once
+
+#include "runtime/registry/shared.h"
+#include "runtime/topology/instances.h"
+
+enum hls_object_type {
+    HLS_EXTENT, // Never removed.
+    HLS_COPY,   // Of an HLS variable. Never removed.
+    HLS_BLOCK,  // Of a heap. Like the next, it is kept only if a subscriber follows it.
+    HLS_GLOBAL, // A rank's own variable that is placed.
+};
+
+struct hls_object {
+    char *start;
+    size_t size;
+    const struct hls_instance *instance;
+    struct hls_preference *preference;
+    enum hls_object_type type;
+    size_t slack;                    // The bytes after `size` that a block may use too.
+    const char *name;                // Of the variable that it is, or in whose heap it is.
+    struct hls_heap *heap;           // Of a block, or of an extent unless that holds copies.
+    struct hls_copy *copy;           // What it is, if it is one.
+    void *_Atomic note;              // For a subscriber. So far only --check keeps any.
+    struct hls_object *_Atomic next; // The extent above this one, in the same range.
+};
+
+struct hls_wait;
+
+// Any member may be left out.
+struct hls_subscriber {
+    // The other two hear only of the objects that it follows, and run under the registry's lock.
+    bool (*follows)(const struct hls_object *object);
+    void (*added)(struct hls_object *object);
+    void (*removed)(struct hls_object *object, bool is_resized);
+    // Each copy is to have an extent to itself, and no block to end where the next begins.
+    bool needs_objects_apart;
+
+    // These bracket a `single`, an initialiser or a destructor on the thread that runs it.
+    void (*writing_begins)(const struct hls_instance *instance);
+    void (*writing_ends)(void);
+    void (*barrier_begins)(void);
+    void (*pause_begins)(struct hls_wait *wait);
+    void (*pause_ends)(struct hls_wait *wait);
+
+    const struct hls_subscriber *next;
+};
+
+// Constant once the ranks run, except that a forked child has no subscribers.
+extern const struct hls_subscriber *hls_subscribers;
+extern bool hls_keeps_objects_apart;
+
+// Called before any rank starts.
+void hls_subscribe(struct hls_subscriber *subscriber);
+
+#define HLS_NOTIFY(event, ...)                                     \
+    for (const struct hls_subscriber *each = hls_subscribers;      \
+         __builtin_expect(each != NULL, false); each = each->next) \
+    each->event ? each->event(__VA_ARGS__) : (void)0
+
+// Shared extents must come in the order of their addresses, and so must private ones.
+void hls_register(struct hls_object object);
+
+// Takes a block as it was registered, but for its size and preference. Returns that preference, or
+// NULL if the block was not kept.
+struct hls_preference *hls_unregister(struct hls_object block, bool is_resized);
+
+// These two take no lock. The first returns the last extent that does not begin after `address`,
+// which must be in hls_whole_range. Both return NULL while there is none.
+struct hls_object *hls_extent_at(const void *address);
+struct hls_object *hls_first_shared_extent(void);
+
+// The copy that holds `address`, or NULL.
+struct hls_copy *hls_copy_at(const void *address);
+
+// The last two need the lock. The search leaves out extents, and may return NULL.
+void hls_lock_registry(void);
+void hls_unlock_registry(void);
+struct hls_object *hls_object_holding(const void *address);
+void hls_visit_objects(void (*visit)(struct hls_object *object));
