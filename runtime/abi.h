@@ -74,11 +74,11 @@ void hls_single_done(void);
 // Bit s of `scopes` is set when a listed variable has scope s.
 void hls_barrier(uint32_t scopes, const char *site);
 
-// Maps an address in any rank's copy of a module to the calling rank's copy, and returns every
-// other value unchanged. Stops the job if the rank has no copy of that module.
+// Maps an address in any rank's clone of a module to the calling rank's clone, and returns every
+// other value unchanged. Stops the job if the rank has no clone of that module.
 void *hls_own_function(void *function);
 
-// Maps a std::type_info to the copy of the rank that constructed the polymorphic `object`.
+// Maps a std::type_info to the clone of the rank that constructed the polymorphic `object`.
 const void *hls_type_for_object(const void *type, const void *object);
 
 #ifdef __cplusplus

@@ -3,8 +3,8 @@
 
 #include "arch.h"
 
-// Marks what the preload, the per-rank libraries or programs call; the rest is hidden. Only the
-// functions of abi.h are promised to users.
+// Marks what HLS's other libraries or programs call; the rest is hidden. What libhls.map does not
+// list is private.
 #define HLS_EXPORT __attribute__((visibility("default")))
 
 // Processors fetch lines in aligned pairs, so data that different ranks write is this far apart.

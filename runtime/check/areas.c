@@ -109,7 +109,7 @@ static void *keep_closing(void *unused) {
     return unused;
 }
 
-// A forked child has its own copy of the data, and may have inherited a lock that is held.
+// A forked child has data of its own, and may have inherited a lock that is held.
 static void stop_watching(void) {
     hls_checking = false;
     for (struct area *area = NULL; (area = next_area(area));)

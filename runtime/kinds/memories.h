@@ -17,14 +17,14 @@ HLS_EXPORT void hls_load_machine(const char *description);
 // Sets `memories` to the nearest memory of `kind` of each of the processors that has some. If none
 // has, the kind is missing: returns false, and sets `memories` as for HLS_KIND_DEFAULT, which like
 // HLS_KIND_LOW_LAT is never missing.
-bool hls_memories_of_kind(hwloc_const_cpuset_t processors, enum hls_kind kind,
-                          hwloc_nodeset_t memories);
+HLS_EXPORT bool hls_memories_of_kind(hwloc_const_cpuset_t processors, enum hls_kind kind,
+                                     hwloc_nodeset_t memories);
 
 // The memory that is a hardware thread's HLS_KIND_DEFAULT.
 hwloc_obj_t hls_memory_of(hwloc_obj_t thread);
 
 // As written in a pragma, such as "high_bw".
-const char *hls_kind_name(enum hls_kind kind);
+HLS_EXPORT const char *hls_kind_name(enum hls_kind kind);
 
 // Ignores letter case. Returns -1 for any other word.
 int hls_kind_named(const char *name);

@@ -4,7 +4,7 @@
 // The file's stacks form a tree, with their innermost frames at the root, so the real stack is
 // followed only as far as some line still agrees with it: for most calls, one frame. A line may
 // leave out the system's frames, such as operator new's, and the callers that its frames were
-// inlined into. So the search can be at several nodes of the tree at once, like a regular
+// inlined into. So the search can be at several entries of the tree at once, like a regular
 // expression's.
 #include "arch-frames.h"
 #include "runtime/placement/rules.h"
@@ -15,11 +15,11 @@
 #include <string.h>
 
 enum {
-    MOST_NODES = 32 // At once. Only recursion within the system's code comes near.
+    MOST_ENTRIES = 32 // At once. Only recursion within the system's code comes near.
 };
 
-struct node {
-    const struct node *parent;
+struct tree_entry {
+    const struct tree_entry *parent;
     const struct hls_frame *frame;
     int depth;
     bool has_children;
@@ -27,31 +27,31 @@ struct node {
     struct hls_rule rule;
 };
 
-struct node_set {
+struct entry_set {
     int count;
-    struct node *items[MOST_NODES];
+    struct tree_entry *items[MOST_ENTRIES];
 };
 
 struct search {
-    struct node *best;
-    struct node_set open;
+    struct tree_entry *best;
+    struct entry_set open;
 };
 
-static struct node root;
-static void *nodes;
+static struct tree_entry root;
+static void *entries;
 
-static int compare_nodes(const void *left, const void *right) {
-    const struct node *a = left;
-    const struct node *b = right;
+static int compare_entries(const void *left, const void *right) {
+    const struct tree_entry *a = left;
+    const struct tree_entry *b = right;
     return HLS_COMPARE((uintptr_t)a->frame, (uintptr_t)b->frame)
                ?: HLS_COMPARE((uintptr_t)a->parent, (uintptr_t)b->parent);
 }
 
-static struct node *child_of(const struct node *parent, const struct hls_frame *frame) {
-    struct node wanted;
+static struct tree_entry *child_of(const struct tree_entry *parent, const struct hls_frame *frame) {
+    struct tree_entry wanted;
     wanted.parent = parent;
     wanted.frame = frame;
-    return hls_find(&wanted, &nodes, compare_nodes);
+    return hls_find(&wanted, &entries, compare_entries);
 }
 
 // FlexMalloc's stacks go on below `main`, where a rank's are not a process's.
@@ -68,31 +68,31 @@ struct hls_rule *hls_rule_for_stack(const struct hls_line *line) {
     int count = line->frame_count;
     while (count > 1 && is_below_main(&line->frames[count - 1]))
         count--;
-    struct node *node = &root;
+    struct tree_entry *entry = &root;
     for (int i = 0; i < count; i++) {
         const struct hls_frame *frame = hls_intern_frame(&line->frames[i]);
-        struct node *child = child_of(node, frame);
+        struct tree_entry *child = child_of(entry, frame);
         if (!child) {
             child = hls_allocate(1, sizeof *child);
-            *child = (struct node){node, frame, .depth = i + 1};
-            hls_insert(child, &nodes, compare_nodes);
+            *child = (struct tree_entry){entry, frame, .depth = i + 1};
+            hls_insert(child, &entries, compare_entries);
         }
-        node->has_children = true;
-        node = child;
+        entry->has_children = true;
+        entry = child;
     }
-    node->has_rule = true;
-    return &node->rule;
+    entry->has_rule = true;
+    return &entry->rule;
 }
 
-// Opens the children for `frame` of the open nodes from `first` up to `end`.
+// Opens the children for `frame` of the open entries from `first` up to `end`.
 static void descend(struct search *search, int first, int end, const struct hls_frame *frame) {
     for (int i = first; frame && i < end; i++) {
-        struct node *child = child_of(search->open.items[i], frame);
+        struct tree_entry *child = child_of(search->open.items[i], frame);
         if (!child)
             continue;
         if (child->has_rule && (!search->best || child->depth > search->best->depth))
             search->best = child;
-        bool is_new = child->has_children && search->open.count < MOST_NODES;
+        bool is_new = child->has_children && search->open.count < MOST_ENTRIES;
         for (int j = end; j < search->open.count; j++)
             is_new &= search->open.items[j] != child;
         if (is_new)
@@ -100,10 +100,10 @@ static void descend(struct search *search, int first, int end, const struct hls_
     }
 }
 
-// Returns whether a further frame could match. The nodes that were open before this one close at
+// Returns whether a further frame could match. The entries that were open before this one close at
 // its first line that is not optional.
 static bool pass(struct search *search, const struct hls_site *site) {
-    struct node_set *open = &search->open;
+    struct entry_set *open = &search->open;
     int before = open->count;
     int closed = 0;
     for (int i = 0; i < site->line_count; i++) {

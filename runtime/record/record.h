@@ -8,7 +8,7 @@
 struct hls_collector {
     // Called before any rank is loaded.
     void (*start)(const char *folder);
-    // What the ranks' copies call in place of a shared library's function, or NULL.
+    // What the ranks' clones call in place of a shared library's function, or NULL.
     void *(*replacement_for)(const char *name);
     // The calling rank enters a blocking collective of all ranks, within the MPI function `call`.
     void (*collective)(const char *call);

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "runtime/registry/shared.h"
-#include "runtime/topology/instances.h"
+#include "runtime/topology/topology.h"
 
 enum hls_object_type {
     HLS_EXTENT, // Never removed.
@@ -72,11 +72,11 @@ struct hls_preference *hls_unregister(struct hls_object block, bool is_resized);
 
 // These two take no lock. The first returns the last extent that does not begin after `address`,
 // which must be in hls_whole_range. Both return NULL while there is none.
-struct hls_object *hls_extent_at(const void *address);
+HLS_EXPORT struct hls_object *hls_extent_at(const void *address);
 struct hls_object *hls_first_shared_extent(void);
 
 // The copy that holds `address`, or NULL.
-struct hls_copy *hls_copy_at(const void *address);
+HLS_EXPORT struct hls_copy *hls_copy_at(const void *address);
 
 // The last two need the lock. The search leaves out extents, and may return NULL.
 void hls_lock_registry(void);

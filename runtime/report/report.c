@@ -4,7 +4,6 @@
 #include "runtime/job/job.h"
 #include "runtime/kinds/memories.h"
 #include "runtime/storage/budget.h"
-#include "runtime/topology/topology.h"
 
 #include <inttypes.h>
 #include <stdio.h>

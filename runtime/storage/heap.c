@@ -8,7 +8,6 @@
 #include "runtime/job/memory.h"
 #include "runtime/pages/pages.h"
 #include "runtime/storage/space.h"
-#include "runtime/topology/topology.h"
 
 #include <errno.h>
 #include <jemalloc/jemalloc.h>

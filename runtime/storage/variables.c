@@ -9,7 +9,6 @@
 #include "runtime/storage/budget.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/storage.h"
-#include "runtime/topology/topology.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -34,7 +34,7 @@ struct hls_definition {
 };
 
 // All variables, in the order in which they were first attached.
-extern struct hls_definition *hls_definitions;
+HLS_EXPORT extern struct hls_definition *hls_definitions;
 
 // NULL, or what may overrule the pragma's preference for the variable whose descriptor is at
 // `location`.
@@ -42,4 +42,4 @@ extern void (*hls_amend_preference)(struct hls_location location,
                                     struct hls_preference *preference);
 
 // Of all copies, and of the blocks that are in their heaps now.
-uint64_t hls_bytes_in_copies(void);
+HLS_EXPORT uint64_t hls_bytes_in_copies(void);

@@ -10,7 +10,6 @@
 #include "runtime/job/memory.h"
 #include "runtime/sync/stall.h"
 #include "runtime/sync/team.h"
-#include "runtime/topology/topology.h"
 
 #include <stdlib.h>
 

@@ -12,7 +12,6 @@
 #include "runtime/sync/sync.h"
 #include "runtime/sync/team.h"
 #include "runtime/sync/wait.h"
-#include "runtime/topology/topology.h"
 
 #include <pthread.h>
 #include <string.h>

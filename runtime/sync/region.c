@@ -11,7 +11,6 @@
 #include "runtime/sync/initialize.h"
 #include "runtime/sync/sync.h"
 #include "runtime/sync/team.h"
-#include "runtime/topology/topology.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include "runtime/abi.h"
 #include "runtime/export.h"
-#include "runtime/topology/instances.h"
+#include "runtime/topology/topology.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>

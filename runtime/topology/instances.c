@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "runtime/topology/instances.h"
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The topology in hwloc's terms, for the files of this folder.
+// The topology in hwloc's terms.
 #pragma once
+
+#include "runtime/export.h"
 
 #include <hwloc.h>
 
@@ -8,10 +10,10 @@
 #error "HLS needs hwloc 2.4 or later"
 #endif
 
-extern hwloc_topology_t hls_machine;
+HLS_EXPORT extern hwloc_topology_t hls_machine;
 
 // Like hwloc_bitmap_alloc, but stops the job if memory has run out.
-hwloc_bitmap_t hls_new_set(void);
+HLS_EXPORT hwloc_bitmap_t hls_new_set(void);
 
 // The depth of the cores, or of the hardware threads where hwloc knows no cores.
 int hls_core_depth(void);
@@ -29,7 +31,7 @@ struct hls_seat {
 };
 
 // One per index, from hls_map_and_bind on.
-extern struct hls_seat *hls_seats;
+HLS_EXPORT extern struct hls_seat *hls_seats;
 
 // Gives each rank its seat under Open MPI's --map-by, or by default when that is NULL.
 void hls_map_ranks(const char *map_by);

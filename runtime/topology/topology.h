@@ -40,7 +40,20 @@ HLS_EXPORT char *hls_describe_binding(int index);
 // The instance of `scope`, an enum hls_scope or HLS_SCOPE_HWTHREAD, that a rank belongs to.
 // Instances that have ranks are numbered from 0, in the order of their lowest ranks.
 HLS_EXPORT int hls_instance_of(int index, unsigned scope);
-int hls_instance_count(unsigned scope);
+HLS_EXPORT int hls_instance_count(unsigned scope);
+
+// The ranks that share one copy of a variable.
+struct hls_instance {
+    unsigned scope;
+    int number;
+    int size;
+    int *members; // Indices, ascending.
+};
+
+// The number of an instance that stands for the private memory of its one member.
+#define HLS_PRIVATE (-1)
+
+const struct hls_instance *hls_instance_around(int index, unsigned scope);
 
 // As written in a pragma, such as "cache level(2)".
 HLS_EXPORT const char *hls_scope_name(unsigned scope);

@@ -13,7 +13,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/profile.h"
-#include "runtime/record/views.h"
+#include "runtime/topology/machine.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
 
@@ -63,7 +63,7 @@ static struct cache *join_cache(hwloc_obj_t part, int level, size_t size, int wa
 static struct cache *find_path(int index) {
     struct cache **levels = paths[index].levels;
     int count = 0;
-    hwloc_obj_t part = hls_home_of(index), last = NULL;
+    hwloc_obj_t part = hls_seats[index].home, last = NULL;
     for (; part->parent; part = part->parent) {
         if (!hwloc_obj_type_is_dcache(part->type) || part->attr->cache.size == 0)
             continue;

@@ -3,7 +3,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/record/views.h"
+#include "runtime/job/ranks.h"
 #include "runtime/registry/shared.h"
 #include "runtime/registry/tree.h"
 #include "tools/collector/log.h"

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/owners.h"
 
-#include "runtime/record/views.h"
-#include "runtime/registry/shared.h"
+#include "runtime/storage/variables.h"
 
 static const struct block *add_variable(struct ledger *ledger, uintptr_t address) {
-    struct hls_variable_view variable;
-    if (!hls_view_variable((void *)address, &variable))
+    const struct hls_copy *copy = hls_copy_at((void *)address);
+    if (!copy)
         return NULL;
-    const struct module *module = module_named(variable.descriptor.module);
-    struct site site = {.key = mix(module->identity, variable.descriptor.offset),
-                        .stack = {{frame_in(module, variable.descriptor.offset)}}};
-    return add_block(ledger, object_for(ledger, RAW_GLOBAL, &site, variable.name), variable.start,
-                     variable.size);
+    struct hls_location descriptor = copy->definition->location;
+    const struct module *module = module_named(descriptor.module);
+    struct site site = {.key = mix(module->identity, descriptor.offset),
+                        .stack = {{frame_in(module, descriptor.offset)}}};
+    return add_block(ledger, object_for(ledger, RAW_GLOBAL, &site, copy->heap.name),
+                     (uintptr_t)copy->start, copy->size);
 }
 
 static const struct block *live_block_at(const struct ledger *ledger, uintptr_t address) {

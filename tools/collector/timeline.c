@@ -4,7 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/record/tally.h"
-#include "runtime/record/views.h"
+#include "runtime/storage/variables.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
 #include "tools/collector/ticker.h"
@@ -20,7 +20,7 @@ static bool has_failed;
 
 static uint64_t read_own(enum own_event event) {
     if (event == HLS_BYTES)
-        return hls_view_shared_bytes();
+        return hls_bytes_in_copies();
     uint64_t sum = 0;
     for (const struct hls_tally *tally = hls_tallies; tally < hls_tallies + hls_job->node_size;
          tally++)

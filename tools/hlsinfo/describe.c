@@ -2,7 +2,6 @@
 // Asks the runtime's own functions, so that what is shown is what hlsrun would do.
 #include "runtime/job/job.h"
 #include "runtime/kinds/memories.h"
-#include "runtime/topology/instances.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 #include "tools/hlsinfo/hlsinfo.h"
