@@ -84,6 +84,7 @@ static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, s
     if (is_for_books(alignment, *zero, *commit))
         return map_books(size, alignment);
     struct hls_heap *heap = ((struct heap_hooks *)hooks)->heap;
+    HLS_OWN_BLOCKS; // hwloc allocates, and must not come back into jemalloc.
     struct hls_object extent = describe(heap, HLS_EXTENT, NULL, size);
     extent.start = hls_take_space(extent, alignment);
     if (extent.start)
