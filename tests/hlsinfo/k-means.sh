@@ -18,5 +18,5 @@ int main(void) {
     }
 }
 C
-gcc -I"$SOURCE" groups.c "$BUILD/obj/tools.a" -lm -o groups
+gcc -I"$SOURCE" groups.c "$BUILD"/obj/{tools/common/k-means.o,core.a} -lm -o groups
 expect_equal 11.221313.111212. "$(./groups)"
