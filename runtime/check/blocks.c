@@ -33,7 +33,8 @@ static struct block *block_at(const char *address) {
 
 void note_block(struct hls_object *object) {
     int index = hls_current_index();
-    struct block *block = object->note = hls_allocate(1, sizeof *block);
+    struct block *block = hls_allocate(1, sizeof *block);
+    object->note = block;
     block->start = object->start;
     block->size = object->size + object->slack;
     block->site = index == HLS_NO_INDEX ? NULL : hls_region_site(index);

@@ -7,6 +7,6 @@
 
 void hls_reserve_space(void);
 
-// Finds zeroed pages for the extent, whose start is ignored, and registers it. Returns NULL when the
-// kernel or the space has no more.
+// Finds zeroed pages for the extent, whose start is ignored, and registers it. Returns NULL when
+// the kernel or the space has no more.
 char *hls_take_space(struct hls_object extent, size_t alignment);
