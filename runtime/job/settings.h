@@ -22,6 +22,9 @@
 #define HLS_SETTING_RECORD HLS_SETTING_PREFIX "RECORD" // A folder, set by hlsprof.
 #define HLS_SETTING_GDB HLS_SETTING_PREFIX "GDB"       // The path of hlsrun.
 
+// Set where srun has started several tasks, but each runs a job of its own.
+#define HLS_SETTING_ALONE HLS_SETTING_PREFIX "ALONE"
+
 // Set for hlsrun by a program that was started without it, to its argv[0].
 #define HLS_SETTING_STARTED_AS HLS_SETTING_PREFIX "STARTED_AS"
 

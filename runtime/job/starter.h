@@ -2,6 +2,8 @@
 // What mpirun or srun says about the processes that it has started.
 #pragma once
 
+#include "runtime/job/settings.h"
+
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -19,12 +21,15 @@ static inline int hls_number_in(const char *variable) {
     return (int)strtol(getenv(variable) ?: "0", NULL, 10);
 }
 
-// SLURM_STEP_* are also set in salloc's shell, and in a batch script submitted from a step.
-// Slurm takes SLURM_UMASK from both. As that is not documented, a second sign has to agree.
+// SLURM_STEP_* are also set in salloc's shell, and in a batch script submitted from a step. Slurm
+// takes SLURM_UMASK from both. As that is not documented, PMIx's name for a step of this job counts
+// too.
 static inline bool hls_is_in_srun(void) {
-    const char *tasks = getenv("SLURM_STEP_TASKS_PER_NODE");
-    return getenv("SLURM_UMASK") || (tasks && !getenv("SLURM_PTY_PORT") &&
-                                     strcmp(tasks, getenv("SLURM_TASKS_PER_NODE") ?: "") == 0);
+    static const char prefix[] = "slurm.pmix.";
+    const char *step = getenv("PMIX_NAMESPACE") ?: "";
+    return getenv("SLURM_UMASK") ||
+           (strncmp(step, prefix, strlen(prefix)) == 0 && !getenv("SLURM_PTY_PORT") &&
+            strtol(step + strlen(prefix), NULL, 10) == hls_number_in("SLURM_JOB_ID"));
 }
 
 // Whether this is a command in the shell of `srun --pty`. What that shell starts with srun inherits
@@ -43,7 +48,7 @@ static inline bool hls_is_started_by_rank(void) {
 
 // How many there are, or 0 if this is not one of them.
 static inline int hls_started_processes(void) {
-    if (hls_is_started_by_rank())
+    if (hls_is_started_by_rank() || getenv(HLS_SETTING_ALONE))
         return 0;
     if (getenv("OMPI_COMM_WORLD_SIZE"))
         return hls_number_in("OMPI_COMM_WORLD_SIZE");

@@ -52,7 +52,7 @@ struct host *append_host(struct hosts *hosts, const char *name);
 void add_listed_hosts(struct hosts *hosts, const char *list);
 void add_hosts_in_file(struct hosts *hosts, const char *path);
 
-void refuse_srun_without_pmi(void);
+bool is_in_srun_without_pmi(void);
 
 // In a shell or script that holds a Slurm allocation, makes its nodes the hosts, or those of them
 // that were named.

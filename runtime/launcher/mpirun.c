@@ -14,18 +14,54 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-// As under mpirun, the slots fill in order, and then the hosts take turns.
-static void divide(struct hosts *hosts, int total, int each) {
-    bool are_counted = true;
+static bool are_all_counted(const struct hosts *hosts) {
     for (int i = 0; i < hosts->count; i++)
-        are_counted &= hosts->list[i].is_counted;
+        if (!hosts->list[i].is_counted)
+            return false;
+    return true;
+}
+
+// These two return how many ranks are left. With no total, a count of 0 leaves it to the node.
+static int fill_in_order(struct hosts *hosts, int total, int each) {
+    bool uses_slots = !total || are_all_counted(hosts);
     int left = total;
-    for (int i = 0; i < hosts->count; i++) {
-        struct host *host = &hosts->list[i];
-        int room = each ?: host->is_counted && (are_counted || !total) ? host->slots : 0;
+    for (struct host *host = hosts->list; host < hosts->list + hosts->count; host++) {
+        int room = each ?: host->is_counted && uses_slots ? host->slots : 0;
         host->ranks = total ? MIN(room, left) : room;
         left -= total ? host->ranks : 0;
     }
+    return left;
+}
+
+static int fill_in_turns(struct hosts *hosts, int left) {
+    for (int before = 0; left != before;) {
+        before = left;
+        for (struct host *host = hosts->list; left > 0 && host < hosts->list + hosts->count; host++)
+            if (!host->is_counted || host->ranks < host->slots) {
+                host->ranks++;
+                left--;
+            }
+    }
+    return left;
+}
+
+static bool is_level(const char *text, const char *level) {
+    return strcspn(text, ":") == strlen(level) && strncasecmp(text, level, strlen(level)) == 0;
+}
+
+// As under mpirun, --map-by says how the slots fill, and then the hosts take turns.
+static void divide(struct hosts *hosts, int total, int each, const char *map_by) {
+    char *level = NULL;
+    long per_part =
+        is_level(map_by, "ppr") ? strtol(map_by + strcspn(map_by, "0123456789"), &level, 10) : 0;
+    if (per_part > 0 && per_part <= MOST_RANKS && is_level(level + (*level == ':'), "node"))
+        each = each ?: (int)per_part;
+    // Only a node knows how many sockets or caches it has, so a count for those divides evenly.
+    int left = total;
+    if (total && !each && is_level(map_by, "node"))
+        left = fill_in_turns(hosts, total);
+    else if (each || !per_part)
+        left = fill_in_order(hosts, total, each);
     if (left > 0 && each)
         hls_stop(USAGE_STATUS, "%d ranks at %d per node need %d hosts, but the list has %d", total,
                  each, howmany(total, each), hosts->count);
@@ -65,7 +101,8 @@ bool share_out_ranks(struct hosts *hosts) {
     if (hosts->count == 0)
         return false;
     put_this_node_first(hosts);
-    divide(hosts, hls_number_in(HLS_SETTING_RANKS), hls_number_in(HLS_SETTING_RANKS_PER_NODE));
+    divide(hosts, hls_number_in(HLS_SETTING_RANKS), hls_number_in(HLS_SETTING_RANKS_PER_NODE),
+           getenv(HLS_SETTING_MAP_BY) ?: "");
     char *shares = list_hosts(hosts, false);
     set_variable(HLS_SETTING_SHARES, shares);
     free(shares);

@@ -159,7 +159,8 @@ static bool apply_to_nodes(int action, char **argv, struct command *command) {
         return true;
     case HOSTS:
     case HOST_FILE:
-        if (hls_started_processes() == 0) // Otherwise the hosts have been chosen.
+        // Otherwise the hosts have been chosen.
+        if (hls_started_processes() == 0 || is_in_srun_without_pmi())
             (action == HOSTS ? add_listed_hosts : add_hosts_in_file)(&command->hosts, optarg);
         return true;
     case MCA:
@@ -227,7 +228,6 @@ struct command parse_options(int argc, char **argv) {
     }
     if (optind >= argc)
         hls_stop(USAGE_STATUS, "no program was given; see hlsrun --help");
-    refuse_srun_without_pmi();
     use_allocation(&command.hosts);
     command.needs_mpirun = share_out_ranks(&command.hosts);
     if (command.under_gdb && (command.needs_mpirun || hls_started_processes() > 1))

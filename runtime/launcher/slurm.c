@@ -118,16 +118,25 @@ static bool has_allocation_to_use(void) {
            !getenv(HLS_SETTING_GDB) && !hls_is_started_by_rank();
 }
 
+bool is_in_srun_without_pmi(void) {
+    return hls_started_processes() > 1 && !getenv("PMIX_RANK") && !getenv("PMI_RANK");
+}
+
 // Open MPI 4 would end the job with the advice to rebuild it.
-void refuse_srun_without_pmi(void) {
-    if (hls_started_processes() > 1 && !getenv("PMIX_RANK") && !getenv("PMI_RANK"))
+static void run_alone_or_refuse(const struct hosts *hosts) {
+    if (hosts->count != 1 || !hosts->list[0].is_here)
         hls_stop(EXIT_FAILURE,
-                 "srun started %d processes that cannot find each other; give srun --mpi=pmix, or "
-                 "run hlsrun without srun",
+                 "srun started %d processes that cannot find each other; give srun --mpi=pmix, run "
+                 "hlsrun without srun, or make each a job of its own with --host localhost",
                  hls_started_processes());
+    set_variable(HLS_SETTING_ALONE, "yes");
 }
 
 void use_allocation(struct hosts *hosts) {
+    if (is_in_srun_without_pmi()) {
+        run_alone_or_refuse(hosts);
+        return;
+    }
     if (!has_allocation_to_use())
         return;
     if (hls_is_in_srun_shell())

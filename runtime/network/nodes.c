@@ -31,7 +31,7 @@ static int listed_share(const char *list) {
     const char *comma;
     for (int node = 0; node < hls_nodes.own && (comma = strchr(list, ',')); node++)
         list = comma + 1;
-    return (int)strtol(list, NULL, 10) ?: hls_core_count();
+    return (int)strtol(list, NULL, 10) ?: hls_default_rank_count(getenv(HLS_SETTING_MAP_BY));
 }
 
 static int own_share(void) {
@@ -42,7 +42,7 @@ static int own_share(void) {
     int each = number_in(HLS_SETTING_RANKS_PER_NODE);
     int nodes = hls_nodes.count;
     if (!total)
-        return each ?: hls_core_count();
+        return each ?: hls_default_rank_count(getenv(HLS_SETTING_MAP_BY));
     if (each && howmany(total, each) != nodes)
         hls_stop(EXIT_FAILURE, "%d ranks at %d per node need %d nodes, but the job has %d", total,
                  each, howmany(total, each), nodes);

@@ -52,11 +52,8 @@ static void take_shape(const struct hls_answer *answer, void *site) {
     ((struct hls_site *)site)->shape = answer->shape;
 }
 
-// `original` is where the return address would be in the object that the dynamic linker loaded.
-static struct hls_site *study(const char *address, const char *original) {
+static struct hls_site *study(struct hls_location call, const struct link_map *object) {
     struct hls_site *site = hls_allocate(1, sizeof *site);
-    // The return address is past the call, and may be on the next line.
-    struct hls_location call = hls_locate(address - 1);
     const char *name = call.module;
     // MPI allocates for its caller, and under hlsprof the collector stands before malloc.
     enum hls_owner owner = hls_owner_of(name);
@@ -66,7 +63,6 @@ static struct hls_site *study(const char *address, const char *original) {
     hls_inspect(HLS_ABOUT_FRAME, call.module, call.offset, take_shape, site);
     if (!is_ours)
         hls_inspect(HLS_ABOUT_CALL, call.module, call.offset, take_line, site);
-    const struct link_map *object = hls_object_at(original - 1);
     bool is_library = !is_ours && object && *object->l_name;
     if (site->line_count == 0)
         add_line(site, (struct hls_site_line){.is_optional = is_library});
@@ -93,10 +89,13 @@ static const struct hls_site *add_site(const void *address, const struct hls_sit
 // All ranks' clones of a call share the site that is listed under the original's address.
 __attribute__((cold, noinline)) static const struct hls_site *meet(const char *address) {
     const char *original = hls_original_of(address);
+    // The return address is past the call, and may be on the next line. An older glibc takes a lock
+    // for these two, which another thread may hold while it allocates, so ours comes after.
+    struct hls_location call = hls_locate(address - 1);
+    const struct link_map *object = hls_object_at(original - 1);
     HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
-    const struct hls_site *site =
-        find_site(original) ?: add_site(original, study(address, original));
+    const struct hls_site *site = find_site(original) ?: add_site(original, study(call, object));
     if (!find_site(address))
         add_site(address, site);
     pthread_mutex_unlock(&lock);

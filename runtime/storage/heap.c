@@ -31,6 +31,13 @@ struct heap_hooks {
 
 const char *malloc_conf = "narenas:1,tcache:false";
 
+// Stands in for secure_getenv. MALLOC_CONF is meant for the program's jemalloc, and could break
+// ours.
+char *hls_jemalloc_setting(const char *name) {
+    (void)name;
+    return NULL;
+}
+
 // Guards the making of arenas and siblings.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct hls_heap *private_heaps;

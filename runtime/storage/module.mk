@@ -12,5 +12,6 @@ $(JEMALLOC): runtime/storage/module.mk
 	$(call say,AR)
 	$(Q)$(CC) -r -nostdlib $(JEMALLOC_CALLS:%=-u %) -l:libjemalloc_pic.a -o $(@:.a=.o)
 	$(Q)objcopy $(JEMALLOC_CALLS:%=--keep-global-symbol=%) --keep-global-symbol=malloc_conf \
+	    --redefine-sym secure_getenv=hls_jemalloc_setting \
 	    --remove-section=.init_array --strip-debug $(@:.a=.o)
 	$(Q)$(AR) rcs $@ $(@:.a=.o)

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Ranks go to the parts of the machine at `level`, and within a part to successive units.
 struct mapping {
@@ -116,7 +117,9 @@ static struct mapping parse_mapping(const char *map_by) {
 }
 
 // Returns how many parts there are.
-static int find_parts(const struct mapping *mapping, struct part *parts) {
+static int find_parts(const struct mapping *mapping, struct part **found) {
+    struct part *parts = *found =
+        hls_allocate(hwloc_get_nbobjs_by_depth(hls_machine, mapping->unit_depth), sizeof *parts);
     int count = 0;
     hwloc_obj_t unit = NULL;
     while ((unit = hwloc_get_next_obj_by_depth(hls_machine, mapping->unit_depth, unit))) {
@@ -132,6 +135,12 @@ static int find_parts(const struct mapping *mapping, struct part *parts) {
     return count;
 }
 
+static void free_parts(struct part *parts, int count) {
+    for (int i = 0; i < count; i++)
+        free(parts[i].units);
+    free(parts);
+}
+
 static void seat_in_part(struct hls_seat *seat, const struct part *part, long turn, int width) {
     for (int i = 0; i < (width ?: part->unit_count); i++)
         give(seat, part->units[(turn * (width ?: 1) + i) % part->unit_count]);
@@ -141,8 +150,8 @@ static void map_as_asked(const char *map_by) {
     struct mapping mapping = parse_mapping(map_by);
     int ranks = hls_job->node_size;
     int units = (int)hwloc_get_nbobjs_by_depth(hls_machine, mapping.unit_depth);
-    struct part *parts = hls_allocate(units, sizeof *parts);
-    int part_count = find_parts(&mapping, parts);
+    struct part *parts;
+    int part_count = find_parts(&mapping, &parts);
     long room = mapping.ranks_per_part ? (long)mapping.ranks_per_part * part_count : INT_MAX;
     long without_sharing = units / (mapping.units_per_rank ?: 1);
     if ((!mapping.may_oversubscribe || without_sharing == 0) && without_sharing < room)
@@ -155,9 +164,17 @@ static void map_as_asked(const char *map_by) {
         seat_in_part(&hls_seats[index], &parts[group ? index / group : index % part_count],
                      group ? index % group : index / part_count, mapping.units_per_rank);
     }
-    for (int i = 0; i < part_count; i++)
-        free(parts[i].units);
-    free(parts);
+    free_parts(parts, part_count);
+}
+
+int hls_default_rank_count(const char *map_by) {
+    struct mapping mapping = parse_mapping(map_by ?: "core");
+    if (!mapping.ranks_per_part)
+        return hls_core_count();
+    struct part *parts;
+    int part_count = find_parts(&mapping, &parts);
+    free_parts(parts, part_count);
+    return (int)MIN((long)mapping.ranks_per_part * part_count, INT_MAX);
 }
 
 void hls_map_ranks(const char *map_by) {

@@ -19,6 +19,9 @@ void hls_topology_load(const char *description);
 
 int hls_core_count(void);
 
+// One for each core, unless `map_by`, which may be NULL, asks for so many per socket or the like.
+int hls_default_rank_count(const char *map_by);
+
 // The size in bytes of the last cache of the first core, or 0 if hwloc knows of none.
 HLS_EXPORT size_t hls_last_cache_size(void);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A rank's OpenMP threads and target regions see its instance; their private copies stay private.
 // ranks: 1 3
-// flags: -fopenmp
+// flags: -fopenmp -foffload=disable
 #include "tests/check.h"
 
 #include <mpi.h>

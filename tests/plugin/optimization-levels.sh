@@ -6,7 +6,7 @@ source "$TESTS/plugin/helpers.bash"
 
 for program in "$TESTS"/plugin/*.c; do
     for level in -O0 -O3; do
-        hlscc "$level" -g3 -fchecking -fopenmp -I"$SOURCE" "$program" -o program
+        hlscc "$level" -g3 -fchecking -fopenmp -foffload=disable -I"$SOURCE" "$program" -o program
         hlsrun -n 3 ./program || fail "status $? from ${program##*/} at $level"
     done
 done

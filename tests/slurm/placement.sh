@@ -34,6 +34,14 @@ like_mpirun 'n02:4 n07:1' --host n02:4,n07
 printf '%s\n' n02 n07 >hosts
 like_mpirun 'n02:4 n07:1' --hostfile hosts
 
+# A node's ranks stay consecutive, but there are as many on each as under mpirun.
+places 'n01:2 n02:1 n07:1' hlsrun -n 4 --map-by node ./where
+places 'n01:3 n02:3 n07:1' hlsrun -n 7 --map-by NODE:oversubscribe ./where
+places 'n01:2 n02:2 n07:2' hlsrun --map-by ppr:2:node ./where
+places 'n01:2 n02:1' hlsrun -n 3 --map-by ppr:2:node ./where
+places 'n01:2 n02:2 n07:2' hlsrun --topology 'package:2 pu:4' --map-by ppr:1:socket ./where
+places 'n01:2 n02:2 n07:2' hlsrun -n 6 --topology 'package:2 pu:4' --map-by ppr:1:socket ./where
+
 # Each host gets its own count, in whichever order they are named.
 places 'n01:1 n02:3 n07:2' hlsrun --host n07:2,n02:3,localhost ./where
 expect_error "host 'login' is not in the Slurm allocation" hlsrun --host n02,login ./where

@@ -21,3 +21,14 @@ places 'n02:1 n07:1' type_into 'hlsrun ./where' salloc --nodes=3 \
 declare -f in_batch >submit
 echo "in_batch 'hlsrun ./where' --ntasks=2 --nodelist=n02" >>submit
 places 'n02:2' in_srun_shell 'bash submit' --ntasks=2
+
+# So does one that a task of the same shape submits, as chains of checkpointed jobs do.
+declare -f in_batch >submit
+echo "in_batch 'hlsrun -n 4 ./where' --nodes=2 --ntasks-per-node=1" >>submit
+# shellcheck disable=SC2016 # The task's shell expands it.
+places 'n01:2 n02:2' srun --quiet --nodes=2 --ntasks-per-node=1 \
+    sh -c '[ $SLURM_PROCID != 0 ] || bash submit'
+
+# In a farm of tasks, each runs a job of its own.
+places 'n02:4' srun --quiet --mpi=none --ntasks=2 --nodelist=n02 hlsrun --host localhost -n 2 ./where
+expect_equal 2 "$(grep -c '^rank 1 ' out)"

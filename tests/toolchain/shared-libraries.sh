@@ -49,6 +49,6 @@ static int (*count)(void);
 count = dlsym(dlopen("./counter.so", RTLD_NOW), "count");
 count();
 END
-hlscc -g opens-once.c -o opens-once
+hlscc -g opens-once.c -o opens-once -ldl
 expect_error 'rank 1 reached a function of .*counter.so .*call dlopen on every rank' \
     hlsrun -n 2 ./opens-once

@@ -15,6 +15,10 @@ enum {
 
 static unsigned char block[BLOCK];
 
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif
+
 static long heap_in_use(void) {
     struct mallinfo2 heap = mallinfo2();
     return (long)(heap.uordblks + heap.hblkhd);

@@ -5,7 +5,7 @@
 source "$TESTS/lib.sh"
 
 gcc -shared -fPIC -O1 "$TESTS/mpi/scale/counting-allocator.c" -o counter.so
-mpicc.openmpi -O1 -D_GNU_SOURCE -I"$SOURCE" "$TESTS/mpi/scale/appetite.c" -o appetite
+mpicc.openmpi -O1 -D_GNU_SOURCE -I"$SOURCE" "$TESTS/mpi/scale/appetite.c" -o appetite -ldl
 readonly -a counted=(-x "LD_PRELOAD=$PWD/counter.so" ./appetite)
 
 # Messages that come early take room, so runs differ a little. One byte per member would show.
