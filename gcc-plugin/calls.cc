@@ -134,7 +134,7 @@ void add_constructor(tree body, int priority) {
     if (!body)
         return;
     cgraph_build_static_cdtor('I', body, priority);
-    // Gives it a flow graph, which OpenMP offloading expects, and records the variables it uses.
+    // Gives it a flow graph, which OpenMP offloading expects, and lists the variables it uses.
     symtab->process_new_functions();
 }
 

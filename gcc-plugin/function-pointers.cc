@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Each rank has its own copy of the program, so a function pointer that one rank stored in shared
+// Each rank has its own clone of the program, so a function pointer that one rank stored in shared
 // data would run with that rank's globals. Any pointer may lead to shared data, even in a file
 // without directives, so every function pointer is checked as it is loaded or cast:
 //

@@ -12,7 +12,7 @@ PRODUCTS += $(LINKER_PRODUCTS)
 .PHONY: linker
 linker: $(LINKER_PRODUCTS)
 
-# Where a GCC of its own prefix keeps libstdc++ and libgfortran. conda's records that by itself.
+# Where a GCC of its own prefix keeps libstdc++ and libgfortran. conda's adds that by itself.
 COMPILER_LIBRARIES = $(if $(SYSROOT),,$(filter-out /usr/lib% /lib%, \
     $(dir $(realpath $(shell $(PLUGIN_CC) -print-file-name=libstdc++.so.6)))))
 

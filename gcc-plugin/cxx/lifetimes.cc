@@ -61,10 +61,10 @@ const variable *destroyed_by(tree call) {
 }
 
 tree share_destructor(const variable &item, tree call) {
-    tree record = build_call(item.location, entry::set_destructor, address_of(item),
+    tree setter = build_call(item.location, entry::set_destructor, address_of(item),
                              fold_convert(const_ptr_type_node, CALL_EXPR_ARG(call, 0)),
                              fold_convert(const_ptr_type_node, CALL_EXPR_ARG(call, 1)));
-    return sequence(record, DECL_FUNCTION_SCOPE_P(item.decl) ? integer_zero_node
+    return sequence(setter, DECL_FUNCTION_SCOPE_P(item.decl) ? integer_zero_node
                                                              : build_release_at_exit(item));
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A variable's scope must reach every file that uses its module, under whatever name. Of all that
-// a .mod file records, only the !GCC$ attributes can be set without changing the variable. So each
+// a .mod file holds, only the !GCC$ attributes can be set without changing the variable. So each
 // scope is spelt as a set of them that no program has, as it holds two calling conventions:
 //
 //     !$hls node(table)    =>    !GCC$ ATTRIBUTES stdcall, cdecl :: table

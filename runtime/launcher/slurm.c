@@ -18,11 +18,11 @@
 // Reads one such as 0x0F, and returns what follows it and its comma.
 static const char *add_mask(cpu_set_t *processors, const char *text) {
     size_t length = strcspn(text, ",");
-    for (size_t place = 0; place < length && isxdigit(text[length - 1 - place]); place++) {
-        long digit = strtol((char[]){text[length - 1 - place], '\0'}, NULL, 16);
+    for (size_t index = 0; index < length && isxdigit(text[length - 1 - index]); index++) {
+        long digit = strtol((char[]){text[length - 1 - index], '\0'}, NULL, 16);
         for (int bit = 0; bit < 4; bit++)
             if (digit >> bit & 1)
-                CPU_SET(4 * place + bit, processors);
+                CPU_SET(4 * index + bit, processors);
     }
     return text + length + (text[length] == ',');
 }

@@ -55,7 +55,7 @@ static void open_file(struct hls_module *module) {
     module->path = realpath(file, hls_allocate(PATH_MAX, 1));
     struct stat status;
     if (!module->path || fstat(module->descriptor, &status) != 0)
-        hls_stop(EXIT_FAILURE, "cannot read %s to give each rank a copy: %s", file,
+        hls_stop(EXIT_FAILURE, "cannot read %s to load it for each rank: %s", file,
                  strerror(errno));
     hls_check_segments(module, status.st_size);
     module->inode = status.st_ino;
@@ -76,7 +76,8 @@ static void reserve_clones(struct hls_module *module) {
     char *start = mmap(NULL, module->clones_size + alignment, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
-        hls_stop(EXIT_FAILURE, "there is no address space for %d copies of %s; raise 'ulimit -v'",
+        hls_stop(EXIT_FAILURE,
+                 "there is no address space for %d ranks to load %s; raise 'ulimit -v'",
                  hls_job->node_size, module->path);
     module->clones = start + (-(uintptr_t)start & (alignment - 1));
 }

@@ -85,11 +85,17 @@ static struct extents *extents_around(const void *address) {
 }
 
 void hls_register(struct hls_object object) {
-    if (object.type != HLS_EXTENT && object.type != HLS_COPY && !follower(hls_subscribers, &object))
+    bool needs_lock = object.type == HLS_COPY || follower(hls_subscribers, &object);
+    if (!needs_lock && object.type != HLS_EXTENT)
         return;
     HLS_OWN_BLOCKS;
     struct hls_object *kept = hls_allocate(1, sizeof *kept);
     *kept = object;
+    if (!needs_lock) {
+        // Extents come one at a time, and a forked child must grow its heaps without the lock.
+        append(extents_around(object.start), kept);
+        return;
+    }
     bool is_new = true;
     pthread_mutex_lock(&lock);
     if (object.type == HLS_EXTENT)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Follows the blocks that the program and its copied libraries allocate. These functions stand
+// Follows the blocks that the program and its cloned libraries allocate. These functions stand
 // before the process's allocator, whichever that is, so they see the blocks of HLS heaps too.
 #include "include/hls.h"
 #include "tools/collector/log.h"

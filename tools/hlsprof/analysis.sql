@@ -43,9 +43,9 @@ CREATE TEMP TABLE machine_latency (node INTEGER PRIMARY KEY, idle, busy, relativ
 WITH medians AS (
     SELECT node, is_idle, avg(nanoseconds) AS median
     FROM (SELECT node, seconds IS NULL AS is_idle, nanoseconds, count(*) OVER laps AS count,
-                 row_number() OVER (laps ORDER BY nanoseconds) AS place
+                 row_number() OVER (laps ORDER BY nanoseconds) AS position
           FROM probes WINDOW laps AS (PARTITION BY node, seconds IS NULL))
-    WHERE count >= 5 AND place IN ((count + 1) / 2, count / 2 + 1) GROUP BY node, is_idle)
+    WHERE count >= 5 AND position IN ((count + 1) / 2, count / 2 + 1) GROUP BY node, is_idle)
 INSERT INTO machine_latency
 SELECT node, idle.median, busy.median, busy.median / idle.median
 FROM medians idle JOIN medians busy USING (node) WHERE idle.is_idle AND NOT busy.is_idle;

@@ -137,7 +137,7 @@ CREATE TABLE seats (
 );
 
 CREATE TABLE memories (
-    -- The memory nodes of the first node.
+    -- The memories of the first node.
     memory INTEGER PRIMARY KEY, -- As the kernel numbers them.
     size INTEGER NOT NULL,
     kind TEXT,

@@ -15,7 +15,7 @@ const objects = new Map(run.objects.map(object => [object.id, object]));
 /** @type {(object: Entry) => number} */
 const missesOf = object => object.misses ? object.misses.loads + object.misses.stores : 0;
 /** @type {(object: Entry) => string|null} */
-const placeOf = object => object.file && `${object.file.split('/').pop()}:${object.line}`;
+const lineOf = object => object.file && `${object.file.split('/').pop()}:${object.line}`;
 /** @type {<T>(items: T[], value: (item: T) => number) => T[]} */
 const ranked = (items, value) =>
     items.filter(item => value(item) > 0).sort((a, b) => value(b) - value(a));
@@ -42,8 +42,8 @@ function sharingCard(group) {
     const {sharing} = group[0];
     const variable = objects.get(sharing.variable);
     const names = group.slice(0, 3).map(object => object.name).join(', ');
-    const place = variable?.file ? ' at ' + placeOf(variable) : '';
-    const where = variable ? `After the declaration of ${variable.name}${place}:` :
+    const at = variable?.file ? ' at ' + lineOf(variable) : '';
+    const where = variable ? `After the declaration of ${variable.name}${at}:` :
                              'Make its pointer static or global, and after that add:';
     const when = sharing.verdict === 'common' ?
         'Before each statement that allocates, writes or frees it:' :
@@ -128,7 +128,7 @@ function memory() {
                           },
                           {title: 'State', value: stateOf},
                           {title: 'Kind', value: object => object.kind},
-                          {title: 'From', value: placeOf},
+                          {title: 'From', value: lineOf},
                       ]),
     ];
 }
@@ -137,7 +137,7 @@ function memory() {
 function rangesText(numbers) {
     const streaks = grouped([...numbers.keys()], i => numbers[i] - i);
     return [...streaks.values()]
-        .map(places => numbers[places[0]] + (places.length > 1 ? `–${numbers[places.at(-1)]}` : ''))
+        .map(span => numbers[span[0]] + (span.length > 1 ? `–${numbers[span.at(-1)]}` : ''))
         .join(', ');
 }
 
