@@ -16,6 +16,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -51,6 +52,10 @@ static struct action *own_action(int index, int number) {
     struct action *actions =
         index == HLS_NO_INDEX || ranks[index].has_ended ? NULL : ranks[index].actions;
     return actions && actions[number].is_set ? &actions[number] : NULL;
+}
+
+static bool catches(sighandler_t handler) {
+    return handler != SIG_DFL && handler != SIG_IGN;
 }
 
 // The dispatcher stays where the default is to do nothing, since other ranks still need it.
@@ -108,8 +113,38 @@ static bool pass_on(int number) {
     return all_handle_it;
 }
 
+// The kernel gives SIGCHLD to any thread, and only once for children that end together. So the
+// other ranks that handle it are asked to look for news of their own children.
+static void ask_about_children(void) {
+    siginfo_t question = {.si_signo = SIGCHLD, .si_code = SI_QUEUE};
+    question.si_pid = getpid();
+    question.si_ptr = ranks;
+    for (int index = 0; index < hls_job->node_size; index++) {
+        const struct action *action = own_action(index, SIGCHLD);
+        if (action && catches(action->handler) && index != hls_current_index())
+            syscall(SYS_rt_tgsigqueueinfo, getpid(), ranks[index].thread, SIGCHLD, &question);
+    }
+}
+
+// Returns false for such a question if there is no news, which otherwise replaces `details`.
+static bool has_news_of_child(siginfo_t *details) {
+    int saved_errno = errno;
+    bool has_news = true;
+    if (details->si_code > 0) {
+        ask_about_children();
+    } else if (details->si_code == SI_QUEUE && details->si_ptr == ranks) {
+        details->si_pid = 0;
+        waitid(P_ALL, 0, details, WEXITED | WNOHANG | WNOWAIT | __WNOTHREAD);
+        has_news = details->si_pid != 0;
+    }
+    errno = saved_errno;
+    return has_news;
+}
+
 static void dispatch(int number, siginfo_t *details, void *context) {
     if (hls_checking && hls_check_signal(number, details, context))
+        return;
+    if (number == SIGCHLD && !has_news_of_child(details))
         return;
     struct action *action = NULL;
     if (!is_from_outside(number, details))
@@ -155,9 +190,9 @@ static int set_action(int index, int number, const struct sigaction *action) {
         return -1;
     if (installed.sa_sigaction != dispatch)
         job_actions[number] = compact(&installed);
-    bool catches = action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
-    if (catches || installed.sa_sigaction != dispatch) {
-        int flags = catches ? action->sa_flags & (SA_RESTART | SA_NOCLDSTOP) : SA_RESTART;
+    if (catches(action->sa_handler) || installed.sa_sigaction != dispatch) {
+        int flags = catches(action->sa_handler) ? action->sa_flags & (SA_RESTART | SA_NOCLDSTOP)
+                                                : SA_RESTART;
         installed = (struct sigaction){.sa_sigaction = dispatch,
                                        .sa_flags = SA_SIGINFO | SA_ONSTACK | flags};
         if (sigaction(number, &installed, NULL) != 0)
