@@ -15,10 +15,6 @@
 
 struct hls_nodes hls_nodes = {.count = 1};
 
-static int number_in(const char *variable) {
-    return (int)strtol(getenv(variable) ?: "0", NULL, 10);
-}
-
 int hls_node_of(int rank) {
     int node = 0;
     for (int count = hls_nodes.count; count > 1; count -= count / 2)
@@ -38,8 +34,8 @@ static int own_share(void) {
     const char *shares = getenv(HLS_SETTING_SHARES);
     if (shares)
         return listed_share(shares);
-    int total = number_in(HLS_SETTING_RANKS);
-    int each = number_in(HLS_SETTING_RANKS_PER_NODE);
+    int total = hls_number_in(HLS_SETTING_RANKS);
+    int each = hls_number_in(HLS_SETTING_RANKS_PER_NODE);
     int nodes = hls_nodes.count;
     if (!total)
         return each ?: hls_default_rank_count(getenv(HLS_SETTING_MAP_BY));
@@ -67,8 +63,9 @@ static void number_ranks(int share) {
 
 // Open MPI 4 says whether this node has more processes than slots, and 5 only whether the job has.
 static bool shares_processors(void) {
-    return number_in("OMPI_MCA_mpi_yield_when_idle") || number_in("OMPI_MCA_mpi_oversubscribe") ||
-           number_in("OMPI_COMM_WORLD_SIZE") > number_in("OMPI_UNIVERSE_SIZE");
+    return hls_number_in("OMPI_MCA_mpi_yield_when_idle") ||
+           hls_number_in("OMPI_MCA_mpi_oversubscribe") ||
+           hls_number_in("OMPI_COMM_WORLD_SIZE") > hls_number_in("OMPI_UNIVERSE_SIZE");
 }
 
 struct hls_job hls_nodes_join(void) {

@@ -91,10 +91,6 @@ static void refuse_own_allocator(void) {
                  program_invocation_name);
 }
 
-static int number_setting(const char *name) {
-    return (int)strtol(getenv(name) ?: "0", NULL, 10);
-}
-
 static void start_runtime(void) {
     hls_reclaim_node();
     insist_on_memory();
@@ -128,7 +124,7 @@ static int run_job(int argc, char **argv, char **environment) {
     bool check = getenv(HLS_SETTING_CHECK);
     struct plan plan = {
         .program = {.main = original_main, .argc = argc, .argv = argv},
-        .timeout = number_setting(HLS_SETTING_TIMEOUT),
+        .timeout = hls_number_in(HLS_SETTING_TIMEOUT),
         .report_bindings = getenv(HLS_SETTING_REPORT_BINDINGS),
     };
     restore_environment();
