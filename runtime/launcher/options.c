@@ -21,7 +21,8 @@ static const char help[] =
     "  -n, -np N               number of ranks in the job (default: one per slot or core)\n"
     "  -N, --ranks-per-node N  number of ranks on each node\n"
     "  --report                at exit, list the HLS variables and where their pages are\n"
-    "  --check                 report writes to HLS data outside 'single', and then fail\n"
+    "  --check                 list every mistake in the use of the pragmas, exactly but slowly\n"
+    "  --no-check              do not look for such mistakes\n"
     "  --placement FILE        put the variables and blocks that it lists on kinds of memory\n"
     "  --auto-place KIND:MIN[:MAX]\n"
     "                          put blocks of these sizes on a kind, as in high_bw:1M\n"
@@ -48,6 +49,7 @@ enum action {
     MAP_BY,
     REPORT,
     CHECK,
+    NO_CHECK,
     PLACEMENT,
     AUTO_PLACE,
     REPORT_BINDINGS,
@@ -83,6 +85,7 @@ static const struct option options[] = {
     {"mapby", required_argument, NULL, MAP_BY},
     {"report", no_argument, NULL, REPORT},
     {"check", no_argument, NULL, CHECK},
+    {"no-check", no_argument, NULL, NO_CHECK},
     {"placement", required_argument, NULL, PLACEMENT},
     {"auto-place", required_argument, NULL, AUTO_PLACE},
     {"report-bindings", no_argument, NULL, REPORT_BINDINGS},
@@ -102,10 +105,13 @@ static const struct option options[] = {
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): each name is a prefix and a suffix.
 static const char *const settings[] = {
-    [TOPOLOGY] = HLS_SETTING_TOPOLOGY,     [BIND_TO] = HLS_SETTING_BIND_TO,
-    [MAP_BY] = HLS_SETTING_MAP_BY,         [REPORT] = HLS_SETTING_REPORT,
-    [CHECK] = HLS_SETTING_CHECK,           [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
-    [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT, [PLACEMENT] = HLS_SETTING_PLACEMENT,
+    [TOPOLOGY] = HLS_SETTING_TOPOLOGY,
+    [BIND_TO] = HLS_SETTING_BIND_TO,
+    [MAP_BY] = HLS_SETTING_MAP_BY,
+    [REPORT] = HLS_SETTING_REPORT,
+    [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
+    [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
+    [PLACEMENT] = HLS_SETTING_PLACEMENT,
     [AUTO_PLACE] = HLS_SETTING_AUTO_PLACE,
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
@@ -191,6 +197,10 @@ static void apply(int action, struct command *command) {
         break;
     case EXPORT:
         export(command, optarg);
+        break;
+    case CHECK:
+    case NO_CHECK:
+        set_variable(HLS_SETTING_CHECK, action == CHECK ? "2" : "0");
         break;
     case GDB:
         command->under_gdb = true;

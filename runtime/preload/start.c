@@ -2,6 +2,7 @@
 // From the auditor's first call to the end of the job.
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
+#include "runtime/job/mistakes.h"
 #include "runtime/job/settings.h"
 #include "runtime/job/starter.h"
 #include "runtime/kinds/memories.h"
@@ -117,11 +118,11 @@ static int run_job(int argc, char **argv, char **environment) {
     hls_check_auditor(auditor_came_first);
     refuse_own_allocator();
     raise_descriptor_limit();
+    hls_checks = getenv(HLS_SETTING_CHECK) ? hls_number_in(HLS_SETTING_CHECK) : HLS_CHECKS_DEFAULT;
     start_runtime();
     if (getenv(HLS_SETTING_TAG_OUTPUT))
         hls_output_tag_lines();
     bool report = getenv(HLS_SETTING_REPORT);
-    bool check = getenv(HLS_SETTING_CHECK);
     struct plan plan = {
         .program = {.main = original_main, .argc = argc, .argv = argv},
         .timeout = hls_number_in(HLS_SETTING_TIMEOUT),
@@ -130,14 +131,14 @@ static int run_job(int argc, char **argv, char **environment) {
     restore_environment();
     plan.program.environment = environ;
     report_crashes();
-    if (check)
+    if (hls_checks == HLS_CHECKS_EXACT)
         hls_check_start();
     int status = run_ranks(&plan);
     if (hls_collector)
         hls_collector->finish();
     hls_warn_of_unshared_names();
     hls_placement_finish();
-    if (check && hls_check_report())
+    if (hls_check_report() | hls_report_mistakes())
         status = status ?: EXIT_FAILURE;
     hls_nodes_meet();
     if (report)
