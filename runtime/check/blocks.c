@@ -1,105 +1,208 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Not all that a `single` allocates is meant to be shared: a library may set itself up in one, or
-// the rank may keep the only pointer. So a block is watched only if a variable that is not
-// `concurrent` leads to it. That is found out as a garbage collector would, and only once a rank
-// writes a block outside `single`.
+// the rank may keep the only pointer. So a block belongs to a variable only if that leads to it,
+// which is not looked into until a rank writes or frees the block outside `single`.
+//
+// One search of all HLS data answers for every block, until a region changes some pointer. But a
+// loop may have both a region and a question in each turn. So only a region's first runs call for a
+// new search at once. After later ones, each question gets a short search from the variable whose
+// heap has the block, and saves up for the next full one.
 #include "runtime/check/blocks.h"
 
-#include "runtime/check/areas.h"
+#include "runtime/check/marks.h"
+#include "runtime/check/search.h"
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
+#include "runtime/job/mistakes.h"
+#include "runtime/registry/registry.h"
+#include "runtime/stacks/source.h"
+#include "runtime/storage/block-map.h"
 #include "runtime/sync/region.h"
 
-#include <stdlib.h>
+#include <pthread.h>
+#include <sys/param.h>
 
-// The note of a block of a shared heap. All here is under the registry's lock.
-struct block {
-    const char *start;
-    size_t size;
-    const char *site;
-    const char *root; // The name of a variable that leads to it, or NULL.
-    bool judged;      // `root` is known.
-    bool exempt;
-    unsigned search; // The latest that came by.
-    struct block *next_to_scan;
+enum {
+    FIRST_RUNS = 2,
+    SITE_SLOTS = 4096,        // The smallest page, so a site has the same slot in every clone.
+    WORK_PER_QUESTION = 1024, // In words read. It takes less than the fault that asks.
+    WORK_PER_KEPT_BYTE = 1,
 };
 
-static unsigned search;
+struct variable {
+    const struct hls_copy *copy;
+    struct variable *_Atomic next;
+};
 
-static struct block *block_at(const char *address) {
-    const struct hls_object *object = hls_object_holding(address);
-    return object ? object->note : NULL;
+void (*hls_block_ends)(const void *start, size_t size);
+
+// It only grows, under the registry's lock.
+static struct variable *_Atomic variables;
+static struct variable *_Atomic *end_of_variables = &variables;
+
+// Set by regions, which in a loop only read them.
+static _Atomic unsigned char runs[SITE_SLOTS];
+static _Atomic bool is_stale = true;
+static _Atomic bool is_urgent = true;
+
+static __thread int open_regions __attribute__((tls_model("initial-exec")));
+
+// Guards the marks and the writing of all below.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic size_t work_of_search;
+static _Atomic size_t saved_work;
+static _Atomic size_t kept_bytes;
+static const char *sample; // NULL, or a kept block that a short search finds.
+
+static bool is_concurrent(const struct hls_copy *copy) {
+    return copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT;
 }
 
-void note_block(struct hls_object *object) {
+static const struct hls_copy *owner_of(const void *block) {
+    const char *heap = (const char *)hls_heap_of(block)->base;
+    return (const struct hls_copy *)(heap - offsetof(struct hls_copy, heap));
+}
+
+static void release(char *block) {
+    sample = block == sample ? NULL : sample;
+    kept_bytes -= hls_heap_release(block);
+}
+
+static void search_all(void) {
+    is_stale = is_urgent = false;
+    forget_roots();
+    size_t work = 0;
+    for (int concurrent = false; concurrent <= true; concurrent++)
+        for (const struct variable *each = variables; each; each = each->next)
+            if (is_concurrent(each->copy) == concurrent)
+                work += claim_blocks(each->copy);
+    work_of_search = work;
+    saved_work = 0;
+}
+
+static const struct hls_copy *find_root(const char *block) {
+    const struct hls_copy *root = root_of(block);
+    if (!is_stale)
+        return root;
+    const struct hls_copy *owner = owner_of(block);
+    bool is_near = leads_to(owner, block, WORK_PER_QUESTION);
+    if (is_near && (!root || !is_concurrent(owner)))
+        set_root(block, root = owner);
+    if (is_near && !is_concurrent(owner))
+        return root;
+    saved_work += WORK_PER_QUESTION;
+    // An old verdict is not enough to stop the job.
+    bool would_stop = root && !is_concurrent(root) && hls_checks != HLS_CHECKS_EXACT;
+    if (would_stop || (is_urgent && !root) || saved_work >= work_of_search)
+        search_all();
+    return root_of(block);
+}
+
+bool hls_find_block(const void *address, struct hls_block *block) {
+    struct hls_mapped_block found;
+    if (!hls_block_holding(address, &found))
+        return false;
+    pthread_mutex_lock(&lock);
+    *block = (struct hls_block){found.start, found.size, find_root(found.start), found.site};
+    pthread_mutex_unlock(&lock);
+    return true;
+}
+
+static void report_second_free(const struct hls_copy *variable, bool is_resized) {
+    const char *name = variable->definition->descriptor->name;
+    const char *line = hls_source_line(hls_users_code(NULL));
     int index = hls_current_index();
-    struct block *block = hls_allocate(1, sizeof *block);
-    object->note = block;
-    block->start = object->start;
-    block->size = object->size + object->slack;
-    block->site = index == HLS_NO_INDEX ? NULL : hls_region_site(index);
+    hls_mistake(index == HLS_NO_INDEX ? variable->heap.instance->members[0] : index,
+                "%s a heap block of '%s' at %s that was already freed or reallocated; the ranks "
+                "share one block, so do that once, in a 'single(%s)'",
+                is_resized ? "reallocated" : "freed", name, line, name);
 }
 
-void forget_block(struct hls_object *object, bool is_resized) {
-    (void)is_resized;
-    struct block *block = object->note;
-    if (block->exempt)
-        set_exempt(block->start, block->size, false);
-    free(block);
-}
-
-// Adds the blocks that these bytes point into to the list. Ranks may be writing meanwhile.
-__attribute__((no_sanitize("thread"))) static void scan(const char *start, size_t size,
-                                                        struct block **to_scan) {
-    const char *const *words = (const char *const *)start;
-    for (size_t i = 0; i < size / sizeof *words; i++) {
-        struct block *block = hls_is_shared(words[i]) ? block_at(words[i]) : NULL;
-        if (block && block->search != search) {
-            block->search = search;
-            block->next_to_scan = *to_scan;
-            *to_scan = block;
-        }
+// Without the pragmas the other ranks would still have their blocks. So what a rank frees outside a
+// region is kept intact while a variable leads to it.
+static bool may_free(const char *start, bool is_resized) {
+    if (!hls_subscribers) // A forked child has data of its own.
+        return true;
+    struct hls_mapped_block block;
+    if (!hls_block_holding(start, &block) || block.start != start) {
+        report_second_free(owner_of(start), is_resized);
+        return false;
     }
+    if (hls_block_ends)
+        hls_block_ends(start, block.size);
+    bool has_readers = !hls_current_heap && open_regions == 0 && hls_sharer_count(start) > 1;
+    if (!has_readers && !may_have_marks(start))
+        return true;
+    pthread_mutex_lock(&lock);
+    // Another rank may have been just ahead.
+    bool was_freed = is_kept(start) || !hls_block_holding(start, &block);
+    const struct hls_copy *root = has_readers && !was_freed ? find_root(start) : root_of(start);
+    bool stays = was_freed || (has_readers && root);
+    if (!stays) {
+        set_root(start, NULL);
+    } else if (!was_freed) {
+        keep(start);
+        if (!sample && leads_to(owner_of(start), start, WORK_PER_QUESTION))
+            sample = start;
+        kept_bytes += block.size;
+        saved_work += WORK_PER_KEPT_BYTE * block.size;
+    }
+    pthread_mutex_unlock(&lock);
+    if (was_freed)
+        report_second_free(root ?: owner_of(start), is_resized);
+    return !stays;
 }
 
-// A region of another instance may still be linking up its blocks.
-static void judge_if_finished(struct hls_object *object) {
-    struct block *block = object->type == HLS_BLOCK ? object->note : NULL;
-    if (block && !block->judged)
-        block->judged = !hls_region_site(object->instance->members[0]);
+static bool is_copy(const struct hls_object *object) {
+    return object->type == HLS_COPY;
 }
 
-static void judge_blocks(void) {
-    search++;
-    for (struct area *area = NULL; (area = next_area(area));) {
-        struct block *to_scan = NULL;
-        if (area->name)
-            scan(area->start, area->end - area->start, &to_scan);
-        while (to_scan) {
-            struct block *block = to_scan;
-            to_scan = block->next_to_scan;
-            block->root = area->name;
-            block->judged = true;
-            scan(block->start, block->size, &to_scan);
-        }
-    }
-    hls_visit_objects(judge_if_finished);
+static void add_variable(struct hls_object *object) {
+    struct variable *variable = hls_allocate(1, sizeof *variable);
+    variable->copy = object->copy;
+    *end_of_variables = variable;
+    end_of_variables = &variable->next;
 }
 
-bool find_watched_block(const char *address, struct target *target) {
-    hls_lock_registry();
-    struct block *block = block_at(address);
-    if (block && !block->judged) {
-        judge_blocks();
-        block->judged = true;
+static void begin_region(const struct hls_instance *instance) {
+    (void)instance;
+    open_regions++;
+    if (hls_current_heap)
+        atomic_store_explicit(&hls_current_heap->site, hls_region_site(hls_current_index()),
+                              memory_order_relaxed);
+}
+
+static bool is_early_run(void) {
+    const char *site = hls_region_site(hls_current_index());
+    _Atomic unsigned char *count = &runs[(uintptr_t)site % SITE_SLOTS];
+    return !site || (*count < FIRST_RUNS && ++*count);
+}
+
+static void end_region(void) {
+    open_regions--;
+    bool is_early = is_early_run();
+    if (is_early)
+        is_urgent = true;
+    if (!is_stale)
+        is_stale = true;
+    if (kept_bytes == 0 || MAX(saved_work, WORK_PER_KEPT_BYTE * kept_bytes) < work_of_search)
+        return;
+    pthread_mutex_lock(&lock);
+    bool has_let_go = sample && !leads_to(owner_of(sample), sample, WORK_PER_QUESTION);
+    if (has_let_go || (!sample && is_early) || saved_work >= work_of_search) {
+        search_all();
+        sweep_kept(release);
+        sample = has_let_go ? NULL : sample;
     }
-    bool watched = block && block->root;
-    if (watched) {
-        *target = (struct target){block->root, true, block->site};
-    } else if (block) {
-        block->exempt = true;
-        set_exempt(block->start, block->size, true);
-    }
-    hls_unlock_registry();
-    return watched;
+    pthread_mutex_unlock(&lock);
+}
+
+void hls_blocks_start(void) {
+    static struct hls_subscriber subscriber = {
+        .follows = is_copy,
+        .added = add_variable,
+        .writing_begins = begin_region,
+        .writing_ends = end_region,
+    };
+    hls_subscribe(&subscriber);
+    hls_heap_may_free = may_free;
 }

@@ -44,10 +44,6 @@ static bool is_watched(const struct hls_object *object) {
 }
 
 static void watch(struct hls_object *object) {
-    if (object->type == HLS_BLOCK) {
-        note_block(object);
-        return;
-    }
     add_area(hls_extent_at(object->start), object->copy ? object->name : NULL);
     if (thread.allowances > 0)
         hold_range(object->start, object->size);
@@ -66,6 +62,15 @@ void hls_check_forbid(void) {
         return;
     thread.allowed_faults = 0;
     release_holds();
+}
+
+static bool find_watched_block(const char *address, struct target *target) {
+    struct hls_block block;
+    if (!hls_find_block(address, &block) || !block.root)
+        return false;
+    const struct hls_variable *variable = block.root->definition->descriptor;
+    *target = (struct target){variable->name, true, block.site};
+    return !(variable->flags & HLS_VARIABLE_CONCURRENT);
 }
 
 // Returns how often this rank has been found guilty of the write, which is 0 if it is allowed.
@@ -140,7 +145,6 @@ void hls_check_start(void) {
     static struct hls_subscriber subscriber = {
         .follows = is_watched,
         .added = watch,
-        .removed = forget_block,
         .needs_objects_apart = true,
         .writing_begins = hls_check_allow,
         .writing_ends = hls_check_forbid,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // From the auditor's first call to the end of the job.
+#include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/mistakes.h"
@@ -131,6 +132,8 @@ static int run_job(int argc, char **argv, char **environment) {
     restore_environment();
     plan.program.environment = environ;
     report_crashes();
+    if (hls_checks != HLS_CHECKS_OFF)
+        hls_blocks_start();
     if (hls_checks == HLS_CHECKS_EXACT)
         hls_check_start();
     int status = run_ranks(&plan);

@@ -30,6 +30,7 @@ struct hls_range hls_shared_range;
 struct hls_range hls_whole_range;
 const struct hls_subscriber *hls_subscribers;
 bool hls_keeps_objects_apart;
+bool hls_follows_blocks;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct extents shared_extents;
@@ -45,6 +46,7 @@ void hls_subscribe(struct hls_subscriber *subscriber) {
     if (!hls_subscribers)
         pthread_atfork(NULL, NULL, drop_subscribers);
     hls_keeps_objects_apart |= subscriber->needs_objects_apart;
+    hls_follows_blocks |= subscriber->may_follow_blocks;
     subscriber->next = hls_subscribers;
     hls_subscribers = subscriber;
 }
@@ -52,7 +54,8 @@ void hls_subscribe(struct hls_subscriber *subscriber) {
 // The first subscriber from `first` on that follows the object, or NULL.
 static const struct hls_subscriber *follower(const struct hls_subscriber *first,
                                              const struct hls_object *object) {
-    while (first && !(first->follows && first->follows(object)))
+    while (first && !(first->follows && (object->type != HLS_BLOCK || first->may_follow_blocks) &&
+                      first->follows(object)))
         first = first->next;
     return first;
 }

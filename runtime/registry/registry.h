@@ -3,7 +3,7 @@
 // pages of hls_whole_range, and the other objects lie in those or in a rank's clones.
 //
 // --check, --report and the profiler *subscribe* to it, so storage and sync need not know them. A
-// job without subscribers registers no blocks, and pays one test for each event.
+// job registers no blocks unless a subscriber asks for them.
 #pragma once
 
 #include "runtime/registry/shared.h"
@@ -38,8 +38,8 @@ struct hls_subscriber {
     bool (*follows)(const struct hls_object *object);
     void (*added)(struct hls_object *object);
     void (*removed)(struct hls_object *object, bool is_resized);
-    // Each copy is to have an extent to itself, and no block to end where the next begins.
-    bool needs_objects_apart;
+    bool needs_objects_apart; // Each copy is to have an extent to itself.
+    bool may_follow_blocks;   // That slows every heap, so otherwise it is not asked about any.
 
     // These bracket a `single`, an initialiser or a destructor on the thread that runs it.
     void (*writing_begins)(const struct hls_instance *instance);
@@ -54,6 +54,7 @@ struct hls_subscriber {
 // Constant once the ranks run, except that a forked child has no subscribers.
 extern const struct hls_subscriber *hls_subscribers;
 extern bool hls_keeps_objects_apart;
+extern bool hls_follows_blocks;
 
 // Called before any rank starts.
 void hls_subscribe(struct hls_subscriber *subscriber);

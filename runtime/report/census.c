@@ -79,7 +79,8 @@ static void count_if_freed(struct hls_object *block, bool is_resized) {
 }
 
 void hls_census_start(void) {
-    static struct hls_subscriber subscriber = {is_counted, open_rows, .removed = count_if_freed};
+    static struct hls_subscriber subscriber = {is_counted, open_rows, .removed = count_if_freed,
+                                               .may_follow_blocks = true};
     hls_subscribe(&subscriber);
 }
 

@@ -6,7 +6,9 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/job/mistakes.h"
 #include "runtime/pages/pages.h"
+#include "runtime/storage/block-map.h"
 #include "runtime/storage/space.h"
 
 #include <errno.h>
@@ -37,6 +39,8 @@ char *hls_jemalloc_setting(const char *name) {
     (void)name;
     return NULL;
 }
+
+bool (*hls_heap_may_free)(const char *block, bool is_resized);
 
 // Guards the making of arenas and siblings.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -94,8 +98,9 @@ static void *allocate_extent(extent_hooks_t *hooks, void *wanted, size_t size, s
     HLS_OWN_BLOCKS; // hwloc allocates, and must not come back into jemalloc.
     struct hls_object extent = describe(heap, HLS_EXTENT, NULL, size);
     extent.start = hls_take_space(extent, alignment);
-    if (extent.start)
-        hls_direct_pages(extent);
+    if (!extent.start || (is_shared(heap) && !hls_map_extent(extent.start, size)))
+        return NULL;
+    hls_direct_pages(extent);
     *zero = *commit = true;
     return extent.start;
 }
@@ -186,7 +191,7 @@ static struct hls_heap *heap_for(struct hls_heap *base, struct hls_preference *p
 // Relaxed: the sums order nothing.
 static void add_block(struct hls_heap *heap, struct hls_preference *preference, void *block,
                       size_t size) {
-    if (hls_subscribers) {
+    if (hls_follows_blocks) {
         struct hls_object object = describe(heap, HLS_BLOCK, block, size);
         object.preference = preference;
         object.slack = sallocx(block, 0) - size;
@@ -195,25 +200,36 @@ static void add_block(struct hls_heap *heap, struct hls_preference *preference, 
     if (!is_shared(heap))
         return;
     struct hls_heap *base = heap->base;
-    size_t growth = sallocx(block, 0);
+    size_t growth = hls_map_block((struct hls_mapped_block){
+        block, size, atomic_load_explicit(&base->site, memory_order_relaxed)});
     size_t bytes = atomic_fetch_add_explicit(&base->bytes, growth, memory_order_relaxed) + growth;
     size_t peak = atomic_load_explicit(&base->peak_bytes, memory_order_relaxed);
     while (bytes > peak && !atomic_compare_exchange_weak(&base->peak_bytes, &peak, bytes)) {
     }
 }
 
-// Returns the block's preference.
-static struct hls_preference *remove_block(struct hls_heap *heap, void *block, bool is_resized) {
-    if (is_shared(heap))
-        atomic_fetch_sub_explicit(&heap->base->bytes, sallocx(block, 0), memory_order_relaxed);
-    if (!hls_subscribers)
-        return heap->preference;
-    return hls_unregister(describe(heap, HLS_BLOCK, block, 0), is_resized) ?: heap->preference;
+struct removal {
+    struct hls_preference *preference;
+    size_t size; // Of a shared block.
+};
+
+static struct removal remove_block(struct hls_heap *heap, void *block, bool is_resized) {
+    struct removal removal = {heap->preference, is_shared(heap) ? hls_unmap_block(block) : 0};
+    if (removal.size > 0)
+        atomic_fetch_sub_explicit(&heap->base->bytes, removal.size, memory_order_relaxed);
+    if (hls_follows_blocks)
+        removal.preference =
+            hls_unregister(describe(heap, HLS_BLOCK, block, 0), is_resized) ?: heap->preference;
+    return removal;
 }
 
-// A subscriber that follows pointers must not take one to the end of a block for one to the next.
+static bool may_free(const void *block, bool is_resized) {
+    return !hls_heap_may_free || !hls_is_shared(block) || hls_heap_may_free(block, is_resized);
+}
+
+// With a byte between blocks, --check never takes a pointer to the end of one for one to the next.
 static size_t padded(size_t size) {
-    return size + (size == 0 || (hls_keeps_objects_apart && size < SIZE_MAX));
+    return size + (size == 0 || (hls_checks == HLS_CHECKS_EXACT && size < SIZE_MAX));
 }
 
 static bool do_work(struct hls_heap *heap, void *block, size_t size) {
@@ -273,14 +289,25 @@ static void *resize_with_work(struct hls_heap *heap, void *block, size_t size, s
     return resized;
 }
 
+static void *copy_block(struct hls_heap *heap, const void *block, size_t size) {
+    struct hls_mapped_block old;
+    size_t room = hls_block_holding(block, &old) && old.start == block ? sallocx(block, 0) : 0;
+    void *copy =
+        hls_heap_allocate(heap->base, heap->preference, (struct hls_request){.size = size});
+    return copy ? memcpy(copy, block, MIN(size, room)) : NULL;
+}
+
 void *hls_heap_resize(void *block, size_t size) {
-    size_t room = hls_heap_block_size(block);
-    struct hls_heap *heap = hls_extent_at(block)->heap;
-    struct hls_preference *preference = remove_block(heap, block, true);
+    struct hls_heap *heap = hls_heap_of(block);
+    if (!may_free(block, true))
+        return copy_block(heap, block, size);
+    size_t room = sallocx(block, 0);
+    struct removal removal = remove_block(heap, block, true);
+    struct hls_preference *preference = removal.preference;
     int flags = flags_for(heap) | MALLOCX_ALIGN(_Alignof(max_align_t));
     void *resized = needs_work(preference) ? resize_with_work(heap, block, size, room)
                                            : rallocx(block, padded(size), flags);
-    add_block(heap, preference, resized ?: block, resized ? size : room);
+    add_block(heap, preference, resized ?: block, resized ? size : removal.size ?: room);
     return resized ?: lack_memory();
 }
 
@@ -307,10 +334,16 @@ struct hls_heap *hls_heap_of(const void *block) {
     return heap;
 }
 
+size_t hls_heap_release(void *block) {
+    size_t size = remove_block(hls_heap_of(block), block, false).size;
+    dallocx(block, MALLOCX_TCACHE_NONE);
+    return size;
+}
+
 void hls_heap_free(void *block) {
     int saved_errno = errno;
-    remove_block(hls_heap_of(block), block, false);
-    dallocx(block, MALLOCX_TCACHE_NONE);
+    if (may_free(block, false))
+        hls_heap_release(block);
     errno = saved_errno;
 }
 

@@ -23,6 +23,7 @@ struct hls_heap {
     struct heap_hooks *hooks;
     _Atomic size_t bytes; // Of a base heap with its siblings.
     _Atomic size_t peak_bytes;
+    const char *_Atomic site; // Of the `single` that a base heap serves. The checks set it.
 };
 
 struct hls_request {
@@ -42,6 +43,12 @@ void *hls_heap_allocate(struct hls_heap *base, struct hls_preference *preference
 void *hls_heap_resize(void *block, size_t size);
 HLS_EXPORT void hls_heap_free(void *block);
 HLS_EXPORT size_t hls_heap_block_size(const void *block);
+
+// NULL, or what is asked before the program frees or resizes a shared block. If it says no, the
+// block stays as it is, and resizing makes a copy. The second function frees it later, and returns
+// its size.
+extern bool (*hls_heap_may_free)(const char *block, bool is_resized);
+size_t hls_heap_release(void *block);
 
 // Resizes a block of any heap or of malloc, and brings it to its owner's heap for `preference`.
 void *hls_heap_move(void *block, struct hls_preference *preference, size_t size);

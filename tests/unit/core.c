@@ -85,6 +85,7 @@ static int start_job(void **state) {
     static const struct hls_rank_kind kind = {hls_reserve_pages, sleep_on, wake_all,
                                               .locate = locate};
     static struct hls_subscriber subscriber = {follows, count_added, count_removed,
+                                               .may_follow_blocks = true,
                                                .writing_begins = count_writer};
     hls_rank_kind = &kind;
     hls_load_machine("core:2 pu:1");
