@@ -15,7 +15,7 @@ install: all
 
 uninstall:
 	$(Q)for file in $(INSTALLED); do rm -f '$(ROOT)'/"$$file"; done
-	$(Q)for folder in '$(ROOT)'/lib/{hls,cmake/HLS}; do \
+	$(Q)for folder in '$(ROOT)'/{bin/sbin,lib/hls,lib/cmake/HLS}; do \
 	    if [ -d "$$folder" ]; then find "$$folder" -type d -empty -delete; fi; \
 	done
 

@@ -2,9 +2,12 @@
 // The entry point: hangs the steps of plugin.h on GCC's events.
 #include "gcc-plugin/plugin.h"
 
+#include "runtime/marks.h"
+
 #include <context.h>
 #include <diagnostic-core.h>
 #include <plugin-version.h>
+#include <target.h>
 
 int plugin_is_GPL_compatible;
 
@@ -21,6 +24,12 @@ bool warns_about_private_data = true;
 bool profiles, analyzes;
 void (*front_end_parse_file)();
 
+// A link with -flto gets none, since its objects may have been compiled without the plugin.
+void leave_mark() {
+    if (!in_lto_p)
+        targetm.asm_out.output_ident(lang_GNU_Fortran() ? HLS_FORTRAN_MARK : HLS_C_FAMILY_MARK);
+}
+
 // No event marks the end of parsing.
 void parse_file() {
     front_end_parse_file();
@@ -28,6 +37,7 @@ void parse_file() {
         finish_cxx();
     pin_variables();
     check_initializers();
+    leave_mark();
 }
 
 void before_interprocedural_passes(void *, void *) {

@@ -4,8 +4,10 @@
 WRAPPERS := $(addprefix $(BUILD)/bin/,hlscc hlscxx hlsfort)
 CMAKE_PACKAGE := $(BUILD)/lib/cmake/HLS
 PLUGIN_CHECK := $(BUILD)/lib/hls/plugin-check/stdc-predef.h
+LINK_MARK := $(BUILD)/lib/hls/hls-link-mark.o
+FINDMPI_LAUNCHER := $(BUILD)/bin/sbin/mpiexec
 LINKER_PRODUCTS := $(WRAPPERS) $(BUILD)/bin/hls-relax $(BUILD)/lib/hls/libhls_stub.a \
-                   $(BUILD)/lib/pkgconfig/hls.pc $(PLUGIN_CHECK) \
+                   $(BUILD)/lib/pkgconfig/hls.pc $(PLUGIN_CHECK) $(LINK_MARK) $(FINDMPI_LAUNCHER) \
                    $(patsubst linker/cmake/%,$(CMAKE_PACKAGE)/%,$(wildcard linker/cmake/*))
 PRODUCTS += $(LINKER_PRODUCTS)
 
@@ -41,6 +43,20 @@ $(CMAKE_PACKAGE)/%: linker/cmake/% Makefile
 $(PLUGIN_CHECK): linker/stdc-predef.h
 	$(call say,GEN)
 	$(Q)cp $< $@
+
+$(LINK_MARK): $(call objects,linker/link-mark.S)
+	$(call say,GEN)
+	$(Q)cp $< $@
+
+# A linker script, so that even a build which takes nothing but -lmpi gets the mark.
+$(BUILD)/lib/hls/libmpi.so: $(LINK_MARK)
+	$(call say,GEN)
+	$(Q)rm -f $@ && echo 'INPUT(libmpi.so.40 $(<F))' >$@
+
+$(FINDMPI_LAUNCHER): linker/mpiexec.in runtime/marks.h
+	$(call say,GEN)
+	$(Q)sed "s|@LINK_MARK@|$$(sed -n 's/.* HLS_LINK_MARK "\(.*\)"/\1/p' runtime/marks.h)|" $< >$@
+	$(Q)chmod +x $@
 
 $(BUILD)/lib/hls/libhls_stub.a: $(call objects,linker/stub.S)
 	$(call say,AR)

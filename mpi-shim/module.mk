@@ -22,6 +22,3 @@ $(BUILD)/obj/mpi-shim/aliases.ld: $(LIBMPI_OBJECTS)
 $(LIBMPI): $(LIBMPI_OBJECTS) $(BUILD)/obj/mpi-shim/aliases.ld $(BUILD)/lib/libhls.so
 	$(call say,LINK)
 	$(Q)$(LINK) -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN/..',-Bsymbolic-functions $^
-
-$(BUILD)/lib/hls/libmpi.so: $(LIBMPI)
-	$(Q)ln -sf $(<F) $@

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Builds and tests an unchanged MPI project with HLS: cmake -DCMAKE_TOOLCHAIN_FILE=this-file
-# FindMPI looks for mpiexec before it looks at any compiler, so a wrapper cannot name hlsrun to it.
 
 include("${CMAKE_CURRENT_LIST_DIR}/commands.cmake")
 set(CMAKE_C_COMPILER "${HLS_C_COMPILER}")

@@ -4,10 +4,12 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
+#include "runtime/marks.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -76,6 +78,31 @@ static void check_needs(const char *program, Elf *elf, struct program *found) {
     }
 }
 
+static bool has_string(Elf *elf, const char *section_name, const char *text) {
+    size_t names;
+    GElf_Shdr header;
+    elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header) ||
+            strcmp(elf_strptr(elf, names, header.sh_name) ?: "", section_name) != 0)
+            continue;
+        const Elf_Data *data = elf_rawdata(section, NULL);
+        return data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text) + 1);
+    }
+    return false;
+}
+
+static bool has_lost_plugin(Elf *elf) {
+    if (!has_string(elf, ".comment", HLS_LINK_MARK) ||
+        has_string(elf, ".comment", HLS_FORTRAN_MARK))
+        return false;
+    // A build chooses its flags for each language, and the Fortran files cannot warn by themselves.
+    if (has_string(elf, ".comment", HLS_C_FAMILY_MARK))
+        return has_string(elf, ".dynstr", "_gfortran_set_args");
+    // The objects of release 0.1 have no mark.
+    return !has_string(elf, ".dynstr", "hls_attach");
+}
+
 static void check_elf(const char *program, int descriptor, struct program *found) {
     elf_version(EV_CURRENT);
     errno = 0;
@@ -98,6 +125,12 @@ static void check_elf(const char *program, int descriptor, struct program *found
                  "with -fPIE -pie",
                  program);
     check_needs(program, elf, found);
+    if (has_lost_plugin(elf) && hls_number_in(HLS_STARTER_MARK) == 0)
+        fprintf(stderr,
+                "hlsrun: %s was linked with HLS but compiled without its plugin, so any HLS "
+                "pragmas in it share nothing; compile with hlscc, hlscxx and hlsfort, or in CMake "
+                "name all three as MPI_<LANG>_COMPILER and link to MPI::MPI_<LANG>\n",
+                program);
     elf_end(elf);
 }
 

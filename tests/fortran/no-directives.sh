@@ -19,7 +19,8 @@ END
 read -ra compiler < <(hlsfort --showme:command)
 compile() {
     "${compiler[@]}" -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
-    cat messages plain.s
+    cat messages
+    grep -v '\.ident\s"HLS: \|^#\(NO_\)\?APP\|^$' plain.s # The plugin's mark.
     zcat <plain.mod
 }
 compile >without

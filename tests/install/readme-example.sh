@@ -19,7 +19,7 @@ PATH=$HOME/hls/bin:/usr/bin:/bin
 expect_readme_example 1 "$HOME/hls"
 expect_readme_example 2 "$HOME/hls"
 
-for command in "$HOME"/hls/bin/*; do
+for command in "$HOME"/hls/bin/hls*; do
     expect_match "[Uu]sage" <("$command" --help)
     expect_match HLS <("$command" --version)
     MANPATH=$HOME/hls/share/man man --warnings "$(basename "$command")" >page 2>err

@@ -36,7 +36,7 @@ expect_shared() {
 
 # expect_ctest COUNT: the tests of the CMake project that was built here pass, under hlsrun.
 expect_ctest() {
-    expect_match '^MPIEXEC_EXECUTABLE:[A-Z]+=.*/bin/hlsrun$' CMakeCache.txt
+    expect_match '^MPIEXEC_EXECUTABLE:[A-Z]+=.*/bin/(hlsrun|sbin/mpiexec)$' CMakeCache.txt
     expect_status 0 ctest --output-on-failure
     expect_equal "$1" "$(grep -c ' Passed ' out)"
 }
