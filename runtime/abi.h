@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define HLS_ABI_VERSION 1
+#define HLS_ABI_VERSION 2
 #define HLS_VARIABLE_MAGIC 0x56534c48u // "HLSV"
 #define HLS_MAX_LEVEL 5
 
