@@ -2,19 +2,14 @@
 // What a program may ask about the library, the machine and the time.
 #include "mpi-shim/object/comm.h"
 #include "runtime/clock.h"
+#include "runtime/job/job.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>
 
-static int64_t first_second;
-
-// Times count from the rank's start, so that they stay precise when a program keeps them in floats.
-__attribute__((constructor)) static void start_clock(void) {
-    first_second = hls_nanoseconds(CLOCK_MONOTONIC) / HLS_SECOND;
-}
-
+// Times count from the job's start, so that they stay precise when a program keeps them in floats.
 double PMPI_Wtime(void) {
-    return 1e-9 * (double)(hls_nanoseconds(CLOCK_MONOTONIC) - first_second * HLS_SECOND);
+    return 1e-9 * (double)(hls_nanoseconds(CLOCK_MONOTONIC) - hls_job->first_second * HLS_SECOND);
 }
 
 double PMPI_Wtick(void) {

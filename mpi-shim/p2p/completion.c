@@ -67,7 +67,8 @@ static inline int finish_one(MPI_Request *handle, MPI_Status *status) {
     return error ?: world_result(late_error);
 }
 
-// Finishes `count` requests, chosen by `indices` unless that is NULL.
+// Finishes `count` requests, chosen by `indices` unless that is NULL. The error handler hears of
+// the first that failed, by its own code.
 static int finish_many(int count, MPI_Request requests[], const int indices[],
                        MPI_Status statuses[]) {
     bool failed = false;
@@ -76,10 +77,10 @@ static int finish_many(int count, MPI_Request requests[], const int indices[],
         MPI_Status *status = statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[i];
         int error = report(*handle, status);
         if (error && !failed)
-            raise_for(*handle, MPI_ERR_IN_STATUS);
+            raise_for(*handle, error);
         int late_error = retire(handle);
         if (late_error && !error && !failed)
-            world_result(MPI_ERR_IN_STATUS);
+            world_result(late_error);
         failed |= error || late_error;
         if (status != MPI_STATUS_IGNORE)
             status->MPI_ERROR = error ?: late_error;

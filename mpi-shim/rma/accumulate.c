@@ -58,14 +58,16 @@ void swap_at(struct exposure *exposure, const struct span *memory, const void *r
     memcpy(found, old, memory->bytes);
 }
 
-static int span_like_target(const struct operand *operand, const struct target *target,
-                            struct span *span) {
+static int describe_operand(const struct operand *operand, struct span *span) {
     int error = check_buffer(operand->buffer, operand->count, operand->type);
-    if (error)
-        return error;
-    *span = span_of(operand->buffer, operand->count, operand->type);
-    if (span->bytes == 0 || (operand->type->basic && (target->type->size == 0 ||
-                                                      operand->type->basic == target->type->basic)))
+    if (!error)
+        *span = span_of(operand->buffer, operand->count, operand->type);
+    return error;
+}
+
+// Only arithmetic cares. Like Open MPI, the other operations move bytes whatever their types.
+static int check_same_basic(MPI_Datatype origin, MPI_Datatype target) {
+    if (origin->basic && (target->size == 0 || origin->basic == target->basic))
         return MPI_SUCCESS;
     return mpi_error(MPI_ERR_TYPE, "the datatypes are not made of one and the same basic type");
 }
@@ -85,15 +87,18 @@ static int accumulate(const struct operand *origin, const struct operand *result
     struct accumulation how = {0};
     int error = check_window(target->window) ?: check_rma_op(op, result);
     error = error ?: locate(target, &remote, &exposure);
-    if (!error && op->code != OP_NO_OP)
-        error = span_like_target(origin, target, &input);
+    if (error || target->rank == MPI_PROC_NULL)
+        return error;
+    if (op->code != OP_NO_OP)
+        error = describe_operand(origin, &input);
     if (!error && result)
-        error = span_like_target(result, target, &output) ?: check_fit(&output, &remote);
+        error = describe_operand(result, &output) ?: check_fit(&output, &remote);
     if (!error && op->code < OP_REPLACE && input.bytes > 0) {
         how.basic = origin->type->basic;
-        error = find_kernel(op, how.basic, &how.kernel);
+        error =
+            check_same_basic(origin->type, target->type) ?: find_kernel(op, how.basic, &how.kernel);
     }
-    if (error || target->rank == MPI_PROC_NULL || (error = check_fit(&remote, &input)))
+    if (error || (error = check_fit(&remote, &input)))
         return error;
     if (exposure)
         accumulate_at(exposure, &remote, &input, result ? &output : NULL, how);
@@ -167,7 +172,7 @@ int PMPI_Compare_and_swap(const void *replacement, const void *expected, void *r
     int error = check_window(window)
                     ?: check_given(replacement) ?: check_given(expected) ?: check_given(result);
     error = error ?: locate(&target, &remote, &exposure);
-    if (!error && (remote.layout || remote.bytes > LARGEST_SWAPPED || type->elements != 1))
+    if (!error && (remote.layout || remote.bytes > LARGEST_SWAPPED))
         error = mpi_error(MPI_ERR_TYPE, "the datatype is not a basic one");
     if (error || remote.bytes == 0)
         return window_result(window, error);

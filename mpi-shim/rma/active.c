@@ -30,7 +30,18 @@ static void await_signal(MPI_Win window, int partner, enum window_tag tag) {
     message_receive(window_route(window, partner, tag), span_of_bytes(NULL, 0), MPI_STATUS_IGNORE);
 }
 
-int check_epochs_closed(MPI_Win window) {
+void drop_active_epochs(MPI_Win window) {
+    if (window->targets) {
+        signal_all(window, window->targets, TAG_COMPLETED);
+        close_partners(&window->targets);
+    }
+    if (window->origins)
+        close_partners(&window->origins);
+}
+
+static int check_epochs_closed(MPI_Win window) {
+    if (!minds_epochs(window))
+        return MPI_SUCCESS;
     if (holds_any_lock(window))
         return sync_error("the window is still locked");
     if (window->targets || window->origins)
@@ -62,7 +73,7 @@ static int post(MPI_Win window, MPI_Group group, int assertion) {
 
 // Waits for the posts, as the standard allows, so that operations can take effect at once.
 static int start(MPI_Win window, MPI_Group group, int assertion) {
-    if (window->targets || holds_any_lock(window))
+    if (window->targets || (holds_any_lock(window) && minds_epochs(window)))
         return sync_error("an access epoch is open already");
     int error = check_assertion(assertion, MPI_MODE_NOCHECK)
                     ?: open_partners(window, &window->targets, group);
@@ -72,9 +83,9 @@ static int start(MPI_Win window, MPI_Group group, int assertion) {
 }
 
 static int complete(MPI_Win window) {
-    if (!window->targets)
-        return sync_error("MPI_Win_start has not been called");
     int error = finish_operations(window, MPI_ANY_SOURCE);
+    if (!window->targets) // Open MPI lets it pass.
+        return error;
     signal_all(window, window->targets, TAG_COMPLETED);
     close_partners(&window->targets);
     return error;

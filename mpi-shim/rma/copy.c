@@ -15,9 +15,8 @@ static inline int copy(enum action action, const void *buffer, int count, MPI_Da
                        const struct target *target) {
     struct span remote;
     struct exposure *exposure;
-    int error = check_window(target->window)
-                    ?: check_buffer(buffer, count, type) ?: locate(target, &remote, &exposure);
-    if (error || target->rank == MPI_PROC_NULL)
+    int error = check_window(target->window) ?: locate(target, &remote, &exposure);
+    if (error || target->rank == MPI_PROC_NULL || (error = check_buffer(buffer, count, type)))
         return error;
     struct span local = span_of(buffer, count, type);
     const struct span *to = action == ACTION_PUT ? &remote : &local;

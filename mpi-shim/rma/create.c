@@ -56,7 +56,7 @@ static int expose(MPI_Win window, struct region memory, int unit) {
 static void destroy(MPI_Win window) {
     if (window_spans_nodes(window))
         service_close(window);
-    free(own_exposure(window)->attached);
+    detach_all(own_exposure(window));
     hls_keyed_memory_leave(window->comm->context + CONTEXT_USER, members_on_node(window->comm));
     if (window->owned.base)
         munmap(window->owned.base, window->owned.size);
@@ -76,7 +76,8 @@ static int check_creation(int flavor, MPI_Aint size, int unit, MPI_Info info, MP
     if (!error && flavor == MPI_WIN_FLAVOR_SHARED && members_on_node(comm) < comm->size)
         return mpi_error(MPI_ERR_RMA_SHARED, "ranks on different nodes cannot share memory; split "
                                              "the communicator by MPI_COMM_TYPE_SHARED");
-    if (!error && unit <= 0)
+    // As in Open MPI: the users of a shared window seldom need its unit.
+    if (!error && unit <= 0 && flavor != MPI_WIN_FLAVOR_SHARED)
         return mpi_error(MPI_ERR_DISP, "displacement unit %d is not positive", unit);
     return error;
 }
@@ -149,7 +150,9 @@ int PMPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm co
 int PMPI_Win_free(MPI_Win *handle) {
     ENTER_MPI();
     MPI_Win window = handle ? *handle : NULL;
-    int error = check_window(window) ?: check_epochs_closed(window);
+    int error = check_window(window) ?: drop_passive_epochs(window);
+    if (!error)
+        drop_active_epochs(window);
     error = error ?: finish_operations(window, MPI_ANY_SOURCE);
     error = error ?: attributes_delete_all(window_as_owner(window)) ?: PMPI_Barrier(window->comm);
     if (error)

@@ -3,55 +3,68 @@
 #include "mpi-shim/rma/target.h"
 #include "runtime/job/memory.h"
 
-// How many regions begin at or before `address`. The caller holds the guard.
-static size_t regions_up_to(const struct exposure *exposure, const char *address) {
-    size_t low = 0;
-    size_t high = exposure->attached_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (exposure->attached[middle].base <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+#include <search.h>
+#include <stdlib.h>
+
+// Regions that overlap are equal.
+static int compare_regions(const void *left, const void *right) {
+    const struct region *one = left;
+    const struct region *other = right;
+    if (one->base < other->base)
+        return other->base - one->base < one->size ? 0 : -1;
+    return one->base - other->base < other->size ? 0 : 1;
 }
 
-static bool region_holds(const struct exposure *exposure, const char *address) {
-    size_t before = regions_up_to(exposure, address);
-    return before > 0 &&
-           address - exposure->attached[before - 1].base < exposure->attached[before - 1].size;
+// An attached region that overlaps this one, or NULL. The caller holds the guard.
+static struct region *find_overlap(const struct exposure *exposure, struct region region) {
+    struct region **node = tfind(&region, &exposure->attached, compare_regions);
+    return node ? *node : NULL;
+}
+
+static struct region *region_at(const struct exposure *exposure, const char *address) {
+    return find_overlap(exposure, (struct region){(char *)address, 1});
 }
 
 // A datatype may span several regions, so only its two ends are looked up.
 bool attached_memory_holds(struct exposure *exposure, const char *first, const char *last) {
     pthread_mutex_lock(&exposure->guard);
-    bool held = region_holds(exposure, first) && region_holds(exposure, last);
+    const struct region *region = region_at(exposure, first);
+    bool held = region && (last - region->base < region->size || region_at(exposure, last));
     pthread_mutex_unlock(&exposure->guard);
     return held;
 }
 
 static int attach(struct exposure *exposure, struct region region) {
-    size_t position = regions_up_to(exposure, region.base);
-    size_t after = exposure->attached_count - position;
-    if (region.size > 0 &&
-        (region_holds(exposure, region.base) ||
-         (after && exposure->attached[position].base - region.base < region.size)))
+    if (region.size == 0) {
+        exposure->empty_attachments++;
+        return MPI_SUCCESS;
+    }
+    if (find_overlap(exposure, region))
         return mpi_error(MPI_ERR_RMA_ATTACH, "the memory overlaps some that is attached already");
-    exposure->attached = hls_resize(exposure->attached, ++exposure->attached_count, sizeof region);
-    memmove(&exposure->attached[position + 1], &exposure->attached[position],
-            after * sizeof region);
-    exposure->attached[position] = region;
-    return MPI_SUCCESS;
+    HLS_OWN_BLOCKS;
+    struct region *kept = hls_allocate(1, sizeof *kept);
+    *kept = region;
+    if (tsearch(kept, &exposure->attached, compare_regions))
+        return MPI_SUCCESS;
+    free(kept);
+    return mpi_error(MPI_ERR_RMA_ATTACH, "there is no memory to list one more region");
 }
 
 static int detach(struct exposure *exposure, struct region region) {
-    size_t next = regions_up_to(exposure, region.base);
-    if (next == 0 || exposure->attached[next - 1].base != region.base)
+    struct region *kept = region_at(exposure, region.base);
+    if (kept && kept->base == region.base) {
+        tdelete(kept, &exposure->attached, compare_regions);
+        free(kept);
+        return MPI_SUCCESS;
+    }
+    if (exposure->empty_attachments == 0)
         return mpi_error(MPI_ERR_RMA_RANGE, "no memory is attached at %p", (void *)region.base);
-    memmove(&exposure->attached[next - 1], &exposure->attached[next],
-            (exposure->attached_count-- - next) * sizeof region);
+    exposure->empty_attachments--;
     return MPI_SUCCESS;
+}
+
+void detach_all(struct exposure *exposure) {
+    tdestroy(exposure->attached, free);
 }
 
 static int edit(MPI_Win window, int (*change)(struct exposure *, struct region),

@@ -38,12 +38,20 @@ void lock_release(MPI_Win window, struct exposure *exposure, enum held_lock kind
 // MPI_Win_lock_all locks a member on another node only when an operation needs it.
 void extend_lock_on_all(MPI_Win window, int target);
 
-// No epoch may be open but one begun by a fence.
-int check_epochs_closed(MPI_Win window);
+// Both end what epochs of their kind are open, since programs free windows without doing so.
+int drop_passive_epochs(MPI_Win window);
+void drop_active_epochs(MPI_Win window);
+
+// Open MPI tracks no epochs on memory that it has allocated, so programs leave them out or nest
+// them. That harms nothing here either: every call that synchronises completes all operations.
+static inline bool minds_epochs(MPI_Win window) {
+    return window->flavor == MPI_WIN_FLAVOR_CREATE || window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
+}
 
 // An access epoch on `target` must be open.
 static inline int check_access(MPI_Win window, int target) {
-    if (window->fenced || holds_lock(window, target) || has_started(window, target))
+    if (window->fenced || holds_lock(window, target) || has_started(window, target) ||
+        !minds_epochs(window))
         return MPI_SUCCESS;
     return sync_error("no fence, lock or MPI_Win_start gives access to rank %d", target);
 }

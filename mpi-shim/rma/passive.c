@@ -106,7 +106,11 @@ static int lock(MPI_Win window, int type, int target, int assertion) {
     int error = check_target(window, target) ?: check_assertion(assertion, MPI_MODE_NOCHECK);
     if (error || target == MPI_PROC_NULL)
         return error;
-    if (window->targets || holds_lock(window, target))
+    if (window->lock_on_all && type == MPI_LOCK_SHARED) {
+        window->inner_lock_count++;
+        return MPI_SUCCESS;
+    }
+    if ((window->targets && minds_epochs(window)) || holds_lock(window, target))
         return sync_error("an access epoch on rank %d is open already", target);
     enum held_lock kind = type == MPI_LOCK_SHARED ? HELD_SHARED : HELD_EXCLUSIVE;
     if (assertion & MPI_MODE_NOCHECK)
@@ -125,6 +129,10 @@ static int lock(MPI_Win window, int type, int target, int assertion) {
 static int unlock(MPI_Win window, int target) {
     if (target == MPI_PROC_NULL)
         return MPI_SUCCESS;
+    if (window->inner_lock_count > 0) {
+        window->inner_lock_count--;
+        return finish_operations(window, target) ?: settle();
+    }
     if (window->lock_on_all || !holds_lock(window, target))
         return sync_error("MPI_Win_lock has not locked rank %d", target);
     int error = finish_operations(window, target);
@@ -135,7 +143,7 @@ static int unlock(MPI_Win window, int target) {
 }
 
 static int lock_all(MPI_Win window, int assertion) {
-    if (window->targets || holds_any_lock(window))
+    if ((window->targets && minds_epochs(window)) || holds_any_lock(window))
         return sync_error("an access epoch is open already");
     if (!(assertion & MPI_MODE_NOCHECK))
         acquire_node(window);
@@ -144,29 +152,35 @@ static int lock_all(MPI_Win window, int assertion) {
     return MPI_SUCCESS;
 }
 
-static int unlock_all(MPI_Win window) {
-    if (!window->lock_on_all)
-        return sync_error("MPI_Win_lock_all has not been called");
+int drop_passive_epochs(MPI_Win window) {
     int error = finish_operations(window, MPI_ANY_SOURCE);
-    for (int i = 0; i < window->exposure_count; i++)
+    for (int i = 0; window->lock_on_all && i < window->exposure_count; i++)
         lock_release(window, &window->exposures[i], window->lock_on_all);
     drop_locks(&window->locks, release_member, window);
     window->lock_on_all = HELD_NONE;
-    return error ?: settle();
+    window->lock_count = 0;
+    window->inner_lock_count = 0;
+    return error;
+}
+
+static int unlock_all(MPI_Win window) {
+    if (!window->lock_on_all)
+        return sync_error("MPI_Win_lock_all has not been called");
+    return drop_passive_epochs(window) ?: settle();
 }
 
 static int flush(MPI_Win window, int target) {
     int error = check_window(window) ?: check_target(window, target);
     if (error || target == MPI_PROC_NULL)
         return error;
-    if (!holds_lock(window, target))
+    if (!holds_lock(window, target) && minds_epochs(window))
         return sync_error("rank %d is not locked", target);
     return finish_operations(window, target) ?: settle();
 }
 
 static int flush_all(MPI_Win window) {
     int error = check_window(window);
-    if (!error && !holds_any_lock(window))
+    if (!error && !holds_any_lock(window) && minds_epochs(window))
         return sync_error("no rank is locked");
     return error ?: finish_operations(window, MPI_ANY_SOURCE) ?: settle();
 }

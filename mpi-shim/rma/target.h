@@ -15,6 +15,7 @@ struct target {
 };
 
 bool attached_memory_holds(struct exposure *exposure, const char *first, const char *last);
+void detach_all(struct exposure *exposure);
 
 // The bytes that an operation may touch, from its displacement. No argument can overflow them.
 struct reach {

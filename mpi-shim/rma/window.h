@@ -27,8 +27,8 @@ struct exposure {
     _Atomic int lock_waiters;
     _Atomic int exclusive_holder; // Its world rank, for a deadlock report.
     pthread_mutex_t guard;        // Makes accumulates atomic, and protects the next two.
-    struct region *attached;      // For a dynamic window, in order of address.
-    size_t attached_count;
+    void *attached;               // For a dynamic window, a tsearch tree of its regions.
+    size_t empty_attachments;     // Those are only counted.
 };
 
 struct ompi_win_t {
@@ -44,6 +44,7 @@ struct ompi_win_t {
     bool fenced;
     enum held_lock lock_on_all;
     int lock_count;
+    int inner_lock_count; // Shared ones inside MPI_Win_lock_all, which has taken them already.
     struct held_locks locks;
     MPI_Group targets; // Of MPI_Win_start while its epoch is open, and otherwise NULL.
     MPI_Group origins; // Likewise, of MPI_Win_post.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/job/job.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
 
@@ -16,6 +17,7 @@ static __thread int current_index __attribute__((tls_model("initial-exec"))) = H
 
 void hls_job_start(const struct hls_job *job) {
     this_job = *job;
+    this_job.first_second = hls_nanoseconds(CLOCK_MONOTONIC) / HLS_SECOND;
     phases = hls_allocate(job->node_size, sizeof *phases);
 }
 

@@ -12,6 +12,7 @@ struct hls_job {
     int first_rank;      // The rank of index 0; a node's ranks are consecutive.
     int node_size;       // Ranks on this node.
     bool oversubscribed; // They outnumber the processors, so spinning only delays them.
+    long first_second;   // Of CLOCK_MONOTONIC. hls_job_start sets it.
 };
 
 enum hls_phase {

@@ -21,6 +21,13 @@ static void invalid_arguments(MPI_Comm world) {
     CHECK_EQUAL(MPI_ERR_BUFFER, class_of(MPI_Bsend(bytes, 10000, MPI_BYTE, 0, 0, world)));
 }
 
+static int heard;
+
+static void note_error(MPI_Comm *comm, int *error, ...) {
+    (void)comm;
+    heard = *error;
+}
+
 static void truncation(MPI_Comm world, int length) {
     MPI_Request requests[2];
     MPI_Status statuses[2];
@@ -28,8 +35,10 @@ static void truncation(MPI_Comm world, int length) {
     memset(room, 0, sizeof room);
     MPI_Isend(bytes, length, MPI_BYTE, 0, 0, world, &requests[0]);
     MPI_Irecv(room, length - 1, MPI_BYTE, 0, 0, world, &requests[1]);
+    heard = MPI_SUCCESS;
     CHECK_EQUAL(MPI_ERR_IN_STATUS, class_of(MPI_Waitall(2, requests, statuses)));
     CHECK_EQUAL(MPI_ERR_TRUNCATE, class_of(statuses[1].MPI_ERROR));
+    CHECK_EQUAL(MPI_ERR_TRUNCATE, class_of(heard));
     CHECK_EQUAL(0, room[length - 1]);
     int error =
         MPI_Sendrecv(bytes, length, MPI_BYTE, 0, 1, room, 1, MPI_BYTE, 0, 1, world, statuses);
@@ -38,7 +47,9 @@ static void truncation(MPI_Comm world, int length) {
 
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
-    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(note_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     invalid_arguments(MPI_COMM_WORLD);
     truncation(MPI_COMM_WORLD, 10);
     truncation(MPI_COMM_WORLD, sizeof bytes);

@@ -19,7 +19,6 @@ static void outside_epochs(MPI_Win window) {
     CHECK_EQUAL(MPI_ERR_RMA_SYNC, put(window, right, 0));
     CHECK_EQUAL(MPI_ERR_RMA_SYNC, class_of(MPI_Win_unlock(right, window)));
     CHECK_EQUAL(MPI_ERR_RMA_SYNC, class_of(MPI_Win_flush(right, window)));
-    CHECK_EQUAL(MPI_ERR_RMA_SYNC, class_of(MPI_Win_complete(window)));
     CHECK_EQUAL(MPI_ERR_RMA_SYNC, class_of(MPI_Win_wait(window)));
     CHECK_EQUAL(MPI_ERR_LOCKTYPE, class_of(MPI_Win_lock(99, right, 0, window)));
     CHECK_EQUAL(MPI_ERR_ASSERT, class_of(MPI_Win_fence(MPI_MODE_NOCHECK, window)));
@@ -44,7 +43,6 @@ static void inside_a_lock(MPI_Win window) {
     CHECK_EQUAL(MPI_ERR_OP, class_of(MPI_Accumulate(&real, 1, MPI_FLOAT, right, 0, 1, MPI_FLOAT,
                                                     MPI_BAND, window)));
     CHECK_EQUAL(MPI_ERR_RMA_SYNC, class_of(MPI_Win_lock(MPI_LOCK_SHARED, right, 0, window)));
-    CHECK_EQUAL(MPI_ERR_RMA_SYNC, class_of(MPI_Win_free(&window)));
     MPI_Win_unlock(right, window);
 }
 
