@@ -6,7 +6,8 @@ CORE := $(BUILD)/obj/core.a
 CORE_OBJECTS := $(call objects_in,glibc job stacks topology kinds pages registry storage sync \
                                   report check placement record)
 LIBHLS := $(BUILD)/lib/libhls.so.0
-LIBHLS_OBJECTS := $(CORE_OBJECTS) $(call objects_in,transport network loader process threads) \
+LIBHLS_OBJECTS := $(CORE_OBJECTS) \
+                  $(call objects_in,transport descriptors network loader process threads) \
                   $(call objects,$(wildcard $(ARCH)/*.[cS]))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -19,6 +20,18 @@
 #define gettid() ((pid_t)syscall(SYS_gettid))
 #define tgkill(process, thread, number) syscall(SYS_tgkill, process, thread, number)
 #endif
+
+#ifndef CLOSE_RANGE_UNSHARE
+#define CLOSE_RANGE_UNSHARE (1U << 1)
+#endif
+
+#ifndef SYS_close_range
+#define SYS_close_range 436 // On every architecture.
+#endif
+
+// Takes a stream off the list that exit and fflush(NULL) go through. All releases export it, but no
+// header declares it.
+void _IO_un_link(FILE *stream);
 
 #ifndef DT_RELR
 #define DT_RELRSZ 35

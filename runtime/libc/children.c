@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// fork and exec. A child inherits the rank's environment, descriptors and signal actions.
+// fork and exec. A child inherits the rank's environment and signal actions.
 #include "runtime/libc/state.h"
 
 #include <stdarg.h>
@@ -27,15 +27,9 @@ HLS_EXPORT int OWN(__register_atfork)(void (*prepare)(void), void (*in_parent)(v
     return 0;
 }
 
-static void close_pipe(int descriptor, void *unused) {
-    (void)unused;
-    close(descriptor);
-}
-
 static void become_child(void) {
     if (!rank.is_forked) {
-        adopt_descriptors();
-        hls_visit_foreign_pipes(rank.index, close_pipe, NULL);
+        hls_streams_adopt(rank.index);
         hls_signals_adopt(rank.index);
     }
     forget_other_threads();

@@ -73,7 +73,6 @@ HLS_EXPORT _Noreturn void OWN(_exit)(int status) {
     if (!rank.is_forked) {
         become_the_exiting_thread();
         stop_timer();
-        release_all_locks();
         hls_signals_end(rank.index);
         hls_output_flush(rank.index);
         rank.exited(status, gettid() != rank.id && !has_one_thread());
@@ -92,7 +91,7 @@ void OWN(exit)(int status) {
     run(&handlers, status);
     hls_image_destruct();
     run(&handlers, status);
-    flush_all_streams();
+    hls_flush_streams(rank.index);
     OWN(_exit)(status);
 }
 

@@ -38,6 +38,16 @@ HLS_EXPORT size_t OWN(__fread_unlocked_chk)(void *buffer, size_t room, size_t si
     return __fread_unlocked_chk(buffer, room, size, count, stream);
 }
 
+HLS_EXPORT ssize_t OWN(read)(int descriptor, void *buffer, size_t size) {
+    FILLS(buffer, size);
+    return read(descriptor, buffer, size);
+}
+
+HLS_EXPORT ssize_t OWN(readv)(int descriptor, const struct iovec *parts, int count) {
+    FILLS_PARTS(parts, count);
+    return readv(descriptor, parts, count);
+}
+
 HLS_EXPORT ssize_t OWN(__read_chk)(int descriptor, void *buffer, size_t size, size_t room) {
     return size <= room ? OWN(read)(descriptor, buffer, size)
                         : __read_chk(descriptor, buffer, size, room);

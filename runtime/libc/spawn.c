@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// posix_spawn, system and popen, and the pipes that lead to children.
+// posix_spawn, system and popen, with the rank's environment.
 #include "runtime/libc/state.h"
 
 #include <paths.h>
+#include <spawn.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,67 +17,12 @@ struct piped_child {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct piped_child *piped_children;
 
-static int unlock_with_pipe(int result, const int ends[2]) {
-    if (result == 0 && !rank.is_forked)
-        hls_pipe_opened(rank.index, ends);
-    hls_unlock_glibc();
-    return result;
-}
-
-int OWN(pipe2)(int ends[2], int flags) {
-    hls_lock_glibc();
-    return unlock_with_pipe(pipe2(ends, flags), ends);
-}
-
-HLS_EXPORT int OWN(pipe)(int ends[2]) {
-    return OWN(pipe2)(ends, 0);
-}
-
-HLS_EXPORT int OWN(socketpair)(int domain, int type, int protocol, int ends[2]) {
-    hls_lock_glibc();
-    return unlock_with_pipe(socketpair(domain, type, protocol, ends), ends);
-}
-
-static void add_close(int descriptor, void *actions) {
-    posix_spawn_file_actions_addclose(actions, descriptor);
-}
-
-// `pipe_end`, unless it is -1, becomes the child's `descriptor`.
-struct launch {
-    typeof(posix_spawn) *spawn;
-    const char *program;
-    const posix_spawnattr_t *attributes;
-    char *const *arguments;
-    char *const *environment;
-    int pipe_end;
-    int descriptor;
-};
-
-static int launch(pid_t *child, const struct launch *plan) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    add_descriptor_actions(&actions);
-    if (plan->pipe_end >= 0)
-        posix_spawn_file_actions_adddup2(&actions, plan->pipe_end, plan->descriptor);
-    hls_lock_glibc();
-    if (!rank.is_forked)
-        hls_visit_foreign_pipes(rank.index, add_close, &actions);
-    int error = plan->spawn(child, plan->program, &actions, plan->attributes, plan->arguments,
-                            plan->environment);
-    hls_unlock_glibc();
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
-// Nothing can be put before the program's own file actions.
 #define SPAWN(name)                                                                                \
     HLS_EXPORT int OWN(name)(                                                                      \
         pid_t * result, const char *program, const posix_spawn_file_actions_t *actions,            \
         const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) { \
         pid_t child;                                                                               \
-        struct launch plan = {name, program, attributes, arguments, environment, -1, -1};          \
-        int error = actions ? name(&child, program, actions, attributes, arguments, environment)   \
-                            : launch(&child, &plan);                                               \
+        int error = name(&child, program, actions, attributes, arguments, environment);            \
         if (!error)                                                                                \
             add_child(child);                                                                      \
         if (!error && result)                                                                      \
@@ -88,11 +33,10 @@ static int launch(pid_t *child, const struct launch *plan) {
 SPAWN(posix_spawn)
 SPAWN(posix_spawnp)
 
-static pid_t start_shell(const char *command, int pipe_end, int descriptor) {
+static pid_t start_shell(const char *command, const posix_spawn_file_actions_t *actions) {
     pid_t child;
     char *arguments[] = {"sh", "-c", (char *)command, NULL};
-    int error = launch(&child, &(struct launch){posix_spawn, _PATH_BSHELL, NULL, arguments, environ,
-                                                pipe_end, descriptor});
+    int error = posix_spawn(&child, _PATH_BSHELL, actions, NULL, arguments, environ);
     return error ? fail_with(error) : child;
 }
 
@@ -102,17 +46,21 @@ static int wait_for(pid_t child) {
 }
 
 HLS_EXPORT int OWN(system)(const char *command) {
-    return command ? wait_for(start_shell(command, -1, -1)) : access(_PATH_BSHELL, X_OK) == 0;
+    return command ? wait_for(start_shell(command, NULL)) : access(_PATH_BSHELL, X_OK) == 0;
 }
 
 HLS_EXPORT FILE *OWN(popen)(const char *command, const char *mode) {
     int ends[2];
     if (*mode != 'r' && *mode != 'w')
         errno = EINVAL;
-    if ((*mode != 'r' && *mode != 'w') || OWN(pipe2)(ends, O_CLOEXEC) != 0)
+    if ((*mode != 'r' && *mode != 'w') || pipe2(ends, O_CLOEXEC) != 0)
         return NULL;
     int theirs = *mode == 'r' ? STDOUT_FILENO : STDIN_FILENO;
-    pid_t process = start_shell(command, ends[theirs], theirs);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[theirs], theirs);
+    pid_t process = start_shell(command, &actions);
+    posix_spawn_file_actions_destroy(&actions);
     close(ends[theirs]);
     FILE *stream = process > 0 ? OWN(fdopen)(ends[!theirs], mode) : NULL;
     if (!stream) {

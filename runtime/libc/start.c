@@ -61,7 +61,6 @@ void hls_run_program(const struct hls_program *program) {
     environ = make_environment(program->environment);
     hls_signals_start(rank.index);
     start_stack(__builtin_frame_address(0));
-    start_descriptors();
     start_streams();
     run_as_thread(run_main, (void *)program);
 }

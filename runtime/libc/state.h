@@ -15,8 +15,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
-#include <spawn.h>
 
 #define OWN(name) hls_libc_##name
 #define ALIAS(name, target)                         \
@@ -35,11 +35,8 @@
 
 HLS_EXPORT _Noreturn void OWN(exit)(int status);
 HLS_EXPORT char *OWN(getenv)(const char *name);
-HLS_EXPORT ssize_t OWN(read)(int descriptor, void *buffer, size_t size);
 HLS_EXPORT ssize_t OWN(write)(int descriptor, const void *buffer, size_t size);
 HLS_EXPORT int OWN(dup)(int descriptor);
-HLS_EXPORT int OWN(pipe2)(int ends[2], int flags);
-HLS_EXPORT int OWN(dup2)(int from, int to);
 HLS_EXPORT int OWN(close)(int descriptor);
 HLS_EXPORT int OWN(fclose)(FILE *stream);
 HLS_EXPORT FILE *OWN(fdopen)(int descriptor, const char *mode);
@@ -55,27 +52,17 @@ extern struct rank {
     void (*exited)(int status, bool main_runs_on);
 } rank;
 
-void start_descriptors(void);
 void start_streams(void);
-
-// The descriptor of the process behind one of the rank's.
-int real_descriptor(int descriptor);
 
 // The job's descriptor 1 or 2, where lines are merged, if this one leads there. Otherwise 0.
 int merged_output(int descriptor);
 
-// 1 for "/dev/stdout" and so on, or else -1. Opening the job's own would empty its log.
-int standard_descriptor_named(const char *path);
+// The path itself, or if it names something of the process, the rank's counterpart in `room`.
+const char *own_path(const char *path, char room[PATH_MAX]);
 
-// For a descriptor that has just been opened: it stands in for a closed one from 0 to 2, if any.
-void also_use_as_standard(int descriptor);
-void forget_descriptor(int descriptor);
-
-// Give a child the rank's descriptors 0 to 2.
-void adopt_descriptors(void);
-void add_descriptor_actions(posix_spawn_file_actions_t *actions);
-
-int flush_all_streams(void);
+// For a result of own_path: the descriptor to duplicate in place of opening it, or -1. Opening the
+// job's output again would empty its log.
+int jobs_stream_named(const char *path);
 
 // Runs `routine` as a thread of the rank, and the destructors of what the thread owns after it.
 void *run_as_thread(void *(*routine)(void *), void *argument);
@@ -87,12 +74,6 @@ int64_t cpu_nanoseconds(void);
 
 // `end` is above every frame of the program.
 void start_stack(void *end);
-
-// fcntl with F_GETLK, F_SETLK or F_SETLKW. Closing any descriptor of a file releases its locks.
-int lock_file(int descriptor, int command, struct flock *request);
-bool has_file_locks(void);
-void release_locks_on(int descriptor);
-void release_all_locks(void);
 
 // Ends the calling child if it is about to execute the MPI program that was meant to be the rank.
 void refuse_wrapped_program(const char *name);

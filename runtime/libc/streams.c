@@ -10,10 +10,13 @@ HLS_EXPORT FILE *OWN(stdin), *OWN(stdout), *OWN(stderr);
 
 static FILE *standard[STDERR_FILENO + 1];
 
-static ssize_t read_standard(void *descriptor, char *buffer, size_t size) {
+static ssize_t read_standard(void *cookie, char *buffer, size_t size) {
+    int descriptor = (int)(intptr_t)cookie;
     if (__flbf(stdout))
         fflush(stdout);
-    return OWN(read)((int)(intptr_t)descriptor, buffer, size);
+    if (!rank.is_forked && isatty(descriptor))
+        hls_output_flush(rank.index); // A prompt is no whole line.
+    return read(descriptor, buffer, size);
 }
 
 static ssize_t write_standard(void *descriptor, const char *buffer, size_t size) {
@@ -32,6 +35,12 @@ static int close_standard(void *descriptor) {
     return OWN(close)((int)(intptr_t)descriptor);
 }
 
+static FILE *opened(FILE *stream) {
+    if (stream)
+        hls_stream_opened(rank.index, stream);
+    return stream;
+}
+
 static FILE *open_standard_stream(int descriptor, const char *mode) {
     cookie_io_functions_t functions = {read_standard, write_standard, seek_standard,
                                        close_standard};
@@ -39,11 +48,15 @@ static FILE *open_standard_stream(int descriptor, const char *mode) {
     if (!stream)
         hls_stop(EXIT_FAILURE, "out of memory for the streams of rank %d", hls_rank_of(rank.index));
     stream->_fileno = descriptor; // For fileno; glibc itself goes through the functions.
-    return stream;
+    return opened(stream);
 }
 
 // mpirun gives its ranks a terminal, so their output survives a crash line by line.
 void start_streams(void) {
+    if (hls_rank_of(rank.index) != 0) {
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY);
+    }
     stdin = standard[STDIN_FILENO] = open_standard_stream(STDIN_FILENO, "r");
     stdout = standard[STDOUT_FILENO] = open_standard_stream(STDOUT_FILENO, "w");
     stderr = standard[STDERR_FILENO] = open_standard_stream(STDERR_FILENO, "w");
@@ -59,40 +72,31 @@ static int standard_descriptor_of(const FILE *stream) {
     return descriptor;
 }
 
-int flush_all_streams(void) {
-    return hls_flush_streams(rank.index) | fflush(standard[STDOUT_FILENO]) |
-           fflush(standard[STDERR_FILENO]);
-}
-
 HLS_EXPORT int OWN(fflush)(FILE *stream) {
-    return stream ? fflush(stream) : flush_all_streams();
+    return stream ? fflush(stream) : hls_flush_streams(rank.index);
 }
 ALIAS(fflush_unlocked, fflush);
 
 HLS_EXPORT int OWN(fcloseall)(void) {
-    return flush_all_streams();
+    return hls_flush_streams(rank.index);
 }
-
-static FILE *opened(FILE *stream) {
-    if (stream)
-        hls_stream_opened(rank.index, stream);
-    return stream;
-}
+ALIAS(_flushlbf, fcloseall);
 
 HLS_EXPORT FILE *OWN(fopen)(const char *path, const char *mode) {
-    if (standard_descriptor_named(path) >= 0)
-        return OWN(fdopen)(OWN(dup)(standard_descriptor_named(path)), mode);
-    FILE *stream = opened(fopen(path, mode));
-    if (stream)
-        also_use_as_standard(fileno(stream));
-    return stream;
+    char room[PATH_MAX];
+    path = own_path(path, room);
+    int named = jobs_stream_named(path);
+    return named >= 0 ? OWN(fdopen)(OWN(dup)(named), mode) : opened(fopen(path, mode));
 }
 ALIAS(fopen64, fopen);
 
 FILE *OWN(fdopen)(int descriptor, const char *mode) {
-    bool is_standard =
-        descriptor >= 0 && (descriptor <= STDERR_FILENO || merged_output(descriptor));
-    return opened(is_standard ? open_standard_stream(descriptor, mode) : fdopen(descriptor, mode));
+    return merged_output(descriptor) ? open_standard_stream(descriptor, mode)
+                                     : opened(fdopen(descriptor, mode));
+}
+
+HLS_EXPORT FILE *OWN(fopencookie)(void *cookie, const char *mode, cookie_io_functions_t functions) {
+    return opened(fopencookie(cookie, mode, functions));
 }
 
 HLS_EXPORT FILE *OWN(tmpfile)(void) {
@@ -105,33 +109,40 @@ int OWN(fclose)(FILE *stream) {
     int descriptor = standard_descriptor_of(stream);
     if (descriptor >= 0) {
         int flushed = fflush(stream);
-        return OWN(close)(descriptor) == 0 ? flushed : EOF;
+        return close(descriptor) == 0 ? flushed : EOF;
     }
     hls_stream_closing(rank.index, stream);
-    if (stream->_fileno > STDERR_FILENO && !merged_output(stream->_fileno))
-        forget_descriptor(stream->_fileno);
-    // What it has buffered must be in the file before another rank gets the lock.
-    int flushed = has_file_locks() && __fpending(stream) ? fflush(stream) : 0;
-    if (has_file_locks())
-        release_locks_on(fileno(stream));
-    return fclose(stream) == 0 ? flushed : EOF;
+    return fclose(stream);
+}
+
+static FILE *reopen_plain(const char *path, const char *mode, FILE *stream) {
+    char same[sizeof "/proc/thread-self/fd/" + 3 * sizeof(int)];
+    snprintf(same, sizeof same, "/proc/thread-self/fd/%d", stream->_fileno);
+    hls_stream_closing(rank.index, stream);
+    return opened(freopen(path ?: same, mode, stream));
 }
 
 HLS_EXPORT FILE *OWN(freopen)(const char *path, const char *mode, FILE *stream) {
+    char room[PATH_MAX];
+    path = own_path(path, room);
     int descriptor = standard_descriptor_of(stream);
-    int named = standard_descriptor_named(path);
+    int named = jobs_stream_named(path);
     if (descriptor < 0 && named < 0)
-        return freopen(path, mode, stream);
+        return reopen_plain(path, mode, stream);
     fflush(stream);
     if (named >= 0)
-        return OWN(dup2)(named, fileno(stream)) < 0 ? NULL : stream;
+        return dup2(named, fileno(stream)) < 0 ? NULL : stream;
     if (!path)
         return stream;
     FILE *file = fopen(path, mode);
     if (!file)
         return NULL;
-    int result = OWN(dup2)(fileno(file), descriptor);
+    // If the descriptor was closed, the file may have got its number.
+    int copy = dup(fileno(file));
     fclose(file);
+    int result = dup2(copy, descriptor);
+    if (copy != descriptor)
+        close(copy);
     __fpurge(stream);
     clearerr(stream);
     if (descriptor == STDOUT_FILENO)

@@ -24,7 +24,8 @@ static void check_mapped(bool mapped, const struct hls_module *module, int index
                  module->path, hls_rank_of(index), strerror(errno));
 }
 
-static void map_segment(const struct hls_module *module, int index, const Elf64_Phdr *segment) {
+static void map_segment(const struct hls_module *module, int index, int file,
+                        const Elf64_Phdr *segment) {
     char *base = hls_clone_base(module, index);
     size_t page = getpagesize();
     size_t slack = segment->p_vaddr % page;
@@ -33,9 +34,8 @@ static void map_segment(const struct hls_module *module, int index, const Elf64_
     size_t zeros_start = segment->p_filesz ? roundup(file_end, page) : start;
     size_t end = segment->p_vaddr + segment->p_memsz;
     if (segment->p_filesz) {
-        void *mapping =
-            mmap(base + start, file_end - start, protection_of(segment), MAP_PRIVATE | MAP_FIXED,
-                 module->descriptor, (off_t)(segment->p_offset - slack));
+        void *mapping = mmap(base + start, file_end - start, protection_of(segment),
+                             MAP_PRIVATE | MAP_FIXED, file, (off_t)(segment->p_offset - slack));
         check_mapped(mapping != MAP_FAILED, module, index);
     }
     if (end > file_end && zeros_start > file_end && segment->p_flags & PF_W)
@@ -61,15 +61,17 @@ static uintptr_t value_of(const struct hls_fixup *fixup, int index) {
 }
 
 void hls_map_clone(const struct hls_module *module, int index) {
+    int file = hls_open_module(module);
     const Elf64_Phdr *segment = hls_find_segment(module, PT_LOAD);
     Elf64_Phdr pending = *segment;
     while (++segment < module->segments + module->segment_count) {
         if (segment->p_type != PT_LOAD || absorb(&pending, segment))
             continue;
-        map_segment(module, index, &pending);
+        map_segment(module, index, file, &pending);
         pending = *segment;
     }
-    map_segment(module, index, &pending);
+    map_segment(module, index, file, &pending);
+    close(file);
 
     char *base = hls_clone_base(module, index);
     for (size_t i = 0; i < module->fixup_count; i++) {

@@ -2,6 +2,7 @@
 // gdb resolves a global variable to the first loaded file whose symbol table has it, as if all
 // others had lost it to a copy relocation. So under gdb the clones, and their originals, are said
 // to come from a file in which every variable is local.
+#include "runtime/descriptors/descriptors.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/module.h"
 
@@ -50,14 +51,18 @@ static bool edit(int descriptor, size_t size) {
 }
 
 char *hls_make_debug_file(const struct hls_module *module) {
+    int file = hls_open_module(module);
     struct stat status;
-    fstat(module->descriptor, &status);
+    fstat(file, &status);
     int descriptor = memfd_create(basename(module->path), MFD_CLOEXEC);
     off_t done = 0;
-    while (sendfile(descriptor, module->descriptor, &done, status.st_size - done) > 0) {
+    while (sendfile(descriptor, file, &done, status.st_size - done) > 0) {
     }
-    if (done == status.st_size && edit(descriptor, done))
-        return hls_format("/proc/%d/fd/%d", getpid(), descriptor);
-    close(descriptor);
-    return NULL;
+    close(file);
+    bool is_made = done == status.st_size && edit(descriptor, done);
+    // gdb opens it when any rank loads the module, by when the caller's table may be closed.
+    if (!is_made)
+        close(descriptor);
+    descriptor = is_made ? hls_make_common(descriptor) : -1;
+    return descriptor < 0 ? NULL : hls_format("/proc/%d/fd/%d", getpid(), descriptor);
 }

@@ -18,6 +18,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#define PROGRAM_FILE "/proc/self/exe"
+
 struct hls_module *_Atomic hls_modules;
 struct link_map *hls_libc_object;
 bool hls_under_gdb;
@@ -48,18 +50,31 @@ void *hls_replacement_for(const char *name) {
     return address || !hls_collector ? address : hls_collector->replacement_for(name);
 }
 
-static void open_file(struct hls_module *module) {
-    const char *name = module->original->l_name;
-    const char *file = *name ? name : "/proc/self/exe";
-    module->descriptor = open(file, O_RDONLY | O_CLOEXEC);
+static _Noreturn void refuse_unreadable(const char *file) {
+    hls_stop(EXIT_FAILURE, "cannot read %s to load it for each rank: %s", file, strerror(errno));
+}
+
+static void find_file(struct hls_module *module) {
+    const char *file = *module->original->l_name ? module->original->l_name : PROGRAM_FILE;
     module->path = realpath(file, hls_allocate(PATH_MAX, 1));
     struct stat status;
-    if (!module->path || fstat(module->descriptor, &status) != 0)
-        hls_stop(EXIT_FAILURE, "cannot read %s to load it for each rank: %s", file,
-                 strerror(errno));
+    if (!module->path || stat(file, &status) != 0)
+        refuse_unreadable(file);
     hls_check_segments(module, status.st_size);
     module->inode = status.st_ino;
     module->modified = status.st_mtim;
+}
+
+int hls_open_module(const struct hls_module *module) {
+    int descriptor =
+        open(module == hls_modules ? PROGRAM_FILE : module->path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        refuse_unreadable(module->path);
+    if (status.st_ino != module->inode)
+        hls_stop(EXIT_FAILURE, "%s was replaced while the ranks were loading it; run the job again",
+                 module->path);
+    return descriptor;
 }
 
 static void reserve_clones(struct hls_module *module) {
@@ -96,7 +111,7 @@ static struct hls_module *create(struct link_map *map) {
     module->original = map;
     module->states = hls_allocate(hls_job->node_size, sizeof *module->states);
     module->segment_count = hls_segments_of(map, &module->segments);
-    open_file(module);
+    find_file(module);
     reserve_clones(module);
     module->debug_path = hls_under_gdb ? hls_make_debug_file(module) : NULL;
     // Listed first, because modules may point into each other.

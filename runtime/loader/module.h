@@ -44,7 +44,6 @@ struct hls_module {
     size_t size;
     const char *path;
     char *debug_path; // What gdb reads instead, or NULL.
-    int descriptor;
     ino_t inode;
     struct timespec modified;
     const Elf64_Phdr *segments;
@@ -68,6 +67,9 @@ extern struct hls_module *_Atomic hls_modules;
 
 // Returns NULL for a shared object.
 struct hls_module *hls_module_for(struct link_map *map);
+
+// Opens its file, and stops the job if that is no longer the one that the original came from.
+int hls_open_module(const struct hls_module *module);
 
 void hls_add_module(struct hls_module_list *list, struct hls_module *module);
 const Elf64_Phdr *hls_find_segment(const struct hls_module *module, Elf64_Word type);

@@ -28,6 +28,10 @@ struct hls_carrier_client {
     typeof(pthread_key_delete) *key_delete;
     typeof(pthread_getspecific) *get_specific;
     typeof(pthread_setspecific) *set_specific;
+
+    // Each rank has its own descriptors; see runtime/descriptors/descriptors.h.
+    int (*make_common)(int descriptor);
+    bool (*close_common)(int descriptor);
 };
 
 // A call with a `token` returns at once, and hands it to `finished` when the operation is over.

@@ -4,6 +4,7 @@
 // it has left. Otherwise the watcher looks now and then, so that data moves while ranks compute.
 #include "runtime/network/line.h"
 
+#include "runtime/descriptors/descriptors.h"
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -53,8 +54,8 @@ static sigset_t block_signals(void) {
 
 void hls_line_open(int *node, int *node_count) {
     static const struct hls_carrier_client client = {
-        hls_frame_arrived,  hls_frame_finished,  pthread_key_create,
-        pthread_key_delete, pthread_getspecific, pthread_setspecific,
+        hls_frame_arrived,   hls_frame_finished,  pthread_key_create, pthread_key_delete,
+        pthread_getspecific, pthread_setspecific, hls_make_common,    hls_close_common,
     };
     sigset_t mask = block_signals();
     // The namespace's C library keeps the environment that it is loaded with.

@@ -11,6 +11,7 @@ struct plan {
     struct hls_program program;
     int timeout; // In seconds, or 0.
     bool report_bindings;
+    bool under_gdb;
 };
 
 // Returns the job's status when all ranks have exited, and stops the job if one fails.

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Runs each rank on a thread, and judges their exits as mpirun would.
 #include "runtime/clock.h"
+#include "runtime/descriptors/descriptors.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
 #include "runtime/network/nodes.h"
 #include "runtime/preload/preload.h"
+#include "runtime/process/process.h"
 #include "runtime/sync/stall.h"
 #include "runtime/sync/sync.h"
 #include "runtime/topology/topology.h"
@@ -29,6 +31,7 @@ enum {
     // How long the others may go on after a rank has failed. Often all fail, and one says why.
     GRACE_MILLISECONDS = 500,
     POLL_MILLISECONDS = 1000,
+    OUTPUT_MILLISECONDS = 250,
 };
 
 static const struct plan *plan;
@@ -45,6 +48,10 @@ static _Noreturn void rank_exited(int status, bool main_runs_on) {
     // Its other threads then fault, and the handler of crashes parks them.
     if (main_runs_on)
         hls_image_disable();
+    if (hls_job->size > 1)
+        hls_close_descriptors(0, INT_MAX);
+    else
+        hls_output_restore_errors();
     enum hls_phase phase = hls_phase_of(index);
     status &= 0xff;
     bool failed = status != 0 || phase == HLS_PHASE_IN_MPI;
@@ -81,6 +88,7 @@ static void *run_rank(void *argument) {
     char signal_stack[SIGNAL_STACK];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
 
+    hls_take_own_descriptors();
     hls_image_map();
     struct hls_program program = plan->program;
     program.main = hls_address_in_clone(program.main, index);
@@ -177,7 +185,8 @@ static int supervise(void) {
                 hls_stop_if_stalled();
             next_look = now + POLL_MILLISECONDS;
         }
-        wait_until(MIN(next_look, MIN(limit, end_of_grace)));
+        hls_output_flush_overdue();
+        wait_until(MIN(now + OUTPUT_MILLISECONDS, MIN(limit, end_of_grace)));
     }
     return first_failed == NO_RANK ? EXIT_SUCCESS : report_failure();
 }
@@ -193,6 +202,7 @@ int run_ranks(const struct plan *given) {
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&news, &attributes);
+    hls_descriptors_start(hls_spans_nodes() || plan->under_gdb);
     start_threads();
     pthread_mutex_lock(&lock);
     int status = supervise();

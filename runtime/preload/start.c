@@ -25,7 +25,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 HLS_EXPORT const bool hls_is_preloaded = true;
@@ -54,6 +53,26 @@ HLS_EXPORT const char *__asan_default_options(void) {
     return "verify_asan_link_order=0";
 }
 
+// ThreadSanitizer knows one table of descriptors, and would see ranks race to open and close a
+// number.
+HLS_EXPORT const char *__tsan_default_suppressions(void) {
+    return "race_top:interceptor_open\n"
+           "race_top:interceptor_creat\n"
+           "race_top:interceptor_close\n"
+           "race_top:interceptor_fopen\n"
+           "race_top:interceptor_freopen\n"
+           "race_top:interceptor_fclose\n"
+           "race_top:interceptor_tmpfile\n"
+           "race_top:interceptor_dup\n"
+           "race_top:interceptor_pipe\n"
+           "race_top:interceptor_socket\n"
+           "race_top:interceptor_accept\n"
+           "race_top:interceptor_eventfd\n"
+           "race_top:interceptor_signalfd\n"
+           "race_top:interceptor_epoll_create\n"
+           "race_top:interceptor_inotify_init\n";
+}
+
 static void drop_first_of_list(const char *name) {
     const char *rest = strchr(getenv(name) ?: "", ':');
     if ((rest && rest[1] ? setenv(name, rest + 1, true) : unsetenv(name)) != 0)
@@ -72,14 +91,6 @@ static void restore_environment(void) {
         if (strncmp(*entry, HLS_SETTING_PREFIX, strlen(HLS_SETTING_PREFIX)) != 0)
             *kept++ = *entry;
     *kept = NULL;
-}
-
-// The ranks share one table of descriptors.
-static void raise_descriptor_limit(void) {
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 static void refuse_own_allocator(void) {
@@ -118,16 +129,15 @@ static int run_job(int argc, char **argv, char **environment) {
     (void)environment;
     hls_check_auditor(auditor_came_first);
     refuse_own_allocator();
-    raise_descriptor_limit();
     hls_checks = getenv(HLS_SETTING_CHECK) ? hls_number_in(HLS_SETTING_CHECK) : HLS_CHECKS_DEFAULT;
     start_runtime();
-    if (getenv(HLS_SETTING_TAG_OUTPUT))
-        hls_output_tag_lines();
+    hls_output_start(getenv(HLS_SETTING_TAG_OUTPUT));
     bool report = getenv(HLS_SETTING_REPORT);
     struct plan plan = {
         .program = {.main = original_main, .argc = argc, .argv = argv},
         .timeout = hls_number_in(HLS_SETTING_TIMEOUT),
         .report_bindings = getenv(HLS_SETTING_REPORT_BINDINGS),
+        .under_gdb = getenv(HLS_SETTING_GDB),
     };
     restore_environment();
     plan.program.environment = environ;

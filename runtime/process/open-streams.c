@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// glibc has one list of streams. Flushing it would write out other ranks' half-filled buffers and
-// wait for their locks, so each rank's streams are listed here as well.
+// glibc has one list of streams. Whoever flushed it would write other ranks' buffers to descriptors
+// of its own, so each rank's streams are listed here instead.
 #include "runtime/process/process.h"
 
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
@@ -25,10 +26,17 @@ static void unlock_all(void) {
         pthread_mutex_init(&lists[index].lock, NULL);
 }
 
+// A shared library has called exit.
+static void flush_callers(void) {
+    if (hls_current_index() != HLS_NO_INDEX)
+        hls_flush_streams(hls_current_index());
+}
+
 static void create_lists(void) {
     lists = hls_allocate(hls_job->node_size, sizeof *lists);
     unlock_all();
     pthread_atfork(NULL, NULL, unlock_all);
+    atexit(flush_callers);
 }
 
 static struct list *lock_list(int index) {
@@ -39,6 +47,7 @@ static struct list *lock_list(int index) {
 }
 
 void hls_stream_opened(int index, FILE *stream) {
+    _IO_un_link(stream);
     struct entry *entry = hls_allocate(1, sizeof *entry);
     struct list *list = lock_list(index);
     *entry = (struct entry){stream, list->first};
@@ -61,9 +70,23 @@ static bool forget(int index, FILE *stream) {
 }
 
 void hls_stream_closing(int index, FILE *stream) {
-    for (int step = 0; step < hls_job->node_size; step++)
-        if (forget((index + step) % hls_job->node_size, stream))
-            return;
+    if (forget(index, stream) || stream->_fileno < 0)
+        return;
+    for (int owner = 0; owner < hls_job->node_size; owner++)
+        if (forget(owner, stream))
+            hls_stop(EXIT_FAILURE,
+                     "rank %d closed a stream that rank %d opened, but each rank has its own "
+                     "descriptors; open, use and close a file on one rank",
+                     hls_rank_of(index), hls_rank_of(owner));
+}
+
+void hls_streams_adopt(int index) {
+    for (struct entry *entry = lists[index].first; entry; entry = entry->next) {
+        if (ftrylockfile(entry->stream) == 0)
+            funlockfile(entry->stream);
+        else
+            __fsetlocking(entry->stream, FSETLOCKING_BYCALLER);
+    }
 }
 
 int hls_flush_streams(int index) {

@@ -1,39 +1,74 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Merges the ranks' output line by line. The rank that completes a line writes it itself, so lines
 // appear in the order of the program's own synchronisation and a crash loses none of them.
+// Pipes to a merging thread would give neither.
 #include "runtime/clock.h"
 #include "runtime/process/process.h"
 
+#include "runtime/descriptors/descriptors.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 enum {
-    LONGEST_LINE = 1 << 20
+    LONGEST_LINE = 1 << 20,
+    LONGEST_WAIT = 500 * HLS_MILLISECOND,
 };
 
 struct line {
     char *text;
     size_t size;
     size_t capacity;
+    int64_t begun;
 };
 
+// The job's output and errors, by their descriptors.
+static struct output {
+    int common; // A duplicate, for the threads of ranks that may have redirected theirs.
+    struct statx file;
+    struct line *unfinished;    // By index.
+    const struct line *growing; // Its beginning was overdue, and is the last thing written.
+} outputs[STDERR_FILENO + 1];
+
+#define FOR_EACH_OUTPUT(output)                                                              \
+    for (struct output *output = outputs + STDOUT_FILENO; output <= outputs + STDERR_FILENO; \
+         output++)
+
 static bool tagged;
-static struct line (*unfinished)[2];
 
 // A pipe interleaves long writes, so one lock covers them all. It checks for errors so that a
 // signal handler which interrupts its holder can tell.
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
-void hls_output_tag_lines(void) {
-    tagged = true;
+// Unlike fstat, this does not make a network file system write back or ask its server.
+static bool identify(int descriptor, struct statx *file) {
+    return statx(descriptor, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_INO, file) == 0;
+}
+
+static bool is_file_of(int output, const struct statx *file) {
+    const struct statx *known = &outputs[output].file;
+    return file->stx_ino == known->stx_ino && file->stx_dev_major == known->stx_dev_major &&
+           file->stx_dev_minor == known->stx_dev_minor;
+}
+
+int hls_output_behind(int descriptor) {
+    int likelier = descriptor == STDERR_FILENO ? STDERR_FILENO : STDOUT_FILENO;
+    int other = STDOUT_FILENO + STDERR_FILENO - likelier;
+    struct statx file;
+    if (!identify(descriptor, &file))
+        return 0;
+    return is_file_of(likelier, &file) ? likelier : is_file_of(other, &file) ? other : 0;
 }
 
 static bool write_fully(int descriptor, struct iovec *parts, int count) {
@@ -51,50 +86,56 @@ static bool write_fully(int descriptor, struct iovec *parts, int count) {
     return true;
 }
 
-// Writes the unfinished line and then `text`.
-static bool emit(int index, int descriptor, const char *text, size_t size) {
-    struct line *line = &unfinished[index][descriptor - 1];
+// Writes the first `held` bytes of the unfinished line, and then `text`.
+static bool emit(int index, struct output *output, int descriptor, size_t held, const char *text,
+                 size_t size) {
+    struct line *line = &output->unfinished[index];
     char tag[32];
     size_t tag_size = 0;
-    if (tagged)
-        tag_size = snprintf(tag, sizeof tag, "[1,%d]<%s>:", hls_rank_of(index),
-                            descriptor == STDOUT_FILENO ? "stdout" : "stderr");
-    struct iovec parts[] = {{tag, tag_size}, {line->text, line->size}, {(char *)text, size}};
-    line->size = 0;
-    return write_fully(descriptor, parts, 3);
+    if (tagged && output->growing != line)
+        tag_size =
+            snprintf(tag, sizeof tag, "%s[1,%d]<%s>:", output->growing ? "\n" : "",
+                     hls_rank_of(index), output == &outputs[STDOUT_FILENO] ? "stdout" : "stderr");
+    struct iovec parts[] = {{tag, tag_size}, {line->text, held}, {(char *)text, size}};
+    bool written = write_fully(descriptor, parts, 3);
+    output->growing = size > 0 && text[size - 1] == '\n' ? NULL : line;
+    line->size -= held;
+    if (line->size > 0)
+        memmove(line->text, line->text + held, line->size);
+    return written;
 }
 
-static bool merge(int index, int descriptor, const char *text, size_t size) {
+static bool merge(int index, struct output *output, int descriptor, const char *text, size_t size) {
+    struct line *line = &output->unfinished[index];
     const char *end;
     while ((end = tagged ? memchr(text, '\n', size) : memrchr(text, '\n', size))) {
         size_t length = end + 1 - text;
-        if (!emit(index, descriptor, text, length))
+        if (!emit(index, output, descriptor, line->size, text, length))
             return false;
         text += length;
         size -= length;
     }
     if (size == 0)
         return true;
-    struct line *line = &unfinished[index][descriptor - 1];
-    if (line->size + size > LONGEST_LINE)
-        return emit(index, descriptor, text, size);
+    if (line->size + size > LONGEST_LINE || output->growing == line)
+        return emit(index, output, descriptor, line->size, text, size);
     if (line->size + size > line->capacity) {
         line->capacity = 2 * (line->size + size);
         line->text = hls_resize(line->text, line->capacity, 1);
     }
+    if (line->size == 0)
+        line->begun = hls_nanoseconds(CLOCK_MONOTONIC);
     memcpy(line->text + line->size, text, size);
     line->size += size;
     return true;
 }
 
-ssize_t hls_output_write(int index, int descriptor, const char *text, size_t size) {
+ssize_t hls_output_write(int index, int output, int descriptor, const char *text, size_t size) {
     if ((hls_job->size == 1 && !tagged) || pthread_mutex_lock(&lock) == EDEADLK)
         return write(descriptor, text, size);
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    if (!unfinished)
-        unfinished = hls_allocate(hls_job->node_size, sizeof *unfinished);
-    bool written = merge(index, descriptor, text, size);
+    bool written = merge(index, &outputs[output], descriptor, text, size);
     pthread_mutex_unlock(&lock);
     pthread_setcancelstate(cancellation, NULL);
     return written ? (ssize_t)size : -1;
@@ -103,29 +144,72 @@ ssize_t hls_output_write(int index, int descriptor, const char *text, size_t siz
 void hls_output_flush(int index) {
     if (pthread_mutex_lock(&lock) == EDEADLK)
         return;
-    for (int descriptor = STDOUT_FILENO; unfinished && descriptor <= STDERR_FILENO; descriptor++)
-        if (unfinished[index][descriptor - 1].size > 0)
-            emit(index, descriptor, "", 0);
+    FOR_EACH_OUTPUT(output) {
+        if (output->unfinished[index].size > 0)
+            emit(index, output, output->common, output->unfinished[index].size, "", 0);
+    }
     pthread_mutex_unlock(&lock);
 }
 
+static bool has_room(int descriptor) {
+    return poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, 0) == 1;
+}
+
+void hls_output_flush_overdue(void) {
+    if (pthread_mutex_trylock(&lock) != 0)
+        return;
+    int64_t overdue = hls_nanoseconds(CLOCK_MONOTONIC) - LONGEST_WAIT;
+    FOR_EACH_OUTPUT(output) {
+        for (int index = 0; index < hls_job->node_size; index++) {
+            const struct line *line = &output->unfinished[index];
+            while (line->size > 0 && line->begun < overdue && has_room(output->common))
+                emit(index, output, output->common, MIN(line->size, PIPE_BUF / 2), "", 0);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void hls_output_restore_errors(void) {
+    dup2(outputs[STDERR_FILENO].common, STDERR_FILENO);
+}
+
 // A rank's last words before it aborts often lack a newline. Whoever holds the lock may be stuck.
+// The reason for stopping comes next, and must reach the job's errors from any rank's thread.
 static void finish_all_lines(void) {
+    hls_output_restore_errors();
     int64_t limit = hls_nanoseconds(CLOCK_REALTIME) + HLS_SECOND;
     if (pthread_mutex_timedlock(&lock, &HLS_TIMESPEC(limit)) != 0)
         return;
-    for (int index = 0; unfinished && index < hls_job->node_size; index++)
-        for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-            if (unfinished[index][descriptor - 1].size > 0)
-                emit(index, descriptor, "\n", 1);
+    FOR_EACH_OUTPUT(output) {
+        for (int index = 0; index < hls_job->node_size; index++) {
+            const struct line *line = &output->unfinished[index];
+            if (line->size > 0 || output->growing == line)
+                emit(index, output, output->common, line->size, "\n", 1);
+        }
+    }
 }
 
-static void unlock_in_child(void) {
-    lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
-    unfinished = NULL;
+// A child that gives up its own output must not keep the job's open.
+static void forget_in_child(void) {
+    hls_finish_output = NULL;
+    FOR_EACH_OUTPUT(output) {
+        close(output->common);
+        output->common = -1;
+    }
 }
 
-__attribute__((constructor)) static void prepare(void) {
+void hls_output_start(bool with_tags) {
+    tagged = with_tags;
+    FOR_EACH_OUTPUT(output) {
+        int descriptor = (int)(output - outputs);
+        identify(descriptor, &output->file);
+        output->common = fcntl(descriptor, F_DUPFD_CLOEXEC, HLS_FIRST_DISTANT_DESCRIPTOR);
+        if (output->common < 0)
+            output->common = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        output->unfinished = hls_allocate(hls_job->node_size, sizeof *output->unfinished);
+    }
+    // glibc's own stream is that of the shared libraries, and must keep no text for another rank.
+    setvbuf(stdout, NULL, hls_job->size > 1 ? _IONBF : _IOLBF, 0);
     hls_finish_output = finish_all_lines;
-    pthread_atfork(NULL, NULL, unlock_in_child);
+    pthread_atfork(NULL, NULL, forget_in_child);
 }

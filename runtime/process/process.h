@@ -14,24 +14,32 @@
 HLS_EXPORT void hls_lock_glibc(void);
 HLS_EXPORT void hls_unlock_glibc(void);
 
-// Makes every line of output name its rank, like mpirun's --tag-output.
-HLS_EXPORT void hls_output_tag_lines(void);
+// Called before hls_descriptors_start. Tags make every line name its rank, like mpirun's.
+HLS_EXPORT void hls_output_start(bool with_tags);
 
-// Like write on the job's descriptor 1 or 2, but text waits until its line is complete.
-HLS_EXPORT ssize_t hls_output_write(int index, int descriptor, const char *text, size_t size);
+// The job's descriptor 1 or 2, if that of the caller leads to the same file. Otherwise 0.
+HLS_EXPORT int hls_output_behind(int descriptor);
+
+// Like write on a descriptor with `output` behind it, but text waits for the end of its line.
+HLS_EXPORT ssize_t hls_output_write(int index, int output, int descriptor, const char *text,
+                                    size_t size);
 
 // Writes the rank's unfinished lines.
 HLS_EXPORT void hls_output_flush(int index);
 
-// The streams that each rank has open. Any rank may close one.
+// Writes those that have waited too long, such as a progress bar. It never blocks.
+HLS_EXPORT void hls_output_flush_overdue(void);
+
+// Makes the caller's descriptor 2 the job's again.
+HLS_EXPORT void hls_output_restore_errors(void);
+
+// The streams that each rank has open.
 HLS_EXPORT void hls_stream_opened(int index, FILE *stream);
 HLS_EXPORT void hls_stream_closing(int index, FILE *stream);
 HLS_EXPORT int hls_flush_streams(int index);
 
-// The pipes and socket pairs that ranks have made. The caller holds hls_lock_glibc, or is a child.
-HLS_EXPORT void hls_pipe_opened(int index, const int ends[2]);
-HLS_EXPORT void hls_visit_foreign_pipes(int index, void (*visit)(int descriptor, void *context),
-                                        void *context);
+// In a forked child: frees the streams from the locks of threads that it does not have.
+HLS_EXPORT void hls_streams_adopt(int index);
 
 // Makes the calling thread the one that takes the rank's signals.
 HLS_EXPORT void hls_signals_start(int index);
@@ -54,6 +62,3 @@ struct hls_zone {
     int has_daylight;
 };
 HLS_EXPORT struct hls_zone hls_set_process_zone(const char *zone);
-
-// A descriptor that is always at its end: the input of all ranks but the first.
-HLS_EXPORT int hls_empty_input(void);

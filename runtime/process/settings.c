@@ -3,14 +3,10 @@
 // `timezone` are the rank's own.
 #include "runtime/process/process.h"
 
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-static int empty_input;
 
 void hls_set_process_environment(char **environment) {
     environ = environment;
@@ -28,14 +24,4 @@ struct hls_zone hls_set_process_zone(const char *zone) {
         known = true;
     }
     return (struct hls_zone){{tzname[0], tzname[1]}, timezone, daylight};
-}
-
-static void open_empty_input(void) {
-    empty_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
-}
-
-int hls_empty_input(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_empty_input);
-    return empty_input;
 }
