@@ -13,10 +13,9 @@ libmpi: $(LIBMPI) $(BUILD)/lib/hls/libmpi.so
 # With -fexceptions, a C++ callback that throws through a call still releases the rank's lock.
 $(BUILD)/obj/mpi-shim/%.o: MODULE_FLAGS += $(OPENMPI_INCLUDES) -fexceptions
 
-# The sources define PMPI_x alone; this linker script gives each its MPI_x.
-$(BUILD)/obj/mpi-shim/aliases.ld: $(LIBMPI_OBJECTS)
+$(BUILD)/obj/mpi-shim/aliases.ld: mpi-shim/bindings/aliases.awk mpi-shim/bindings/functions.txt
 	$(call say,GEN)
-	$(Q)nm --defined-only $^ | sed -n 's/.* T P\(MPI_[A-Za-z0-9_]*\)$$/\1 = P\1;/p' >$@
+	$(Q)awk -f $^ >$@
 
 # Calls within the shim bind directly. Its data may not: programs move it by copy relocation.
 $(LIBMPI): $(LIBMPI_OBJECTS) $(BUILD)/obj/mpi-shim/aliases.ld $(BUILD)/lib/libhls.so

@@ -9,7 +9,8 @@ BINDING_LIBRARIES := $(LIBMPI_MPIFH) $(LIBMPI_USEMPI) $(if $(MPI_CXX_LIBRARY),$(
 PRODUCTS += $(BINDING_LIBRARIES) $(BINDING_LIBRARIES:.40=)
 
 FORTRAN_BUILD := $(BUILD)/obj/$(BINDINGS)/fortran
-MPIFH_OBJECTS := $(call objects,$(wildcard $(BINDINGS)/fortran/*.c)) $(FORTRAN_BUILD)/regular.o
+GENERATED_OBJECTS := $(FORTRAN_BUILD)/regular.o $(FORTRAN_BUILD)/modules.o
+MPIFH_OBJECTS := $(call objects,$(wildcard $(BINDINGS)/fortran/*.c)) $(GENERATED_OBJECTS)
 BINDING_FLAGS = -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN',-Bsymbolic-functions
 # Otherwise mpi.h brings in <iostream>, whose constructor every rank would run.
 CXX_BINDING_FLAGS := -std=gnu++17 -DOMPI_IGNORE_CXX_SEEK
@@ -24,20 +25,22 @@ $(BUILD)/obj/$(BINDINGS)/cxx/%.o: MODULE_FLAGS += $(CXX_BINDING_FLAGS)
 tidy/$(BINDINGS)/cxx/%: TIDY_FLAGS = $(CXX_BINDING_FLAGS)
 
 $(FORTRAN_BUILD)/regular.c: $(BINDINGS)/fortran/generate.awk $(BINDINGS)/functions.txt
+$(FORTRAN_BUILD)/modules.c: $(BINDINGS)/fortran/modules.awk $(BINDINGS)/fortran/handles.txt
+$(GENERATED_OBJECTS:.o=.c):
 	$(call say,GEN)
 	$(Q)awk -f $^ >$@
 
-$(FORTRAN_BUILD)/regular.o: MODULE_FLAGS += -fvisibility=default
-$(FORTRAN_BUILD)/regular.o: $(FORTRAN_BUILD)/regular.c $(OPEN_MPI_RELEASE) \
-                            $$(call flags_of,$$(COMPILE_C))
+$(GENERATED_OBJECTS): MODULE_FLAGS += -fvisibility=default
+$(GENERATED_OBJECTS): %.o: %.c $(OPEN_MPI_RELEASE) $$(call flags_of,$$(COMPILE_C))
 	$(call say,CC)
 	$(call compile,$(COMPILE_C),-c)
 
 $(FORTRAN_BUILD)/mpifh.ld: $(MPIFH_OBJECTS)
 $(FORTRAN_BUILD)/usempi.ld: $(FORTRAN_BUILD)/sizeof.o
-$(FORTRAN_BUILD)/mpifh.ld $(FORTRAN_BUILD)/usempi.ld: $(BINDINGS)/fortran/aliases.awk
+$(FORTRAN_BUILD)/mpifh.ld $(FORTRAN_BUILD)/usempi.ld: $(BINDINGS)/fortran/aliases.awk \
+                                                      $(BINDINGS)/functions.txt
 	$(call say,GEN)
-	$(Q)nm --defined-only $(filter %.o,$^) | awk -f $(filter %.awk,$^) >$@
+	$(Q)nm --defined-only $(filter %.o,$^) | awk -f $(filter %.awk,$^) $(filter %.txt,$^) - >$@
 
 $(LIBMPI_MPIFH): $(MPIFH_OBJECTS) $(FORTRAN_BUILD)/mpifh.ld $(LIBMPI)
 $(LIBMPI_USEMPI): $(FORTRAN_BUILD)/sizeof.o $(FORTRAN_BUILD)/usempi.ld

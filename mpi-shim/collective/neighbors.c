@@ -30,14 +30,13 @@ static void start_messages(struct exchange *exchange, MPI_Comm comm) {
     const struct topology *topology = comm->topology;
     bool is_grid = topology->kind == MPI_CART;
     for (int i = 0; i < topology->destinations.count; i++) {
-        struct route route = {comm, CONTEXT_COLLECTIVE, topology->destinations.ranks[i],
+        struct route route = {comm, CONTEXT_NEIGHBORS, topology->destinations.ranks[i],
                               is_grid ? i ^ 1 : 0};
         exchange->messages[exchange->pending++] =
             message_start_send(route, block_of(&exchange->collective.input, i));
     }
     for (int i = 0; i < topology->sources.count; i++) {
-        struct route route = {comm, CONTEXT_COLLECTIVE, topology->sources.ranks[i],
-                              is_grid ? i : 0};
+        struct route route = {comm, CONTEXT_NEIGHBORS, topology->sources.ranks[i], is_grid ? i : 0};
         exchange->messages[exchange->pending++] =
             message_start_receive(route, block_of(&exchange->collective.output, i));
     }

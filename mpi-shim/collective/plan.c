@@ -32,7 +32,6 @@ void plan_move(struct plan *plan, struct move move) {
     plan->moves[plan->length++] = move;
 }
 
-// The neighbourhood collectives have the context's other tags.
 static struct route route_to(const struct plan *plan, int member) {
     assert(plan->message_count < MOST_OPEN_MESSAGES);
     return (struct route){&plan->spread->whole, CONTEXT_COLLECTIVE, member,

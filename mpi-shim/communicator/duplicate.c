@@ -3,6 +3,7 @@
 #include "mpi-shim/attribute/attribute.h"
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/communicator/life.h"
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/object/topology.h"
 #include "runtime/transport/keyed-memory.h"
@@ -50,4 +51,12 @@ int PMPI_Comm_idup(MPI_Comm comm, MPI_Comm *duplicate, MPI_Request *request) {
     ENTER_MPI();
     int error = check_comm(comm) ?: check_given(duplicate) ?: check_given(request);
     return comm_result(comm, error ?: make_duplicate(comm, comm->info, duplicate, request));
+}
+
+int PMPI_Comm_idup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *duplicate,
+                             MPI_Request *request) {
+    ENTER_MPI();
+    int error = check_comm(comm) ?: check_info(info);
+    error = error ?: check_given(duplicate) ?: check_given(request);
+    return comm_result(comm, error ?: make_duplicate(comm, info, duplicate, request));
 }

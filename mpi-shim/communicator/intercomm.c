@@ -29,11 +29,7 @@ static void exchange(struct route route, const void *own, size_t own_bytes, void
 }
 
 static struct introduction meet_leader(MPI_Group group, struct route route) {
-    struct introduction remote = {
-        .error = check_comm(route.comm)
-                     ?: check_group_rank(route.comm->peers, route.peer) ?: check_tag(route.tag)};
-    if (remote.error)
-        return remote;
+    struct introduction remote;
     struct introduction own = {hls_fresh_keys(CONTEXTS_PER_COMM), group->size, MPI_SUCCESS};
     exchange(route, &own, sizeof own, &remote, sizeof remote);
     remote.context = MIN(remote.context, own.context);
@@ -82,9 +78,9 @@ static MPI_Group learn_peers(MPI_Comm local, int leader, struct route route, int
     return peers;
 }
 
-static int join(MPI_Comm local, int leader, struct route route, MPI_Comm *comm) {
-    struct introduction remote = {0};
-    if (local->rank == leader)
+int intercomm_create(MPI_Comm local, int leader, struct route route, int error, MPI_Comm *comm) {
+    struct introduction remote = {.error = error};
+    if (local->rank == leader && !error)
         remote = meet_leader(local->group, route);
     PMPI_Bcast(&remote, sizeof remote, MPI_BYTE, leader, local);
     if (remote.error)
@@ -92,7 +88,7 @@ static int join(MPI_Comm local, int leader, struct route route, MPI_Comm *comm) 
     MPI_Group peers = learn_peers(local, leader, route, remote.size);
     MPI_Group common;
     PMPI_Group_intersection(local->group, peers, &common);
-    int error = MPI_SUCCESS;
+    error = MPI_SUCCESS;
     if (common->size > 0)
         error = mpi_error(MPI_ERR_COMM, "the two groups have members in common");
     group_release(common);
@@ -103,12 +99,21 @@ static int join(MPI_Comm local, int leader, struct route route, MPI_Comm *comm) 
     return error;
 }
 
+static int check_bridge(struct route route) {
+    int error = check_comm(route.comm) ?: check_group_rank(route.comm->peers, route.peer);
+    return error ?: check_tag(route.tag);
+}
+
 int PMPI_Intercomm_create(MPI_Comm local, int leader, MPI_Comm bridge, int remote_leader, int tag,
                           MPI_Comm *comm) {
     ENTER_MPI();
     struct route route = {bridge, CONTEXT_CREATION, remote_leader, tag};
     int error = check_intra(local) ?: check_group_rank(local->group, leader) ?: check_given(comm);
-    return comm_result(local, error ?: join(local, leader, route, comm));
+    if (error)
+        return comm_raise(local, error);
+    if (local->rank == leader)
+        error = check_bridge(route);
+    return comm_result(local, intercomm_create(local, leader, route, error, comm));
 }
 
 int PMPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *merged) {

@@ -22,7 +22,7 @@ static void set_members(MPI_Comm comm, MPI_Group group, MPI_Group remote, uint64
     comm->context = context;
 }
 
-static MPI_Group consecutive_ranks(int first, int size) {
+MPI_Group consecutive_ranks(int first, int size) {
     MPI_Group group = hls_allocate(1, sizeof *group);
     *group = (struct ompi_group_t){NEW_OBJECT(OBJECT_GROUP), size, self.rank - first, first,
                                    .stride = 1};

@@ -3,10 +3,7 @@
 #include "mpi-shim/collective/pool.h"
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/communicator/life.h"
-#include "mpi-shim/object/info.h"
 #include "mpi-shim/p2p/transfer.h"
-#include "runtime/job/job.h"
-#include "runtime/topology/topology.h"
 #include "runtime/transport/keyed-memory.h"
 
 #include <limits.h>
@@ -92,40 +89,6 @@ int PMPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *part) {
     return comm_result(comm, error);
 }
 
-static int color_of_hardware(int type, int *color) {
-    static const unsigned char scopes[] = {
-        [MPI_COMM_TYPE_SHARED] = HLS_SCOPE_NODE,
-        [OMPI_COMM_TYPE_HWTHREAD] = HLS_SCOPE_HWTHREAD,
-        [OMPI_COMM_TYPE_CORE] = HLS_SCOPE_CORE,
-        [OMPI_COMM_TYPE_L1CACHE] = HLS_SCOPE_CACHE,
-        [OMPI_COMM_TYPE_L2CACHE] = HLS_SCOPE_CACHE + 1,
-        [OMPI_COMM_TYPE_L3CACHE] = HLS_SCOPE_CACHE + 2,
-        [OMPI_COMM_TYPE_SOCKET] = HLS_SCOPE_SOCKET,
-        [OMPI_COMM_TYPE_NUMA] = HLS_SCOPE_NUMA,
-        [OMPI_COMM_TYPE_BOARD] = HLS_SCOPE_NODE,
-        [OMPI_COMM_TYPE_HOST] = HLS_SCOPE_NODE,
-    };
-    if (type == MPI_UNDEFINED)
-        *color = MPI_UNDEFINED;
-    else if (type == OMPI_COMM_TYPE_CU || type == OMPI_COMM_TYPE_CLUSTER)
-        *color = 0;
-    else if ((size_t)type < sizeof scopes) // A node has no more instances than ranks.
-        *color = hls_job->first_rank + hls_instance_of(self.index, scopes[type]);
-    else
-        return mpi_error(MPI_ERR_ARG, "%d is not a type of split", type);
-    return MPI_SUCCESS;
-}
-
-int PMPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *part) {
-    ENTER_MPI();
-    int color;
-    int error = check_comm(comm) ?: check_info(info) ?: check_given(part);
-    error = error ?: color_of_hardware(type, &color);
-    if (!error)
-        *part = split(comm, color, key);
-    return comm_result(comm, error);
-}
-
 static int check_within(MPI_Comm comm, MPI_Group group) {
     int stranger = group_first_outside(group, comm->group);
     if (stranger == MPI_UNDEFINED)
@@ -163,6 +126,10 @@ static uint64_t agree_on_context(MPI_Comm comm, MPI_Group group, int tag) {
     return context;
 }
 
+MPI_Comm comm_create_for_group(MPI_Comm parent, MPI_Group group, int tag) {
+    return comm_create(parent, group_retain(group), NULL, agree_on_context(parent, group, tag));
+}
+
 int PMPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *part) {
     ENTER_MPI();
     int error = check_intra(comm) ?: check_group(group) ?: check_tag(tag) ?: check_given(part);
@@ -170,6 +137,6 @@ int PMPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *pa
     if (!error && group->rank == MPI_UNDEFINED)
         *part = MPI_COMM_NULL;
     else if (!error)
-        *part = comm_create(comm, group_retain(group), NULL, agree_on_context(comm, group, tag));
+        *part = comm_create_for_group(comm, group, tag);
     return comm_result(comm, error);
 }

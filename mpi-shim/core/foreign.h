@@ -14,7 +14,7 @@ extern "C" {
 typedef void hls_mpi_function(void);
 typedef void hls_mpi_op_adapter(hls_mpi_function *function, void *in, void *inout, int *count,
                                 MPI_Datatype *type);
-// `handle` points to the MPI_Comm, MPI_Win or MPI_File.
+// `handle` points to the MPI_Comm, MPI_Win, MPI_File or MPI_Session.
 typedef void hls_mpi_errhandler_adapter(hls_mpi_function *function, void *handle, int *error);
 
 HLS_EXPORT void hls_mpi_adapt_op(MPI_Op op, hls_mpi_op_adapter *adapter);

@@ -84,6 +84,13 @@ int give_name(char *name, int *length, const char *stored) {
     return check_given(name) ?: give(length, snprintf(name, MPI_MAX_OBJECT_NAME, "%s", stored));
 }
 
+int give_string(char *buffer, int *size, const char *stored) {
+    int error = check_given(size) ?: *size > 0 ? check_given(buffer) : MPI_SUCCESS;
+    if (!error && *size < 0)
+        return mpi_error(MPI_ERR_ARG, "length %d is negative", *size);
+    return error ?: give(size, snprintf(buffer, *size, "%s", stored) + 1);
+}
+
 MPI_Fint object_to_fortran(void *handle) {
     struct object *object = handle;
     if (!object)

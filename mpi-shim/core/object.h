@@ -17,6 +17,7 @@ enum object_kind {
     OBJECT_MESSAGE,
     OBJECT_OP,
     OBJECT_REQUEST,
+    OBJECT_SESSION,
     OBJECT_WINDOW,
 };
 
@@ -75,6 +76,9 @@ void object_free(struct object *object);
 // The names that users give objects. Both check the user's arguments.
 int set_name(char stored[MPI_MAX_OBJECT_NAME], const char *name);
 int give_name(char *name, int *length, const char *stored);
+
+// As MPI 4.0 gives strings: as much as fits in `*size` bytes, which becomes what all would take.
+int give_string(char *buffer, int *size, const char *stored);
 
 // Returns -1 for NULL, as Open MPI does.
 MPI_Fint object_to_fortran(void *handle);

@@ -79,7 +79,11 @@ typedef _Complex float quad_complex __attribute__((mode(TC)));
     X(69, c_float_complex, C_COMPLEX, _Complex float, FLOAT_COMPLEX, COMPLEX, 8) \
     X(70, c_double_complex, C_DOUBLE_COMPLEX, _Complex double, DOUBLE_COMPLEX, COMPLEX, 16) \
     X(71, c_long_double_complex, C_LONG_DOUBLE_COMPLEX, _Complex long double, LONG_DOUBLE_COMPLEX, COMPLEX, 32) \
-    X(72, count, COUNT, MPI_Count, INT64, INTEGER, 8)
+    X(72, count, COUNT, MPI_Count, INT64, INTEGER, 8) \
+    X(73, complex4, COMPLEX4, _Complex short, NONE, COMPLEX, 4) \
+    X(74, short_float, SHORT_FLOAT, int16_t, NONE, NONE, 2) \
+    X(75, c_short_float_complex, C_SHORT_FLOAT_COMPLEX, _Complex short, NONE, COMPLEX, 4) \
+    X(76, cxx_sfltcplex, CXX_SHORT_FLOAT_COMPLEX, _Complex short, NONE, COMPLEX, 4)
 
 // Fortran handle, symbol, name, number, and each member's C type and handle.
 #define PAIRS(X) \

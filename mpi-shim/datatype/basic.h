@@ -47,7 +47,7 @@ enum family {
 };
 
 enum {
-    BASIC_TYPE_COUNT = 73
+    BASIC_TYPE_COUNT = 77
 };
 
 struct basic {

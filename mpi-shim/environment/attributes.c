@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The attribute calls of communicators, datatypes and windows, for C and for the other bindings.
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/datatype/datatype.h"
 #include "mpi-shim/object/error_code.h"
 #include "mpi-shim/rma/window.h"
@@ -33,6 +34,9 @@ static const int *predefined_of_comm(int number) {
     };
     if (number == MPI_LASTUSEDCODE)
         return &last_used_code;
+    static const int tolerates_faults = false;
+    if (number == MPI_FT)
+        return &tolerates_faults;
     if (number == MPI_UNIVERSE_SIZE)
         return &hls_job->size;
     return (size_t)number < sizeof values / sizeof *values ? &values[number] : NULL;

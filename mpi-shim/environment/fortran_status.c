@@ -1,27 +1,30 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A Fortran status has the bytes of a C one, but only an integer's alignment.
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/object/comm.h"
 
 #include <string.h>
 
-static int check_statuses(const MPI_Status *c_status, const MPI_Fint *fortran_status) {
-    if (fortran_status == MPI_F_STATUS_IGNORE || fortran_status == MPI_F_STATUSES_IGNORE)
+static int check_status(const void *status) {
+    if (status == MPI_F_STATUS_IGNORE || status == MPI_F_STATUSES_IGNORE)
         return mpi_error(MPI_ERR_ARG, "an ignored status cannot be converted");
-    return check_given(c_status) ?: check_given(fortran_status);
+    return check_given(status);
 }
 
-int PMPI_Status_c2f(const MPI_Status *c_status, MPI_Fint *fortran_status) {
-    ENTER_MPI();
-    int error = check_statuses(c_status, fortran_status);
-    if (!error)
-        memcpy(fortran_status, c_status, sizeof *c_status);
-    return world_result(error);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define CONVERSION(name, From, To)                          \
+    int PMPI_Status_##name(const From *from, To *to) {      \
+        ENTER_MPI();                                        \
+        int error = check_status(from) ?: check_status(to); \
+        if (!error)                                         \
+            memmove(to, from, sizeof(MPI_Status));          \
+        return world_result(error);                         \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
 
-int PMPI_Status_f2c(const MPI_Fint *fortran_status, MPI_Status *c_status) {
-    ENTER_MPI();
-    int error = check_statuses(c_status, fortran_status);
-    if (!error)
-        memcpy(c_status, fortran_status, sizeof *c_status);
-    return world_result(error);
-}
+CONVERSION(c2f, MPI_Status, MPI_Fint)
+CONVERSION(f2c, MPI_Fint, MPI_Status)
+CONVERSION(c2f08, MPI_Status, MPI_F08_status)
+CONVERSION(f082c, MPI_F08_status, MPI_Status)
+CONVERSION(f2f08, MPI_Fint, MPI_F08_status)
+CONVERSION(f082f, MPI_F08_status, MPI_Fint)

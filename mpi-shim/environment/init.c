@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The life of MPI on a rank.
+#include "mpi-shim/environment/init.h"
+
 #include "arch-copy.h"
 #include "mpi-shim/communicator/life.h"
 #include "mpi-shim/p2p/progress.h"
@@ -14,10 +16,11 @@
 static int thread_level;
 static pthread_t main_thread;
 
-static enum hls_phase phase(void) {
-    int index = hls_current_index();
-    return index == HLS_NO_INDEX ? HLS_PHASE_BEFORE_MPI : hls_phase_of(index);
-}
+static _Atomic enum hls_phase world_phase; // That of MPI_Init and MPI_Finalize alone.
+
+// Any thread may begin or end a session.
+static pthread_mutex_t users_lock = PTHREAD_MUTEX_INITIALIZER;
+static int user_count;
 
 // Runs while the rank waits at `single` or `barrier`.
 static void progress_outside_mpi(void) {
@@ -29,25 +32,50 @@ static void progress_outside_mpi(void) {
     }
 }
 
-static void initialize(const char *function, int level) {
+static void start_once(int index) {
+    self.index = index;
+    self.rank = hls_rank_of(index);
+    copy_set_cache_size(hls_last_cache_size());
+    protocol_start();
+    comms_start();
+}
+
+void add_user(const char *function, int level) {
     int index = hls_current_index();
     if (index == HLS_NO_INDEX)
         hls_stop(EXIT_FAILURE, "%s was called outside a rank; start the program with hlsrun",
                  function);
-    if (phase() != HLS_PHASE_BEFORE_MPI)
-        hls_stop(EXIT_FAILURE, "rank %d called %s, but MPI can be initialised only once",
-                 hls_rank_of(index), function);
-    self.index = index;
-    self.rank = hls_rank_of(index);
-    // --check learns of calls on the locked path, so that the direct one need not test for it.
-    self.mode = level >= MPI_THREAD_SERIALIZED || hls_checking ? CALLS_LOCKED : CALLS_DIRECT;
-    thread_level = level;
-    main_thread = pthread_self();
-    copy_set_cache_size(hls_last_cache_size());
-    protocol_start();
-    comms_start();
+    pthread_mutex_lock(&users_lock);
+    if (hls_phase_of(index) == HLS_PHASE_BEFORE_MPI)
+        start_once(index);
+    if (user_count++ == 0)
+        main_thread = pthread_self();
+    if (self.mode != CALLS_LOCKED)
+        // --check learns of calls on the locked path, so that the direct one need not test for it.
+        self.mode = level >= MPI_THREAD_SERIALIZED || hls_checking ? CALLS_LOCKED : CALLS_DIRECT;
     hls_set_progress(index, progress_outside_mpi);
     hls_set_phase(index, HLS_PHASE_IN_MPI);
+    pthread_mutex_unlock(&users_lock);
+}
+
+void remove_user(void) {
+    pthread_mutex_lock(&users_lock);
+    if (--user_count == 0) {
+        hls_set_progress(self.index, NULL);
+        hls_set_phase(self.index, HLS_PHASE_AFTER_MPI);
+        self.mode = CALLS_REFUSED;
+    }
+    pthread_mutex_unlock(&users_lock);
+}
+
+static void initialize(const char *function, int level) {
+    if (world_phase != HLS_PHASE_BEFORE_MPI)
+        hls_stop(EXIT_FAILURE, "rank %d called %s, but MPI can be initialised only once", self.rank,
+                 function);
+    add_user(function, level);
+    thread_level = level;
+    main_thread = pthread_self();
+    world_phase = HLS_PHASE_IN_MPI;
 }
 
 int PMPI_Init(int *argc, char ***argv) {
@@ -71,12 +99,15 @@ int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
 
 int PMPI_Finalize(void) {
     ENTER_MPI();
+    if (world_phase != HLS_PHASE_IN_MPI)
+        return world_result(
+            mpi_error(MPI_ERR_OTHER, "only sessions are open; end each with MPI_Session_finalize"));
     int error = world_result(comms_delete_attributes());
     // Until every rank is here, one may still be reading our buffers or need our progress.
     PMPI_Barrier(MPI_COMM_WORLD);
-    hls_set_progress(self.index, NULL);
-    hls_set_phase(self.index, HLS_PHASE_AFTER_MPI);
-    self.mode = CALLS_REFUSED;
+    world_phase = HLS_PHASE_AFTER_MPI;
+    hls_set_phase(self.index, HLS_PHASE_AFTER_MPI); // Even if a library leaves its session open.
+    remove_user();
     return error;
 }
 
@@ -97,11 +128,11 @@ static int answer(const char *function, int *result, int value) {
 }
 
 int PMPI_Initialized(int *flag) {
-    return answer("MPI_Initialized", flag, phase() != HLS_PHASE_BEFORE_MPI);
+    return answer("MPI_Initialized", flag, world_phase != HLS_PHASE_BEFORE_MPI);
 }
 
 int PMPI_Finalized(int *flag) {
-    return answer("MPI_Finalized", flag, phase() == HLS_PHASE_AFTER_MPI);
+    return answer("MPI_Finalized", flag, world_phase == HLS_PHASE_AFTER_MPI);
 }
 
 int PMPI_Query_thread(int *provided) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What a program may ask about the library, the machine and the time.
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
@@ -49,6 +50,15 @@ int PMPI_Get_library_version(char *version, int *length) {
                        "HLS " HLS_VERSION ", with the ABI of Open MPI v%d.%d.%d",
                        OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION, OMPI_RELEASE_VERSION);
     return MPI_SUCCESS;
+}
+
+// Buffers are read and written by the processor, so none may be in a device's memory.
+int PMPIX_Query_cuda_support(void) {
+    return false;
+}
+
+int PMPIX_Query_rocm_support(void) {
+    return false;
 }
 
 // The call exists for profiling libraries to replace.

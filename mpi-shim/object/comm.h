@@ -11,6 +11,8 @@ enum context_offset {
     CONTEXT_COLLECTIVE,
     CONTEXT_CREATION,
     CONTEXT_ANSWERS, // From the targets of one-sided operations.
+    CONTEXT_NEIGHBORS,
+    CONTEXT_PARTITIONS, // For pairing the two ends of partitioned messages.
     CONTEXTS_PER_COMM,
 };
 
@@ -26,7 +28,7 @@ struct ompi_communicator_t {
     struct team *team; // The collectives' state.
     struct topology *topology;
     struct attributes *attributes;
-    MPI_Errhandler errhandler;
+    MPI_Errhandler errhandler; // NULL in a private one whose owner raises the errors.
     MPI_Info info;
     void (*destroy)(MPI_Comm comm); // Its maker's, since a request may hold the last reference.
     char name[MPI_MAX_OBJECT_NAME];

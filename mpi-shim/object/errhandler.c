@@ -51,12 +51,17 @@ int errhandler_create(enum object_kind kind, hls_mpi_function *function,
     return MPI_SUCCESS;
 }
 
-int errhandler_set(enum object_kind kind, MPI_Errhandler *slot, MPI_Errhandler errhandler) {
+int check_errhandler_for(enum object_kind kind, MPI_Errhandler errhandler) {
     int error = check_errhandler(errhandler);
+    if (!error && !errhandler->object.predefined && errhandler->serves != kind)
+        return mpi_error(MPI_ERR_ARG, "the error handler was made for another kind of object");
+    return error;
+}
+
+int errhandler_set(enum object_kind kind, MPI_Errhandler *slot, MPI_Errhandler errhandler) {
+    int error = check_errhandler_for(kind, errhandler);
     if (error)
         return error;
-    if (!errhandler->object.predefined && errhandler->serves != kind)
-        return mpi_error(MPI_ERR_ARG, "the error handler was made for another kind of object");
     MPI_Errhandler previous = *slot;
     *slot = errhandler_retain(errhandler);
     errhandler_release(previous);
@@ -69,7 +74,7 @@ MPI_Errhandler errhandler_retain(MPI_Errhandler errhandler) {
 }
 
 void errhandler_release(MPI_Errhandler errhandler) {
-    if (object_release(&errhandler->object))
+    if (errhandler && object_release(&errhandler->object))
         object_free(&errhandler->object);
 }
 
@@ -105,7 +110,7 @@ int errhandler_invoke(MPI_Errhandler errhandler, void *handle, int error) {
 int comm_raise(MPI_Comm comm, int error) {
     if (!object_is(comm, OBJECT_COMM))
         comm = MPI_COMM_WORLD;
-    return errhandler_invoke(comm->errhandler, comm, error);
+    return comm->errhandler ? errhandler_invoke(comm->errhandler, comm, error) : error;
 }
 
 int PMPI_Errhandler_free(MPI_Errhandler *errhandler) {

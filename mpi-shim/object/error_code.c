@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/object/error_code.h"
 
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/memory.h"
 
@@ -86,6 +87,12 @@ static const char predefined[][72] = {
     CLASS(MPI_ERR_RMA_SHARED, "memory cannot be shared"),
     CLASS(MPI_T_ERR_INVALID, "invalid use of the tool interface"),
     CLASS(MPI_T_ERR_INVALID_NAME, "invalid name"),
+    CLASS(MPI_ERR_PROC_ABORTED, "a process has aborted"),
+    CLASS(MPI_ERR_PROC_FAILED, "a process has failed"),
+    CLASS(MPI_ERR_PROC_FAILED_PENDING, "a possible sender has failed"),
+    CLASS(MPI_ERR_REVOKED, "revoked communicator"),
+    CLASS(MPI_ERR_SESSION, "invalid session"),
+    CLASS(MPI_ERR_VALUE_TOO_LARGE, "value too large to store"),
 };
 
 struct added_code {

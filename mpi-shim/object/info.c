@@ -2,6 +2,7 @@
 // An info object is a short array of pairs, in the order in which their keys were first set.
 #include "mpi-shim/object/info.h"
 
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -31,20 +32,21 @@ struct ompi_predefined_info_t ompi_mpi_info_env = {.value = {PREDEFINED_OBJECT(O
 
 FORTRAN_CONVERSIONS(Info, MPI_Info, OBJECT_INFO, MPI_INFO_NULL, MPI_INFO_ENV)
 
+static int command_words;
 static char **command_line;
 
 __attribute__((constructor)) static void remember_command_line(int count, char **arguments) {
-    (void)count;
+    command_words = count;
     command_line = arguments;
 }
 
 // Cuts the list short where a value ends.
-static const char *join_arguments(char text[MPI_MAX_INFO_VAL]) {
+static const char *join_arguments(char text[MPI_MAX_INFO_VAL], int count, char **arguments) {
     int length = 0;
     text[0] = '\0';
-    for (int i = 1; command_line[i] && length < MPI_MAX_INFO_VAL; i++)
-        length += snprintf(text + length, MPI_MAX_INFO_VAL - length, i > 1 ? " %s" : "%s",
-                           command_line[i]);
+    for (int i = 1; i < count && arguments[i] && length < MPI_MAX_INFO_VAL; i++)
+        length +=
+            snprintf(text + length, MPI_MAX_INFO_VAL - length, i > 1 ? " %s" : "%s", arguments[i]);
     return text;
 }
 
@@ -66,7 +68,7 @@ static void fill_environment(void) {
     snprintf(text, sizeof text, "%d", hls_job->size);
     describe_environment("command", command_line[0]);
     describe_environment("maxprocs", text);
-    describe_environment("argv", join_arguments(text));
+    describe_environment("argv", join_arguments(text, command_words, command_line));
     describe_environment("host", system.nodename);
     describe_environment("arch", system.machine);
     describe_environment("wdir", getcwd(text, sizeof text));
@@ -174,6 +176,18 @@ int PMPI_Info_create(MPI_Info *info) {
     return world_result(give(info, new_info()));
 }
 
+int PMPI_Info_create_env(int count, char *arguments[], MPI_Info *info) {
+    ENTER_MPI_AT_ANY_TIME();
+    int error = give(info, info_duplicate(MPI_INFO_ENV));
+    if (error || count <= 0 || !arguments || !arguments[0])
+        return world_result(error);
+    char text[MPI_MAX_INFO_VAL];
+    info_set(info, "argv", join_arguments(text, count, arguments));
+    snprintf(text, sizeof text, "%s", arguments[0]);
+    info_set(info, "command", text);
+    return MPI_SUCCESS;
+}
+
 int PMPI_Info_dup(MPI_Info info, MPI_Info *duplicate) {
     ENTER_MPI_AT_ANY_TIME();
     return world_result(check_info_object(info) ?: give(duplicate, info_duplicate(info)));
@@ -224,6 +238,16 @@ int PMPI_Info_get(MPI_Info info, const char *key, int length, char *value, int *
     if (text)
         *(char *)mempcpy(value, text, strnlen(text, length)) = '\0';
     return MPI_SUCCESS;
+}
+
+int PMPI_Info_get_string(MPI_Info info, const char *key, int *size, char *value, int *flag) {
+    ENTER_MPI_AT_ANY_TIME();
+    int error = check_key(info, key) ?: check_given(size) ?: check_given(flag);
+    if (error)
+        return world_result(error);
+    const char *text = info_value(info, key);
+    *flag = text != NULL;
+    return text ? world_result(give_string(value, size, text)) : MPI_SUCCESS;
 }
 
 int PMPI_Info_get_valuelen(MPI_Info info, const char *key, int *length, int *flag) {

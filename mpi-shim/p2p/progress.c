@@ -14,6 +14,13 @@ void request_poll(MPI_Request request) {
     list_insert_before(&polled, &request->polled);
 }
 
+void request_advance(MPI_Request request) {
+    if (request->class->advance(request))
+        request_complete(request);
+    else
+        request_poll(request);
+}
+
 static bool advance_polled(void) {
     static bool advancing; // A user's reduction may itself call MPI.
     if (advancing)

@@ -13,6 +13,8 @@ bool progress_all(void);
 
 // Has progress() call the class's `advance`, in the order of these calls.
 void request_poll(MPI_Request request);
+// Tries `advance` first, which may complete the request.
+void request_advance(MPI_Request request);
 
 // Returns the outcome, and leaves the request complete.
 int request_wait(MPI_Request request);

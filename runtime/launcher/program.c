@@ -59,9 +59,6 @@ static void check_name(const char *program, const char *name) {
         hls_stop(CANNOT_RUN,
                  "%s was linked with -pg, whose profile is one per process; use perf instead",
                  program);
-    if (strncmp(name, "mpi_", strlen("mpi_")) == 0 && strstr(name, "_f08_"))
-        hls_stop(CANNOT_RUN, "%s uses the module mpi_f08, which is not supported; use mpi instead",
-                 program);
 }
 
 // The names of the libraries and symbols that it needs are all in one table.

@@ -30,7 +30,7 @@ static const struct {
     {"libmpi_cxx.so.40", "libmpi_cxx.so.40"},
     {"libmpi_mpifh.so.40", "libmpi_mpifh.so.40"},
     {"libmpi_usempi_ignore_tkr.so.40", "libmpi_usempi_ignore_tkr.so.40"},
-    // Some linkers name this one in every Fortran program, used or not.
+    // The procedures of mpi_f08 are those of mpif.h under other names.
     {"libmpi_usempif08.so.40", "libmpi_mpifh.so.40"},
 };
 

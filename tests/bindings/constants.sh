@@ -4,9 +4,9 @@
 # shellcheck source=../lib.sh
 source "$TESTS/lib.sh"
 
-# Lists the name, kind and symbol of each, but for MPI 4.0's sessions.
+# Lists the name, kind and symbol of each.
 echo '#include <mpi.h>' | mpicc.openmpi -DOMPI_OMIT_MPI1_COMPAT_DECLS=0 -E -dM -x c - |
-    tr '(,)' ' ' | awk '$2 ~ /^MPI_/ && $3 == "OMPI_PREDEFINED_GLOBAL" && $4 != "MPI_Session" {
+    tr '(,)' ' ' | awk '$2 ~ /^MPI_/ && $3 == "OMPI_PREDEFINED_GLOBAL" {
         print $2, $4, $5 }' >objects
 (($(wc -l <objects) > 90)) || fail "mpi.h has too few objects: $(cat objects)"
 
@@ -28,3 +28,21 @@ sizes() {
 }
 sizes "$(open_mpi_library libmpi.so.40)" >theirs
 sizes "$BUILD/lib/hls/libmpi.so.40" | diff theirs -
+
+# The constants of mpi_f08, and the numbers by which gfortran knows its types, are each an int.
+cat >values.c <<'C'
+#include <dlfcn.h>
+#include <stdio.h>
+int main(int argc, char **argv) {
+    void *library = dlopen(argv[1], RTLD_LAZY);
+    for (int i = 2; i < argc; i++)
+        printf("%s %d\n", argv[i], *(int *)dlsym(library, argv[i]));
+}
+C
+gcc values.c -o values -ldl
+modern=$(open_mpi_library libmpi_usempif08.so.40)
+mapfile -t names < <(nm --dynamic --defined-only "$modern" |
+    grep -oE '(ompi_f08_mpi|__mpi_f08_types_MOD_mpi|__mpi_\w*_MOD___vtab)_\w*')
+((${#names[@]} > 100)) || fail "mpi_f08 has too few constants: ${names[*]}"
+./values "$modern" "${names[@]}" >theirs
+hlsrun -n 1 ./values libmpi_usempif08.so.40 "${names[@]}" | diff theirs -

@@ -32,10 +32,6 @@ gcc -shared main.c -Wl,-soname,libmpich.so.12 -o libother.so
 gcc main.c -Wl,--no-as-needed libother.so -o other-mpi
 refused 126 ./other-mpi 'another MPI \(libmpich.so.12\)'
 
-printf 'use mpi_f08\ncall MPI_Init()\ncall MPI_Finalize()\nend\n' >modern.f90
-mpif90.openmpi modern.f90 -o modern
-refused 126 ./modern 'mpi_f08'
-
 echo 'void *__libc_malloc(unsigned long); void *malloc(unsigned long n) { return __libc_malloc(n); }' >own.c
 gcc main.c own.c -o own-malloc
 refused 1 ./own-malloc 'has its own malloc'

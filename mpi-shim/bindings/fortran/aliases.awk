@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: LGPL-3.0-or-later
-# Reads nm's listing and writes a linker script that gives each function the other names that it
-# has in Open MPI. They cost no relocation and no writable memory.
+# Reads functions.txt and then nm's listing, and writes a linker script that gives each function
+# the other names that it has in Open MPI. They cost no relocation and no writable memory.
+#
+# The procedures of mpi_f08 are such names too. Its handles and statuses have the bytes of those of
+# mpif.h, its buffers are plain addresses, and an ierror that is left out is NULL.
 
 function alias(name) {
-    if (name != $3)
-        print name " = " $3 ";"
+    aliases[name] = $3
 }
 
 function spellings(name) {
@@ -14,11 +16,26 @@ function spellings(name) {
     alias(toupper(name))
 }
 
-$2 != "T" || $3 !~ /^p?mpi_.*_$/ { next }
+function binding(family, name) {
+    spellings(family name)
+    alias(family name "_f08_")
+    alias(toupper(family substr(name, 1, 1)) substr(name, 2) "_f")
+    alias(toupper(family substr(name, 1, 1)) substr(name, 2) "_f08")
+}
+
+NR == FNR {
+    if (/^[A-Z].*!also-mpix/)
+        also_mpix[tolower($1)]
+    next
+}
+
+$2 != "T" || $3 !~ /^p?mpix?_.*_$/ { next }
 
 {
+    defined[$3]
+    family = $3 ~ /^p?mpix/ ? "mpix_" : "mpi_"
     name = $3
-    gsub(/^p?mpi_|_$/, "", name)
+    gsub(/^p?mpix?_|_$/, "", name)
 }
 
 # MPI_SIZEOF has a specific procedure for each rank of array.
@@ -31,13 +48,36 @@ name ~ /^sizeof_/ {
     next
 }
 
-{ spellings("mpi_" name) }
+# The few that mpi_f08 has in a form of its own.
+name ~ /_f08$/ {
+    own_form["mpi_" name "_"] = $3
+    next
+}
 
-$3 ~ /^p/ {
-    spellings("pmpi_" name)
-    capitalised = toupper(substr(name, 1, 1)) substr(name, 2)
-    alias("MPI_" capitalised "_f")
-    alias("MPI_" capitalised "_f08")
-    alias("PMPI_" capitalised "_f")
-    alias("PMPI_" capitalised "_f08")
+# The predefined callbacks.
+$3 !~ /^p/ {
+    spellings("mpi_" name)
+    alias("__mpi_f08_callbacks_MOD_mpi_" name)
+    next
+}
+
+{
+    binding(family, name)
+    binding("p" family, name)
+}
+
+# As the module of Open MPI 5 misspells it.
+name == "neighbor_alltoallv_init" { alias("pmpi_ineighbor_alltoallv_init_f08_") }
+
+name in also_mpix {
+    binding("mpix_", name)
+    binding("pmpix_", name)
+}
+
+END {
+    for (name in own_form)
+        aliases[name] = own_form[name]
+    for (name in aliases)
+        if (!(name in defined))
+            print name " = " aliases[name] ";" | "sort"
 }

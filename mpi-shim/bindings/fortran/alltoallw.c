@@ -32,42 +32,47 @@ static int count_neighbors(MPI_Comm comm, struct peers *peers) {
     return error;
 }
 
-// Defines a call and its nonblocking twin. In place, the send arguments may be dummies.
-#define ALLTOALLW(name, Name, Nonblocking, Displacement, count_peers)                              \
-    static int name(void *send, int *send_counts, Displacement send_offsets[], int *send_types,    \
-                    void *receive, int *counts, Displacement offsets[], int *types, MPI_Comm comm, \
-                    int *request) {                                                                \
-        struct peers peers = {0};                                                                  \
-        int error = count_peers(comm, &peers);                                                     \
-        if (error)                                                                                 \
-            return error;                                                                          \
-        send = buffer_from_fortran(send);                                                          \
-        receive = buffer_from_fortran(receive);                                                    \
-        TEMPORARY MPI_Datatype *c_send_types =                                                     \
-            types_from_fortran(send_types, send == MPI_IN_PLACE ? 0 : peers.destinations);         \
-        TEMPORARY MPI_Datatype *c_types = types_from_fortran(types, peers.sources);                \
-        if (!request)                                                                              \
-            return PMPI_##Name(send, send_counts, send_offsets, c_send_types, receive, counts,     \
-                               offsets, c_types, comm);                                            \
-        MPI_Request c_request;                                                                     \
-        error = PMPI_##Nonblocking(send, send_counts, send_offsets, c_send_types, receive, counts, \
-                                   offsets, c_types, comm, &c_request);                            \
-        if (!error)                                                                                \
-            *request = PMPI_Request_c2f(c_request);                                                \
-        return error;                                                                              \
-    }                                                                                              \
-    HLS_EXPORT void pmpi_##name##_(void *send, int *send_counts, void *send_offsets,               \
-                                   int *send_types, void *receive, int *counts, void *offsets,     \
-                                   int *types, int *comm, int *ierror) {                           \
-        set_error(ierror, name(send, send_counts, send_offsets, send_types, receive, counts,       \
-                               offsets, types, PMPI_Comm_f2c(*comm), NULL));                       \
-    }                                                                                              \
-    HLS_EXPORT void pmpi_i##name##_(void *send, int *send_counts, void *send_offsets,              \
-                                    int *send_types, void *receive, int *counts, void *offsets,    \
-                                    int *types, int *comm, int *request, int *ierror) {            \
-        set_error(ierror, name(send, send_counts, send_offsets, send_types, receive, counts,       \
-                               offsets, types, PMPI_Comm_f2c(*comm), request));                    \
+// Defines a call, its nonblocking twin and the persistent one. Only the last has `info`. In place,
+// the send arguments may be dummies.
+// clang-format off
+#define PARAMETERS \
+    void *send, int *send_counts, void *send_offsets, int *send_types, void *receive, int *counts, \
+    void *offsets, int *types, int *comm
+#define ARGUMENTS send, send_counts, send_offsets, send_types, receive, counts, offsets, types, comm
+#define C_ARGUMENTS \
+    send, send_counts, send_offsets, c_send_types, receive, counts, offsets, c_types, c_comm
+// clang-format on
+
+#define ALLTOALLW(name, Name, Nonblocking, count_peers)                                     \
+    static int name(PARAMETERS, int *info, int *request) {                                  \
+        MPI_Comm c_comm = PMPI_Comm_f2c(*comm);                                             \
+        struct peers peers = {0};                                                           \
+        int error = count_peers(c_comm, &peers);                                            \
+        if (error)                                                                          \
+            return error;                                                                   \
+        send = buffer_from_fortran(send);                                                   \
+        receive = buffer_from_fortran(receive);                                             \
+        TEMPORARY MPI_Datatype *c_send_types =                                              \
+            types_from_fortran(send_types, send == MPI_IN_PLACE ? 0 : peers.destinations);  \
+        TEMPORARY MPI_Datatype *c_types = types_from_fortran(types, peers.sources);         \
+        if (!request)                                                                       \
+            return PMPI_##Name(C_ARGUMENTS);                                                \
+        MPI_Request c_request;                                                              \
+        error = info ? PMPI_##Name##_init(C_ARGUMENTS, PMPI_Info_f2c(*info), &c_request)    \
+                     : PMPI_##Nonblocking(C_ARGUMENTS, &c_request);                         \
+        if (!error)                                                                         \
+            *request = PMPI_Request_c2f(c_request);                                         \
+        return error;                                                                       \
+    }                                                                                       \
+    HLS_EXPORT void pmpi_##name##_(PARAMETERS, int *ierror) {                               \
+        set_error(ierror, name(ARGUMENTS, NULL, NULL));                                     \
+    }                                                                                       \
+    HLS_EXPORT void pmpi_i##name##_(PARAMETERS, int *request, int *ierror) {                \
+        set_error(ierror, name(ARGUMENTS, NULL, request));                                  \
+    }                                                                                       \
+    HLS_EXPORT void pmpi_##name##_init_(PARAMETERS, int *info, int *request, int *ierror) { \
+        set_error(ierror, name(ARGUMENTS, info, request));                                  \
     }
 
-ALLTOALLW(alltoallw, Alltoallw, Ialltoallw, int, count_members)
-ALLTOALLW(neighbor_alltoallw, Neighbor_alltoallw, Ineighbor_alltoallw, MPI_Aint, count_neighbors)
+ALLTOALLW(alltoallw, Alltoallw, Ialltoallw, count_members)
+ALLTOALLW(neighbor_alltoallw, Neighbor_alltoallw, Ineighbor_alltoallw, count_neighbors)

@@ -41,6 +41,7 @@ typedef void errhandler_function(int *handle, int *error);
 
 CREATE_ERRHANDLER(comm, Comm)
 CREATE_ERRHANDLER(file, File)
+CREATE_ERRHANDLER(session, Session)
 CREATE_ERRHANDLER(win, Win)
 
 HLS_EXPORT void pmpi_errhandler_create_(MPI_Comm_errhandler_function *function, int *errhandler,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "mpi-shim/core/foreign.h"
+#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/environment/sentinels.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 # is c<i> where it needs a variable. Compiling the result checks the table against mpi.h.
 
 BEGIN {
-    split("Comm Errhandler File Group Info Message Op Request Type Win", names)
+    split("Comm Errhandler File Group Info Message Op Request Session Type Win", names)
     for (i in names) {
         prefix[tolower(names[i])] = "PMPI_" names[i]
         c_type[tolower(names[i])] = names[i] == "Type" ? "MPI_Datatype" : "MPI_" names[i]
@@ -90,7 +90,8 @@ function convert(kind, position,    base) {
             convert($field, ++position)
     callee = $1
     sub(/_cptr$/, "", callee)
-    printf "\nHLS_EXPORT void pmpi_%s_(%sint *ierror%s) {\n", tolower($1), parameters, lengths
-    printf "%s    int error = PMPI_%s(%s);\n", before, callee, arguments
+    family = /!mpix/ ? "PMPIX_" : "PMPI_"
+    printf "\nHLS_EXPORT void %s_(%sint *ierror%s) {\n", tolower(family $1), parameters, lengths
+    printf "%s    int error = %s(%s);\n", before, family callee, arguments
     printf "%s    set_error(ierror, error);\n}\n", after
 }
