@@ -4,10 +4,13 @@
 // without directives, so every function pointer is checked as it is loaded or cast:
 //
 //     f = s->callback;    =>    f = s->callback;
-//                               if (f && f is outside this module's code)
+//                               if (hls_has_variables && f && f is outside this module's code)
 //                                   f = hls_own_function(f);
 //
 // A check at the call instead would miss comparisons, and callbacks handed to libraries.
+//
+// The runtime also makes the pointers that it finds in shared data work for code that was built
+// without the plugin (runtime/loader/neutral.c). The check turns those back.
 //
 // That covers virtual calls too. A C++ type without linkage is known by the address of its
 // std::type_info, so those pointers are checked alike, and dynamic_cast gets the object's own.
@@ -18,6 +21,8 @@
 #include <gimple-fold.h>
 #include <tree-cfg.h>
 #include <tree-eh.h>
+#include <tree-into-ssa.h>
+#include <varasm.h>
 
 namespace hls {
 
@@ -73,26 +78,55 @@ static tree build_is_foreign(gimple_seq *code, tree pointer) {
     return gimple_build(code, BIT_AND_EXPR, boolean_type_node, outside, is_set);
 }
 
+static tree build_has_variables(gimple_seq *code) {
+    static tree flag;
+    if (!flag) {
+        flag = keep(build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier("hls_has_variables"),
+                               boolean_type_node));
+        DECL_EXTERNAL(flag) = TREE_PUBLIC(flag) = DECL_ARTIFICIAL(flag) = true;
+        DECL_IGNORED_P(flag) = DECL_VISIBILITY_SPECIFIED(flag) = true;
+        declare_weak(flag);
+    }
+    tree value = make_ssa_name(boolean_type_node);
+    gimple_seq_add_stmt(code, gimple_build_assign(value, flag));
+    return value;
+}
+
+// Puts `test` at `position`, and returns a new block that is run if `condition` holds.
+static basic_block add_detour(gimple_stmt_iterator position, gimple_seq test, tree condition,
+                              profile_probability probability) {
+    gsi_insert_seq_after(&position, test, GSI_CONTINUE_LINKING);
+    return insert_cond_bb(
+        gsi_bb(position), gsi_stmt(position),
+        gimple_build_cond(NE_EXPR, condition, boolean_false_node, NULL_TREE, NULL_TREE),
+        probability);
+}
+
+// Sets `result` to `mapped` after the detour that ends with this block, and else to `loaded`.
+static void merge(tree result, basic_block detour, tree mapped, tree loaded) {
+    basic_block after = single_succ(detour);
+    gphi *phi = create_phi_node(result, after);
+    for (edge way : after->preds)
+        add_phi_arg(phi, way->src == detour ? mapped : loaded, way, UNKNOWN_LOCATION);
+}
+
 static void guard(gimple *load) {
     tree result = gimple_assign_lhs(load);
     tree loaded = make_ssa_name(TREE_TYPE(result));
     gimple_assign_set_lhs(load, loaded);
     update_stmt(load);
 
-    gimple_seq test = nullptr;
-    tree is_foreign = build_is_foreign(&test, loaded);
     gimple_stmt_iterator position = gsi_for_stmt(load);
-    basic_block before = gimple_bb(load);
     // Under -fnon-call-exceptions a load may end its block.
-    if (stmt_ends_bb_p(load)) {
-        before = split_edge(find_fallthru_edge(before->succs));
-        position = gsi_start_bb(before);
-    }
-    gsi_insert_seq_after(&position, test, GSI_CONTINUE_LINKING);
-    basic_block detour = insert_cond_bb(
-        before, gsi_stmt(position),
-        gimple_build_cond(NE_EXPR, is_foreign, boolean_false_node, NULL_TREE, NULL_TREE),
-        profile_probability::very_unlikely());
+    if (stmt_ends_bb_p(load))
+        position = gsi_start_bb(split_edge(find_fallthru_edge(gimple_bb(load)->succs)));
+    gimple_seq test = nullptr;
+    tree condition = build_has_variables(&test);
+    basic_block checking = add_detour(position, test, condition, profile_probability::even());
+    test = nullptr;
+    condition = build_is_foreign(&test, loaded);
+    basic_block detour =
+        add_detour(gsi_start_bb(checking), test, condition, profile_probability::very_unlikely());
 
     gimple_seq mapping = nullptr;
     gcall *call = gimple_build_call(runtime_function(entry::own_function), 1, loaded);
@@ -103,10 +137,9 @@ static void guard(gimple *load) {
     position = gsi_start_bb(detour);
     gsi_insert_seq_after(&position, mapping, GSI_NEW_STMT);
 
-    basic_block after = single_succ(detour);
-    gphi *merge = create_phi_node(result, after);
-    add_phi_arg(merge, loaded, find_edge(before, after), UNKNOWN_LOCATION);
-    add_phi_arg(merge, mapped, single_succ_edge(detour), UNKNOWN_LOCATION);
+    tree checked = make_ssa_name(TREE_TYPE(result));
+    merge(checked, detour, mapped, loaded);
+    merge(result, single_succ(detour), checked, loaded);
 }
 
 static bool is_dynamic_cast(gimple *statement) {
@@ -145,6 +178,10 @@ void guard_function_pointers(function *body) {
     }
     for (gimple *load : loads)
         guard(load);
+    if (!loads.empty()) {
+        mark_virtual_operands_for_renaming(body);
+        update_ssa(TODO_update_ssa_only_virtuals);
+    }
 }
 
 } // namespace hls

@@ -37,12 +37,14 @@ void parse_file() {
         finish_cxx();
     pin_variables();
     check_initializers();
+    refuse_private_initializers();
     leave_mark();
 }
 
 void before_interprocedural_passes(void *, void *) {
     if (warns_about_private_data)
         warn_about_private_data();
+    describe_pointers();
     move_initializers();
     define_descriptors();
 }

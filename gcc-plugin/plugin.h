@@ -21,9 +21,11 @@ void make_extern_c(tree function);
 void finish_cxx();
 void pin_variables();
 void check_initializers();
+void refuse_private_initializers();
 
 // Before the interprocedural passes, when every function has a flow graph but no SSA form.
 void warn_about_private_data();
+void describe_pointers();
 void move_initializers();
 void define_descriptors();
 

@@ -42,6 +42,33 @@ struct hls_variable {
     const void *image; // The first `size` bytes' initial value, or NULL for zeros.
 };
 
+// What a field of a type is. From POINTER to DESCRIPTOR it points to `size` bytes or a multiple,
+// which have the fields `inner`.
+enum hls_field_kind {
+    HLS_FIELD_END,
+    HLS_FIELD_INLINE,         // `count` such elements, in place.
+    HLS_FIELD_POINTER,        // To one.
+    HLS_FIELD_ELEMENTS,       // To one, or to a block that is full of them.
+    HLS_FIELD_NODE,           // To one that begins a block. Else it is to a container's own header.
+    HLS_FIELD_RANGE,          // To those that end where the next word points.
+    HLS_FIELD_BASE,           // To one that is polymorphic.
+    HLS_FIELD_DESCRIPTOR,     // gfortran's, of an array of rank `count`.
+    HLS_FIELD_FUNCTION,       // A pointer to one.
+    HLS_FIELD_VIRTUAL_TABLE,  // Likewise.
+    HLS_FIELD_ERROR_CATEGORY, // Likewise.
+    HLS_FIELD_CLOSURE,        // A std::function.
+};
+
+// A file has one table of these, since version 2. It holds lists, each of which ends with END and
+// goes by the index of its first field. That at 0 is empty.
+struct hls_field {
+    uint64_t kind;
+    uint64_t offset;
+    uint64_t count;
+    uint64_t size;
+    uint64_t inner;
+};
+
 #pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
@@ -73,6 +100,20 @@ void hls_single_done(void);
 
 // Bit s of `scopes` is set when a listed variable has scope s.
 void hls_barrier(uint32_t scopes, const char *site);
+
+// Say where the pointers are in the HLS variable at `address`, which is declared at `site`, and in
+// an object of `size` bytes whose virtual table, or a std::function whose manager, is `key`.
+void hls_set_shape(const void *address, const struct hls_field *table, uint64_t first,
+                   const char *site);
+void hls_add_dynamic_type(const void *key, const struct hls_field *table, uint64_t first,
+                          uint64_t size);
+
+// Says that shared data may point to these private bytes, which are the same for every rank.
+void hls_add_constant(const void *start, uint64_t size);
+
+// Set by the first hls_attach. Until then no pointer needs hls_own_function. Programs refer to it
+// weakly, since the linker would otherwise give each a copy.
+extern bool hls_has_variables;
 
 // Maps an address in any rank's clone of a module to the calling rank's clone, and returns every
 // other value unchanged. Stops the job if the rank has no clone of that module.

@@ -8,12 +8,12 @@
 // The plugin takes them off again as gfortran hands them to the middle end.
 #include "gcc-plugin/fortran/fortran.h"
 #include "gcc-plugin/plugin.h"
+#include "gcc-plugin/shapes.h"
 
 #include <attribs.h>
 #include <target.h>
 
 #pragma GCC visibility push(default)
-tree gfc_get_element_type(tree array);
 tree gfc_get_char_type(int kind);
 #pragma GCC visibility pop
 
@@ -85,10 +85,8 @@ marked_variable *find_declaration(const request &item) {
     return nearest;
 }
 
-// The descriptor of an allocatable or pointer array hides the type of its elements.
 tree without_descriptor(tree type) {
-    bool is_descriptor = TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);
-    return is_descriptor ? gfc_get_element_type(type) : type;
+    return element_of_descriptor(type) ?: type;
 }
 
 // Its dynamic type is the address of a table of which each rank has a copy.

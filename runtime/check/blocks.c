@@ -9,6 +9,7 @@
 // heap has the block, and saves up for the next full one.
 #include "runtime/check/blocks.h"
 
+#include "runtime/check/first-runs.h"
 #include "runtime/check/marks.h"
 #include "runtime/check/search.h"
 #include "runtime/job/job.h"
@@ -22,8 +23,6 @@
 #include <sys/param.h>
 
 enum {
-    FIRST_RUNS = 2,
-    SITE_SLOTS = 4096,        // The smallest page, so a site has the same slot in every clone.
     WORK_PER_QUESTION = 1024, // In words read. It takes less than the fault that asks.
     WORK_PER_KEPT_BYTE = 1,
 };
@@ -40,7 +39,7 @@ static struct variable *_Atomic variables;
 static struct variable *_Atomic *end_of_variables = &variables;
 
 // Set by regions, which in a loop only read them.
-static _Atomic unsigned char runs[SITE_SLOTS];
+static struct runs runs;
 static _Atomic bool is_stale = true;
 static _Atomic bool is_urgent = true;
 
@@ -58,8 +57,7 @@ static bool is_concurrent(const struct hls_copy *copy) {
 }
 
 static const struct hls_copy *owner_of(const void *block) {
-    const char *heap = (const char *)hls_heap_of(block)->base;
-    return (const struct hls_copy *)(heap - offsetof(struct hls_copy, heap));
+    return hls_copy_with_heap(hls_heap_of(block));
 }
 
 static void release(char *block) {
@@ -171,15 +169,9 @@ static void begin_region(const struct hls_instance *instance) {
                               memory_order_relaxed);
 }
 
-static bool is_early_run(void) {
-    const char *site = hls_region_site(hls_current_index());
-    _Atomic unsigned char *count = &runs[(uintptr_t)site % SITE_SLOTS];
-    return !site || (*count < FIRST_RUNS && ++*count);
-}
-
 static void end_region(void) {
     open_regions--;
-    bool is_early = is_early_run();
+    bool is_early = is_among_first_runs(&runs, hls_region_site(hls_current_index()));
     if (is_early)
         is_urgent = true;
     if (!is_stale)

@@ -13,7 +13,8 @@ const struct hls_rank_kind *hls_rank_kind;
 void (*hls_clone_mapped)(const char *path, char *base);
 
 static _Atomic(enum hls_phase) *phases;
-static __thread int current_index __attribute__((tls_model("initial-exec"))) = HLS_NO_INDEX;
+// The neutral functions read it too.
+__thread int hls_thread_index __attribute__((tls_model("initial-exec"))) = HLS_NO_INDEX;
 
 void hls_job_start(const struct hls_job *job) {
     this_job = *job;
@@ -22,11 +23,11 @@ void hls_job_start(const struct hls_job *job) {
 }
 
 HLS_UNSANITIZED int hls_current_index(void) {
-    return current_index;
+    return hls_thread_index;
 }
 
 void hls_set_current_index(int index) {
-    current_index = index;
+    hls_thread_index = index;
 }
 
 enum hls_phase hls_phase_of(int index) {

@@ -30,6 +30,12 @@ struct hls_clone {
 
 typedef void hls_clone_visitor(const struct hls_clone *clone, void *context);
 
+// Two versions of a C++ virtual table, as an object points to them.
+struct hls_virtual_table {
+    const void *of_clone;
+    const void *neutral;
+};
+
 struct hls_rank_kind {
     // Memory that all ranks see: like hls_reserve_pages, at one address in all of the node's ranks.
     void *(*reserve)(size_t size);
@@ -46,6 +52,10 @@ struct hls_rank_kind {
     intptr_t (*distance_from_original)(const void *address);
     // The calling rank's clone of any rank's function, or if it has none the function itself.
     void *(*own_function)(void *function);
+    // What to keep in shared data in place of a function or a virtual table, so that any code calls
+    // the calling rank's clone. The second returns false for what is no table of a clone's.
+    void *(*neutral_function)(void *function);
+    bool (*neutral_table)(const void *table, struct hls_virtual_table *result);
     // Visits the clones that rank `index` has loaded, the program first.
     void (*visit_clones)(int index, hls_clone_visitor *visit, void *context);
 };

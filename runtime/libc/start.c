@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/libc/start.h"
 
+#include "runtime/abi.h"
 #include "runtime/libc/state.h"
 
 #include <sched.h>
@@ -23,6 +24,7 @@ static char **copy_arguments(int count, char **arguments) {
         copy[i] = end;
         end = stpcpy(end, arguments[i]) + 1;
     }
+    hls_add_constant(copy, end - (char *)copy);
     return copy;
 }
 

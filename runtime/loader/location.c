@@ -6,11 +6,12 @@
 #include "runtime/job/job.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/module.h"
+#include "runtime/loader/neutral.h"
 #include "runtime/stacks/source.h"
 
 #include <stdlib.h>
 
-static const struct hls_module *module_of_clone(const void *address, size_t *offset) {
+const struct hls_module *hls_module_of_clone(const void *address, size_t *offset) {
     for (const struct hls_module *module = hls_modules; module; module = module->next) {
         size_t distance = (uintptr_t)address - (uintptr_t)module->clones;
         if (distance < module->clones_size) {
@@ -29,14 +30,15 @@ struct hls_module *hls_module_of_original(const void *address) {
 }
 
 bool hls_locate_in_clone(const void *address, struct hls_location *location) {
-    const struct hls_module *module = module_of_clone(address, &location->offset);
+    const struct hls_module *module = hls_module_of_clone(address, &location->offset);
     location->module = module ? module->path : NULL;
     return module;
 }
 
 static inline void *own_function(void *function, bool may_borrow) {
+    function = hls_behind_neutral(function);
     size_t offset;
-    const struct hls_module *module = module_of_clone(function, &offset);
+    const struct hls_module *module = hls_module_of_clone(function, &offset);
     int index = hls_current_index();
     if (!module || index == HLS_NO_INDEX)
         return function;
@@ -59,20 +61,21 @@ void *hls_own_or_borrowed_function(void *function) {
 }
 
 const void *hls_type_for_object(const void *type, const void *object) {
-    const char *virtual_table = *(const char *const *)object;
+    // A neutral table is in no clone, but the type that it names is in that of its maker.
+    const char *whole_type = (*(const char *const *const *)object)[-1];
     size_t offset;
-    const struct hls_module *maker = module_of_clone(virtual_table, &offset);
-    const struct hls_module *module = module_of_clone(type, &offset);
+    const struct hls_module *maker = hls_module_of_clone(whole_type, &offset);
+    const struct hls_module *module = hls_module_of_clone(type, &offset);
     if (!maker || !module)
         return type;
-    int index = (int)(((uintptr_t)virtual_table - (uintptr_t)maker->clones) / maker->span);
+    int index = (int)(((uintptr_t)whole_type - (uintptr_t)maker->clones) / maker->span);
     return module->states[index] == HLS_CLONE_ABSENT ? type
                                                      : hls_clone_base(module, index) + offset;
 }
 
 intptr_t hls_distance_from_original(const void *address) {
     size_t offset;
-    const struct hls_module *module = module_of_clone(address, &offset);
+    const struct hls_module *module = hls_module_of_clone(address, &offset);
     return module ? (intptr_t)((uintptr_t)address - offset - module->original->l_addr) : 0;
 }
 

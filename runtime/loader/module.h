@@ -122,5 +122,8 @@ char *hls_make_debug_file(const struct hls_module *module);
 void hls_announce_clone(const struct hls_module *module, int index);
 void hls_alert_debugger(void);
 
+// The module of which a clone holds `address`, and where in it that is. Or NULL.
+const struct hls_module *hls_module_of_clone(const void *address, size_t *offset);
+
 // The module whose original holds `address`, or NULL.
 struct hls_module *hls_module_of_original(const void *address);

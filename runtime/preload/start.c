@@ -2,6 +2,7 @@
 // From the auditor's first call to the end of the job.
 #include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
+#include "runtime/check/pointers.h"
 #include "runtime/job/job.h"
 #include "runtime/job/mistakes.h"
 #include "runtime/job/settings.h"
@@ -146,6 +147,7 @@ static int run_job(int argc, char **argv, char **environment) {
         hls_blocks_start();
     if (hls_checks == HLS_CHECKS_EXACT)
         hls_check_start();
+    hls_pointers_start();
     int status = run_ranks(&plan);
     if (hls_collector)
         hls_collector->finish();

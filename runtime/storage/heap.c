@@ -40,6 +40,8 @@ char *hls_jemalloc_setting(const char *name) {
     return NULL;
 }
 
+_Atomic bool hls_zeroes_shared_blocks;
+_Atomic bool hls_regions_take_other_memory;
 bool (*hls_heap_may_free)(const char *block, bool is_resized);
 
 // Guards the making of arenas and siblings.
@@ -156,7 +158,8 @@ static int flags_for(struct hls_heap *heap) {
             heap->arena = create_arena(heap);
         pthread_mutex_unlock(&lock);
     }
-    return MALLOCX_ARENA(heap->arena) | MALLOCX_TCACHE_NONE;
+    bool zeroes = hls_zeroes_shared_blocks && is_shared(heap);
+    return MALLOCX_ARENA(heap->arena) | MALLOCX_TCACHE_NONE | (zeroes ? MALLOCX_ZERO : 0);
 }
 
 // Whether it is not enough that a block comes from pages of the right kind.

@@ -32,6 +32,12 @@ struct hls_request {
     bool zero;
 };
 
+// Set once the checks follow pointers in shared blocks, which must then hold no old ones.
+extern _Atomic bool hls_zeroes_shared_blocks;
+
+// Set once a region may have allocated outside the heaps: with mmap, or on a thread that it starts.
+HLS_EXPORT extern _Atomic bool hls_regions_take_other_memory;
+
 // The base heap of the calling rank's private memory.
 struct hls_heap *hls_private_heap(void);
 

@@ -28,6 +28,7 @@ struct slab {
 };
 
 struct hls_definition *hls_definitions;
+bool hls_has_variables;
 void (*hls_amend_preference)(struct hls_location location, struct hls_preference *preference);
 
 // Guards the definitions and all below. Ranks that attach a copy wait here for its initial value.
@@ -186,6 +187,8 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
     struct hls_copy *copy = &definition->copies[instance->number];
     if (!copy->start)
         make_copy(copy, definition, instance);
+    if (!hls_has_variables)
+        hls_has_variables = true;
     copy->users++;
     variable->address = copy->start;
     pthread_mutex_unlock(&lock);

@@ -21,7 +21,13 @@ struct hls_copy {
     struct hls_heap *outer_heap;
 
     struct hls_lifetime *lifetime; // For hls_construct.
+    struct hls_traced *traced;     // For hls_set_shape.
 };
+
+// Takes any shared heap.
+static inline struct hls_copy *hls_copy_with_heap(const struct hls_heap *heap) {
+    return (struct hls_copy *)((char *)heap->base - offsetof(struct hls_copy, heap));
+}
 
 // What the ranks' descriptors of one variable have in common.
 struct hls_definition {

@@ -50,9 +50,14 @@ static bool is_in_openmp_library(const void *code) {
 }
 
 void hls_thread_begins(void *(*routine)(void *)) {
-    if (hls_current_index() == HLS_NO_INDEX || !is_in_openmp_library(routine))
+    if (hls_current_index() == HLS_NO_INDEX)
         return;
     struct pool *pool = &pools[hls_current_index()];
+    if (!is_in_openmp_library(routine)) {
+        if (pool->heap)
+            hls_regions_take_other_memory = true;
+        return;
+    }
     hls_is_worker = true;
     pthread_setspecific(pool_key, pool);
     this_worker.current_heap = &hls_current_heap;

@@ -5,6 +5,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
 #include "runtime/loader/location.h"
+#include "runtime/loader/neutral.h"
 #include "runtime/network/network.h"
 #include "runtime/pages/pages.h"
 
@@ -81,5 +82,7 @@ const struct hls_rank_kind hls_thread_ranks = {
     .locate = hls_locate_in_clone,
     .distance_from_original = hls_distance_from_original,
     .own_function = hls_own_or_borrowed_function,
+    .neutral_function = hls_neutral_function,
+    .neutral_table = hls_neutral_table,
     .visit_clones = hls_visit_clones,
 };

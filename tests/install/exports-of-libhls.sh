@@ -21,7 +21,7 @@ symbols() {
     printf '%s\n' hls_profile_start_ hls_profile_stop_
 } | sort -u >promised
 expect_match '^hls_attach$' promised
-expect_equal "$(xargs <promised)" "$(symbols '^[.]' '^HLS_1$' "$libhls" | xargs)"
+expect_equal "$(xargs <promised)" "$(symbols '^[.]' '^HLS_[0-9]+$' "$libhls" | xargs)"
 
 symbols '^[.]' . "$libhls" | comm -23 - promised >private
 expect_match '^hls_stop$' private

@@ -7,7 +7,7 @@ source "$TESTS/plugin/helpers.bash"
 expect_diagnostics private.c -O2 -fopenmp <<'END'
 int table[9], *pointer, size, unread;
 const char *text = "constant";
-int *stray = &size; // warning: HLS variable 'stray' gets the address of 'size'
+int *stray = table;
 #pragma hls node(table, pointer, text, stray)
 void broadcast(int *);
 int local(void) {

@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Keeps shared data from leading to one rank's private data or code.
+#pragma once
+
+#include "runtime/export.h"
+
+// Called once, before any rank starts. With the checks off it still sees to the code.
+HLS_EXPORT void hls_pointers_start(void);
