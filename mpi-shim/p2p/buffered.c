@@ -31,8 +31,10 @@ int buffered_send(const struct route *route, const struct span *data) {
         return mpi_error(MPI_ERR_BUFFER,
                          "%zu bytes do not fit in the %zu left of the attached buffer", data->bytes,
                          attached.size - attached.in_use);
-    if (data->bytes <= EAGER_BYTES)
-        return message_send(*route, *data);
+    if (data->bytes <= EAGER_BYTES) { // It is never held, since it must not wait for the receiver.
+        protocol_send_eagerly(route, data, span_shared_identity(data));
+        return MPI_SUCCESS;
+    }
 
     struct buffered *buffered =
         request_create(&buffered_class, sizeof *buffered + data->bytes, route->comm);

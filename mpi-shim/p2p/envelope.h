@@ -11,9 +11,9 @@ enum letter_kind {
     LETTER_REMOTE_OFFER, // See remote.c.
     LETTER_REMOTE_NOTICE,
     LETTER_INVITATION, // The payload is the span to fill.
-    LETTER_RECEIPT,
+    LETTER_RECEIPT,    // The tag says whether the offer was recalled.
     LETTER_RECALL,
-    LETTER_RECALLED,
+    LETTER_CHECKPOINT, // See pace.h. The source is a world rank, and the tag is 1 in the answer.
 };
 
 // With the inbox's stamp this takes half a cache line, and leaves the payload the other half.
@@ -26,6 +26,7 @@ struct envelope {
     union {
         uintptr_t origin;  // In messages.
         struct send *send; // In the letters about an offer.
+        struct checkpoint *checkpoint;
     };
     char payload[];
 };
@@ -39,6 +40,11 @@ static inline void address_message(struct envelope *envelope, enum letter_kind k
         .source = route->comm->rank,
         .tag = route->tag,
     };
+}
+
+// What a recall knows of an offer. `sender` is a world rank.
+static inline struct match_key offer_name(const struct send *send, int sender) {
+    return (struct match_key){(uintptr_t)send, .source = sender};
 }
 
 // An unexpected message keeps its letter right behind it.

@@ -21,7 +21,8 @@ static uint64_t filed_receives;
 
 static struct link arrivals = EMPTY_LIST(arrivals);
 static struct queue_table unexpected_table;
-static unsigned filed_patterns; // One bit each; cleared when no message is left.
+static struct queue_table name_table; // Apart, since a name may equal some key.
+static unsigned filed_patterns;       // One bit each; cleared when no message is left.
 
 static unsigned pattern_of(struct match_key receive) {
     return (receive.source == MPI_ANY_SOURCE ? ANY_SOURCE_BIT : 0) |
@@ -95,9 +96,14 @@ struct posted *posted_take(struct match_key message) {
     return receive;
 }
 
+static struct queue_table *table_for(unsigned pattern) {
+    return pattern == BY_NAME ? &name_table : &unexpected_table;
+}
+
 static void file_under(struct unexpected *message, unsigned pattern) {
-    message->by_pattern[pattern].key = under_pattern(message->key, pattern);
-    queue_table_append(&unexpected_table, &message->by_pattern[pattern]);
+    if (pattern != BY_NAME)
+        message->by_pattern[pattern].key = under_pattern(message->key, pattern);
+    queue_table_append(table_for(pattern), &message->by_pattern[pattern]);
 }
 
 void unexpected_add(struct unexpected *message) {
@@ -108,27 +114,38 @@ void unexpected_add(struct unexpected *message) {
 
 void unexpected_remove(struct unexpected *message) {
     list_remove(&message->arrivals);
-    for (unsigned left = filed_patterns; left; left &= left - 1)
-        queue_table_remove(&unexpected_table, &message->by_pattern[__builtin_ctz(left)]);
+    for (unsigned left = filed_patterns; left; left &= left - 1) {
+        unsigned pattern = __builtin_ctz(left);
+        queue_table_remove(table_for(pattern), &message->by_pattern[pattern]);
+    }
     if (list_is_empty(&arrivals))
         filed_patterns = 0;
 }
 
-struct unexpected *unexpected_next(const struct unexpected *message) {
+// The message that arrived after `message`, or first if that is NULL; NULL after the last.
+static struct unexpected *unexpected_next(const struct unexpected *message) {
     struct link *next = message ? message->arrivals.next : arrivals.next;
     return next == &arrivals ? NULL : CONTAINER_OF(next, struct unexpected, arrivals);
+}
+
+// There must be a message.
+static struct unexpected *look_up(unsigned pattern, struct match_key key) {
+    if (!(filed_patterns & 1U << pattern)) {
+        filed_patterns |= 1U << pattern;
+        for (struct unexpected *message = NULL; (message = unexpected_next(message));)
+            file_under(message, pattern);
+    }
+    struct queued *first = queue_table_first(table_for(pattern), key);
+    return first ? CONTAINER_OF(first - pattern, struct unexpected, by_pattern) : NULL;
 }
 
 struct unexpected *unexpected_find(struct match_key receive) {
     struct unexpected *oldest = unexpected_next(NULL);
     if (!oldest || accepts(receive, oldest->key))
         return oldest;
-    unsigned pattern = pattern_of(receive);
-    if (!(filed_patterns & 1U << pattern)) {
-        filed_patterns |= 1U << pattern;
-        for (struct unexpected *message = oldest; message; message = unexpected_next(message))
-            file_under(message, pattern);
-    }
-    struct queued *first = queue_table_first(&unexpected_table, receive);
-    return first ? CONTAINER_OF(first - pattern, struct unexpected, by_pattern) : NULL;
+    return look_up(pattern_of(receive), receive);
+}
+
+struct unexpected *unexpected_named(struct match_key name) {
+    return list_is_empty(&arrivals) ? NULL : look_up(BY_NAME, name);
 }

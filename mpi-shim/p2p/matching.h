@@ -10,7 +10,8 @@
 #include "mpi-shim/p2p/queue_table.h"
 
 enum {
-    MATCH_PATTERNS = 4
+    MATCH_PATTERNS = 4,
+    BY_NAME = MATCH_PATTERNS, // Like a further pattern, but the caller sets the key.
 };
 
 struct posted {
@@ -21,7 +22,7 @@ struct posted {
 struct unexpected {
     struct match_key key;
     struct link arrivals;
-    struct queued by_pattern[MATCH_PATTERNS];
+    struct queued by_pattern[MATCH_PATTERNS + 1];
 };
 
 void posted_add(struct posted *receive);
@@ -36,5 +37,5 @@ void unexpected_remove(struct unexpected *message);
 // The oldest message that the receive accepts, or NULL.
 struct unexpected *unexpected_find(struct match_key receive);
 
-// The message that arrived after `message`, or first if that is NULL; NULL after the last.
-struct unexpected *unexpected_next(const struct unexpected *message);
+// The message whose key under BY_NAME is `name`, or NULL.
+struct unexpected *unexpected_named(struct match_key name);

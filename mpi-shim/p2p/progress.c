@@ -4,14 +4,17 @@
 #include "mpi-shim/p2p/protocol.h"
 #include "mpi-shim/p2p/remote.h"
 #include "runtime/job/job.h"
+#include "runtime/network/network.h"
 #include "runtime/network/nodes.h"
 
 #include <sched.h>
 
 static struct link polled = EMPTY_LIST(polled);
+static int polled_count;
 
 void request_poll(MPI_Request request) {
     list_insert_before(&polled, &request->polled);
+    polled_count++;
 }
 
 void request_advance(MPI_Request request) {
@@ -21,24 +24,37 @@ void request_advance(MPI_Request request) {
         request_poll(request);
 }
 
+// A pass over many requests after each letter would take time with the square of their number.
+static bool take_letters_for_pass(void) {
+    enum {
+        REQUESTS_PER_LETTER = 8
+    };
+    int most = polled_count / REQUESTS_PER_LETTER;
+    int taken = 0;
+    while (taken < most && (protocol_deliver_one() || (hls_spans_nodes() && hls_network_poll())))
+        taken++;
+    return taken > 0;
+}
+
 static bool advance_polled(void) {
     static bool advancing; // A user's reduction may itself call MPI.
     if (advancing)
         return false;
     advancing = true;
-    bool completed = false;
+    bool has_news = take_letters_for_pass();
     for (struct link *link = polled.next; link != &polled;) {
         MPI_Request request = CONTAINER_OF(link, struct ompi_request_t, polled);
         bool done = request->class->advance(request);
         link = link->next;
         if (done) {
             list_remove(&request->polled);
+            polled_count--;
             request_complete(request);
-            completed = true;
+            has_news = true;
         }
     }
     advancing = false;
-    return completed;
+    return has_news;
 }
 
 bool progress(void) {

@@ -2,6 +2,7 @@
 #include "mpi-shim/p2p/protocol.h"
 
 #include "mpi-shim/p2p/envelope.h"
+#include "mpi-shim/p2p/pace.h"
 #include "mpi-shim/p2p/remote.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -44,12 +45,17 @@ static int recipient_of(const struct route *route) {
     return hls_index_of(group_world_rank(route->comm->peers, route->peer));
 }
 
-static inline void post_message(int recipient, enum letter_kind kind, const struct route *route,
-                                const struct span *payload, uintptr_t origin) {
-    struct hls_draft draft = draft_with(recipient, payload);
-    struct envelope *envelope = draft.body;
-    address_message(envelope, kind, route, payload->bytes);
+static inline void post_message(const struct hls_draft *draft, enum letter_kind kind,
+                                const struct route *route, size_t payload_bytes, uintptr_t origin) {
+    struct envelope *envelope = draft->body;
+    address_message(envelope, kind, route, payload_bytes);
     envelope->origin = origin;
+    hls_inbox_post(draft);
+}
+
+static void post_bare(int recipient, const struct envelope *envelope) {
+    struct hls_draft draft = hls_inbox_draft(recipient, sizeof *envelope);
+    *(struct envelope *)draft.body = *envelope;
     hls_inbox_post(&draft);
 }
 
@@ -63,12 +69,27 @@ static void post_notice(int recipient, enum letter_kind kind, struct send *send,
     hls_inbox_post(&draft);
 }
 
-void protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin) {
+// Only the draft has shown that the inbox is full, so it becomes the checkpoint. That must come
+// first, since a receiver may leave MPI as soon as it has the message.
+__attribute__((cold)) static bool post_after_checkpoint(struct hls_draft draft,
+                                                        const struct route *route,
+                                                        const struct span *data, uintptr_t origin) {
+    bool is_ahead = pace_write_checkpoint(draft.body);
+    hls_inbox_post(&draft);
+    draft = draft_with(draft.recipient, data);
+    post_message(&draft, LETTER_EAGER, route, data->bytes, origin);
+    return is_ahead;
+}
+
+bool protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin) {
     int recipient = recipient_of(route);
     if (is_remote(recipient))
-        remote_send_eagerly(route, data);
-    else
-        post_message(recipient, LETTER_EAGER, route, data, origin);
+        return remote_send_eagerly(route, data);
+    struct hls_draft draft = draft_with(recipient, data);
+    if (__builtin_expect(draft.overflow != NULL, false) && pace_count(data->bytes))
+        return post_after_checkpoint(draft, route, data, origin);
+    post_message(&draft, LETTER_EAGER, route, data->bytes, origin);
+    return false;
 }
 
 void protocol_offer(struct send *send) {
@@ -80,7 +101,8 @@ void protocol_offer(struct send *send) {
     send->split = (struct split_copy){0};
     struct offer offer = {send->data.base, send->data.layout, send, send->data.bytes, self.index};
     struct span payload = span_of_bytes(&offer, sizeof offer);
-    post_message(recipient, LETTER_OFFER, &send->route, &payload, send->origin);
+    struct hls_draft draft = draft_with(recipient, &payload);
+    post_message(&draft, LETTER_OFFER, &send->route, sizeof offer, send->origin);
 }
 
 void protocol_recall(struct send *send) {
@@ -139,6 +161,15 @@ static inline void receive_message(struct receive *receive, const struct envelop
     request_complete(&receive->request);
 }
 
+// Only offers can be recalled, so the other messages need no name.
+static struct match_key name_of(const struct envelope *envelope) {
+    if (envelope->kind == LETTER_EAGER)
+        return (struct match_key){0};
+    const struct offer *offer = offer_in(envelope);
+    return offer ? offer_name(offer->send, hls_rank_of(offer->sender))
+                 : remote_offer_name(envelope);
+}
+
 static void deliver_message(const struct envelope *envelope) {
     struct match_key key = {envelope->context, envelope->source, envelope->tag};
     struct posted *posted = posted_take(key);
@@ -149,6 +180,7 @@ static void deliver_message(const struct envelope *envelope) {
     size_t letter_bytes = sizeof *envelope + envelope->payload_bytes;
     struct unexpected *message = hls_resize(NULL, 1, sizeof *message + letter_bytes);
     message->key = key;
+    message->by_pattern[BY_NAME].key = name_of(envelope);
     memcpy(envelope_of(message), envelope, letter_bytes);
     unexpected_add(message);
 }
@@ -163,16 +195,27 @@ void protocol_describe(const struct unexpected *message, MPI_Status *status) {
 }
 
 // An offer that is not found has been matched, and the sender gets a receipt instead.
-static void return_offer(const struct send *send) {
-    for (struct unexpected *message = NULL; (message = unexpected_next(message));) {
-        const struct offer *offer = offer_in(envelope_of(message));
-        if (offer && offer->send == send) {
-            post_notice(offer->sender, LETTER_RECALLED, offer->send, NULL);
-            unexpected_remove(message);
-            free(message);
-            return;
-        }
+static void return_offer(struct send *send, int sender) {
+    struct unexpected *message = unexpected_named(offer_name(send, hls_rank_of(sender)));
+    if (!message)
+        return;
+    post_bare(sender, &(struct envelope){.kind = LETTER_RECEIPT, .tag = true, .send = send});
+    unexpected_remove(message);
+    free(message);
+}
+
+static void deliver_checkpoint(const struct envelope *letter) {
+    if (letter->tag) {
+        pace_take_answer(letter);
+        return;
     }
+    struct envelope answer = *letter;
+    answer.tag = true;
+    int sender = hls_index_of(letter->source);
+    if (is_remote(sender))
+        remote_post_bare(letter->source, &answer);
+    else
+        post_bare(sender, &answer);
 }
 
 static void deliver_notice(const struct envelope *envelope) {
@@ -186,10 +229,13 @@ static void deliver_notice(const struct envelope *envelope) {
         remote_deliver_notice(envelope);
         break;
     case LETTER_RECALL:
-        return_offer(send);
+        return_offer(send, envelope->source);
+        break;
+    case LETTER_CHECKPOINT:
+        deliver_checkpoint(envelope);
         break;
     default:
-        send->request.status._cancelled = envelope->kind == LETTER_RECALLED;
+        send->request.status._cancelled = envelope->tag;
         request_complete(&send->request);
     }
 }

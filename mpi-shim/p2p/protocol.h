@@ -28,6 +28,7 @@ struct send {
     struct span data;
     uintptr_t origin; // The span_shared_identity of the user's buffer.
     enum send_mode mode;
+    bool is_held;           // Its data has gone. See pace.h.
     MPI_Datatype held_type; // May be NULL.
     union {
         struct split_copy split;
@@ -54,8 +55,8 @@ void protocol_start(void);
 // Handles the next letter of the inbox, if there is one.
 bool protocol_deliver_one(void);
 
-// Sends at most EAGER_BYTES.
-void protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin);
+// Sends at most EAGER_BYTES. Returns whether the sender is so far ahead that it should be held.
+bool protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin);
 
 // The request completes when the receiver has the data.
 void protocol_offer(struct send *send);

@@ -7,6 +7,7 @@
 // message, and Open MPI moves it from buffer to buffer once the receiver fetches it.
 #include "mpi-shim/p2p/remote.h"
 
+#include "mpi-shim/p2p/pace.h"
 #include "runtime/check/check.h"
 #include "runtime/job/memory.h"
 #include "runtime/network/network.h"
@@ -79,15 +80,35 @@ static char *pack(char *room, const struct span *data) {
     return room;
 }
 
-void remote_send_eagerly(const struct route *route, const struct span *data) {
+void remote_post_bare(int rank, const struct envelope *envelope) {
+    struct envelope *letter = hls_network_draft(rank, sizeof *letter, 0);
+    *letter = *envelope;
+    hls_network_post(letter);
+}
+
+// Comes before a message that is over at once. Returns whether its send is to be held.
+static bool keep_pace(const struct route *route, size_t bytes) {
+    if (!pace_count(bytes))
+        return false;
+    struct envelope checkpoint;
+    bool is_ahead = pace_write_checkpoint(&checkpoint);
+    remote_post_bare(receiver_of(route), &checkpoint);
+    return is_ahead;
+}
+
+bool remote_send_eagerly(const struct route *route, const struct span *data) {
+    bool is_ahead = keep_pace(route, data->bytes);
     struct envelope *letter = draft_message(LETTER_EAGER, route, data->bytes, 0);
     pack(letter->payload, data);
     hls_network_post(letter);
+    return is_ahead;
 }
 
 void remote_offer(struct send *send) {
     const struct span *data = &send->data;
     bool is_enclosed = send->mode != SEND_SYNCHRONOUS && data->bytes <= HLS_ENCLOSURE_MAX;
+    bool is_ahead =
+        is_enclosed && send->mode == SEND_STANDARD && keep_pace(&send->route, data->bytes);
     struct envelope *letter =
         draft_message(LETTER_REMOTE_OFFER, &send->route, sizeof(struct remote_offer),
                       is_enclosed ? data->bytes : 0);
@@ -96,7 +117,10 @@ void remote_offer(struct send *send) {
     if (is_enclosed) {
         pack((char *)(offer + 1), data);
         hls_network_post(letter);
-        request_complete(&send->request);
+        if (is_ahead)
+            pace_hold(send);
+        else
+            request_complete(&send->request);
         return;
     }
     send->awaited_notices = 1;
@@ -120,6 +144,10 @@ static const struct remote_offer *offer_in(const struct envelope *envelope) {
 
 size_t remote_offer_bytes(const struct envelope *envelope) {
     return offer_in(envelope)->cargo.bytes;
+}
+
+struct match_key remote_offer_name(const struct envelope *envelope) {
+    return offer_name(offer_in(envelope)->send, offer_in(envelope)->sender);
 }
 
 // Either may be NULL.
@@ -153,16 +181,13 @@ void remote_take_offer(struct receive *receive, const struct envelope *envelope)
 
 // Open MPI cannot cancel a send, so the shipment of a recalled offer is fetched all the same.
 static bool withdraw_offer(const struct notice *recall) {
-    for (struct unexpected *message = NULL; (message = unexpected_next(message));) {
-        const struct remote_offer *offer = offer_in(envelope_of(message));
-        if (offer && offer->send == recall->subject && offer->sender == recall->sender) {
-            fetch(&offer->cargo, NULL);
-            unexpected_remove(message);
-            free(message);
-            return true;
-        }
-    }
-    return false;
+    struct unexpected *message = unexpected_named(offer_name(recall->subject, recall->sender));
+    if (!message)
+        return false;
+    fetch(&offer_in(envelope_of(message))->cargo, NULL);
+    unexpected_remove(message);
+    free(message);
+    return true;
 }
 
 void remote_deliver_notice(const struct envelope *envelope) {

@@ -9,11 +9,14 @@ static inline bool is_remote(int index) {
     return __builtin_expect(index == HLS_NO_INDEX, false);
 }
 
-void remote_send_eagerly(const struct route *route, const struct span *data);
+bool remote_send_eagerly(const struct route *route, const struct span *data);
 void remote_offer(struct send *send);
 void remote_recall(struct send *send);
 
+void remote_post_bare(int rank, const struct envelope *envelope);
+
 size_t remote_offer_bytes(const struct envelope *envelope);
+struct match_key remote_offer_name(const struct envelope *envelope);
 
 // The receive's status says how many bytes it takes. It completes when they are there.
 void remote_take_offer(struct receive *receive, const struct envelope *envelope);

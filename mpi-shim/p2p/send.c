@@ -1,44 +1,52 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Sends in every mode: blocking, immediate and persistent. Ready mode is standard mode.
 #include "mpi-shim/p2p/buffered.h"
+#include "mpi-shim/p2p/pace.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/record/tally.h"
 
 enum {
-    NEEDS_OFFER = -1
+    NEEDS_OFFER = -1,
+    NEEDS_HOLDING = -2,
 };
 
-// Does the sends that do not depend on the receiver, and returns NEEDS_OFFER for the others.
+// Does the sends that do not depend on the receiver, and returns their error class. For the others,
+// it returns what go_on needs.
 static inline int send_at_once(const struct route *route, const struct span *data,
                                enum send_mode mode) {
     if (route->peer == MPI_PROC_NULL)
         return MPI_SUCCESS;
-    // A small buffered send comes here again as a standard one.
-    if (__builtin_expect(hls_tallies != NULL, false) && route->context == CONTEXT_USER &&
-        (mode != SEND_BUFFERED || data->bytes > EAGER_BYTES))
+    if (__builtin_expect(hls_tallies != NULL, false) && route->context == CONTEXT_USER)
         hls_add_to(&hls_tallies[self.index].message_bytes, data->bytes);
     if (mode == SEND_BUFFERED)
         return buffered_send(route, data);
     if (mode == SEND_SYNCHRONOUS || data->bytes > EAGER_BYTES)
         return NEEDS_OFFER;
-    protocol_send_eagerly(route, data, span_shared_identity(data));
-    return MPI_SUCCESS;
+    return protocol_send_eagerly(route, data, span_shared_identity(data)) ? NEEDS_HOLDING
+                                                                          : MPI_SUCCESS;
+}
+
+static inline void go_on(struct send *send, int need) {
+    if (need == NEEDS_OFFER)
+        protocol_offer(send);
+    else
+        pace_hold(send);
 }
 
 static int start_send(MPI_Request request) {
     struct send *send = (struct send *)request;
     int outcome = send_at_once(&send->route, &send->data, send->mode);
-    if (outcome != NEEDS_OFFER) {
+    if (outcome >= MPI_SUCCESS) {
         request_complete(request);
         return outcome;
     }
-    protocol_offer(send);
+    go_on(send, outcome);
     return MPI_SUCCESS;
 }
 
 static int cancel_send(MPI_Request request) {
-    if (request->state == REQUEST_PENDING)
+    if (request->state == REQUEST_PENDING && !((struct send *)request)->is_held)
         protocol_recall((struct send *)request);
     return MPI_SUCCESS;
 }
@@ -72,6 +80,7 @@ static const struct request_class persistent_class = {
 static void describe_send(struct send *send, const struct route *route, const struct span *data,
                           enum send_mode mode) {
     send->mode = mode;
+    send->is_held = false;
     send->route = *route;
     send->data = *data;
     send->origin = span_shared_identity(data);
@@ -89,24 +98,24 @@ static struct send *create_send(const struct request_class *class, const struct 
 
 static inline int send_and_wait(struct route route, struct span data, enum send_mode mode) {
     int outcome = send_at_once(&route, &data, mode);
-    if (outcome != NEEDS_OFFER)
+    if (outcome >= MPI_SUCCESS)
         return outcome;
     struct send send;
     request_init(&send.request, &send_class, route.comm);
     describe_send(&send, &route, &data, mode);
-    protocol_offer(&send);
+    go_on(&send, outcome);
     return request_wait(&send.request);
 }
 
 static inline int send_in_background(struct route route, struct span data, MPI_Datatype type,
                                      enum send_mode mode, MPI_Request *request) {
     int outcome = send_at_once(&route, &data, mode);
-    if (outcome != NEEDS_OFFER) {
+    if (outcome >= MPI_SUCCESS) {
         *request = outcome ? MPI_REQUEST_NULL : request_create_complete(route.comm);
         return outcome;
     }
     struct send *send = create_send(&send_class, &route, &data, type, mode);
-    protocol_offer(send);
+    go_on(send, outcome);
     *request = &send->request;
     return MPI_SUCCESS;
 }

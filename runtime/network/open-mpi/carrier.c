@@ -13,6 +13,7 @@
 
 enum {
     SLOTS = 8,
+    TESTS_PER_FRAME = 16,
     SECONDS_FOR_STARTER = 5,
     LARGEST_COUNT = 1 << 30
 };
@@ -142,14 +143,17 @@ static bool take_frame(void) {
     return true;
 }
 
-// A test that finds nothing costs a system call, so a poll ends at its first news.
+// A test that finds nothing costs a system call, so a poll ends at its first news. Testing many
+// operations takes long, so that many frames may go first.
 static bool poll_once(void) {
     adopt_thread();
-    static bool frames_go_first;
-    frames_go_first = !frames_go_first;
+    static int polls_since_test;
     if (pending.count == 0)
         return take_frame();
-    return frames_go_first ? take_frame() || finish_pending() : finish_pending() || take_frame();
+    if (polls_since_test++ <= pending.count / TESTS_PER_FRAME)
+        return take_frame() || finish_pending();
+    polls_since_test = 0;
+    return finish_pending() || take_frame();
 }
 
 static void share(const void *own, int bytes, void *all) {
