@@ -3,7 +3,7 @@
 # benchmarks, `ROUNDS` sets how often each runs, and `QUICK=1` only shows that they work.
 
 BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
-COMPARED := messages shared pending crowd idle
+COMPARED := messages shared pending files crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
     per-cache/mesh per-cache/matrix hls/bench/misses openmpi/bench/misses \
     openmpi/bench/contention witnessed-eos \

@@ -3,6 +3,7 @@
 #include "mpi-shim/io/access.h"
 
 #include "mpi-shim/io/disk.h"
+#include "mpi-shim/io/merge.h"
 #include "mpi-shim/request/request.h"
 #include "runtime/job/memory.h"
 
@@ -55,6 +56,15 @@ static int claim(const struct access *access, MPI_Offset bytes, MPI_Offset *posi
     return MPI_SUCCESS;
 }
 
+static int transfer(struct access *access, bool writing, MPI_Offset position,
+                    const struct span *memory, size_t *moved) {
+    MPI_File file = access->file;
+    if (!access->is_awaited)
+        return disk_transfer(file, &file->view, writing, position, memory, moved);
+    access->is_awaited = false;
+    return merged_transfer(file, writing, position, memory, moved);
+}
+
 // The file ended `present` bytes into this element. Converts all of it, and then restores what
 // lies beyond the last whole etype.
 static int convert_cut_element(const struct access *access, int index, char *stored,
@@ -75,10 +85,10 @@ static int convert_cut_element(const struct access *access, int index, char *sto
     return error;
 }
 
-static int read_converted(const struct access *access, MPI_Offset position,
-                          const struct span *stored, size_t *moved) {
+static int read_converted(struct access *access, MPI_Offset position, const struct span *stored,
+                          size_t *moved) {
     size_t present;
-    int error = disk_transfer(access->file, false, position, stored, &present);
+    int error = transfer(access, false, position, stored, &present);
     size_t each = stored->bytes / access->count;
     int whole = (int)(present / each);
     if (!error && whole > 0)
@@ -93,18 +103,18 @@ static int read_converted(const struct access *access, MPI_Offset position,
                                moved);
 }
 
-static int write_converted(const struct access *access, MPI_Offset position,
-                           const struct span *stored, size_t *moved) {
+static int write_converted(struct access *access, MPI_Offset position, const struct span *stored,
+                           size_t *moved) {
     size_t written;
     int error = convert(access->file->view.representation, true, (void *)access->buffer,
                         access->count, access->type, stored->base, stored->bytes);
-    error = error ?: disk_transfer(access->file, true, position, stored, &written);
+    error = error ?: transfer(access, true, position, stored, &written);
     if (!error)
         *moved = access->count * access->type->size;
     return error;
 }
 
-static int move(const struct access *access, MPI_Offset position, size_t bytes, size_t *moved) {
+static int move(struct access *access, MPI_Offset position, size_t bytes, size_t *moved) {
     const struct view *view = &access->file->view;
     bool writing = access->kind & WRITE;
     if (!view_reaches(view, position, bytes))
@@ -114,7 +124,7 @@ static int move(const struct access *access, MPI_Offset position, size_t bytes, 
         if (memory.bytes != bytes)
             return mpi_error(MPI_ERR_CONVERSION, "'%s' changes sizes, so it needs a %s function",
                              view->representation->name, writing ? "write" : "read");
-        return disk_transfer(access->file, writing, position, &memory, moved);
+        return transfer(access, writing, position, &memory, moved);
     }
     struct span stored = span_of_bytes(hls_resize(NULL, bytes, 1), bytes);
     int error = (writing ? write_converted : read_converted)(access, position, &stored, moved);
@@ -123,7 +133,9 @@ static int move(const struct access *access, MPI_Offset position, size_t bytes, 
 }
 
 // `moved` counts bytes of memory.
-static int perform(const struct access *access, size_t *moved) {
+static int perform(struct access *access, bool may_wait, size_t *moved) {
+    const struct ompi_file_t *file = access->file;
+    access->is_awaited = may_wait && access->kind & COLLECTIVE && file->merges && !file->atomic;
     MPI_Offset bytes = 0;
     MPI_Offset position = 0;
     int error = check_access(access, &bytes);
@@ -132,7 +144,12 @@ static int perform(const struct access *access, size_t *moved) {
     else
         error = error ?: claim(access, bytes, &position);
     *moved = 0;
-    return error || bytes == 0 ? error : move(access, position, bytes, moved);
+    if (!error && bytes > 0)
+        error = move(access, position, bytes, moved);
+    if (!access->is_awaited)
+        return error;
+    int shared_error = transfer(access, access->kind & WRITE, 0, &(struct span){0}, moved);
+    return error ?: shared_error;
 }
 
 // The standard asks for no barrier, but programs count on the one that two-phase I/O implies.
@@ -148,7 +165,7 @@ int access_now(struct access access, MPI_Status *status) {
     int error = check_file(access.file);
     if (!error) {
         size_t moved;
-        error = perform(&access, &moved);
+        error = perform(&access, true, &moved);
         finish(access.kind, access.file, moved, status);
     }
     return file_result(access.file, error);
@@ -156,7 +173,7 @@ int access_now(struct access access, MPI_Status *status) {
 
 int access_start(struct access access, MPI_Request *request) {
     size_t moved;
-    int error = check_given(request) ?: check_file(access.file) ?: perform(&access, &moved);
+    int error = check_given(request) ?: check_file(access.file) ?: perform(&access, false, &moved);
     if (error) {
         if (request)
             *request = MPI_REQUEST_NULL;
@@ -169,7 +186,7 @@ int access_start(struct access access, MPI_Request *request) {
 
 int access_begin(struct access access) {
     size_t moved;
-    int error = check_file(access.file) ?: perform(&access, &moved);
+    int error = check_file(access.file) ?: perform(&access, true, &moved);
     if (!error) {
         access.file->split_kind = access.kind;
         access.file->split_bytes = moved;

@@ -21,6 +21,7 @@ struct access {
     int count;
     MPI_Datatype type;
     MPI_Offset offset;
+    bool is_awaited; // The other members are merging, and this one has yet to take part.
 };
 
 // These are the whole of an MPI call, its error handler included.

@@ -7,8 +7,8 @@
 #define PARAMETERS_AT_OFFSET(Data) \
     MPI_File file, MPI_Offset offset, Data *buffer, int count, MPI_Datatype type
 #define PARAMETERS_AT_POINTER(Data) MPI_File file, Data *buffer, int count, MPI_Datatype type
-#define ACCESS_AT_OFFSET(kind) (struct access){kind, file, buffer, count, type, offset}
-#define ACCESS_AT_POINTER(kind) (struct access){kind, file, buffer, count, type, 0}
+#define ACCESS_AT_OFFSET(kind) (struct access){kind, file, buffer, count, type, offset, false}
+#define ACCESS_AT_POINTER(kind) (struct access){kind, file, buffer, count, type, 0, false}
 
 #define BLOCKING(name, Data, where, kind) \
     int PMPI_File_##name(PARAMETERS_AT_##where(Data), MPI_Status *status) { \

@@ -163,9 +163,9 @@ static void leave_atomic_access(MPI_File file) {
     pthread_rwlock_unlock(&file->on_node->lock);
 }
 
-int disk_transfer(MPI_File file, bool writing, MPI_Offset position, const struct span *memory,
-                  size_t *moved) {
-    struct transfer transfer = {&file->view, file->descriptor, .position = position};
+int disk_transfer(MPI_File file, const struct view *view, bool writing, MPI_Offset position,
+                  const struct span *memory, size_t *moved) {
+    struct transfer transfer = {view, file->descriptor, .position = position};
     bool atomic = file->atomic;
     struct call_suspension suspension = suspend_call();
     int refusal = atomic ? enter_atomic_access(file, writing) : 0;

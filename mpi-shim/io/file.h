@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Files. Each member has a descriptor of its own and moves its own data, keeping none between
+// Files. Each member has a descriptor of its own, and keeps no data between
 // calls. An access is thus over when the call that starts it returns, whatever its kind.
 #pragma once
 
@@ -28,6 +28,7 @@ struct ompi_file_t {
     char *path; // Absolute, since the rank may change its directory.
     bool atomic;
     struct view view;
+    bool merges; // The members' views suit merge.h.
     MPI_Offset pointer;
     int split_kind; // The `enum access_kind` of the split collective in progress, or 0.
     size_t split_bytes;

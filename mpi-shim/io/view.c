@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Setting views, and mapping their streams to the file.
 #include "mpi-shim/io/file.h"
+#include "mpi-shim/io/merge.h"
 #include "mpi-shim/object/info.h"
 
 #include <stdio.h>
@@ -93,6 +94,9 @@ static int check_tiling(MPI_Datatype etype, MPI_Datatype filetype) {
 struct order {
     bool may_overlap;
     MPI_Offset lowest; // Where the next run may start.
+    MPI_Offset end;    // Of the last run.
+    size_t runs;
+    bool overlaps;
 };
 
 static int check_run(void *context, char *start, size_t bytes) {
@@ -102,13 +106,17 @@ static int check_run(void *context, char *start, size_t bytes) {
                          "the filetype goes back to displacement %td; sort its blocks%s",
                          (MPI_Aint)start, order->may_overlap ? "" : " and let none overlap");
     order->lowest = (MPI_Offset)(order->may_overlap ? start : start + bytes);
+    order->overlaps |= (MPI_Offset)start < order->end;
+    order->end = (MPI_Offset)(start + bytes);
+    order->runs++;
     return MPI_SUCCESS;
 }
 
-static int check_order(MPI_File file, const struct view *view) {
+static int check_order(MPI_File file, const struct view *view, struct order *order) {
     struct span tile = span_of(NULL, 1, view->tile);
-    struct order order = {.may_overlap = file->mode & MPI_MODE_RDONLY};
-    return tile.bytes > 0 ? span_visit(&tile, 0, tile.bytes, check_run, &order) : MPI_SUCCESS;
+    order->may_overlap = file->mode & MPI_MODE_RDONLY;
+    order->overlaps = view->tile->true_extent > view->tile->extent;
+    return tile.bytes > 0 ? span_visit(&tile, 0, tile.bytes, check_run, order) : MPI_SUCCESS;
 }
 
 static int check_displacement(MPI_File file, MPI_Offset displacement) {
@@ -141,14 +149,22 @@ static int make_view(MPI_Offset displacement, MPI_Datatype etype, MPI_Datatype f
     return MPI_SUCCESS;
 }
 
-// Every member must have finished its accesses. Returns where the shared pointer was.
-static MPI_Offset rewind_pointers(MPI_File file) {
-    MPI_Offset position = 0;
+// Rewinds the pointers, and decides whether to merge. Every member must have finished its accesses.
+// Returns where the shared pointer was.
+static MPI_Offset begin_view(MPI_File file, const struct view *view, const struct order *order) {
+    struct {
+        MPI_Offset position;
+        MPI_Offset is_fine_grained;
+        MPI_Offset forbids_merging;
+    } highest = {0, view_is_fine_grained(view, order->runs),
+                 order->overlaps || !members_share_a_cache(file)};
     if (leads_file(file))
-        position = atomic_exchange_explicit(&file->on_node->pointer, 0, memory_order_relaxed);
-    PMPI_Bcast(&position, 1, MPI_OFFSET, file_leader(file), file->comm);
+        highest.position =
+            atomic_exchange_explicit(&file->on_node->pointer, 0, memory_order_relaxed);
+    PMPI_Allreduce(MPI_IN_PLACE, &highest, 3, MPI_OFFSET, MPI_MAX, file->comm);
     file->pointer = 0;
-    return position;
+    file->merges = highest.is_fine_grained && !highest.forbids_merging && file->comm->size > 1;
+    return highest.position;
 }
 
 int PMPI_File_set_view(MPI_File file, MPI_Offset displacement, MPI_Datatype etype,
@@ -161,12 +177,13 @@ int PMPI_File_set_view(MPI_File file, MPI_Offset displacement, MPI_Datatype etyp
     error = check_no_split(file) ?: check_displacement(file, displacement) ?: check_info(info);
     error = error ?: check_given(representation);
     error = error ?: make_view(displacement, etype, filetype, representation, &view);
-    error = agree(file->comm, error ?: check_order(file, &view));
+    struct order order = {0};
+    error = agree(file->comm, error ?: check_order(file, &view, &order));
     if (error) {
         view_release(&view);
         return file_result(file, error);
     }
-    MPI_Offset shared_position = rewind_pointers(file);
+    MPI_Offset shared_position = begin_view(file, &view, &order);
     if (displacement == MPI_DISPLACEMENT_CURRENT)
         view.displacement = address_of(&file->view, shared_position);
     view_release(&file->view);

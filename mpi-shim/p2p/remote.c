@@ -3,8 +3,9 @@
 // and matched like any other.
 //
 // A small one is the same eager letter as inside a node. For the others the letter is an offer with
-// cargo: up to 64 KiB is enclosed, which ends the send. More is shipped, as is a synchronous
-// message, and Open MPI moves it from buffer to buffer once the receiver fetches it.
+// cargo: up to 64 KiB is enclosed, which ends the send. More is shipped, and Open MPI moves it from
+// buffer to buffer once the receiver fetches it. A synchronous message is enclosed only if it is
+// small, and its receiver sends the notice that a shipment would have brought.
 #include "mpi-shim/p2p/remote.h"
 
 #include "mpi-shim/p2p/pace.h"
@@ -15,8 +16,9 @@
 #include <stdlib.h>
 
 struct remote_offer {
-    struct send *send; // With `sender`, it names the offer in a recall.
+    struct send *send; // With `sender`, it names the offer. NULL if the send is over.
     int sender;
+    bool is_shipped;
     struct hls_cargo cargo;
 };
 
@@ -106,28 +108,29 @@ bool remote_send_eagerly(const struct route *route, const struct span *data) {
 
 void remote_offer(struct send *send) {
     const struct span *data = &send->data;
-    bool is_enclosed = send->mode != SEND_SYNCHRONOUS && data->bytes <= HLS_ENCLOSURE_MAX;
-    bool is_ahead =
-        is_enclosed && send->mode == SEND_STANDARD && keep_pace(&send->route, data->bytes);
+    bool is_synchronous = send->mode == SEND_SYNCHRONOUS;
+    bool is_shipped = data->bytes > (is_synchronous ? (size_t)EAGER_BYTES : HLS_ENCLOSURE_MAX);
+    bool is_over = !is_shipped && !is_synchronous;
+    bool is_ahead = is_over && send->mode == SEND_STANDARD && keep_pace(&send->route, data->bytes);
     struct envelope *letter =
         draft_message(LETTER_REMOTE_OFFER, &send->route, sizeof(struct remote_offer),
-                      is_enclosed ? data->bytes : 0);
+                      is_shipped ? 0 : data->bytes);
     struct remote_offer *offer = (struct remote_offer *)letter->payload;
-    *offer = (struct remote_offer){.send = is_enclosed ? NULL : send, .sender = self.rank};
-    if (is_enclosed) {
-        pack((char *)(offer + 1), data);
-        hls_network_post(letter);
-        if (is_ahead)
-            pace_hold(send);
-        else
-            request_complete(&send->request);
-        return;
-    }
+    *offer = (struct remote_offer){is_over ? NULL : send, self.rank, .is_shipped = is_shipped};
     send->awaited_notices = 1;
     send->is_recalled = false;
-    char *packed = data->layout ? pack(hls_resize(NULL, data->bytes, 1), data) : NULL;
-    hls_network_ship(letter, packed ?: data->base, data->bytes,
-                     draft_notice(self.rank, SHIPPED, send, packed));
+    if (is_shipped) {
+        char *packed = data->layout ? pack(hls_resize(NULL, data->bytes, 1), data) : NULL;
+        hls_network_ship(letter, packed ?: data->base, data->bytes,
+                         draft_notice(self.rank, SHIPPED, send, packed));
+        return;
+    }
+    pack((char *)(offer + 1), data);
+    hls_network_post(letter);
+    if (is_ahead)
+        pace_hold(send);
+    else if (is_over)
+        request_complete(&send->request);
 }
 
 void remote_recall(struct send *send) {
@@ -172,11 +175,14 @@ static void fetch(const struct hls_cargo *cargo, struct receive *receive) {
 }
 
 void remote_take_offer(struct receive *receive, const struct envelope *envelope) {
-    const struct hls_cargo *cargo = &offer_in(envelope)->cargo;
-    if (cargo->enclosed)
-        finish_receive(receive, cargo->enclosed);
-    else
-        fetch(cargo, receive);
+    const struct remote_offer *offer = offer_in(envelope);
+    if (offer->is_shipped) {
+        fetch(&offer->cargo, receive);
+        return;
+    }
+    if (offer->send)
+        hls_network_post(draft_notice(offer->sender, SHIPPED, offer->send, NULL));
+    finish_receive(receive, offer->cargo.enclosed);
 }
 
 // Open MPI cannot cancel a send, so the shipment of a recalled offer is fetched all the same.
@@ -184,7 +190,7 @@ static bool withdraw_offer(const struct notice *recall) {
     struct unexpected *message = unexpected_named(offer_name(recall->subject, recall->sender));
     if (!message)
         return false;
-    fetch(&offer_in(envelope_of(message))->cargo, NULL);
+    remote_take_offer(NULL, envelope_of(message));
     unexpected_remove(message);
     free(message);
     return true;

@@ -18,7 +18,8 @@ void remote_post_bare(int rank, const struct envelope *envelope);
 size_t remote_offer_bytes(const struct envelope *envelope);
 struct match_key remote_offer_name(const struct envelope *envelope);
 
-// The receive's status says how many bytes it takes. It completes when they are there.
+// The receive's status says how many bytes it takes. It completes when they are there. Without a
+// receive, they are thrown away.
 void remote_take_offer(struct receive *receive, const struct envelope *envelope);
 
 void remote_deliver_notice(const struct envelope *envelope);

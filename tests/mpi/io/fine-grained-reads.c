@@ -9,15 +9,6 @@ enum {
 
 static int data[2 * COUNT];
 
-// Returns 0 where the kernel keeps no such count.
-static long read_calls(void) {
-    char text[256] = "";
-    int descriptor = open("/proc/thread-self/io", O_RDONLY);
-    const char *field = read(descriptor, text, sizeof text - 1) > 0 ? strstr(text, "syscr:") : NULL;
-    close(descriptor);
-    return field ? strtol(field + strlen("syscr:"), NULL, 10) : 0;
-}
-
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
     MPI_File file = open_scratch();
@@ -26,9 +17,9 @@ int main(void) {
     MPI_File_write(file, data, 2 * COUNT, MPI_INT, MPI_STATUS_IGNORE);
 
     set_view(file, 0, MPI_INT, spaced(MPI_INT, 2 * sizeof(int)), "native");
-    long before = read_calls();
+    long before = system_calls("syscr:");
     MPI_File_read(file, data, COUNT, MPI_INT, MPI_STATUS_IGNORE);
-    CHECK(read_calls() - before < COUNT / 100);
+    CHECK(system_calls("syscr:") - before < COUNT / 100);
     for (int i = 0; i < COUNT; i++)
         CHECK_EQUAL(2 * i, data[i]);
 

@@ -33,6 +33,15 @@ static inline ssize_t read_directly(void *buffer, size_t capacity) {
     return bytes;
 }
 
+// The thread's reads ("syscr:") or writes ("syscw:") so far, or 0 if the kernel keeps no count.
+static inline long system_calls(const char *kind) {
+    char text[256] = "";
+    int descriptor = open("/proc/thread-self/io", O_RDONLY);
+    const char *field = read(descriptor, text, sizeof text - 1) > 0 ? strstr(text, kind) : NULL;
+    close(descriptor);
+    return field ? strtol(field + strlen(kind), NULL, 10) : 0;
+}
+
 // Takes over `filetype`, which need not be committed.
 static inline void set_view(MPI_File file, MPI_Offset displacement, MPI_Datatype etype,
                             MPI_Datatype filetype, const char *representation) {
