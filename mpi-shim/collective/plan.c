@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/plan.h"
 
-#include "mpi-shim/p2p/message.h"
-#include "mpi-shim/request/request.h"
+#include "mpi-shim/p2p/protocol.h"
 #include "runtime/job/memory.h"
 
 #include <assert.h>
 #include <stdlib.h>
+
+enum {
+    KINDS_IN_SIGNATURE = 16
+};
+_Static_assert((int)EXSCAN < KINDS_IN_SIGNATURE, "a signature cannot hold every kind");
 
 struct plan *plan_create(struct spread *spread) {
     struct plan *plan = hls_allocate(1, sizeof *plan);
@@ -32,20 +36,39 @@ void plan_move(struct plan *plan, struct move move) {
     plan->moves[plan->length++] = move;
 }
 
-static struct route route_to(const struct plan *plan, int member) {
+// What all members must agree on. It is the tag of the collective's messages, and is mixed into
+// the labels of its local stages.
+static int signature_of(const struct collective *collective) {
+    bool has_one_size = collective->kind >= REDUCE && !comm_is_inter(collective->comm);
+    uint32_t bytes = has_one_size ? (uint32_t)collective->input.first.bytes : 0;
+    uint32_t digest = collective->turn * 2654435769U + (uint32_t)collective->root * 40503 + bytes;
+    return (int)((digest * KINDS_IN_SIGNATURE + collective->kind) & INT_MAX);
+}
+
+static struct route route_to(const struct plan *plan, int member, int tag) {
     assert(plan->message_count < MOST_OPEN_MESSAGES);
-    return (struct route){&plan->spread->whole, CONTEXT_COLLECTIVE, member,
-                          MPI_ANY_TAG - 1 - (int)plan->collective->kind};
+    return (struct route){&plan->spread->whole, CONTEXT_COLLECTIVE, member, tag};
 }
 
 void start_send(struct plan *plan, int member, struct span data) {
-    MPI_Request message = message_start_send(route_to(plan, member), data);
+    MPI_Request message =
+        message_start_send(route_to(plan, member, signature_of(plan->collective)), data);
     plan->messages[plan->message_count++] = message;
 }
 
+// A member's messages come in the order of their receives, so any other tag shows a mistake.
 void start_receive(struct plan *plan, int member, struct span room) {
-    MPI_Request message = message_start_receive(route_to(plan, member), room);
+    MPI_Request message = message_start_receive(route_to(plan, member, MPI_ANY_TAG), room);
     plan->messages[plan->message_count++] = message;
+}
+
+// Only in a reduction must a message fill its room exactly.
+static void check_received(const struct collective *collective, const struct receive *receive) {
+    const MPI_Status *status = &receive->request.status;
+    bool fits = !status->MPI_ERROR && status->_ucount == receive->data.bytes;
+    if (status->MPI_TAG != signature_of(collective) || (collective->kind >= REDUCE && !fits))
+        stop_for_remote_mismatch(collective, status->MPI_SOURCE,
+                                 status->MPI_TAG % KINDS_IN_SIGNATURE);
 }
 
 bool messages_are_done(struct plan *plan) {
@@ -53,6 +76,8 @@ bool messages_are_done(struct plan *plan) {
         MPI_Request message = plan->messages[plan->message_count - 1];
         if (message->state == REQUEST_PENDING)
             return false;
+        if (message->status.MPI_SOURCE != MPI_ANY_SOURCE) // A send has none.
+            check_received(plan->collective, (struct receive *)message);
         plan->collective->error = plan->collective->error ?: message->status.MPI_ERROR;
         request_destroy(message);
     }
@@ -134,6 +159,8 @@ static void write_plan(struct plan *plan, struct collective *collective) {
     plan->collective = collective;
     plan->length = 0;
     plan->next_move = 0;
+    int signature = signature_of(collective);
+    plan->spread->local.team->label.history += signature + signature / KINDS_IN_SIGNATURE;
     if (collective->kind == BARRIER)
         plan_barrier(plan);
     else if (collective->kind < REDUCE)

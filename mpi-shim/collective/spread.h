@@ -34,5 +34,9 @@ void spread_leave(MPI_Comm comm);
 
 int position_of_member(const struct spread *spread, int member);
 
+// For a member that has sent a message of another collective, of that kind.
+_Noreturn void stop_for_remote_mismatch(const struct collective *collective, int member,
+                                        enum kind kind);
+
 // The algorithm of every collective on such a team.
 bool advance_across_nodes(struct collective *collective);

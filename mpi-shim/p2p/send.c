@@ -60,9 +60,10 @@ static int destroy_send(MPI_Request request) {
 
 static void explain_send(const void *subject, FILE *text) {
     const struct send *send = subject;
-    fprintf(text, "rank %d to receive %zu bytes with tag %d",
-            group_world_rank(send->route.comm->peers, send->route.peer), send->data.bytes,
-            send->route.tag);
+    fprintf(text, "rank %d to receive %zu bytes",
+            group_world_rank(send->route.comm->peers, send->route.peer), send->data.bytes);
+    if (send->route.context == CONTEXT_USER)
+        fprintf(text, " with tag %d", send->route.tag);
 }
 
 static const struct request_class send_class = {

@@ -15,6 +15,7 @@ enum purpose {
     LETTER_WITH_ENCLOSURE,
     LETTER_WITH_SHIPMENT,
     NEWS_OF_RANK_WITHOUT_MPI,
+    MEMO,
     // These stay on the node, as tokens.
     RECEIPT_OF_SHIPMENT,
     RECEIPT_OF_FETCH,
@@ -36,6 +37,8 @@ static struct {
     int spare_count;
     int *spare;
 } tags;
+
+struct hls_traffic hls_traffic;
 
 static _Atomic int rank_without_mpi = -1;
 static sem_t all_have_met;
@@ -63,6 +66,7 @@ void hls_network_post(void *draft) {
     struct frame *frame = frame_of(draft);
     int node = hls_node_of(frame->rank);
     hls_line_lock();
+    hls_traffic.begun += frame->purpose < NEWS_OF_RANK_WITHOUT_MPI;
     hls_carrier->send_frame(node, frame, sizeof *frame + frame->letter_bytes + frame->cargo_bytes,
                             frame);
     hls_line_unlock();
@@ -76,6 +80,7 @@ void hls_network_ship(void *draft, const void *data, size_t bytes, void *receipt
     frame_of(receipt)->purpose = RECEIPT_OF_SHIPMENT;
     hls_line_lock();
     hls_freight_count++;
+    hls_traffic.begun++;
     int tag = frame->tag = frame_of(receipt)->tag = take_tag();
     hls_carrier->send_frame(node, frame, sizeof *frame + frame->letter_bytes, frame);
     hls_carrier->ship(node, tag, data, bytes, frame_of(receipt));
@@ -86,6 +91,7 @@ void hls_network_fetch(const struct hls_cargo *cargo, void *room, void *receipt)
     frame_of(receipt)->purpose = RECEIPT_OF_FETCH;
     hls_line_lock();
     hls_freight_count++;
+    hls_traffic.begun += 2; // Only now can the shipment end too.
     hls_carrier->fetch(cargo->node, cargo->tag, room, cargo->bytes, frame_of(receipt));
     hls_line_unlock();
 }
@@ -98,6 +104,7 @@ static void deliver(const struct frame *frame, const struct hls_cargo *cargo) {
     if (cargo)
         memcpy(end - sizeof *cargo, cargo, sizeof *cargo);
     hls_inbox_post(&draft);
+    hls_traffic.ended++;
 }
 
 void hls_frame_arrived(const void *bytes, size_t size, int node) {
@@ -108,6 +115,8 @@ void hls_frame_arrived(const void *bytes, size_t size, int node) {
                                 (const char *)bytes + size - cargo.bytes, cargo.bytes);
     if (frame->purpose == NEWS_OF_RANK_WITHOUT_MPI)
         rank_without_mpi = hls_nodes.first_ranks[node];
+    else if (frame->purpose == MEMO)
+        hls_memo_arrived(frame->letter, node);
     else
         deliver(frame, frame->purpose == LETTER ? NULL : &cargo);
 }
@@ -129,10 +138,14 @@ int hls_remote_rank_without_mpi(void) {
     return rank_without_mpi;
 }
 
-static void *draft_for(enum purpose purpose, int node) {
-    void *draft = hls_network_draft(hls_nodes.first_ranks[node], 0, 0);
+static void *draft_for(enum purpose purpose, int node, size_t bytes) {
+    void *draft = hls_network_draft(hls_nodes.first_ranks[node], bytes, 0);
     frame_of(draft)->purpose = purpose;
     return draft;
+}
+
+void *hls_memo_draft(int node, size_t bytes) {
+    return draft_for(MEMO, node, bytes);
 }
 
 void hls_nodes_meet(void) {
@@ -141,10 +154,10 @@ void hls_nodes_meet(void) {
     // If only some nodes use MPI, one of them follows one that does not, and stops the job.
     if (hls_phase_of(0) == HLS_PHASE_BEFORE_MPI)
         hls_network_post(
-            draft_for(NEWS_OF_RANK_WITHOUT_MPI, (hls_nodes.own + 1) % hls_nodes.count));
+            draft_for(NEWS_OF_RANK_WITHOUT_MPI, (hls_nodes.own + 1) % hls_nodes.count, 0));
     sem_init(&all_have_met, false, 0);
     hls_line_lock();
-    hls_carrier->meet(frame_of(draft_for(END_OF_MEETING, hls_nodes.own)));
+    hls_carrier->meet(frame_of(draft_for(END_OF_MEETING, hls_nodes.own, 0)));
     hls_line_unlock();
     hls_network_count_sleeper(1);
     while (sem_wait(&all_have_met) != 0) {

@@ -10,6 +10,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/network/network.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -43,6 +44,8 @@ static _Atomic bool is_dozing;
 
 static _Atomic bool is_closing;
 static pthread_t watcher;
+static long *threads;
+static int thread_count;
 
 // Threads inherit the mask, and signals are for the ranks.
 static sigset_t block_signals(void) {
@@ -129,12 +132,32 @@ static void *watch(void *unused) {
     return unused;
 }
 
+// No rank has started yet, so all threads are the network's, or the one that supervises.
+static void list_threads(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    if (!tasks)
+        return;
+    for (struct dirent *entry; (entry = readdir(tasks));) {
+        threads = hls_resize(threads, thread_count + 1, sizeof *threads);
+        threads[thread_count++] = strtol(entry->d_name, NULL, 10);
+    }
+    closedir(tasks);
+}
+
+bool hls_is_network_thread(long thread) {
+    for (int i = 0; i < thread_count; i++)
+        if (threads[i] == thread)
+            return true;
+    return false;
+}
+
 void hls_network_start(void) {
     sigset_t mask = block_signals();
     int error = pthread_create(&watcher, NULL, watch, NULL);
     if (error)
         hls_stop(EXIT_FAILURE, "cannot start the network's thread: %s", strerror(error));
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    list_threads();
 }
 
 void hls_line_stop_watching(void) {

@@ -5,6 +5,8 @@
 
 #include "runtime/network/carrier.h"
 
+#include <stdint.h>
+
 extern const struct hls_carrier *hls_carrier;
 
 // Loads and starts the carrier.
@@ -22,6 +24,17 @@ void hls_line_stop_watching(void);
 // What the carrier calls, with the lock held.
 void hls_frame_arrived(const void *bytes, size_t size, int node);
 void hls_frame_finished(void *token);
+
+// What may yet wake a rank: letters, and the two ends of each fetch. The lock protects it.
+extern struct hls_traffic {
+    uint64_t begun;
+    uint64_t ended;
+} hls_traffic;
+
+// A *memo* is for a node rather than a rank, and is no traffic. hls_network_post sends it. The
+// second is called with the lock held.
+void *hls_memo_draft(int node, size_t bytes);
+void hls_memo_arrived(const void *bytes, int node);
 
 // A duplicate of the environment, with the settings that Open MPI needs here.
 char **hls_carrier_environment(const struct hls_carrier_client *client);

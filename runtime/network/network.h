@@ -39,5 +39,8 @@ HLS_EXPORT void hls_network_fetch(const struct hls_cargo *cargo, void *room, voi
 // Moves things along, unless another thread is doing so. Returns whether it found anything.
 HLS_EXPORT bool hls_network_poll(void);
 
+// Whether the thread with that id is the watcher or one of Open MPI's, which serve no rank's code.
+bool hls_is_network_thread(long thread);
+
 // A thread passes 1 before it sleeps on a bell, and -1 afterwards.
 void hls_network_count_sleeper(int change);

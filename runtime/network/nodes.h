@@ -31,6 +31,9 @@ HLS_EXPORT void hls_reclaim_node(void);
 // A rank of another node that has exited without calling MPI_Init, or -1.
 HLS_EXPORT int hls_remote_rank_without_mpi(void);
 
+// Like hls_stop_if_stalled, in a job that spans nodes.
+HLS_EXPORT void hls_stop_if_nodes_are_stalled(void);
+
 // Called in this order when the node's ranks have exited. The first waits for all nodes. The second
 // is for --report.
 HLS_EXPORT void hls_nodes_meet(void);

@@ -180,9 +180,8 @@ static int supervise(void) {
         if (hls_remote_rank_without_mpi() >= 0)
             stop_if_mpi_lacks(hls_remote_rank_without_mpi());
         if (now >= next_look) {
-            // A message from another node may always come.
-            if (end_of_grace == LONG_MAX && !hls_spans_nodes())
-                hls_stop_if_stalled();
+            if (end_of_grace == LONG_MAX)
+                (hls_spans_nodes() ? hls_stop_if_nodes_are_stalled : hls_stop_if_stalled)();
             next_look = now + POLL_MILLISECONDS;
         }
         hls_output_flush_overdue();

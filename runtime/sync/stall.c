@@ -107,7 +107,7 @@ static bool agree(const struct testimony *one, const struct testimony *other) {
 }
 
 // Prints one line for the rank and those with the same story, and returns how many they are.
-static int print_group(int first, bool *printed) {
+static int print_group(FILE *text, int first, bool *printed) {
     const struct testimony *story = &testimonies[first];
     int *ranks = hls_allocate(hls_job->node_size, sizeof *ranks);
     int count = 0;
@@ -117,40 +117,46 @@ static int print_group(int first, bool *printed) {
             ranks[count++] = hls_rank_of(index);
         }
     }
-    fputs("  ", stderr);
-    hls_print_ranks(stderr, ranks, count);
+    fputs("  ", text);
+    hls_print_ranks(text, ranks, count);
     free(ranks);
     if (story->call)
-        fprintf(stderr, " wait%s in %s (%s)%s\n", count == 1 ? "s" : "", story->call,
+        fprintf(text, " wait%s in %s (%s)%s\n", count == 1 ? "s" : "", story->call,
                 hls_source_line(story->code), story->reason);
     else
-        fputs(count == 1 ? " has exited\n" : " have exited\n", stderr);
+        fputs(count == 1 ? " has exited\n" : " have exited\n", text);
     return count;
 }
 
-static _Noreturn void report(void) {
-    hls_announce_stop("deadlock: no rank can go on");
+void hls_explain_stall(FILE *text) {
     hear_ranks();
     bool *printed = hls_allocate(hls_job->node_size, sizeof *printed);
     int left = hls_job->node_size;
     for (int index = 0, lines = 0; left > 0 && lines < MOST_LINES; index++) {
         if (!printed[index]) {
-            left -= print_group(index, printed);
+            left -= print_group(text, index, printed);
             lines++;
         }
     }
     if (left > 0)
-        fprintf(stderr, "  and %d more\n", left);
-    _exit(EXIT_FAILURE);
+        fprintf(text, "  and %d more\n", left);
+    free(printed);
 }
 
-void hls_stop_if_stalled(void) {
-    static uint64_t earlier_bells, earlier_naps;
+uint64_t hls_stillness(void) {
     bool threads_matter = false;
     uint64_t bells = sum_sleeping_bells(&threads_matter);
     uint64_t naps = bells && threads_matter ? hls_rank_kind->count_naps() : bells;
-    if (naps && bells == earlier_bells && naps == earlier_naps)
-        report();
-    earlier_bells = bells;
-    earlier_naps = naps;
+    return naps ? (naps << 32) + bells : 0;
+}
+
+void hls_stop_if_stalled(void) {
+    static uint64_t earlier;
+    uint64_t stillness = hls_stillness();
+    if (stillness && stillness == earlier) {
+        hls_announce_stop(HLS_DEADLOCK_MESSAGE);
+        hls_explain_stall(stderr);
+        _exit(EXIT_FAILURE);
+    }
+    earlier = stillness;
 }

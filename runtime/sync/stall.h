@@ -9,6 +9,13 @@
 // rank has moved since the last call and none ever can.
 HLS_EXPORT void hls_stop_if_stalled(void);
 
+// Its parts, for a job that spans nodes. The first is 0 if a rank may go on by itself, and
+// otherwise a number that changes whenever one has moved. After the second, the ranks never run
+// again.
+uint64_t hls_stillness(void);
+void hls_explain_stall(FILE *text);
+#define HLS_DEADLOCK_MESSAGE "deadlock: no rank can go on"
+
 // Leaves a rank that has exited out of the question.
 HLS_EXPORT void hls_excuse_rank(int index);
 

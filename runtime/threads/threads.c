@@ -65,7 +65,7 @@ static uint64_t sum_naps_of_threads(void) {
     uint64_t sum = 1;
     for (struct dirent *entry; sum && (entry = readdir(threads));) {
         long thread = strtol(entry->d_name, NULL, 10);
-        if (thread == 0 || thread == gettid())
+        if (thread == 0 || thread == gettid() || hls_is_network_thread(thread))
             continue;
         uint64_t naps = count_naps(entry->d_name);
         sum = naps ? sum + naps : 0;

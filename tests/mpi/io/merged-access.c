@@ -94,7 +94,6 @@ static void random_runs(int end, int longest, int has_gaps, int stride) {
     MPI_Status status;
     memset(contents, UNTOUCHED, end);
     MPI_File_write_all(file, contents, rank == 0 ? end : 0, MPI_BYTE, &status);
-    settle(file);
     set_random_view(file, longest, has_gaps);
     int count = visit_own(end, stride, 0);
     MPI_File_write_all(file, memory, count, item, &status);
