@@ -191,6 +191,22 @@ int span_visit(const struct span *span, size_t offset, size_t bytes, span_visito
     return visit(context, start, length);
 }
 
+int span_visit_stretches(const struct span *span, size_t offset, size_t bytes,
+                         stretch_visitor *visit, void *context) {
+    if (bytes == 0)
+        return 0;
+    int result = 0;
+    for (struct cursor cursor = cursor_at(span, offset); bytes > 0 && !result;) {
+        size_t unit = MIN(bytes, left_in_run(&cursor));
+        size_t count = unit == cursor.run_bytes ? MIN(bytes / unit, cursor.runs) : 1;
+        result = visit(context, &(struct piece){(ptrdiff_t)(cursor.run + cursor.used), unit, count,
+                                                .stride = cursor.stride});
+        bytes -= unit * count;
+        advance(&cursor, unit, count);
+    }
+    return result;
+}
+
 static uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
     return hash ^ hash >> 32;

@@ -34,6 +34,13 @@ typedef int span_visitor(void *context, char *start, size_t bytes);
 int span_visit(const struct span *span, size_t offset, size_t bytes, span_visitor *visit,
                void *context);
 
+// The same for each stretch of equal runs at equal distances, as a piece whose offset is an
+// address. Runs that touch are not joined.
+struct piece;
+typedef int stretch_visitor(void *context, const struct piece *stretch);
+int span_visit_stretches(const struct span *span, size_t offset, size_t bytes,
+                         stretch_visitor *visit, void *context);
+
 static inline struct span span_of_bytes(const void *base, size_t bytes) {
     return (struct span){(char *)base, bytes, NULL};
 }

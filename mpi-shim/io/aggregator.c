@@ -85,7 +85,7 @@ static size_t bytes_before(const struct layout *runs, size_t end) {
 }
 
 // Each begins with itself, so that the aggregators do not all wait for the same member.
-void aggregator_serve(struct aggregator *aggregator, MPI_Offset start, struct stretch whole) {
+void aggregator_serve(struct aggregator *aggregator, MPI_Offset start, struct range whole) {
     MPI_File file = aggregator->file;
     size_t first = MAX(whole.first - start, 0);
     size_t end = MIN(whole.end - start, WINDOW_BYTES);

@@ -22,7 +22,7 @@ static inline struct route file_route(MPI_File file, int peer, enum merge_tag ta
 }
 
 // Addresses in the file.
-struct stretch {
+struct range {
     MPI_Offset first;
     MPI_Offset end;
 };
@@ -37,7 +37,7 @@ struct aggregator {
 };
 
 // Hears every member about the window at `start`, and moves their data. `whole` holds all of that.
-void aggregator_serve(struct aggregator *aggregator, MPI_Offset start, struct stretch whole);
+void aggregator_serve(struct aggregator *aggregator, MPI_Offset start, struct range whole);
 
 // Returns the first error of the disk.
 int aggregator_finish(struct aggregator *aggregator);

@@ -33,7 +33,7 @@ struct merge {
     const struct span *memory;
     size_t planned; // The bytes of `memory` that earlier windows have taken.
     size_t moved;
-    struct stretch whole; // Of all members.
+    struct range whole; // Of all members.
     int aggregator_count;
     struct share *shares;
     struct aggregator aggregator;
@@ -51,7 +51,7 @@ bool members_share_a_cache(MPI_File file) {
            (fstatfs(file->descriptor, &system) == 0 && system.f_type != NFS_SUPER_MAGIC);
 }
 
-// Finds the stretch of all members. Merging pays if their own overlap, and fill a fair part of it.
+// Finds the range of all members. Merging pays if their own overlap, and fill a fair part of it.
 static bool merging_pays(struct merge *merge) {
     size_t bytes = merge->memory->bytes;
     MPI_Offset first = INT64_MAX;
@@ -64,7 +64,7 @@ static bool merging_pays(struct merge *merge) {
     double sums[] = {(double)bytes, bytes > 0 ? (double)(last + 1 - first) : 0};
     PMPI_Allreduce(MPI_IN_PLACE, highest, 2, MPI_OFFSET, MPI_MAX, merge->file->comm);
     PMPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_DOUBLE, MPI_SUM, merge->file->comm);
-    merge->whole = (struct stretch){-highest[0], highest[1] + 1};
+    merge->whole = (struct range){-highest[0], highest[1] + 1};
     double length = (double)(merge->whole.end - merge->whole.first);
     return sums[0] > 0 && sums[0] * SPARSEST >= length && sums[1] >= 1.5 * length;
 }
@@ -74,40 +74,44 @@ struct listing {
     struct layout *runs;
 };
 
-static void append_piece(struct listing *listing, ptrdiff_t offset, size_t bytes) {
-    struct layout so_far = listing->runs ? *listing->runs : (struct layout){.extent = WINDOW_BYTES};
-    if (powerof2(so_far.piece_count))
-        listing->runs = hls_resize(
-            listing->runs, 1, sizeof so_far + (2 * so_far.piece_count + 1) * sizeof(struct piece));
-    ((struct piece *)(listing->runs + 1))[so_far.piece_count++] =
-        (struct piece){offset, bytes, 1, .start = so_far.size};
-    *listing->runs = so_far;
+static void append_piece(struct listing *listing, struct piece piece) {
+    struct layout runs = listing->runs ? *listing->runs : (struct layout){.extent = WINDOW_BYTES};
+    if (powerof2(runs.piece_count))
+        listing->runs =
+            hls_resize(listing->runs, 1, sizeof runs + (2 * runs.piece_count + 1) * sizeof piece);
+    piece.start = runs.size;
+    ((struct piece *)(listing->runs + 1))[runs.piece_count++] = piece;
+    runs.size += piece.repeats * piece.bytes;
+    *listing->runs = runs;
 }
 
-// Runs that are alike and evenly spaced become one piece. Stops at the end of the window.
-static int list_run(void *context, char *start, size_t bytes) {
+// Stops at the end of the window, which may cut a run.
+static int list_stretch(void *context, const struct piece *stretch) {
     struct listing *listing = context;
-    ptrdiff_t offset = (MPI_Offset)start - listing->start;
-    if (offset >= WINDOW_BYTES)
-        return true;
-    size_t inside = MIN(bytes, (size_t)(WINDOW_BYTES - offset));
-    struct piece *last =
-        listing->runs ? (struct piece *)(listing->runs + 1) + listing->runs->piece_count - 1 : NULL;
-    if (last && last->bytes == inside && last->repeats == 1)
-        last->stride = offset - last->offset;
-    if (last && last->bytes == inside &&
-        offset == last->offset + (ptrdiff_t)last->repeats * last->stride)
-        last->repeats++;
-    else
-        append_piece(listing, offset, inside);
-    listing->runs->size += inside;
-    return inside < bytes;
+    struct piece piece = *stretch;
+    piece.offset -= listing->start;
+    ptrdiff_t slack = WINDOW_BYTES - piece.offset - (ptrdiff_t)piece.bytes;
+    if (slack < 0)
+        piece.repeats = 0;
+    else if (piece.repeats > 1)
+        piece.repeats = MIN(piece.repeats, (size_t)(slack / piece.stride + 1));
+    if (piece.repeats > 0)
+        append_piece(listing, piece);
+    if (piece.repeats == stretch->repeats)
+        return false;
+    ptrdiff_t cut = piece.offset + (ptrdiff_t)piece.repeats * piece.stride;
+    if (cut < WINDOW_BYTES)
+        append_piece(listing, (struct piece){cut, WINDOW_BYTES - cut, .repeats = 1});
+    return true;
 }
 
 static struct layout *list_runs(struct merge *merge, MPI_Offset start) {
     struct listing listing = {start, NULL};
-    view_visit(&merge->file->view, merge->position + (MPI_Offset)merge->planned,
-               merge->memory->bytes - merge->planned, list_run, &listing);
+    size_t bytes = merge->memory->bytes;
+    struct span stream = view_span(&merge->file->view, merge->position + (MPI_Offset)bytes);
+    if (stream.bytes > 0)
+        span_visit_stretches(&stream, merge->position + merge->planned, bytes - merge->planned,
+                             list_stretch, &listing);
     merge->planned += listing.runs ? listing.runs->size : 0;
     return listing.runs;
 }

@@ -36,14 +36,15 @@ bool view_reaches(const struct view *view, MPI_Offset position, size_t bytes) {
     return tiles <= (FARTHEST - view->displacement) / view->tile->extent;
 }
 
+struct span view_span(const struct view *view, MPI_Offset end) {
+    size_t size = view->tile->size;
+    return span_of((char *)view->displacement, size ? (end + size - 1) / size : 0, view->tile);
+}
+
 int view_visit(const struct view *view, MPI_Offset position, size_t bytes, span_visitor *visit,
                void *context) {
-    size_t size = view->tile->size;
-    if (size == 0 || bytes == 0)
-        return 0;
-    size_t tiles = (position + bytes + size - 1) / size;
-    struct span span = span_of((char *)view->displacement, tiles, view->tile);
-    return span_visit(&span, position, bytes, visit, context);
+    struct span span = view_span(view, position + (MPI_Offset)bytes);
+    return span.bytes > 0 ? span_visit(&span, position, bytes, visit, context) : 0;
 }
 
 static int note_address(void *address, char *start, size_t bytes) {

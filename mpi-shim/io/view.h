@@ -24,7 +24,10 @@ int view_position(const struct view *view, MPI_Offset offset, MPI_Offset *positi
 // Whether the addresses of these bytes of the stream can be represented.
 bool view_reaches(const struct view *view, MPI_Offset position, size_t bytes);
 
-// Like span_visit, with addresses in the file for pointers. The view must reach the bytes.
+// The stream up to `end`, with addresses in the file for pointers. The view must reach it.
+struct span view_span(const struct view *view, MPI_Offset end);
+
+// Like span_visit, on that span.
 int view_visit(const struct view *view, MPI_Offset position, size_t bytes, span_visitor *visit,
                void *context);
 

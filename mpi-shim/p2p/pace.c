@@ -12,8 +12,8 @@ enum {
 };
 
 struct checkpoint {
-    struct link link;  // In `holding`.
-    struct send *held; // May be NULL.
+    struct link link; // In `holding` while it holds a send, and otherwise an empty list.
+    struct send *held;
 };
 
 static long bytes_until_next = MEAN_INTERVAL;
@@ -34,6 +34,7 @@ bool pace_count(size_t bytes) {
 
 bool pace_write_checkpoint(struct envelope *letter) {
     latest = hls_allocate(1, sizeof *latest);
+    list_clear(&latest->link);
     *letter =
         (struct envelope){.kind = LETTER_CHECKPOINT, .source = self.rank, .checkpoint = latest};
     return ++unanswered > MOST_UNANSWERED;
@@ -47,15 +48,15 @@ void pace_hold(struct send *send) {
 
 static void release(struct checkpoint *checkpoint) {
     struct send *send = checkpoint->held;
-    checkpoint->held = NULL;
     list_remove(&checkpoint->link);
+    list_clear(&checkpoint->link);
     send->is_held = false;
     request_complete(&send->request);
 }
 
 // A receiver that keeps up gets its messages, however far behind another is.
 void pace_take_answer(const struct envelope *answer) {
-    if (answer->checkpoint->held)
+    if (!list_is_empty(&answer->checkpoint->link))
         release(answer->checkpoint);
     free(answer->checkpoint);
     unanswered--;

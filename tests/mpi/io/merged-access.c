@@ -19,7 +19,7 @@ static signed char owners[TILE]; // Of each byte of a tile, or -1 in a gap.
 static void columns(const char *representation) {
     MPI_File file = open_scratch();
     int *values = (int *)memory;
-    set_view(file, rank * sizeof(int), MPI_INT, spaced(MPI_INT, size * sizeof(int)),
+    set_view(file, rank * (MPI_Offset)sizeof(int), MPI_INT, spaced(MPI_INT, size * sizeof(int)),
              representation);
     for (int i = 0; i < COLUMN; i++)
         values[i] = i * size + rank;
@@ -42,6 +42,24 @@ static void columns(const char *representation) {
     MPI_File_set_errhandler(file, MPI_ERRORS_RETURN);
     int error = MPI_File_write_at_all(file, 0, values, rank ? COLUMN : -1, MPI_INT, &status);
     CHECK_EQUAL(rank ? MPI_SUCCESS : MPI_ERR_COUNT, error);
+    MPI_File_close(&file);
+}
+
+// Runs of seven bytes, some of which a window's end cuts. Both collectives agree with plain calls.
+static void odd_runs(void) {
+    MPI_File file = open_scratch();
+    MPI_Datatype run;
+    int count = (3 << 20) / size / 7 * 7;
+    MPI_Type_contiguous(7, MPI_BYTE, &run);
+    set_view(file, 7L * rank, MPI_BYTE, spaced(run, 7L * size), "native");
+    fill_pattern(memory, count, rank);
+    MPI_File_write_at_all(file, 3, memory, count, MPI_BYTE, MPI_STATUS_IGNORE);
+    MPI_File_read_at(file, 3, contents, count, MPI_BYTE, MPI_STATUS_IGNORE);
+    check_pattern(contents, count, rank);
+    memset(contents, 0, count);
+    MPI_File_read_at_all(file, 3, contents, count, MPI_BYTE, MPI_STATUS_IGNORE);
+    check_pattern(contents, count, rank);
+    MPI_Type_free(&run);
     MPI_File_close(&file);
 }
 
@@ -120,6 +138,7 @@ int main(void) {
     contents = malloc(FILE_BYTES);
     columns("native");
     columns("external32");
+    odd_runs();
     full_disk();
     random_runs(FILE_BYTES, 300, 0, 2);
     for (int round = 0; round < 6; round++)
