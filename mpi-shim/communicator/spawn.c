@@ -11,7 +11,7 @@ static int refuse(MPI_Comm comm, MPI_Comm *new_comm) {
     int error = check_comm(comm)
                     ?: mpi_error(MPI_ERR_UNSUPPORTED_OPERATION,
                                  "a job cannot start or reach other processes; start all ranks "
-                                 "with one hlsrun command");
+                                 "with one hlsrun command, or give it --processes");
     return comm_raise(comm, error);
 }
 

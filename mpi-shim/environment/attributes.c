@@ -5,6 +5,7 @@
 #include "mpi-shim/object/error_code.h"
 #include "mpi-shim/rma/window.h"
 #include "runtime/job/job.h"
+#include "runtime/network/nodes.h"
 
 #include <limits.h>
 
@@ -29,14 +30,18 @@ static int owner_result(void *handle, int error) {
 // Every communicator has MPI_COMM_WORLD's, since libraries ask their own for MPI_TAG_UB.
 static const int *predefined_of_comm(int number) {
     static int values[] = {
-        [MPI_TAG_UB] = INT_MAX,        [MPI_HOST] = MPI_PROC_NULL, [MPI_IO] = MPI_ANY_SOURCE,
-        [MPI_WTIME_IS_GLOBAL] = false, [MPI_APPNUM] = 0,
+        [MPI_TAG_UB] = INT_MAX,
+        [MPI_HOST] = MPI_PROC_NULL,
+        [MPI_IO] = MPI_ANY_SOURCE,
+        [MPI_WTIME_IS_GLOBAL] = false,
     };
     if (number == MPI_LASTUSEDCODE)
         return &last_used_code;
     static const int tolerates_faults = false;
     if (number == MPI_FT)
         return &tolerates_faults;
+    if (number == MPI_APPNUM)
+        return &hls_nodes.program;
     if (number == MPI_UNIVERSE_SIZE)
         return &hls_job->size;
     return (size_t)number < sizeof values / sizeof *values ? &values[number] : NULL;

@@ -46,6 +46,11 @@ static inline bool hls_is_started_by_rank(void) {
     return getenv("OMPI_COMM_WORLD_SIZE") && !getenv(HLS_STARTER_MARK);
 }
 
+// valgrind does not follow an exec, and its own start-up does not survive the preload.
+static inline bool hls_is_under_valgrind(void) {
+    return strstr(getenv("LD_PRELOAD") ?: "", "/vgpreload_core-");
+}
+
 // How many there are, or 0 if this is not one of them.
 static inline int hls_started_processes(void) {
     if (hls_is_started_by_rank() || getenv(HLS_SETTING_ALONE))

@@ -13,6 +13,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n="
+#define SLOTS "@(slots|cpu|count)"
+#define IGNORED_KEYS \
+    "@(user?([-_])name|port|boards|sockets?([-_]per[-_]board)|cores?([-_]per[-_]socket))"
 
 bool is_same_host(const char *one, const char *other) {
     size_t length = strcspn(one, ".");
@@ -59,22 +62,57 @@ void add_listed_hosts(struct hosts *hosts, const char *list) {
     }
 }
 
+bool are_all_counted(const struct hosts *hosts) {
+    for (int i = 0; i < hosts->count; i++)
+        if (!hosts->list[i].is_counted)
+            return false;
+    return true;
+}
+
+static void cut_comments(char *line, bool *is_in_comment) {
+    for (char *at = line; *at; at++) {
+        if (!*is_in_comment && (*at == '#' || strncmp(at, "//", 2) == 0)) {
+            *at = '\0';
+            return;
+        }
+        if (strncmp(at, *is_in_comment ? "*/" : "/*", 2) == 0) {
+            *is_in_comment = !*is_in_comment;
+            at[0] = at[1] = ' ';
+        } else if (*is_in_comment) {
+            *at = ' ';
+        }
+    }
+}
+
+// Returns the slots among the KEY=VALUE pairs that follow a host's name, or NULL.
+static const char *read_pairs(const char *path, int line_number) {
+    const char *count = NULL, *most = NULL;
+    for (const char *key; (key = strtok(NULL, SEPARATORS));) {
+        const char *value = strtok(NULL, SEPARATORS) ?: "";
+        if (matches_any(key, SLOTS))
+            count = value;
+        else if (matches_any(key, "@(max[-_]" SLOTS "|" SLOTS "[-_]max)"))
+            most = value;
+        else if (!matches_any(key, IGNORED_KEYS))
+            hls_stop(USAGE_STATUS, "%s:%d: unknown word '%s'; write 'HOST slots=N'", path,
+                     line_number, key);
+    }
+    return count ?: most;
+}
+
 void add_hosts_in_file(struct hosts *hosts, const char *path) {
     FILE *file = fopen(path, "r");
     if (!file)
         hls_stop(EXIT_FAILURE, "cannot read --hostfile %s: %s", path, strerror(errno));
-    bool is_empty = true;
+    bool is_empty = true, is_in_comment = false;
     char *line = NULL;
-    for (size_t size = 0; getline(&line, &size, file) >= 0;) {
-        line[strcspn(line, "#")] = '\0';
+    size_t size = 0;
+    for (int number = 1; getline(&line, &size, file) >= 0; number++) {
+        cut_comments(line, &is_in_comment);
         const char *name = strtok(line + strspn(line, BYTE_ORDER_MARK), SEPARATORS);
         if (!name)
             continue;
-        const char *count = NULL;
-        for (const char *word; (word = strtok(NULL, SEPARATORS));)
-            if (strcasecmp(word, "slots") == 0)
-                count = strtok(NULL, SEPARATORS) ?: "";
-        add_slots(find_or_add(hosts, name), count);
+        add_slots(find_or_add(hosts, name), read_pairs(path, number));
         is_empty = false;
     }
     free(line);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // hlsrun checks its options and the program, and then becomes the program, with the preload
-// in it to run the ranks.
+// in it to run the ranks. Where they cannot be threads, it becomes the launcher of their MPI.
 #pragma once
 
 #include "runtime/job/starter.h"
+#include "runtime/launcher/options.h"
+#include "runtime/launcher/program.h"
 
+#include <fnmatch.h>
 #include <stdbool.h>
 
 enum {
@@ -27,17 +30,40 @@ struct hosts {
     struct host *list;
 };
 
-struct command {
-    char **program; // With its arguments.
-    bool under_gdb;
-    bool needs_mpirun;
-    struct hosts hosts;
-    char **exports;
-    int export_count;
+// The patterns are those of bash's extglob, in either case.
+static inline bool matches_any(const char *text, const char *patterns) {
+    return fnmatch(patterns, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+struct words {
+    int count;
+    char **list; // Ends with NULL.
 };
 
-// Leaves the settings for the preload in the environment.
-struct command parse_options(int argc, char **argv);
+void add_word(struct words *words, const char *word);
+void add_words(struct words *words, char *const *more);
+#define ADD_WORDS(words, ...) add_words(words, (char *[]){__VA_ARGS__, NULL})
+void add_option(struct words *words, const char *name, const struct given_option *option);
+
+// Has mpirun pass our settings, and what hlsprof asks of the job, on to the other hosts.
+void add_exports_of_hls(struct words *words);
+
+// Runs the command in place of hlsrun. `purpose` ends the sentence "cannot run COMMAND".
+_Noreturn void become(const struct words *command, const char *purpose);
+
+struct command {
+    struct command_line line;
+    struct hosts hosts;
+    struct words for_mpirun; // Options for it, should it have to reach other nodes for threads.
+};
+
+void apply_option(const struct given_option *option, struct command *command);
+void allow_root(void);
+
+// These are for the process that the ranks will run in.
+void inherit_timeout(void);
+void enter_folder(const struct command_line *line);
+void redirect_streams(const struct command_line *line);
 
 // Like setenv, but stops if memory has run out.
 void set_variable(const char *name, const char *value);
@@ -51,6 +77,7 @@ bool is_this_node(const char *host);
 struct host *append_host(struct hosts *hosts, const char *name);
 void add_listed_hosts(struct hosts *hosts, const char *list);
 void add_hosts_in_file(struct hosts *hosts, const char *path);
+bool are_all_counted(const struct hosts *hosts);
 
 bool is_in_srun_without_pmi(void);
 
@@ -65,15 +92,21 @@ void prepare_for_srun(struct command *command);
 // other than this node is left.
 bool share_out_ranks(struct hosts *hosts);
 
-// Has mpirun pass a variable of the environment, or NAME=VALUE, on to the other hosts.
-void add_export(struct command *command, char *name);
+// The mpirun of the Open MPI that HLS was built with.
+extern const char open_mpi_launcher[];
 
-_Noreturn void run_mpirun(struct command *command, const char *launcher, int argc, char **argv);
+_Noreturn void run_on_hosts(struct command *command, const char *launcher, char **argv);
 
-struct program {
-    char *path;
-    bool has_thread_sanitizer;
-};
+// Restores a command line that came through that, and leaves any other alone.
+void unmark_words(char **argv);
 
-// Stops with the reason if the program cannot be run.
-struct program find_program(const char *name);
+// Returns why the ranks must be processes, as a clause, or NULL if they can be threads. Stops if
+// they can be neither. `program` has no path if it is not one that is on this node.
+char *why_processes(const struct command_line *line, const struct program *program);
+
+_Noreturn void run_processes(struct command *command, const char *reason,
+                             char **initial_environment);
+
+// These add the options of the whole job, and of one part.
+void prepare_for_hydra(struct words *words, const struct command *command);
+void add_hydra_options(struct words *words, const struct command_line *line, int part);

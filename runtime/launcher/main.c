@@ -3,11 +3,10 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "runtime/launcher/launcher.h"
-#include "runtime/network/relay.h"
 
 #include <errno.h>
 #include <libgen.h>
-#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,46 +42,96 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
 // takes a rank's clone of the program for a library, and would look for its globals in the original
 // if it had the symbols of that.
 static _Noreturn void run_gdb(const char *launcher, char *path, char **program) {
-    int count = 0;
-    while (program[count])
-        count++;
     set_variable(HLS_SETTING_GDB, launcher);
-    char *start[] = {"gdb",
-                     "--quiet",
-                     hls_format("--eval-command=set exec-wrapper \"$%s\"", HLS_SETTING_GDB),
-                     "--eval-command=set breakpoint pending on",
-                     "--eval-command=with confirm off -- symbol-file",
-                     "--args",
-                     path};
-    char **arguments = hls_allocate(1, sizeof start + count * sizeof *program);
-    memcpy(mempcpy(arguments, start, sizeof start), program + 1, count * sizeof *program);
-    execvp(arguments[0], arguments);
-    hls_stop(EXIT_FAILURE, "cannot run gdb: %s", strerror(errno));
+    struct words words = {0};
+    ADD_WORDS(&words, "gdb", "--quiet",
+              hls_format("--eval-command=set exec-wrapper \"$%s\"", HLS_SETTING_GDB),
+              "--eval-command=set breakpoint pending on",
+              "--eval-command=with confirm off -- symbol-file", "--args", path);
+    add_words(&words, program + 1);
+    become(&words, "for --gdb");
 }
 
-// As under mpirun, the environment gives the default of --timeout, and 0 means none.
-static void inherit_timeout(void) {
-    const char *seconds = getenv("MPIEXEC_TIMEOUT");
-    if (getenv(HLS_SETTING_TIMEOUT) || !seconds || !*seconds || strcmp(seconds, "0") == 0)
-        return;
-    parse_number(seconds, "MPIEXEC_TIMEOUT", INT_MAX);
-    set_variable(HLS_SETTING_TIMEOUT, seconds);
+// Links stay, since a program may ask by which name it was called.
+static char *from_root(const char *path) {
+    char *here = *path == '/' ? NULL : realpath(".", NULL);
+    char *whole = hls_format("%s%s%s", here ?: "", here ? "/" : "", path);
+    free(here);
+    return whole;
+}
+
+// Paths are looked for in the folder of --wdir, but may have been typed for this one.
+static void locate_programs(struct command_line *line) {
+    FOR_EACH_OPTION (option, line) {
+        if (option->rule->action != FOLDER || option->part >= line->part_count)
+            continue;
+        char **name = &line->parts[option->part][0];
+        char *path = strchr(*name, '/') ? hls_format("%s", *name) : search_program(*name);
+        char *there = hls_format("%s/%s", option->values[0], path);
+        const char *found = access(there, F_OK) == 0 ? there : path;
+        if (*path != '/' && access(found, F_OK) == 0)
+            *name = from_root(found);
+        free(there);
+        free(path);
+    }
+}
+
+// It may be only on other nodes.
+static struct program find_program_if_here(const struct command_line *line) {
+    char *path = line->part_count == 1 ? search_program(line->parts[0][0]) : NULL;
+    bool is_here = path && access(path, X_OK) == 0;
+    free(path);
+    return is_here ? find_program(line->parts[0][0]) : (struct program){0};
+}
+
+static _Noreturn void run_threads(const struct command_line *line, const char *launcher,
+                                  struct program program) {
+    char **words = line->parts[0];
+    inherit_timeout();
+    enter_folder(line);
+    if (!program.path)
+        program = find_program(words[0]);
+    if (find_given(line, GDB))
+        run_gdb(launcher, program.path, words);
+    if (program.has_lost_plugin && hls_number_in(HLS_STARTER_MARK) == 0)
+        fprintf(stderr,
+                "hlsrun: %s was linked with HLS but compiled without its plugin, so any HLS "
+                "pragmas in it share nothing; compile with hlscc, hlscxx and hlsfort, or in CMake "
+                "name all three as MPI_<LANG>_COMPILER and link to MPI::MPI_<LANG>\n",
+                words[0]);
+    redirect_streams(line);
+    arrange_for_preload(launcher, &program);
+    words[0] = getenv(HLS_SETTING_STARTED_AS) ?: words[0];
+    execv(program.path, words);
+    hls_stop(CANNOT_RUN, "cannot run %s: %s", program.path, strerror(errno));
 }
 
 int main(int argc, char **argv) {
+    (void)argc;
     char *launcher = realpath("/proc/self/exe", NULL);
     if (!launcher)
         hls_stop(EXIT_FAILURE, "cannot find its own file in /proc: %s", strerror(errno));
-    hls_unmark_words(argv);
-    struct command command = parse_options(argc, argv);
-    if (command.needs_mpirun)
-        run_mpirun(&command, launcher, argc, argv);
-    inherit_timeout();
-    struct program program = find_program(command.program[0]);
-    if (command.under_gdb)
-        run_gdb(launcher, program.path, command.program);
-    arrange_for_preload(launcher, &program);
-    command.program[0] = getenv(HLS_SETTING_STARTED_AS) ?: command.program[0];
-    execv(program.path, command.program);
-    hls_stop(CANNOT_RUN, "cannot run %s: %s", program.path, strerror(errno));
+    unmark_words(argv);
+    struct command command = {.line = read_command_line(argv)};
+    if (hls_is_under_valgrind())
+        hls_stop(USAGE_STATUS, "valgrind would check hlsrun and not the ranks; put it directly "
+                               "before the program, as in 'hlsrun -n 2 valgrind ./app'");
+    struct words initial_environment = {.list = hls_allocate(1, sizeof(char *))};
+    add_words(&initial_environment, environ);
+    FOR_EACH_OPTION (option, &command.line)
+        apply_option(option, &command);
+    locate_programs(&command.line);
+
+    struct program program = find_program_if_here(&command.line);
+    char *reason = why_processes(&command.line, &program);
+    if (reason)
+        run_processes(&command, reason, initial_environment.list);
+
+    use_allocation(&command.hosts);
+    bool has_other_hosts = share_out_ranks(&command.hosts);
+    if (find_given(&command.line, GDB) && (has_other_hosts || hls_started_processes() > 1))
+        hls_stop(USAGE_STATUS, "--gdb needs a job that runs on this node alone");
+    if (has_other_hosts)
+        run_on_hosts(&command, launcher, argv);
+    run_threads(&command.line, launcher, program);
 }

@@ -5,21 +5,18 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "runtime/launcher/launcher.h"
-#include "runtime/network/relay.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-static bool are_all_counted(const struct hosts *hosts) {
-    for (int i = 0; i < hosts->count; i++)
-        if (!hosts->list[i].is_counted)
-            return false;
-    return true;
-}
+// Open MPI 5's mpirun also reads the words after the program, and respells or refuses those that
+// look like its options. So each word travels with a mark in front.
+#define RELAY_MARK "hls-word:"
+
+const char open_mpi_launcher[] = HLS_MPIRUN;
 
 // These two return how many ranks are left. With no total, a count of 0 leaves it to the node.
 static int fill_in_order(struct hosts *hosts, int total, int each) {
@@ -109,28 +106,20 @@ bool share_out_ranks(struct hosts *hosts) {
     return hosts->count > 1 || !hosts->list[0].is_here;
 }
 
-void add_export(struct command *command, char *name) {
-    command->exports = hls_resize(command->exports, command->export_count + 1, sizeof(char *));
-    command->exports[command->export_count++] = name;
+void run_on_hosts(struct command *command, const char *launcher, char **argv) {
+    add_exports_of_hls(&command->for_mpirun);
+    prepare_for_srun(command);
+    struct words words = {0};
+    ADD_WORDS(&words, HLS_MPIRUN, "--host", list_hosts(&command->hosts, true), "--map-by",
+              "ppr:1:node", "--bind-to", "none");
+    add_words(&words, command->for_mpirun.list);
+    add_word(&words, launcher);
+    while (*++argv)
+        add_word(&words, hls_format(RELAY_MARK "%s", *argv));
+    become(&words, "to reach the other hosts");
 }
 
-void run_mpirun(struct command *command, const char *launcher, int argc, char **argv) {
-    // These hold the hosts' shares, and what hlsprof asks of the job.
-    for (char **entry = environ; *entry; entry++)
-        if (strncmp(*entry, "HLS", strlen("HLS")) == 0)
-            add_export(command, hls_format("%.*s", (int)strcspn(*entry, "="), *entry));
-    prepare_for_srun(command);
-    char *hosts = list_hosts(&command->hosts, true);
-    char *start[] = {HLS_MPIRUN, "--host", hosts, "--map-by", "ppr:1:node", "--bind-to", "none"};
-    char **arguments =
-        hls_allocate(1, sizeof start + 2 * (command->export_count + argc) * sizeof *argv);
-    char **end = mempcpy(arguments, start, sizeof start);
-    for (int i = 0; i < command->export_count; i++) {
-        *end++ = "-x";
-        *end++ = command->exports[i];
-    }
-    hls_relay_command(end, launcher, argv, command->program);
-    execvp(arguments[0], arguments);
-    hls_stop(EXIT_FAILURE, "cannot run Open MPI's %s to reach the other hosts: %s", arguments[0],
-             strerror(errno));
+void unmark_words(char **argv) {
+    while (*++argv && strncmp(*argv, RELAY_MARK, strlen(RELAY_MARK)) == 0)
+        *argv += strlen(RELAY_MARK);
 }

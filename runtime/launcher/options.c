@@ -1,22 +1,15 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// hlsrun's command line. As in mpirun, a long option may have one dash or two.
-#include "runtime/job/job.h"
-#include "runtime/job/memory.h"
+// Every option. docs/man/hlsrun.1 lists them in the same groups.
+#include "runtime/launcher/options.h"
+
 #include "runtime/job/settings.h"
-#include "runtime/job/starter.h"
-#include "runtime/launcher/launcher.h"
 
-#include <errno.h>
-#include <getopt.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static const char help[] =
-    "Usage: hlsrun [OPTION...] PROGRAM [ARGUMENT...]\n"
-    "Runs the ranks of an MPI program as threads of one process per node.\n"
+const char usage[] =
+    "Usage: hlsrun [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM [ARGUMENT...]]...\n"
+    "Runs the ranks of an MPI program as threads of one process per node. What cannot run as\n"
+    "threads is started as processes, by the launcher of its MPI.\n"
     "\n"
     "  -n, -np N               number of ranks in the job (default: one per slot or core)\n"
     "  -N, --ranks-per-node N  number of ranks on each node\n"
@@ -29,231 +22,99 @@ static const char help[] =
     "  --topology FILE|STRING  use this hwloc XML file or synthetic description\n"
     "  --share-lib NAME        load this library once instead of once per rank\n"
     "  --gdb                   run the job under gdb\n"
+    "  --threads, --processes  run the ranks as these, or not at all\n"
     "  --help, --version\n"
     "\n"
-    "As in Open MPI's mpirun:\n"
+    "It also takes the options of Open MPI's mpirun, such as:\n"
     "  -x NAME[=VALUE], --wdir FOLDER, --timeout SECONDS, --tag-output,\n"
     "  --bind-to LEVEL, --map-by LEVEL, --report-bindings, --host LIST, --hostfile FILE,\n"
-    "  --allow-run-as-root, --mca NAME VALUE\n"
-    "Accepted, and not needed:\n"
-    "  --oversubscribe\n";
+    "  --allow-run-as-root, --mca NAME VALUE, --oversubscribe\n"
+    "'man hlsrun' says which of them make the ranks processes.\n";
 
-enum action {
-    RANKS = 'n',
-    EXPORT = 'x',
-    HOSTS = 'H',
-    HELP = 'h',
-    VERSION = 'V',
-    TOPOLOGY = UCHAR_MAX + 1,
-    BIND_TO,
-    MAP_BY,
-    REPORT,
-    CHECK,
-    NO_CHECK,
-    PLACEMENT,
-    AUTO_PLACE,
-    REPORT_BINDINGS,
-    TAG_OUTPUT,
-    TIMEOUT,
-    SHARE,
-    FOLDER,
-    HOST_FILE,
-    GDB,
-    HARDWARE_THREADS,
-    MCA,
-    RANKS_PER_NODE,
-    AS_ROOT,
-    IGNORE,
-};
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long lists of names take several lines.
+static const struct option_rule rules[] = {
+    {"report", 0, OWN, SET, HLS_SETTING_REPORT, .prefix = "yes"},
+    {"check", 0, OWN, SET, HLS_SETTING_CHECK, .prefix = "2"},
+    {"no-check", 0, OWN, SET, HLS_SETTING_CHECK, .prefix = "0"},
+    {"processes", 0, OWN, .action = PROCESSES},
+    {"q quiet", 0, OWN, .action = NOTHING}, // Open MPI 5 documents it, but refuses it.
+    {"h help", 0, OWN, .action = HELP},
+    {"V version", 0, OWN, .action = VERSION},
 
-static const struct option options[] = {
-    {"n", required_argument, NULL, RANKS},
-    {"np", required_argument, NULL, RANKS},
-    {"N", required_argument, NULL, RANKS_PER_NODE},
-    {"npernode", required_argument, NULL, RANKS_PER_NODE},
-    {"ranks-per-node", required_argument, NULL, RANKS_PER_NODE},
-    {"q", no_argument, NULL, IGNORE},
-    {"quiet", no_argument, NULL, IGNORE},
-    {"use-hwthread-cpus", no_argument, NULL, HARDWARE_THREADS},
-    {"host", required_argument, NULL, HOSTS},
-    {"hostfile", required_argument, NULL, HOST_FILE},
-    {"machinefile", required_argument, NULL, HOST_FILE},
-    {"topology", required_argument, NULL, TOPOLOGY},
-    {"bind-to", required_argument, NULL, BIND_TO},
-    {"map-by", required_argument, NULL, MAP_BY},
-    {"bindto", required_argument, NULL, BIND_TO}, // As Open MPI 5's mpirun respells them.
-    {"mapby", required_argument, NULL, MAP_BY},
-    {"report", no_argument, NULL, REPORT},
-    {"check", no_argument, NULL, CHECK},
-    {"no-check", no_argument, NULL, NO_CHECK},
-    {"placement", required_argument, NULL, PLACEMENT},
-    {"auto-place", required_argument, NULL, AUTO_PLACE},
-    {"report-bindings", no_argument, NULL, REPORT_BINDINGS},
-    {"tag-output", no_argument, NULL, TAG_OUTPUT},
-    {"timeout", required_argument, NULL, TIMEOUT},
-    {"share-lib", required_argument, NULL, SHARE},
-    {"wdir", required_argument, NULL, FOLDER},
-    {"wd", required_argument, NULL, FOLDER},
-    {"gdb", no_argument, NULL, GDB},
-    {"mca", required_argument, NULL, MCA},
-    {"oversubscribe", no_argument, NULL, IGNORE},
-    {"allow-run-as-root", no_argument, NULL, AS_ROOT},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
-    {0},
-};
+    {"placement", 1, OWN_TO_THREADS, SET, .setting = HLS_SETTING_PLACEMENT},
+    {"auto-place", 1, OWN_TO_THREADS, SET, .setting = HLS_SETTING_AUTO_PLACE},
+    {"topology", 1, OWN_TO_THREADS, SET, .setting = HLS_SETTING_TOPOLOGY},
+    {"share-lib", 1, OWN_TO_THREADS, .action = SHARE_LIBRARY},
+    {"gdb", 0, OWN_TO_THREADS, .action = GDB},
+    {"threads", 0, OWN_TO_THREADS, .action = THREADS},
 
-// NOLINTBEGIN(bugprone-suspicious-missing-comma): each name is a prefix and a suffix.
-static const char *const settings[] = {
-    [TOPOLOGY] = HLS_SETTING_TOPOLOGY,
-    [BIND_TO] = HLS_SETTING_BIND_TO,
-    [MAP_BY] = HLS_SETTING_MAP_BY,
-    [REPORT] = HLS_SETTING_REPORT,
-    [REPORT_BINDINGS] = HLS_SETTING_REPORT_BINDINGS,
-    [TAG_OUTPUT] = HLS_SETTING_TAG_OUTPUT,
-    [PLACEMENT] = HLS_SETTING_PLACEMENT,
-    [AUTO_PLACE] = HLS_SETTING_AUTO_PLACE,
+    {"n np c", 1, LIKE_MPIRUN, RANKS, .hydra = "-n"},
+    {"N npernode ranks-per-node", 1, LIKE_MPIRUN, RANKS_PER_NODE, .hydra = "-ppn"},
+    {"pernode", 0, LIKE_MPIRUN, SET, HLS_SETTING_RANKS_PER_NODE, .prefix = "1"},
+    {"npersocket", 1, LIKE_MPIRUN, .action = RANKS_PER_SOCKET},
+    {"H host", 1, LIKE_MPIRUN, HOSTS, .hydra = "-hosts"},
+    {"hostfile machinefile", 1, LIKE_MPIRUN, HOST_FILE, .hydra = "-hosts"},
+    // Open MPI 5's mpirun drops the hyphens of these two when they follow hlsrun.
+    {"map-by mapby", 1, LIKE_MPIRUN, SET, HLS_SETTING_MAP_BY, .hydra = "-map-by"},
+    {"bind-to bindto", 1, LIKE_MPIRUN, SET, HLS_SETTING_BIND_TO, .hydra = "-bind-to"},
+    {"rank-by rankby", 1, LIKE_MPIRUN, .action = RANK_BY},
+    {"ppr", 1, LIKE_MPIRUN, SET, HLS_SETTING_MAP_BY, .prefix = "ppr:"},
+    {"bycore byslot", 0, LIKE_MPIRUN, SET, HLS_SETTING_MAP_BY, .prefix = "core"},
+    {"bynode", 0, LIKE_MPIRUN, SET, HLS_SETTING_MAP_BY, .prefix = "node"},
+    {"bind-to-core", 0, LIKE_MPIRUN, SET, HLS_SETTING_BIND_TO, .prefix = "core"},
+    {"bind-to-socket", 0, LIKE_MPIRUN, SET, HLS_SETTING_BIND_TO, .prefix = "socket"},
+    {"use-hwthread-cpus", 0, LIKE_MPIRUN, .action = HARDWARE_THREADS},
+    {"report-bindings display-map", 0, LIKE_MPIRUN, SET, HLS_SETTING_REPORT_BINDINGS,
+     .prefix = "yes"},
+    {"tag-output", 0, LIKE_MPIRUN, SET, HLS_SETTING_TAG_OUTPUT, "yes", "-prepend-rank"},
+    {"merge-stderr-to-stdout", 0, LIKE_MPIRUN, .action = MERGE_OUTPUT},
+    {"stdin", 1, LIKE_MPIRUN, .action = INPUT},
+    {"x", 1, LIKE_MPIRUN, EXPORT, .hydra = "-env"},
+    {"wdir wd", 1, LIKE_MPIRUN, FOLDER, .hydra = "-wdir"},
+    {"timeout", 1, LIKE_MPIRUN, TIMEOUT, .hydra = ""},
+    {"allow-run-as-root", 0, LIKE_MPIRUN, AS_ROOT, .hydra = ""},
+    {"oversubscribe v verbose", 0, LIKE_MPIRUN, .hydra = ""},
+
+    {"mca gmca omca gomca", 2, FOR_STARTING, MCA, .hydra = ""},
+    {"pmixmca prtemca", 2, FOR_STARTING, .hydra = ""},
+    {"prefix launch-agent max-vm-size tmpdir", 1, FOR_STARTING, .action = NOTHING},
+    {"noprefix novm use-regexp fwd-mpirun-port show-progress leave-session-attached d debug-devel "
+     "debug-daemons debug-daemons-file do-not-resolve no-aggregate-help",
+     0, FOR_STARTING, .action = NOTHING},
+
+    {"app", 1, NEEDS_MPIRUN, .action = APPLICATION_FILE},
+    {"am amca app-pmix-prefix arch cf cartofile cpu-list cpu-set cpus-per-proc cpus-per-rank "
+     "default-hostfile display file forward-signals gpu-support initial-errhandler max-restarts "
+     "memory-alloc-kinds ompi-server output output-directory output-filename path personality "
+     "preload-files pset report-events report-pid report-uri rf rankfile runtime-options "
+     "spawn-timeout stream-buffering tune with-ft xml-file xterm",
+     1, NEEDS_MPIRUN, .action = NOTHING},
+    {"continuous disable-recovery display-allocation display-comm display-comm-finalize "
+     "display-devel-allocation display-devel-map display-diffable-map do-not-launch "
+     "enable-instant-on-support enable-recovery fwd-environment get-stack-traces "
+     "index-argv-by-rank no-app-prefix nolocal nooversubscribe output-proctable p parsable "
+     "parseable report-child-jobs-separately report-state-on-timeout s preload-binary "
+     "set-cwd-to-session-dir soft timestamp-output xml",
+     0, NEEDS_MPIRUN, .action = NOTHING},
+
+    // These are for lasting daemons and parallel debuggers, or take a value in one release only.
+    {"dvm hnp terminate debug debugger tv stop-on-exec stop-in-init stop-in-app display-topo", 0,
+     REFUSED, .action = NOTHING},
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
-int parse_number(const char *text, const char *what, int largest) {
-    char *end;
-    long number = strtol(text, &end, 10);
-    if (*end || number < 1 || number > largest)
-        hls_stop(USAGE_STATUS, "%s must be a number from 1 to %d, not '%s'", what, largest, text);
-    return (int)number;
-}
-
-void set_variable(const char *name, const char *value) {
-    if (!value || setenv(name, value, true) != 0)
-        hls_stop(EXIT_FAILURE, "cannot set %s: %s", name, strerror(errno));
-}
-
-static void set(const char *name, char *allocated_value) {
-    set_variable(name, allocated_value);
-    free(allocated_value);
-}
-
-static void enter_folder(const char *folder) {
-    if (chdir(folder) != 0)
-        hls_stop(EXIT_FAILURE, "cannot enter --wdir %s: %s", folder, strerror(errno));
-    set("PWD", realpath(".", NULL));
-}
-
-// The ranks on this node inherit the whole environment, so a name alone matters only to others.
-static void export(struct command *command, char *assignment) {
-    if (strchr(assignment, '=')) {
-        const char *value = strchr(assignment, '=') + 1;
-        set_variable(strndupa(assignment, value - 1 - assignment), value);
-    } else if (getenv(assignment)) {
-        add_export(command, assignment);
+static bool is_among(const char *name, const char *names) {
+    for (size_t length; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        if (strlen(name) == length && strncmp(name, names, length) == 0)
+            return true;
     }
+    return false;
 }
 
-static void set_mca(const char *parameter, const char *value) {
-    char *name = hls_format("OMPI_MCA_%s", parameter);
-    set_variable(name, value);
-    free(name);
-}
-
-// Returns false for an option that is not about other nodes.
-static bool apply_to_nodes(int action, char **argv, struct command *command) {
-    switch (action) {
-    case RANKS_PER_NODE:
-        set(HLS_SETTING_RANKS_PER_NODE,
-            hls_format("%d", parse_number(optarg, "--ranks-per-node", MOST_RANKS)));
-        return true;
-    case HOSTS:
-    case HOST_FILE:
-        // Otherwise the hosts have been chosen.
-        if (hls_started_processes() == 0 || is_in_srun_without_pmi())
-            (action == HOSTS ? add_listed_hosts : add_hosts_in_file)(&command->hosts, optarg);
-        return true;
-    case MCA:
-        if (argv[optind])
-            set_mca(optarg, argv[optind]);
-        optind++;
-        return true;
-    case AS_ROOT:
-        set_variable("OMPI_ALLOW_RUN_AS_ROOT", "1");
-        set_variable("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
-        return true;
-    default:
-        return false;
-    }
-}
-
-static void apply(int action, struct command *command) {
-    switch (action) {
-    case RANKS:
-        set(HLS_SETTING_RANKS, hls_format("%d", parse_number(optarg, "-n", INT_MAX)));
-        break;
-    case TIMEOUT:
-        set(HLS_SETTING_TIMEOUT, hls_format("%d", parse_number(optarg, "--timeout", INT_MAX)));
-        break;
-    case SHARE:
-        set(HLS_SETTING_SHARED_LIBRARIES,
-            hls_format("%s:%s", getenv(HLS_SETTING_SHARED_LIBRARIES) ?: "", optarg));
-        break;
-    case EXPORT:
-        export(command, optarg);
-        break;
-    case CHECK:
-    case NO_CHECK:
-        set_variable(HLS_SETTING_CHECK, action == CHECK ? "2" : "0");
-        break;
-    case GDB:
-        command->under_gdb = true;
-        break;
-    case HARDWARE_THREADS:
-        set_variable(HLS_SETTING_MAP_BY, getenv(HLS_SETTING_MAP_BY) ?: "hwthread");
-        break;
-    case IGNORE:
-        break;
-    case HELP:
-    case VERSION:
-        fputs(action == HELP ? help : "hlsrun (HLS) " HLS_VERSION "\n", stdout);
-        exit(EXIT_SUCCESS);
-    default:
-        set_variable(settings[action], optarg ?: "yes");
-    }
-}
-
-struct command parse_options(int argc, char **argv) {
-    struct command command = {0};
-    const char *folder = NULL;
-    while (optind < argc) {
-        const char *word = argv[optind];
-        int action = getopt_long_only(argc, argv, "+:n:x:H:hV", options, NULL);
-        if (action == -1)
-            break;
-        if (action == '?')
-            hls_stop(USAGE_STATUS, "unknown option '%s'; see hlsrun --help", word);
-        if (action == ':')
-            hls_stop(USAGE_STATUS, "option '%s' needs a value; see hlsrun --help", word);
-        if (action == FOLDER)
-            folder = optarg;
-        else if (!apply_to_nodes(action, argv, &command))
-            apply(action, &command);
-    }
-    if (optind >= argc)
-        hls_stop(USAGE_STATUS, "no program was given; see hlsrun --help");
-    use_allocation(&command.hosts);
-    command.needs_mpirun = share_out_ranks(&command.hosts);
-    if (command.under_gdb && (command.needs_mpirun || hls_started_processes() > 1))
-        hls_stop(USAGE_STATUS, "--gdb needs a job that runs on this node alone");
-    command.program = argv + optind;
-    for (int i = optind; i < argc && !getenv(HLS_SETTING_STARTED_AS); i++)
-        if (strcmp(argv[i], ":") == 0)
-            hls_stop(USAGE_STATUS, "a job runs one program; several after ':' are not supported");
-    if (folder && !command.needs_mpirun) {
-        // Paths are looked for in the new folder, but may have been typed for the old one.
-        char *typed = strchr(argv[optind], '/') ? realpath(argv[optind], NULL) : NULL;
-        enter_folder(folder);
-        if (typed && access(argv[optind], F_OK) != 0)
-            argv[optind] = typed;
-        else
-            free(typed);
-    }
-    return command;
+const struct option_rule *find_rule(const char *name) {
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+        if (is_among(name, rules[i].names))
+            return &rules[i];
+    return NULL;
 }

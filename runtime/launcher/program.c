@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Finds the program, and says why if its ranks cannot be threads.
+// Finds the program, and reads its file.
 #include "arch-elf.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -9,14 +9,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Like mpirun, this tries the working directory after PATH.
-static char *search(const char *name) {
+char *search_program(const char *name) {
     if (strchr(name, '/'))
         return hls_format("%s", name);
     char *rest = strdupa(getenv("PATH") ?: "");
@@ -30,7 +28,7 @@ static char *search(const char *name) {
     return hls_format("./%s", name);
 }
 
-static bool has_interpreter(Elf *elf) {
+bool has_interpreter(Elf *elf) {
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
         if (segment.p_type == PT_INTERP)
@@ -49,30 +47,25 @@ static bool is_cut_short(Elf *elf, const GElf_Ehdr *header) {
     return false;
 }
 
-static void check_name(const char *program, const char *name) {
-    if (strncmp(name, "libmpich.so", strlen("libmpich.so")) == 0 ||
-        (strncmp(name, "libmpi.so.", strlen("libmpi.so.")) == 0 &&
-         strcmp(name, "libmpi.so.40") != 0))
-        hls_stop(CANNOT_RUN, "%s was built for another MPI (%s); rebuild it with hlscc or Open MPI",
-                 program, name);
-    if (strcmp(name, "__monstartup") == 0)
-        hls_stop(CANNOT_RUN,
-                 "%s was linked with -pg, whose profile is one per process; use perf instead",
-                 program);
-}
-
-// The names of the libraries and symbols that it needs are all in one table.
-static void check_needs(const char *program, Elf *elf, struct program *found) {
+// Returns whether it is a program, as far as its dynamic section tells.
+static bool read_dynamic_section(Elf *elf, struct program *found) {
+    bool is_program = false;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
             continue;
-        const char *name;
-        for (size_t at = 0; (name = elf_strptr(elf, header.sh_link, at)); at += strlen(name) + 1) {
-            check_name(program, name);
-            found->has_thread_sanitizer |= strncmp(name, "libtsan.", strlen("libtsan.")) == 0;
+        Elf_Data *entries = elf_getdata(section, NULL);
+        GElf_Dyn entry;
+        for (int i = 0; gelf_getdyn(entries, i, &entry); i++) {
+            is_program |= entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE;
+            if (entry.d_tag != DT_NEEDED)
+                continue;
+            const char *name = elf_strptr(elf, header.sh_link, entry.d_un.d_val) ?: "";
+            found->names_open_mpi |= matches_any(name, "libmpi*.so.40");
+            found->has_thread_sanitizer |= matches_any(name, "libtsan.*");
         }
     }
+    return is_program;
 }
 
 static bool has_string(Elf *elf, const char *section_name, const char *text) {
@@ -113,26 +106,20 @@ static void check_elf(const char *program, int descriptor, struct program *found
         hls_stop(CANNOT_RUN, "%s is not a program for " HLS_PROCESSOR, program);
     if (is_cut_short(elf, &header))
         hls_stop(CANNOT_RUN, "%s is cut short or damaged; build or copy it again", program);
+    bool is_program = read_dynamic_section(elf, found) || header.e_type == ET_EXEC;
+    if (!has_interpreter(elf) && !is_program)
+        hls_stop(CANNOT_RUN, "%s is a library, not a program", program);
     if (!has_interpreter(elf))
-        hls_stop(CANNOT_RUN,
-                 "%s is statically linked, or a library; link a program without -static", program);
-    if (header.e_type == ET_EXEC)
-        hls_stop(CANNOT_RUN,
-                 "%s is not position-independent, so it cannot be loaded once per rank; rebuild it "
-                 "with -fPIE -pie",
-                 program);
-    check_needs(program, elf, found);
-    if (has_lost_plugin(elf) && hls_number_in(HLS_STARTER_MARK) == 0)
-        fprintf(stderr,
-                "hlsrun: %s was linked with HLS but compiled without its plugin, so any HLS "
-                "pragmas in it share nothing; compile with hlscc, hlscxx and hlsfort, or in CMake "
-                "name all three as MPI_<LANG>_COMPILER and link to MPI::MPI_<LANG>\n",
-                program);
+        found->obstacle = (struct obstacle){"is statically linked", .is_firm = true};
+    else if (header.e_type == ET_EXEC)
+        found->obstacle = (struct obstacle){"is not position-independent", .is_firm = true};
+    find_obstacles(found, elf);
+    found->has_lost_plugin = has_lost_plugin(elf);
     elf_end(elf);
 }
 
 struct program find_program(const char *name) {
-    struct program found = {.path = search(name)};
+    struct program found = {.path = search_program(name)};
     int descriptor = open(found.path, O_RDONLY | O_NONBLOCK);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
@@ -142,15 +129,13 @@ struct program find_program(const char *name) {
         hls_stop(CANNOT_RUN, "%s is not a file", name);
     char start[2];
     if (read(descriptor, start, sizeof start) == sizeof start && memcmp(start, "#!", 2) == 0)
-        hls_stop(CANNOT_RUN,
-                 "%s is a script, and ranks are threads of one program; run the script itself, "
-                 "with hlsrun before the program inside it",
-                 name);
-    check_elf(name, descriptor, &found);
+        found.obstacle = (struct obstacle){"is a script", .is_firm = true};
+    else
+        check_elf(name, descriptor, &found);
     // The dynamic linker would ignore the preload, and run one rank without a word.
     if ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
         (status.st_mode & S_ISGID && status.st_gid != getgid()))
-        hls_stop(CANNOT_RUN, "%s sets its user or group ID; run a copy that does not", name);
+        found.obstacle = (struct obstacle){"sets its user or group ID", .is_firm = true};
     close(descriptor);
     return found;
 }

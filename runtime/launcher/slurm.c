@@ -158,7 +158,7 @@ void prepare_for_srun(struct command *command) {
                                          "SLURM_TRES_PER_TASK", NULL};
     for (const char *const *name = limits; *name; name++) {
         if (getenv(*name))
-            add_export(command, hls_format("%s=%s", *name, getenv(*name)));
+            ADD_WORDS(&command->for_mpirun, "-x", hls_format("%s=%s", *name, getenv(*name)));
         unsetenv(*name);
     }
 }

@@ -57,7 +57,7 @@ void refuse_wrapped_program(const char *name) {
     if (needs_mpi(file))
         hls_stop(EXIT_FAILURE,
                  "%s uses MPI, but as a child of %s it cannot be a rank; put hlsrun directly "
-                 "before %s",
+                 "before %s, or give it --processes",
                  name, program_invocation_short_name, name);
     close(file);
 }

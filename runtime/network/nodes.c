@@ -68,6 +68,17 @@ static bool shares_processors(void) {
            hls_number_in("OMPI_COMM_WORLD_SIZE") > hls_number_in("OMPI_UNIVERSE_SIZE");
 }
 
+// Open MPI 4 and 5 both list how many processes each program has.
+static int own_program(void) {
+    const char *counts = hls_spans_nodes() ? getenv("OMPI_APP_CTX_NUM_PROCS") : NULL;
+    int program = 0;
+    for (long end = 0; counts && *counts; counts = strchr(counts + 1, ' ')) {
+        end += strtol(counts, NULL, 10);
+        program += end <= hls_nodes.own;
+    }
+    return program;
+}
+
 struct hls_job hls_nodes_join(void) {
     int started = hls_started_processes();
     if (started > 1)
@@ -79,11 +90,13 @@ struct hls_job hls_nodes_join(void) {
     // mpirun ends the job when a process fails, but by default srun does not.
     if (hls_spans_nodes() && !getenv("OMPI_COMM_WORLD_SIZE"))
         hls_end_job = hls_carrier->abort;
-    if (hls_spans_nodes() && hls_nodes.own == 0 && getenv(HLS_SETTING_STARTED_AS))
+    if (hls_spans_nodes() && hls_nodes.own == 0 && getenv(HLS_SETTING_STARTED_AS) &&
+        !getenv(HLS_SETTING_ANNOUNCED))
         dprintf(STDERR_FILENO,
                 "hlsrun: the %d ranks are separate processes, so no HLS data is shared; start the "
                 "program with hlsrun to share it\n",
                 hls_nodes.count);
+    hls_nodes.program = own_program();
     int share = own_share();
     if (share > MOST_RANKS)
         hls_stop(EXIT_FAILURE, "%d ranks are too many for one node, which runs at most %d", share,

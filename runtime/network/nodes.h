@@ -9,6 +9,7 @@
 struct hls_nodes {
     int count;
     int own;
+    int program;      // Which of those that mpirun was given this node runs, from 0.
     int *first_ranks; // Of each node, and after them the size of the job.
 };
 

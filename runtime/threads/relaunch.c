@@ -4,6 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
+#include "runtime/job/starter.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -18,6 +19,11 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     // While dlopen loads libhls, the program has been running and must not start again.
     if (&hls_is_preloaded || !dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach"))
         return;
+    if (hls_is_under_valgrind())
+        hls_stop(EXIT_FAILURE,
+                 "valgrind cannot follow %s, which is linked with HLS; build it with Open MPI's "
+                 "own wrapper, or use -fsanitize=address",
+                 argv[0]);
     Dl_info library;
     dladdr(relaunch, &library);
     char *launcher = hls_format("%s/../bin/hlsrun", dirname(strdupa(library.dli_fname)));

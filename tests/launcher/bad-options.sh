@@ -27,7 +27,17 @@ refused "'' is not the name of a host" --host localhost, echo ran
 refused 'need 2 hosts, but the list has 1' --host localhost -n 3 --ranks-per-node 2 echo ran
 refused 'need 2 nodes, but the job has 1' -n 3 --ranks-per-node 2 echo ran
 refused 'cannot read --hostfile absent' --hostfile absent echo ran
-refused 'one program' -n 1 echo ran : echo ran
+refused 'no program' -n 1 echo ran :
+refused "unknown option '--tag'" --tag echo ran
+refused "unknown option '-xmll'" -xmll echo ran
+refused "'--report' takes no value" --report=all echo ran
+refused "'--mca' needs a value" --mca btl
+refused "'--dvm' is not supported" --dvm echo ran
+refused "'echo' cannot follow" --app list echo ran
+refused 'cannot read --app absent' --app absent
+refused '--gdb needs ranks that are threads, but only mpirun does --xml' --gdb --xml echo ran
+printf '# nodes\nlocalhost slot=5\n' >typo
+refused "typo:2: unknown word 'slot'; write 'HOST slots=N'" --hostfile typo echo ran
 build_main program </dev/null
 refused 'libmpi cannot be shared' --share-lib libmpi ./program
 

@@ -29,6 +29,25 @@ prints '[1,0]<stdout>:0/2 work - [x],[1,1]<stdout>:1/2 work - [x]' -n 2 --tag-ou
 prints '0/3 work - [x],1/3 work - [x],2/3 work - [x]' --host "localhost:2,$(uname -n)" ./show x
 printf '\xef\xbb\xbf# nodes\r\n\r\nLOCALHOST  Slots = 2 max_slots=4\r\n' >hosts
 prints '0/2 work - [x],1/2 work - [x]' --hostfile hosts ./show x
+printf '/* one\nhost */ localhost max-slots=2 // slots=3\n' >hosts
+prints '0/2 work - [x],1/2 work - [x]' --hostfile hosts ./show x
+prints '0/2 work - [x],1/2 work - [x]' -v -c 2 --prefix /opt --rank-by core --stdin 0 ./show x
+prints '0/2 work red [x],1/2 work red [x]' -n2 -xCOLOR=red --timeout=60 -- ./show x
+prints '0/1 work - [x]' -pernode ./show x
+prints "0/1 work - [x],$(hlsrun --version)" -V -n 1 ./show x
+expect_no_output hlsrun -n 1 --stdin none cat <<<unread
+expect_match 'absent' <(hlsrun -n 1 --merge-stderr-to-stdout cat absent || true)
+
+# The old spellings of --map-by and --bind-to.
+bindings() {
+    hlsrun --topology 'package:2 core:2 pu:2' "$@" true 2>&1
+}
+for pair in '--npersocket 1|--map-by ppr:1:socket' '--ppr 1:core|--map-by ppr:1:core' \
+    '-n 2 --bycore|-n 2 --map-by core' '-n 4 --bind-to-socket|-n 4 --bind-to socket'; do
+    read -ra old <<<"${pair%|*}"
+    read -ra new <<<"${pair#*|}"
+    expect_equal "$(bindings --report-bindings "${new[@]}")" "$(bindings --display-map "${old[@]}")"
+done
 
 expect_status 0 hlsrun --topology 'package:3 core:2 pu:2' ./show
 expect_equal 6 "$(wc -l <out)"

@@ -31,10 +31,10 @@ int main(int argc, char **argv) {
 END
 mpicc.openmpi program.c -o program
 
-expect_status 32 hlsrun -n 1 ./program early
+expect_status 32 hlsrun --threads -n 1 ./program early
 expect_match "rank 0 failed in MPI_Info_delete with MPI_ERR_INFO_NOKEY: .*'absent' is not set" err
-expect_status 52 hlsrun -n 2 ./program spawn
+expect_status 52 hlsrun --threads -n 2 ./program spawn
 expect_match 'rank 1 failed in MPI_Comm_spawn with MPI_ERR_UNSUPPORTED_OPERATION: .*one hlsrun' err
 # As a status, 256 would mean success.
-expect_status 1 hlsrun -n 2 ./program added
+expect_status 1 hlsrun --threads -n 2 ./program added
 expect_match 'rank 1 failed in MPI_Comm_call_errhandler with error code 256$' err

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# valgrind checks the ranks, or the job says why it cannot.
+# shellcheck source=processes.bash
+source "$TESTS/launcher/processes.bash"
+
+echo 'int main(void) {
+    volatile char *volatile block = __builtin_malloc(4); return block[4]; }' >faulty.c
+gcc faulty.c -o faulty
+expect_status 9 hlsrun -n 1 valgrind -q --error-exitcode=9 ./faulty
+expect_match 'Invalid read of size 1' err
+
+expect_error 'valgrind would check hlsrun and not the ranks' valgrind -q hlsrun -n 2 ./faulty
+hlscc world.c -o shared
+expect_error 'valgrind cannot follow ./shared' valgrind -q ./shared
