@@ -45,7 +45,7 @@ HLS_EXPORT _Noreturn void hls_stop(int status, const char *format, ...)
 extern const char *hls_speaker;
 
 // NULL, or what writes the ranks' unfinished lines before the message.
-extern void (*hls_finish_output)(void);
+HLS_EXPORT extern void (*hls_finish_output)(void);
 
 // The same for a caller that ends the job itself.
 HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));

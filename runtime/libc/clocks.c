@@ -10,6 +10,11 @@
 
 static const int64_t million = 1000000;
 
+static int64_t cpu_nanoseconds(void) {
+    return rank.is_forked ? hls_nanoseconds(CLOCK_PROCESS_CPUTIME_ID)
+                          : hls_cpu_nanoseconds(rank.index);
+}
+
 HLS_EXPORT clock_t OWN(clock)(void) {
     return cpu_nanoseconds() / (HLS_SECOND / CLOCKS_PER_SEC);
 }

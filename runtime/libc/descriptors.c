@@ -14,39 +14,53 @@ enum {
     MOST_WATCHED = 1024
 };
 
-// Asking the kernel where a descriptor leads is only worth it for 1, 2 and their duplicates.
-static _Atomic bool is_duplicate[MOST_WATCHED];
+static _Atomic(unsigned char) roles[MOST_WATCHED];
 
+enum role role_of(int descriptor) {
+    return (unsigned)descriptor < MOST_WATCHED && !rank.is_forked ? roles[descriptor] : NO_ROLE;
+}
+
+void set_role(int descriptor, enum role role) {
+    if ((unsigned)descriptor < MOST_WATCHED)
+        roles[descriptor] = role;
+}
+
+// Asking the kernel where a descriptor leads is only worth it for 1, 2 and their duplicates.
 int merged_output(int descriptor) {
     bool may_be = descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO ||
-                  ((unsigned)descriptor < MOST_WATCHED && is_duplicate[descriptor]);
+                  role_of(descriptor) == DUPLICATES_OUTPUT;
     return may_be && !rank.is_forked ? hls_output_behind(descriptor) : 0;
 }
 
 int OWN(dup)(int descriptor) {
     int copy = dup(descriptor);
-    if ((unsigned)copy < MOST_WATCHED)
-        is_duplicate[copy] = merged_output(descriptor);
+    if (copy >= 0)
+        set_role(copy, merged_output(descriptor) ? DUPLICATES_OUTPUT : role_of(descriptor));
     return copy;
 }
 
 int OWN(close)(int descriptor) {
     if (hls_is_common(descriptor) && !rank.is_forked)
         return fail_with(EBADF);
-    if ((unsigned)descriptor < MOST_WATCHED)
-        is_duplicate[descriptor] = false;
+    set_role(descriptor, NO_ROLE);
     return close(descriptor);
+}
+
+static void close_all(unsigned first, unsigned last) {
+    for (unsigned descriptor = first; descriptor <= last && descriptor < MOST_WATCHED; descriptor++)
+        roles[descriptor] = NO_ROLE;
+    hls_close_descriptors(first, last);
 }
 
 HLS_EXPORT int OWN(close_range)(unsigned first, unsigned last, int flags) {
     if (rank.is_forked || first > last || flags & ~CLOSE_RANGE_UNSHARE)
         return (int)syscall(SYS_close_range, first, last, flags);
-    hls_close_descriptors(first, last);
+    close_all(first, last);
     return 0;
 }
 
 HLS_EXPORT void OWN(closefrom)(int first) {
-    hls_close_descriptors(first < 0 ? 0 : first, ~0U);
+    close_all(first < 0 ? 0 : first, ~0U);
 }
 
 ssize_t OWN(write)(int descriptor, const void *buffer, size_t size) {

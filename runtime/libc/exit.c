@@ -72,10 +72,14 @@ static void become_the_exiting_thread(void) {
 HLS_EXPORT _Noreturn void OWN(_exit)(int status) {
     if (!rank.is_forked) {
         become_the_exiting_thread();
-        stop_timer();
-        hls_signals_end(rank.index);
+        // The thread stays, as a process's stack does until the end. It takes no more signals.
+        sigset_t all;
+        sigfillset(&all);
+        OWN(pthread_sigmask)(SIG_BLOCK, &all, NULL);
+        stop_timers();
+        hls_end_rank(rank.index, !has_one_thread());
         hls_output_flush(rank.index);
-        rank.exited(status, gettid() != rank.id && !has_one_thread());
+        rank.exited(status);
     }
     _exit(status);
 }

@@ -40,7 +40,7 @@ HLS_EXPORT size_t OWN(__fread_unlocked_chk)(void *buffer, size_t room, size_t si
 
 HLS_EXPORT ssize_t OWN(read)(int descriptor, void *buffer, size_t size) {
     FILLS(buffer, size);
-    return read(descriptor, buffer, size);
+    return (role_of(descriptor) == TAKES_SIGNALS ? read_signals : read)(descriptor, buffer, size);
 }
 
 HLS_EXPORT ssize_t OWN(readv)(int descriptor, const struct iovec *parts, int count) {

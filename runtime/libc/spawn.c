@@ -33,10 +33,11 @@ static struct piped_child *piped_children;
 SPAWN(posix_spawn)
 SPAWN(posix_spawnp)
 
-static pid_t start_shell(const char *command, const posix_spawn_file_actions_t *actions) {
+static pid_t start_shell(const char *command, const posix_spawn_file_actions_t *actions,
+                         const posix_spawnattr_t *attributes) {
     pid_t child;
     char *arguments[] = {"sh", "-c", (char *)command, NULL};
-    int error = posix_spawn(&child, _PATH_BSHELL, actions, NULL, arguments, environ);
+    int error = OWN(posix_spawn)(&child, _PATH_BSHELL, actions, attributes, arguments, environ);
     return error ? fail_with(error) : child;
 }
 
@@ -46,7 +47,20 @@ static int wait_for(pid_t child) {
 }
 
 HLS_EXPORT int OWN(system)(const char *command) {
-    return command ? wait_for(start_shell(command, NULL)) : access(_PATH_BSHELL, X_OK) == 0;
+    if (!command)
+        return access(_PATH_BSHELL, X_OK) == 0;
+    // A handler of SIGCHLD must not collect the shell.
+    sigset_t child_only, mask;
+    sigemptyset(&child_only);
+    sigaddset(&child_only, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child_only, &mask);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    int status = wait_for(start_shell(command, NULL, &attributes));
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return status;
 }
 
 HLS_EXPORT FILE *OWN(popen)(const char *command, const char *mode) {
@@ -59,7 +73,7 @@ HLS_EXPORT FILE *OWN(popen)(const char *command, const char *mode) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[theirs], theirs);
-    pid_t process = start_shell(command, &actions);
+    pid_t process = start_shell(command, &actions, NULL);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[theirs]);
     FILE *stream = process > 0 ? OWN(fdopen)(ends[!theirs], mode) : NULL;

@@ -61,7 +61,6 @@ void hls_run_program(const struct hls_program *program) {
         .index = hls_current_index(), .id = gettid(), .job = getpid(), .exited = program->exited};
     has_own_directory = hls_job->node_size == 1 || unshare(CLONE_FS) == 0;
     environ = make_environment(program->environment);
-    hls_signals_start(rank.index);
     start_stack(__builtin_frame_address(0));
     start_streams();
     run_as_thread(run_main, (void *)program);

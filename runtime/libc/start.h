@@ -14,7 +14,7 @@ struct hls_program {
     int argc;
     char **argv;
     char **environment;
-    void (*exited)(int status, bool main_runs_on); // Does not return.
+    void (*exited)(int status); // Does not return.
 };
 
 // Runs the constructors, `main` and the exit handlers of the calling rank.

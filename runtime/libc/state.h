@@ -37,6 +37,9 @@ HLS_EXPORT _Noreturn void OWN(exit)(int status);
 HLS_EXPORT char *OWN(getenv)(const char *name);
 HLS_EXPORT ssize_t OWN(write)(int descriptor, const void *buffer, size_t size);
 HLS_EXPORT int OWN(dup)(int descriptor);
+HLS_EXPORT int OWN(pthread_sigmask)(int how, const sigset_t *mask, sigset_t *previous);
+HLS_EXPORT int OWN(pthread_create)(pthread_t *thread, const pthread_attr_t *attributes,
+                                   void *(*routine)(void *), void *argument);
 HLS_EXPORT int OWN(close)(int descriptor);
 HLS_EXPORT int OWN(fclose)(FILE *stream);
 HLS_EXPORT FILE *OWN(fdopen)(int descriptor, const char *mode);
@@ -49,10 +52,22 @@ extern struct rank {
     pid_t id;       // That of its first thread, which it takes for its process ID.
     pid_t job;      // The real process ID.
     bool is_forked; // This is a child of the rank, and has the process to itself.
-    void (*exited)(int status, bool main_runs_on);
+    void (*exited)(int status);
 } rank;
 
 void start_streams(void);
+
+// What the rank's descriptors were opened as, where that needs more than the kernel does.
+enum role {
+    NO_ROLE,
+    DUPLICATES_OUTPUT,
+    TAKES_SIGNALS,
+};
+enum role role_of(int descriptor);
+void set_role(int descriptor, enum role role);
+
+// read, on a descriptor from signalfd.
+ssize_t read_signals(int descriptor, void *buffer, size_t size);
 
 // The job's descriptor 1 or 2, where lines are merged, if this one leads there. Otherwise 0.
 int merged_output(int descriptor);
@@ -70,7 +85,6 @@ void destroy_thread_objects(void);
 void destroy_key_values(void);
 bool has_one_thread(void);
 void forget_other_threads(void);
-int64_t cpu_nanoseconds(void);
 
 // `end` is above every frame of the program.
 void start_stack(void *end);
@@ -82,7 +96,7 @@ void refuse_wrapped_program(const char *name);
 void add_child(pid_t child);
 
 void adopt_locale(void);
-void stop_timer(void);
+void stop_timers(void);
 
 static inline int fail_with(int error) {
     errno = error;

@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The threads of a rank: they inherit its identity, and its CPU time is the sum of theirs.
-#include "runtime/clock.h"
+// The threads of a rank, which inherit its identity.
 #include "runtime/libc/state.h"
 #include "runtime/storage/storage.h"
 
 #include <stdlib.h>
-#include <sys/queue.h>
 #include <threads.h>
 
 enum {
     SIGNAL_STACK = 64 << 10
-};
-
-struct thread {
-    clockid_t clock;
-    LIST_ENTRY(thread) link;
 };
 
 struct launch {
@@ -29,33 +22,15 @@ struct thread_object {
     struct thread_object *next;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static LIST_HEAD(, thread) threads;
 static _Atomic int thread_count = 1; // Including those that have yet to begin.
-static int64_t nanoseconds_of_ended;
-static __thread struct thread this_thread;
 static __thread void *own_signal_stack;
 static __thread struct thread_object *objects;
 
-int64_t cpu_nanoseconds(void) {
-    if (rank.is_forked)
-        return hls_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
-    pthread_mutex_lock(&lock);
-    int64_t sum = nanoseconds_of_ended;
-    for (struct thread *thread = LIST_FIRST(&threads); thread; thread = LIST_NEXT(thread, link))
-        sum += hls_nanoseconds(thread->clock);
-    pthread_mutex_unlock(&lock);
-    return sum;
-}
-
 bool has_one_thread(void) {
-    return thread_count == 1;
+    return thread_count <= 1;
 }
 
 void forget_other_threads(void) {
-    pthread_mutex_init(&lock, NULL);
-    LIST_INIT(&threads);
-    LIST_INSERT_HEAD(&threads, &this_thread, link);
     thread_count = 1;
 }
 
@@ -84,20 +59,20 @@ static void end_thread(void *unused) {
     if (own_signal_stack && sigaltstack(NULL, &in_use) == 0 && in_use.ss_sp == own_signal_stack)
         sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     free(own_signal_stack);
-    pthread_mutex_lock(&lock);
-    nanoseconds_of_ended += hls_nanoseconds(this_thread.clock);
-    LIST_REMOVE(&this_thread, link);
-    pthread_mutex_unlock(&lock);
     // `main` has called pthread_exit.
     if (--thread_count == 0)
         OWN(exit)(EXIT_SUCCESS);
+    if (!rank.is_forked)
+        hls_thread_leaves(rank.index);
 }
 
 void *run_as_thread(void *(*routine)(void *), void *argument) {
-    pthread_getcpuclockid(pthread_self(), &this_thread.clock);
-    pthread_mutex_lock(&lock);
-    LIST_INSERT_HEAD(&threads, &this_thread, link);
-    pthread_mutex_unlock(&lock);
+    if (!rank.is_forked)
+        hls_thread_joins(rank.index);
+    sigset_t faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGSEGV);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
     void *result;
     pthread_cleanup_push(end_thread, NULL);
     result = routine(argument);

@@ -88,12 +88,18 @@ void hls_import_variables(const struct hls_module *module, int index) {
     }
 }
 
-void hls_disable_clone(const struct hls_module *module, int index) {
+bool hls_enable_clone(const struct hls_module *module, int index, bool enable,
+                      const void *address) {
+    bool is_in_code = false;
     for (int i = 0; i < module->segment_count; i++) {
         const Elf64_Phdr *segment = &module->segments[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+            continue;
+        char *start = hls_clone_base(module, index) + segment->p_vaddr;
         size_t slack = segment->p_vaddr % getpagesize();
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
-            mprotect(hls_clone_base(module, index) + segment->p_vaddr - slack,
-                     segment->p_memsz + slack, protection_of(segment) & ~PROT_EXEC);
+        int protection = protection_of(segment) & (enable ? ~0 : ~PROT_EXEC);
+        if (mprotect(start - slack, segment->p_memsz + slack, protection) == 0)
+            is_in_code |= (uintptr_t)address - (uintptr_t)start < segment->p_memsz;
     }
+    return is_in_code;
 }

@@ -8,6 +8,7 @@
 #include "runtime/loader/loader.h"
 #include "runtime/loader/module.h"
 #include "runtime/loader/sharing.h"
+#include "runtime/stacks/owners.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -18,6 +19,7 @@ struct image {
     pthread_mutex_t lock; // Recursive, since a constructor may load a library.
     struct hls_arguments arguments;
     struct hls_module_list constructed;
+    _Atomic bool is_disabled;
 };
 
 static struct image *images;
@@ -113,11 +115,23 @@ void hls_image_destruct(void) {
     }
 }
 
+// A thread must not stop in our code, where it may hold a lock. gdb would stop at each fault.
 void hls_image_disable(void) {
     int index = hls_current_index();
-    for (struct hls_module *module = hls_modules; module; module = module->next)
-        if (module->states[index] != HLS_CLONE_ABSENT)
-            hls_disable_clone(module, index);
+    images[index].is_disabled = true;
+    for (struct hls_module *module = hls_modules; module && !hls_under_gdb; module = module->next)
+        if (module->states[index] != HLS_CLONE_ABSENT && !(hls_owner_of(module->path) & HLS_OURS))
+            hls_enable_clone(module, index, false, NULL);
+}
+
+bool hls_image_enable(const void *address) {
+    size_t offset;
+    const struct hls_module *module = hls_module_of_clone(address, &offset);
+    if (!module)
+        return false;
+    int index = (int)(((const char *)address - module->clones) / module->span);
+    return images[index].is_disabled && module->states[index] != HLS_CLONE_ABSENT &&
+           hls_enable_clone(module, index, true, address);
 }
 
 void hls_image_adopt_thread(void) {

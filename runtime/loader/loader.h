@@ -47,8 +47,11 @@ HLS_EXPORT void hls_image_map(void);
 HLS_EXPORT void hls_image_construct(int argc, char **argv, char **environment);
 HLS_EXPORT void hls_image_destruct(void);
 
-// Makes the code of the calling rank's clones impossible to run. Their data stays readable.
-HLS_EXPORT void hls_image_disable(void);
+// Makes the code of the calling rank's clones impossible to run, but for HLS's own.
+void hls_image_disable(void);
+
+// Undoes that for the clone whose code holds `address`, and returns whether there is one.
+bool hls_image_enable(const void *address);
 
 // A thread that a rank starts calls this first, after hls_set_current_index.
 HLS_EXPORT void hls_image_adopt_thread(void);

@@ -108,8 +108,10 @@ void *hls_replacement_for(const char *name);
 
 // Maps and relocates one rank's clone. The imports wait until what they come from is relocated.
 void hls_map_clone(const struct hls_module *module, int index);
-void hls_disable_clone(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
+
+// Makes its code possible or impossible to run. Returns whether `address` lies in that code.
+bool hls_enable_clone(const struct hls_module *module, int index, bool enable, const void *address);
 
 // Maps and constructs the calling rank's clone of `module` and all that it needs, if it has none.
 void hls_image_add(struct hls_module *module);

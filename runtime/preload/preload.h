@@ -20,6 +20,10 @@ int run_ranks(const struct plan *plan);
 // Makes a signal that kills a rank name it.
 void report_crashes(void);
 
+// Whether a signal from outside is to end the job, and does so once the ranks have had their time.
+bool is_signalled(void);
+void end_if_signalled(void);
+
 // Finds the functions behind our _dl_find_object and dl_iterate_phdr.
 void find_next_walkers(void);
 

@@ -31,7 +31,7 @@ enum {
     // How long the others may go on after a rank has failed. Often all fail, and one says why.
     GRACE_MILLISECONDS = 500,
     POLL_MILLISECONDS = 1000,
-    OUTPUT_MILLISECONDS = 250,
+    TICK_MILLISECONDS = 100,
 };
 
 static const struct plan *plan;
@@ -43,11 +43,8 @@ static int first_failed = NO_RANK;
 static int failed_status;
 static int first_without_mpi = NO_RANK;
 
-static _Noreturn void rank_exited(int status, bool main_runs_on) {
+static _Noreturn void rank_exited(int status) {
     int index = hls_current_index();
-    // Its other threads then fault, and the handler of crashes parks them.
-    if (main_runs_on)
-        hls_image_disable();
     if (hls_job->size > 1)
         hls_close_descriptors(0, INT_MAX);
     else
@@ -69,10 +66,6 @@ static _Noreturn void rank_exited(int status, bool main_runs_on) {
     if (++exited_count == hls_job->node_size || index == first_failed || index == first_without_mpi)
         pthread_cond_signal(&news);
     pthread_mutex_unlock(&lock);
-    // The thread stays, as a process's stack does until the end. It takes no more signals.
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
     for (;;)
         pause();
 }
@@ -167,7 +160,8 @@ static int supervise(void) {
     long next_look = milliseconds_now() + POLL_MILLISECONDS;
     while (exited_count < hls_job->node_size) {
         long now = milliseconds_now();
-        if (now >= end_of_grace)
+        end_if_signalled();
+        if (now >= end_of_grace && !is_signalled())
             break;
         if (now >= limit)
             hls_stop(ETIMEDOUT, "the job has run for the %d s that --timeout allows",
@@ -180,13 +174,14 @@ static int supervise(void) {
         if (hls_remote_rank_without_mpi() >= 0)
             stop_if_mpi_lacks(hls_remote_rank_without_mpi());
         if (now >= next_look) {
-            if (end_of_grace == LONG_MAX)
+            if (end_of_grace == LONG_MAX && !is_signalled())
                 (hls_spans_nodes() ? hls_stop_if_nodes_are_stalled : hls_stop_if_stalled)();
             next_look = now + POLL_MILLISECONDS;
         }
         hls_output_flush_overdue();
-        wait_until(MIN(now + OUTPUT_MILLISECONDS, MIN(limit, end_of_grace)));
+        wait_until(now + TICK_MILLISECONDS);
     }
+    end_if_signalled();
     return first_failed == NO_RANK ? EXIT_SUCCESS : report_failure();
 }
 
@@ -203,6 +198,10 @@ int run_ranks(const struct plan *given) {
     pthread_cond_init(&news, &attributes);
     hls_descriptors_start(hls_spans_nodes() || plan->under_gdb);
     start_threads();
+    // This thread hands out the signals from outside, also those that the job began by blocking.
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
     pthread_mutex_lock(&lock);
     int status = supervise();
     pthread_mutex_unlock(&lock);

@@ -142,6 +142,7 @@ static int run_job(int argc, char **argv, char **environment) {
     };
     restore_environment();
     plan.program.environment = environ;
+    hls_members_start();
     report_crashes();
     if (hls_checks != HLS_CHECKS_OFF)
         hls_blocks_start();

@@ -7,6 +7,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/types.h>
 
@@ -41,10 +42,51 @@ HLS_EXPORT int hls_flush_streams(int index);
 // In a forked child: frees the streams from the locks of threads that it does not have.
 HLS_EXPORT void hls_streams_adopt(int index);
 
-// Makes the calling thread the one that takes the rank's signals.
-HLS_EXPORT void hls_signals_start(int index);
-HLS_EXPORT void hls_signals_end(int index);
-HLS_EXPORT bool hls_signals_have_ended(int index);
+// Called once, before any rank starts.
+HLS_EXPORT void hls_members_start(void);
+
+// The calling thread begins or ceases to take the rank's signals, and to count towards its time.
+HLS_EXPORT void hls_thread_joins(int index);
+HLS_EXPORT void hls_thread_leaves(int index);
+HLS_EXPORT int64_t hls_cpu_nanoseconds(int index);
+
+// The rank whose first thread has this ID, or HLS_NO_INDEX.
+HLS_EXPORT int hls_index_with_id(pid_t id);
+
+// Called by the exiting thread. The rank takes no more signals, and its other threads stop.
+HLS_EXPORT void hls_end_rank(int index, bool has_other_threads);
+HLS_EXPORT bool hls_rank_has_ended(int index);
+
+HLS_EXPORT void hls_add_child(int index, pid_t id);
+
+// A child for which waitid would report one of `events`. Else 0, or -1 if the rank has none.
+HLS_EXPORT pid_t hls_child_with_news(int index, int events);
+
+// From now on the signal is handed to the ranks, and its present action becomes the job's.
+HLS_EXPORT void hls_take_over_signal(int number);
+
+// Like sigqueue, for a rank.
+HLS_EXPORT void hls_signal_rank(int index, const siginfo_t *details);
+
+// For each signal that the calling thread has got from the kernel. Passes it on to the ranks that
+// it is meant for, and returns whether the caller is to act on it, with `details` mended.
+HLS_EXPORT bool hls_claim_signal(siginfo_t *details);
+
+// The rank takes these with sigwait or signalfd.
+HLS_EXPORT void hls_await_signals(int index, const sigset_t *signals);
+
+// Changes a timer's SIGEV_SIGNAL so that it is delivered as by hls_signal_rank.
+HLS_EXPORT void hls_route_timer(int index, struct sigevent *event);
+
+// Whether another program or the terminal has sent it.
+HLS_EXPORT bool hls_is_from_outside(const siginfo_t *details);
+
+// Sends SIGTERM to the ranks that would not just die of it.
+HLS_EXPORT void hls_ask_ranks_to_end(void);
+
+// Whether a rank that has not ended may be acting on this signal.
+HLS_EXPORT bool hls_any_rank_heeds(int number);
+
 HLS_EXPORT int hls_signal_action(int index, int number, const struct sigaction *action,
                                  struct sigaction *previous);
 

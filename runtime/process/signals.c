@@ -1,39 +1,21 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The kernel keeps one action per signal for the whole process. When a rank first sets one, a
-// dispatcher takes the signal over and looks up the action of the rank whose thread received it.
-// A rank that has set none gets the job's action: whatever the preload had installed or inherited.
-//
-// Faults, raise and the ranks' timers arrive at the right thread by themselves. A signal from
-// outside arrives at any thread, and is passed on to every rank, as mpirun does.
-#include "runtime/process/process.h"
-
+// The kernel keeps one action per signal for the whole process. A dispatcher takes the signal over,
+// and looks up the action of the rank whose thread received it. A rank that has set none gets the
+// job's action: whatever the preload had installed or inherited.
+#include "arch-context.h"
 #include "runtime/check/check.h"
-#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/loader/loader.h"
+#include "runtime/process/members.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <ucontext.h>
 #include <unistd.h>
 
-// A struct sigaction without the 120 bytes of mask that Linux does not use.
-struct action {
-    sighandler_t handler;
-    unsigned long mask;
-    int flags;
-    bool is_set;
-};
-
-static struct rank {
-    _Atomic pid_t thread;
-    _Atomic bool has_ended;
-    _Atomic(struct action *) actions;
-} * ranks;
-
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct action job_actions[NSIG];
 
 static struct action compact(const struct sigaction *full) {
@@ -50,7 +32,7 @@ static struct sigaction expand(const struct action *action) {
 
 static struct action *own_action(int index, int number) {
     struct action *actions =
-        index == HLS_NO_INDEX || ranks[index].has_ended ? NULL : ranks[index].actions;
+        index == HLS_NO_INDEX || hls_ranks[index].has_ended ? NULL : hls_ranks[index].actions;
     return actions && actions[number].is_set ? &actions[number] : NULL;
 }
 
@@ -81,6 +63,7 @@ static void take_action(struct action *action, int number, siginfo_t *details, v
     if (full.sa_flags & SA_RESETHAND)
         action->handler = SIG_DFL;
     sigorset(&full.sa_mask, &full.sa_mask, &((ucontext_t *)context)->uc_sigmask);
+    sigdelset(&full.sa_mask, SIGSEGV);
     if (!(full.sa_flags & SA_NODEFER))
         sigaddset(&full.sa_mask, number);
     pthread_sigmask(SIG_SETMASK, &full.sa_mask, NULL);
@@ -90,91 +73,31 @@ static void take_action(struct action *action, int number, siginfo_t *details, v
         full.sa_handler(number);
 }
 
-static bool is_from_outside(int number, const siginfo_t *details) {
-    if (details->si_code == SI_KERNEL)
-        return number != SIGSEGV && number != SIGBUS && number != SIGTRAP && number != SIGFPE;
-    return (details->si_code == SI_USER || details->si_code == SI_QUEUE) &&
-           details->si_pid != getpid();
-}
-
-// Returns whether every rank has an action of its own.
-static bool pass_on(int number) {
-    bool all_handle_it = true;
-    int saved_errno = errno;
-    for (int index = 0; index < hls_job->node_size; index++) {
-        const struct action *action = own_action(index, number);
-        pid_t thread = ranks[index].thread;
-        if (thread && action && action->handler != SIG_DFL)
-            tgkill(getpid(), thread, number);
-        else if (thread)
-            all_handle_it = false;
-    }
-    errno = saved_errno;
-    return all_handle_it;
-}
-
-// The kernel gives SIGCHLD to any thread, and only once for children that end together. So the
-// other ranks that handle it are asked to look for news of their own children.
-static void ask_about_children(void) {
-    siginfo_t question = {.si_signo = SIGCHLD, .si_code = SI_QUEUE};
-    question.si_pid = getpid();
-    question.si_ptr = ranks;
-    for (int index = 0; index < hls_job->node_size; index++) {
-        const struct action *action = own_action(index, SIGCHLD);
-        if (action && catches(action->handler) && index != hls_current_index())
-            syscall(SYS_rt_tgsigqueueinfo, getpid(), ranks[index].thread, SIGCHLD, &question);
-    }
-}
-
-// Returns false for such a question if there is no news, which otherwise replaces `details`.
-static bool has_news_of_child(siginfo_t *details) {
-    int saved_errno = errno;
-    bool has_news = true;
-    if (details->si_code > 0) {
-        ask_about_children();
-    } else if (details->si_code == SI_QUEUE && details->si_ptr == ranks) {
-        details->si_pid = 0;
-        waitid(P_ALL, 0, details, WEXITED | WNOHANG | WNOWAIT | __WNOTHREAD);
-        has_news = details->si_pid != 0;
-    }
-    errno = saved_errno;
-    return has_news;
+// Code is taken away from a rank that ends with other threads, but shared data may point to it.
+static bool handle_missing_code(const siginfo_t *details, ucontext_t *context) {
+    while (hls_rank_has_ended(hls_current_index()))
+        pause();
+    return details->si_code == SEGV_ACCERR && !fault_is_write(context) &&
+           hls_image_enable(details->si_addr);
 }
 
 static void dispatch(int number, siginfo_t *details, void *context) {
     if (hls_checking && hls_check_signal(number, details, context))
         return;
-    if (number == SIGCHLD && !has_news_of_child(details))
+    int saved_errno = errno;
+    bool is_due =
+        !(number == SIGSEGV && details->si_code > 0 && handle_missing_code(details, context)) &&
+        hls_claim_signal(details);
+    errno = saved_errno;
+    if (!is_due)
         return;
-    struct action *action = NULL;
-    if (!is_from_outside(number, details))
-        action = own_action(hls_current_index(), number);
-    else if (number != SIGINT && pass_on(number)) // Ctrl-C always ends the job.
-        return;
+    struct action *action = own_action(hls_current_index(), number);
     if (!action || action->handler == SIG_DFL)
         action = &job_actions[number];
     take_action(action, number, details, context);
 }
 
-void hls_signals_start(int index) {
-    hls_lock_glibc();
-    if (!ranks)
-        ranks = hls_allocate(hls_job->node_size, sizeof *ranks);
-    hls_unlock_glibc();
-    ranks[index].thread = gettid();
-}
-
-void hls_signals_end(int index) {
-    ranks[index].thread = 0;
-    ranks[index].has_ended = true;
-}
-
-bool hls_signals_have_ended(int index) {
-    return ranks && ranks[index].has_ended;
-}
-
-// What a program that the preload had executed would start with.
-static struct sigaction action_seen(int index, int number) {
+struct sigaction hls_action_seen(int index, int number) {
     const struct action *action = own_action(index, number);
     if (action)
         return expand(action);
@@ -184,24 +107,37 @@ static struct sigaction action_seen(int index, int number) {
     return (struct sigaction){.sa_handler = job.sa_handler == SIG_IGN ? SIG_IGN : SIG_DFL};
 }
 
-static int set_action(int index, int number, const struct sigaction *action) {
+// A rank's handler decides whether calls are restarted, for all ranks.
+static int install_dispatcher(int number, const struct sigaction *handler) {
     struct sigaction installed;
     if (sigaction(number, NULL, &installed) != 0)
         return -1;
     if (installed.sa_sigaction != dispatch)
         job_actions[number] = compact(&installed);
-    if (catches(action->sa_handler) || installed.sa_sigaction != dispatch) {
-        int flags = catches(action->sa_handler) ? action->sa_flags & (SA_RESTART | SA_NOCLDSTOP)
-                                                : SA_RESTART;
-        installed = (struct sigaction){.sa_sigaction = dispatch,
-                                       .sa_flags = SA_SIGINFO | SA_ONSTACK | flags};
-        if (sigaction(number, &installed, NULL) != 0)
-            return -1;
-    }
-    if (!ranks[index].actions)
-        ranks[index].actions = hls_allocate(NSIG, sizeof(struct action));
-    ranks[index].actions[number] = compact(action);
-    return 0;
+    else if (!handler)
+        return 0;
+    int restart = handler ? handler->sa_flags & SA_RESTART : SA_RESTART;
+    installed =
+        (struct sigaction){.sa_sigaction = dispatch, .sa_flags = SA_SIGINFO | SA_ONSTACK | restart};
+    sigfillset(&installed.sa_mask);
+    return sigaction(number, &installed, NULL);
+}
+
+void hls_take_over_signal(int number) {
+    int saved_errno = errno;
+    sigset_t mask = hls_lock_quietly(&lock);
+    install_dispatcher(number, NULL);
+    hls_unlock_quietly(&lock, &mask);
+    errno = saved_errno;
+}
+
+static struct action *actions_of(struct rank *rank) {
+    if (rank->actions)
+        return rank->actions;
+    struct action *actions = hls_allocate(NSIG, sizeof *actions);
+    if (!atomic_compare_exchange_strong(&rank->actions, &(struct action *){NULL}, actions))
+        free(actions);
+    return rank->actions;
 }
 
 int hls_signal_action(int index, int number, const struct sigaction *action,
@@ -210,17 +146,16 @@ int hls_signal_action(int index, int number, const struct sigaction *action,
         errno = EINVAL;
         return -1;
     }
-    // Handlers may call this, so none may run while the lock is held.
-    static atomic_flag busy = ATOMIC_FLAG_INIT;
-    sigset_t all, mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
-    while (atomic_flag_test_and_set(&busy))
-        sched_yield();
-    struct sigaction seen = action_seen(index, number);
-    int result = action ? set_action(index, number, action) : 0;
-    atomic_flag_clear(&busy);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    struct action *actions = action ? actions_of(&hls_ranks[index]) : NULL;
+    const struct sigaction *handler = action && catches(action->sa_handler) ? action : NULL;
+    sigset_t mask = hls_lock_quietly(&lock);
+    struct sigaction seen = hls_action_seen(index, number);
+    int result = action ? install_dispatcher(number, handler) : 0;
+    if (action && result == 0)
+        actions[number] = compact(action);
+    hls_unlock_quietly(&lock, &mask);
+    if (handler)
+        hls_ranks[index].heeded |= bit_of(number);
     if (previous && result == 0)
         *previous = seen;
     return result;
@@ -228,7 +163,7 @@ int hls_signal_action(int index, int number, const struct sigaction *action,
 
 void hls_signals_adopt(int index) {
     for (int number = 1; number < NSIG; number++) {
-        struct sigaction action = action_seen(index, number);
+        struct sigaction action = hls_action_seen(index, number);
         sigaction(number, &action, NULL);
     }
 }

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The kernel kills the job if a thread faults while it blocks SIGSEGV, but a fault is how the
+// threads of a rank that has ended are stopped. So a rank cannot block that signal.
+#include "runtime/libc/state.h"
+
+static const sigset_t *spare_faults(int how, const sigset_t *mask, sigset_t *copy) {
+    if (!mask || how == SIG_UNBLOCK || rank.is_forked)
+        return mask;
+    *copy = *mask;
+    sigdelset(copy, SIGSEGV);
+    return copy;
+}
+
+HLS_EXPORT int OWN(pthread_sigmask)(int how, const sigset_t *mask, sigset_t *previous) {
+    return pthread_sigmask(how, spare_faults(how, mask, &(sigset_t){0}), previous);
+}
+
+HLS_EXPORT int OWN(sigprocmask)(int how, const sigset_t *mask, sigset_t *previous) {
+    return sigprocmask(how, spare_faults(how, mask, &(sigset_t){0}), previous);
+}
