@@ -30,7 +30,7 @@ static struct given_option name_option(char *word) {
         hls_stop(USAGE_STATUS, "unknown option '%s'; see hlsrun --help", word);
     if (rule->use == REFUSED)
         hls_stop(USAGE_STATUS, "option '%s' is not supported; use mpirun itself for it", word);
-    if (value && rule->value_count == 0)
+    if (value && rule->value_count == 0 && rule->action != AUTO_SHARE)
         hls_stop(USAGE_STATUS, "option '%.*s' takes no value", (int)strcspn(word, "="), word);
     return (struct given_option){rule, hls_format("%s%s", length > 1 ? "--" : "-", name),
                                  .values = {value}};

@@ -3,6 +3,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "runtime/launcher/launcher.h"
+#include "runtime/share/command/join.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -100,6 +101,9 @@ static _Noreturn void run_threads(const struct command_line *line, const char *l
                 "name all three as MPI_<LANG>_COMPILER and link to MPI::MPI_<LANG>\n",
                 words[0]);
     redirect_streams(line);
+    if (find_given(line, AUTO_SHARE))
+        hls_join_sharing(launcher, share_scope(find_given(line, AUTO_SHARE)),
+                         getenv(HLS_SETTING_REPORT), hls_started_processes() <= 1);
     arrange_for_preload(launcher, &program);
     words[0] = getenv(HLS_SETTING_STARTED_AS) ?: words[0];
     execv(program.path, words);

@@ -13,7 +13,9 @@ const char usage[] =
     "\n"
     "  -n, -np N               number of ranks in the job (default: one per slot or core)\n"
     "  -N, --ranks-per-node N  number of ranks on each node\n"
-    "  --report                at exit, list the HLS variables and where their pages are\n"
+    "  --auto-share[=node|socket|numa]\n"
+    "                          keep pages that are equal between ranks once, with no pragmas\n"
+    "  --report                at exit, list what was shared and where its pages are\n"
     "  --check                 list every mistake in the use of the pragmas, exactly but slowly\n"
     "  --no-check              do not look for such mistakes\n"
     "  --placement FILE        put the variables and blocks that it lists on kinds of memory\n"
@@ -36,6 +38,7 @@ static const struct option_rule rules[] = {
     {"report", 0, OWN, SET, HLS_SETTING_REPORT, .prefix = "yes"},
     {"check", 0, OWN, SET, HLS_SETTING_CHECK, .prefix = "2"},
     {"no-check", 0, OWN, SET, HLS_SETTING_CHECK, .prefix = "0"},
+    {"auto-share", 0, OWN, .action = AUTO_SHARE},
     {"processes", 0, OWN, .action = PROCESSES},
     {"q quiet", 0, OWN, .action = NOTHING}, // Open MPI 5 documents it, but refuses it.
     {"h help", 0, OWN, .action = HELP},

@@ -35,6 +35,7 @@ enum action {
     MERGE_OUTPUT,
     APPLICATION_FILE,
     GDB,
+    AUTO_SHARE, // It alone may have a value or not.
     THREADS,
     PROCESSES,
     HELP,
@@ -69,6 +70,10 @@ struct command_line {
 #define FOR_EACH_OPTION(option, line)                           \
     for (const struct given_option *(option) = (line)->options; \
          (option) < (line)->options + (line)->option_count; (option)++)
+
+static inline char *share_scope(const struct given_option *auto_share) {
+    return auto_share->values[0] ?: "numa";
+}
 
 // Returns NULL if there is no option of that name.
 const struct option_rule *find_rule(const char *name);

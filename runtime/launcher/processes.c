@@ -107,6 +107,17 @@ static void announce(const struct command *command, const char *reason, const st
                 has_copies ? ", each with its own copy of HLS data" : "");
 }
 
+static void add_hlsshare(struct words *words, const struct command_line *line) {
+    const struct given_option *option = find_given(line, AUTO_SHARE);
+    char *launcher = option ? realpath("/proc/self/exe", NULL) : NULL;
+    if (launcher && line->part_count == 0)
+        hls_stop(USAGE_STATUS, "--auto-share does not go with --app; put hlsshare in its file");
+    if (launcher)
+        ADD_WORDS(words, hls_format("%s/hlsshare", dirname(launcher)), "--scope",
+                  share_scope(option), getenv(HLS_SETTING_REPORT) ? "--report" : NULL);
+    free(launcher);
+}
+
 void run_processes(struct command *command, const char *reason, char **initial_environment) {
     const struct command_line *line = &command->line;
     struct mpi mpi = mpi_of_job(line);
@@ -128,6 +139,7 @@ void run_processes(struct command *command, const char *reason, char **initial_e
         if (part > 0)
             add_word(&words, ":");
         (mpi.family == MPICH ? add_hydra_options : add_mpirun_options)(&words, line, part);
+        add_hlsshare(&words, line);
         if (line->part_count > 0)
             add_words(&words, line->parts[part]);
     }

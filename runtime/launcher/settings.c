@@ -4,6 +4,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
+#include "runtime/share/command/join.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -63,6 +64,9 @@ void apply_option(const struct given_option *option, struct command *command) {
     switch (rule->action) {
     case SET:
         set(rule->setting, hls_format("%s%s", rule->prefix ?: "", value));
+        break;
+    case AUTO_SHARE:
+        hls_check_share_scope(share_scope(option), "--auto-share");
         break;
     case RANKS:
         set_number(HLS_SETTING_RANKS, value, "-n", INT_MAX);

@@ -40,8 +40,10 @@ static void map_segment(const struct hls_module *module, int index, int file,
     }
     if (end > file_end && zeros_start > file_end && segment->p_flags & PF_W)
         memset(base + file_end, 0, zeros_start - file_end);
+    // A mapping of its own, and not mprotect, shows automatic sharing that it is anonymous.
     if (end > zeros_start)
-        check_mapped(mprotect(base + zeros_start, end - zeros_start, protection_of(segment)) == 0,
+        check_mapped(mmap(base + zeros_start, end - zeros_start, protection_of(segment),
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED,
                      module, index);
 }
 
