@@ -83,6 +83,11 @@ static bool may_have_pointers(tree type) {
                        [](tree field) { return may_have_pointers(TREE_TYPE(field)); });
 }
 
+static hls_field make_field(hls_field_kind kind, uint64_t offset, uint64_t count = 0,
+                            uint64_t size = 0, uint64_t inner = 0) {
+    return {kind, offset, count, size, inner, false};
+}
+
 unsigned shape_table::add(const list &members) {
     if (members.empty())
         return 0;
@@ -94,9 +99,9 @@ unsigned shape_table::add(const list &members) {
 
 // The list that it refers to has one member, which members() fills in.
 hls_field shape_table::pointer_to(tree target, hls_field_kind kind, uint64_t offset) {
-    hls_field member = {kind, offset, 0, size_of(target), 0};
+    hls_field member = make_field(kind, offset, 0, size_of(target));
     if (may_have_pointers(target)) {
-        member.inner = add({{HLS_FIELD_INLINE, 0, 1, member.size, 0}});
+        member.inner = add({make_field(HLS_FIELD_INLINE, 0, 1, member.size)});
         targets.emplace_back(target, member.inner);
     }
     return member;
@@ -109,9 +114,9 @@ unsigned shape_table::add_node(tree container, uint64_t header, std::vector<uint
         return 0;
     uint64_t offset = ROUND_UP(header, TYPE_ALIGN_UNIT(value));
     unsigned first = table.size();
-    list members = {{HLS_FIELD_INLINE, offset, 1, size_of(value), 0}};
+    list members = {make_field(HLS_FIELD_INLINE, offset, 1, size_of(value))};
     for (uint64_t link : links)
-        members.push_back({HLS_FIELD_NODE, link, 0, offset + size_of(value), first});
+        members.push_back(make_field(HLS_FIELD_NODE, link, 0, offset + size_of(value), first));
     targets.emplace_back(value, add(members));
     return first;
 }
@@ -119,9 +124,9 @@ unsigned shape_table::add_node(tree container, uint64_t header, std::vector<uint
 void shape_table::describe_pointer(tree type, uint64_t offset, list *members) {
     tree target = TYPE_MAIN_VARIANT(TREE_TYPE(type));
     if (FUNC_OR_METHOD_TYPE_P(target)) {
-        members->push_back({HLS_FIELD_FUNCTION, offset, 0, 0, 0});
+        members->push_back(make_field(HLS_FIELD_FUNCTION, offset));
     } else if (is_named(target, "error_category")) {
-        members->push_back({HLS_FIELD_ERROR_CATEGORY, offset, 0, 0, 0});
+        members->push_back(make_field(HLS_FIELD_ERROR_CATEGORY, offset));
     } else if (is_named(target, "_IO_FILE") || is_named(target, "__dirstream") ||
                is_named(target, "__locale_struct") || is_named(target, "type_info")) {
         // The C library takes these from the private heap even inside a region.
@@ -131,8 +136,8 @@ void shape_table::describe_pointer(tree type, uint64_t offset, list *members) {
             pointer_to(target, is_array ? HLS_FIELD_ELEMENTS : HLS_FIELD_POINTER, offset));
     } else if (has_virtual_base(TYPE_BINFO(target))) { // Where that is depends on the whole object.
         is_dynamic = true;
-        members->push_back({HLS_FIELD_BASE, offset, 0, sizeof(void *),
-                            add({{HLS_FIELD_VIRTUAL_TABLE, 0, 0, 0, 0}})});
+        members->push_back(make_field(HLS_FIELD_BASE, offset, 0, sizeof(void *),
+                                      add({make_field(HLS_FIELD_VIRTUAL_TABLE, 0)})));
     } else {
         is_dynamic = true;
         members->push_back(pointer_to(target, HLS_FIELD_BASE, offset));
@@ -158,8 +163,8 @@ bool shape_table::describe_library_type(tree type, uint64_t offset, list *member
             offset_of(type, each.entry) < 0)
             continue;
         unsigned node = add_node(type, each.header, each.links);
-        members->push_back({HLS_FIELD_NODE, offset + offset_of(type, each.entry), 0,
-                            node ? table[node + 1].size : 0, node});
+        members->push_back(make_field(HLS_FIELD_NODE, offset + offset_of(type, each.entry), 0,
+                                      node ? table[node + 1].size : 0, node));
         return true;
     }
     tree start = is_named(type, "_Vector_impl_data") ? member_named(type, "_M_start") : NULL_TREE;
@@ -169,7 +174,7 @@ bool shape_table::describe_library_type(tree type, uint64_t offset, list *member
     }
     if (is_named(type, "_Function_base")) {
         is_dynamic = true;
-        members->push_back({HLS_FIELD_CLOSURE, offset, 0, 0, 0});
+        members->push_back(make_field(HLS_FIELD_CLOSURE, offset));
     }
     if (tree element = element_of_descriptor(type)) {
         tree bounds = member_named(type, "dim");
@@ -182,6 +187,29 @@ bool shape_table::describe_library_type(tree type, uint64_t offset, list *member
     return is_named(type, "_Deque_iterator") || is_named(type, "_Safe_sequence_base");
 }
 
+// The field's own pointers may be unset. Those of a record within it are judged as its fields.
+void shape_table::describe_field(tree field, uint64_t offset, list *members) {
+    if (DECL_VIRTUAL_P(field)) {
+        members->push_back(make_field(HLS_FIELD_VIRTUAL_TABLE, offset));
+        return;
+    }
+    if (has_name(field, "_vptr")) // gfortran's is to a constant.
+        return;
+    tree type = TREE_TYPE(field);
+    tree element = strip_array_types(type);
+    if (!uses.may_be_unset(field) || !(POINTER_TYPE_P(element) || element_of_descriptor(element))) {
+        describe(type, offset, members);
+        return;
+    }
+    list pointers;
+    describe(element, 0, &pointers);
+    for (hls_field &pointer : pointers)
+        pointer.may_be_unset = true;
+    if (unsigned inner = add(pointers))
+        members->push_back(make_field(HLS_FIELD_INLINE, offset, size_of(type) / size_of(element),
+                                      size_of(element), inner));
+}
+
 void shape_table::describe(tree type, uint64_t offset, list *members) {
     if (!may_have_pointers(type))
         return;
@@ -190,15 +218,11 @@ void shape_table::describe(tree type, uint64_t offset, list *members) {
     } else if (TREE_CODE(type) == ARRAY_TYPE) {
         uint64_t size = size_of(TREE_TYPE(type));
         if (unsigned inner = shape_of(TREE_TYPE(type)))
-            members->push_back({HLS_FIELD_INLINE, offset, size_of(type) / size, size, inner});
+            members->push_back(
+                make_field(HLS_FIELD_INLINE, offset, size_of(type) / size, size, inner));
     } else if (!describe_library_type(type, offset, members)) {
-        for (tree field : fields_of(type)) {
-            uint64_t place = offset + int_byte_position(field);
-            if (DECL_VIRTUAL_P(field))
-                members->push_back({HLS_FIELD_VIRTUAL_TABLE, place, 0, 0, 0});
-            else if (!has_name(field, "_vptr")) // gfortran's is to a constant.
-                describe(TREE_TYPE(field), place, members);
-        }
+        for (tree field : fields_of(type))
+            describe_field(field, offset + int_byte_position(field), members);
     }
 }
 

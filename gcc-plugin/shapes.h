@@ -6,6 +6,20 @@
 
 namespace hls {
 
+// What the functions of this file do with fields.
+class field_uses {
+  public:
+    field_uses();
+    bool may_be_unset(tree field) const;
+
+  private:
+    std::set<tree> assigned;
+    std::set<tree> copied;
+
+    void note(gimple *statement, bool copies_by_field);
+    void note_copy(tree type);
+};
+
 class shape_table {
   public:
     // These return the index of a list, which is 0 if there are no pointers.
@@ -24,6 +38,7 @@ class shape_table {
   private:
     using list = std::vector<hls_field>;
 
+    field_uses uses;
     list table = {{}};
     std::map<tree, unsigned> shapes;
     // A type may point to itself, so targets are described once their pointers' lists are in place.
@@ -34,6 +49,7 @@ class shape_table {
     unsigned add_node(tree container, uint64_t header, std::vector<uint64_t> links);
     hls_field pointer_to(tree target, hls_field_kind kind, uint64_t offset);
     void describe(tree type, uint64_t offset, list *members);
+    void describe_field(tree field, uint64_t offset, list *members);
     void describe_pointer(tree type, uint64_t offset, list *members);
     bool describe_library_type(tree type, uint64_t offset, list *members);
 };

@@ -13,22 +13,23 @@ namespace hls {
 // Pointers and 64-bit numbers are passed alike.
 static void append_call(const char *name, std::vector<tree> arguments, tree *body) {
     static std::map<std::string, tree> declared;
-    std::vector<tree> types(arguments.size(), const_ptr_type_node);
+    int count = static_cast<int>(arguments.size());
+    std::vector<tree> types(count, const_ptr_type_node);
     tree &function = declared[name];
     if (!function)
-        function = declare_function(
-            name, build_function_type_array(void_type_node, types.size(), types.data()));
+        function =
+            declare_function(name, build_function_type_array(void_type_node, count, types.data()));
     for (tree &argument : arguments)
         argument = fold_convert(const_ptr_type_node, argument);
     append_to_statement_list(
-        build_call_expr_loc_array(UNKNOWN_LOCATION, function, arguments.size(), arguments.data()),
-        body);
+        build_call_expr_loc_array(UNKNOWN_LOCATION, function, count, arguments.data()), body);
 }
 
 static tree define_table(const std::vector<hls_field> &members) {
     vec<constructor_elt, va_gc> *words = nullptr;
     for (const hls_field &member : members)
-        for (uint64_t word : {member.kind, member.offset, member.count, member.size, member.inner})
+        for (uint64_t word : {member.kind, member.offset, member.count, member.size, member.inner,
+                              member.may_be_unset})
             CONSTRUCTOR_APPEND_ELT(words, NULL_TREE, build_int_cstu(uint64_type_node, word));
     tree table = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier("hls.shapes"),
                             build_array_type_nelts(uint64_type_node, words->length()));
@@ -114,6 +115,8 @@ void refuse_private_initializers() {
 }
 
 void describe_pointers() {
+    if (variables.empty())
+        return;
     shape_table shapes;
     std::vector<std::pair<const variable *, unsigned>> holders;
     for (auto &[uid, item] : variables) {

@@ -67,6 +67,7 @@ struct hls_field {
     uint64_t count;
     uint64_t size;
     uint64_t inner;
+    uint64_t may_be_unset; // Then a pointer to private data is a mistake only if it is followed.
 };
 
 #pragma GCC visibility push(default)

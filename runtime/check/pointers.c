@@ -54,49 +54,21 @@ static struct ring *ring_of(const struct hls_instance *instance) {
     return &rings[instance->scope][instance->number];
 }
 
-static void report(const struct hls_traced *variable, const char *site) {
-    const char *name = variable->copy->definition->descriptor->name;
-    struct trace_result found = variable->latest;
-    const char *region = site ? "the 'single'" : "its initialiser";
-    site = site ?: variable->site;
-    int index = hls_current_index();
-    if (found.target == AN_ERROR_CATEGORY)
-        hls_mistake(index,
-                    "left a std::error_code or std::error_condition in '%s' after %s at %s, but "
-                    "each rank has categories of its own; share its value() instead",
-                    name, region, site);
-    else if (found.target == IN_NARROWER_SCOPE)
-        hls_mistake(index,
-                    "left '%s' (%s) with a pointer into its own '%s' (%s) after %s at %s, which "
-                    "other ranks would use in place of theirs; give both the same scope",
-                    name, hls_scope_name(variable->copy->heap.instance->scope),
-                    hls_shared_name(found.address),
-                    hls_scope_name(hls_extent_at(found.address)->instance->scope), region, site);
-    else
-        hls_mistake(index,
-                    "left '%s' with a pointer to %s after %s at %s, which other ranks would use in "
-                    "place of theirs; copy the data inside a 'single', make it an HLS variable, or "
-                    "clear the pointer",
-                    name,
-                    found.target == ON_STACK    ? "a local variable of its own"
-                    : found.target == IN_GLOBAL ? "a global variable of its own"
-                                                : "a block of its private heap",
-                    region, site);
-}
-
 static void trace(struct hls_traced *variable, const char *site, const void *frame) {
     const struct hls_copy *copy = variable->copy;
+    struct stray stray = {copy, site ? "the 'single'" : "its initialiser",
+                          .site = site ?: variable->site};
     size_t most_work = hls_checks == HLS_CHECKS_EXACT ? SIZE_MAX : MOST_WORK;
-    variable->latest = trace_variable(copy, variable->shape, most_work, frame);
+    variable->latest = trace_variable(stray, variable->shape, most_work, frame);
     variable->due = variable->ring->clock + variable->latest.work;
     variable->ring->has_code |= variable->latest.met_code;
     variable->has_snapshot = !variable->latest.left_variable && copy->size <= LARGEST_SNAPSHOT &&
                              !(copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT);
     if (variable->has_snapshot)
         memcpy(variable->snapshot, copy->start, copy->size);
-    if (variable->latest.target != HARMLESS && !variable->is_reported) {
+    if (variable->latest.stray.target != HARMLESS && !variable->is_reported) {
         variable->is_reported = true;
-        report(variable, site);
+        report_stray(variable->latest.stray);
     }
 }
 
@@ -176,7 +148,7 @@ static void end_region(void) {
         turns = 0;
     for (int turn = 0; turn < turns && turn < ring->count; turn++) {
         struct hls_traced *variable = ring->next_in_turn = ring->next_in_turn->next;
-        if (variable != owner->traced && is_due(variable, is_early ? CHEAP_AT_FIRST : 0))
+        if (variable->copy != owner && is_due(variable, is_early ? CHEAP_AT_FIRST : 0))
             trace(variable, site, frame);
     }
     pthread_mutex_unlock(&ring->lock);

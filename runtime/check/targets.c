@@ -130,6 +130,9 @@ enum target judge_target(const char *address, const void *frame, struct surround
     if (is_constant(original))
         return HARMLESS;
     struct question question = {.address = (uintptr_t)original};
+    if (holds(known->changing, question.address))
+        return judge_own_memory((struct question){question.address, .range = known->changing},
+                                frame);
     struct hls_location location;
     bool is_in_clone = hls_location_of(address, &location);
     bool is_in_module = dl_iterate_phdr(ask_module, &question) || is_in_clone;
@@ -138,9 +141,10 @@ enum target judge_target(const char *address, const void *frame, struct surround
     known->work += question.work;
     if (question.may_change && is_in_clone)
         return is_users_variable(original, location.module) ? IN_GLOBAL : HARMLESS;
-    enum target target =
-        question.may_change && !is_in_module ? judge_own_memory(question, frame) : HARMLESS;
-    if (target == HARMLESS && !holds(question.range, (uintptr_t)frame))
-        known->harmless[known->count++ % slots] = question.range;
-    return target;
+    if (question.may_change && !is_in_module) {
+        known->changing = question.range;
+        return judge_own_memory(question, frame);
+    }
+    known->harmless[known->count++ % slots] = question.range;
+    return HARMLESS;
 }

@@ -19,7 +19,8 @@ enum target {
 struct surroundings {
     struct hls_range harmless[4];
     unsigned count;
-    size_t work; // In steps of a trace.
+    struct hls_range changing; // The latest stack or heap.
+    size_t work;               // In steps of a trace.
 };
 
 // The calling thread's stack is dead below `frame`.

@@ -94,11 +94,21 @@ static void replace_pointer(struct trace *trace, char *place, const void *pointe
         memcpy(place, &pointer, sizeof pointer);
 }
 
-static void note(struct trace *trace, enum target target, const char *address) {
-    if (trace->result.target == HARMLESS && hls_checks != HLS_CHECKS_OFF) {
-        trace->result.target = target;
-        trace->result.address = address;
-    }
+static void note(struct trace *trace, char *place, const struct hls_field *field,
+                 enum target target) {
+    if (target == HARMLESS)
+        return;
+    struct stray stray = trace->result.stray;
+    stray.target = target;
+    stray.address = pointer_at(place);
+    if (field->may_be_unset)
+        memcpy(place, &(const char *){set_trap(stray)}, sizeof stray.address);
+    else
+        trace->result.stray = stray;
+}
+
+static bool is_judging(const struct trace *trace) {
+    return trace->result.stray.target == HARMLESS && hls_checks != HLS_CHECKS_OFF;
 }
 
 static bool is_wide_enough(const struct trace *trace, const char *address) {
@@ -115,18 +125,17 @@ static bool is_end_of_wide_data(const struct trace *trace, const char *address) 
            (hls_block_holding(address - 1, &block) || hls_copy_at(address - 1));
 }
 
-// Returns whether it points into a live shared block, and if so describes that.
-static bool check_pointer(struct trace *trace, const char *pointer,
-                          struct hls_mapped_block *block) {
-    if (!hls_is_shared(pointer)) {
-        if (pointer && trace->result.target == HARMLESS && hls_checks != HLS_CHECKS_OFF)
-            note(trace, judge_target(pointer, trace->frame, &trace->surroundings), pointer);
+// Returns whether it points to shared data that all the holder's ranks share.
+static bool check_pointer(struct trace *trace, char *place, const struct hls_field *field) {
+    const char *pointer = pointer_at(place);
+    if (hls_is_shared(pointer) && is_wide_enough(trace, pointer))
+        return true;
+    if (!pointer || !is_judging(trace))
         return false;
-    }
-    if (is_wide_enough(trace, pointer))
-        return block && hls_block_holding(pointer, block);
-    if (!is_end_of_wide_data(trace, pointer))
-        note(trace, IN_NARROWER_SCOPE, pointer);
+    if (!hls_is_shared(pointer))
+        note(trace, place, field, judge_target(pointer, trace->frame, &trace->surroundings));
+    else if (!is_end_of_wide_data(trace, pointer))
+        note(trace, place, field, IN_NARROWER_SCOPE);
     return false;
 }
 
@@ -141,7 +150,7 @@ static void push(struct trace *trace, struct run run) {
 static void follow(struct trace *trace, struct run run, struct hls_mapped_block block) {
     trace->result.left_variable = true;
     trace->result.work += WORK_PER_BLOCK;
-    if (!run.shape.first || run.size == 0 || run.start < block.start)
+    if (run.size == 0 || run.start < block.start)
         return;
     run.count = MIN(run.count, (size_t)(block.start + block.size - run.start) / run.size);
     if (run.count > 0 && visit(&trace->visited, run.start))
@@ -174,11 +183,12 @@ static struct run whole_object(struct trace *trace, struct run base,
     return type ? (struct run){base.start + to_top, 1, type->size, type->shape} : base;
 }
 
-static void trace_pointer(struct trace *trace, const char *place, const struct hls_field *field,
+static void trace_pointer(struct trace *trace, char *place, const struct hls_field *field,
                           struct shape inner) {
     struct run run = {pointer_at(place), 1, field->size, inner};
     struct hls_mapped_block block;
-    if (!check_pointer(trace, run.start, inner.first ? &block : NULL))
+    if (!check_pointer(trace, place, field) || !inner.first ||
+        !hls_block_holding(run.start, &block))
         return;
     if (field->kind == HLS_FIELD_NODE && run.start != block.start)
         return;
@@ -194,7 +204,8 @@ static void trace_pointer(struct trace *trace, const char *place, const struct h
 static void trace_fields(struct trace *trace, char *start, struct shape shape);
 
 static bool may_go_on(const struct trace *trace) {
-    return trace->result.work < trace->most_work || trace->result.met_code;
+    return trace->result.work + trace->surroundings.work < trace->most_work ||
+           trace->result.met_code;
 }
 
 static void trace_array(struct trace *trace, struct run run) {
@@ -230,8 +241,8 @@ RACY static void trace_field(struct trace *trace, char *place, const struct hls_
         trace_closure(trace, place);
         break;
     case HLS_FIELD_ERROR_CATEGORY:
-        if (hls_original_of(pointer_at(place)) != pointer_at(place))
-            note(trace, AN_ERROR_CATEGORY, NULL);
+        if (is_judging(trace) && hls_original_of(pointer_at(place)) != pointer_at(place))
+            note(trace, place, field, AN_ERROR_CATEGORY);
         break;
     case HLS_FIELD_DESCRIPTOR: // That of a pointer is garbage until it is first associated.
         if ((unsigned char)place[RANK_IN_DESCRIPTOR] == field->count)
@@ -251,10 +262,11 @@ static void trace_fields(struct trace *trace, char *start, struct shape shape) {
 }
 
 // An array stays on the stack while its elements are traced one by one, so the stack stays short.
-struct trace_result trace_variable(const struct hls_copy *copy, struct shape shape,
-                                   size_t most_work, const void *frame) {
+struct trace_result trace_variable(struct stray origin, struct shape shape, size_t most_work,
+                                   const void *frame) {
     HLS_OWN_BLOCKS;
-    struct trace trace = {copy, frame, .most_work = most_work};
+    const struct hls_copy *copy = origin.holder;
+    struct trace trace = {copy, frame, most_work, .result.stray = origin};
     // Ranks may leave pointers to their own data for each other in a `concurrent` array.
     bool is_concurrent = copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT;
     trace_fields(&trace, copy->start, shape);

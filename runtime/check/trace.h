@@ -3,8 +3,7 @@
 // those to functions and virtual tables neutral.
 #pragma once
 
-#include "runtime/check/targets.h"
-#include "runtime/storage/variables.h"
+#include "runtime/check/traps.h"
 
 // A list of fields, in a table of the plugin's.
 struct shape {
@@ -13,13 +12,13 @@ struct shape {
 };
 
 struct trace_result {
-    enum target target; // The first that is not harmless.
-    const char *address;
+    struct stray stray; // The first, or else its target is HARMLESS.
     size_t work;
     bool left_variable; // It followed a pointer.
     bool met_code;
 };
 
-// Stops after `most_work` steps unless it has met code. `frame` is as for judge_target.
-struct trace_result trace_variable(const struct hls_copy *copy, struct shape shape,
-                                   size_t most_work, const void *frame);
+// Traces the holder of `origin`. Stops after `most_work` steps unless it has met code. `frame` is
+// as for judge_target.
+struct trace_result trace_variable(struct stray origin, struct shape shape, size_t most_work,
+                                   const void *frame);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A signal that would kill one rank's process kills the job, so say whose it was. If it came from
 // outside, the other ranks first get SIGTERM and a moment to save their work, as under mpirun.
+#include "runtime/check/pointers.h"
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -68,6 +69,7 @@ static void report_crash(int number, siginfo_t *details, void *context) {
     // Had the rank been a process, this thread would have ended with it.
     while (hls_rank_has_ended(index))
         pause();
+    hls_stop_if_trapped(number, details, context);
     hls_announce_stop("rank %d was killed by signal %d (%s)", hls_rank_of(index), number,
                       descriptions[number]);
     hls_print_crash(details, context);

@@ -4,6 +4,7 @@
 // job's action: whatever the preload had installed or inherited.
 #include "arch-context.h"
 #include "runtime/check/check.h"
+#include "runtime/check/pointers.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
@@ -84,6 +85,7 @@ static bool handle_missing_code(const siginfo_t *details, ucontext_t *context) {
 static void dispatch(int number, siginfo_t *details, void *context) {
     if (hls_checking && hls_check_signal(number, details, context))
         return;
+    hls_stop_if_trapped(number, details, context);
     int saved_errno = errno;
     bool is_due =
         !(number == SIGSEGV && details->si_code > 0 && handle_missing_code(details, context)) &&

@@ -17,6 +17,7 @@ struct row { int size; double *values; };
 static struct node *list;
 static struct row *rows;
 static double *pointer, narrow[4], wide[4], global[4];
+static struct copied { int size; double *used, *unused[2]; } copied;
 static int count;
 static struct {
     const char *literal, *argument, *setting, *end;
@@ -29,7 +30,7 @@ static struct {
     void *sentinel, *function;
     double *mapped;
 } harmless = {"literal"};
-#pragma hls node(list, rows, pointer, wide, count, harmless)
+#pragma hls node(list, rows, pointer, wide, count, copied, harmless)
 #pragma hls core(narrow)
 static double *of_core;
 #pragma hls core(of_core)
@@ -44,6 +45,15 @@ __attribute__((noipa)) static void prepend(void *data) {
 static void make_rows(double *last) {
     rows = calloc(1000, sizeof *rows);
     rows[999].values = last;
+}
+
+// As if the stack had left the address in the fields that are not set.
+__attribute__((noipa)) static struct copied make_copied(double *used, double *leftover) {
+    struct copied result;
+    for (size_t i = 0; i < sizeof result; i += sizeof leftover)
+        memcpy((char *)&result + i, &leftover, sizeof leftover);
+    result.used = used;
+    return result;
 }
 
 static void do_no_harm(char **argv, double *local) {
@@ -74,6 +84,9 @@ static void do_no_harm(char **argv, double *local) {
         }
         list->next->next->next = list;
     }
+#pragma hls single(copied)
+    copied = make_copied(wide, local);
+    assert(copied.used == wide);
 #pragma hls single(of_core)
     of_core = wide;
 }
@@ -110,8 +123,12 @@ int main(int argc, char **argv) {
         make_rows(large);
         break;
     case 7:
+#pragma hls single(copied) // stop 7: copied followed at main.* its private heap
+        copied = make_copied(large, local);
+        return copied.used[1000];
+    case 8:
         for (int turn = 0; turn < 100; turn++) {
-#pragma hls single(pointer) // stop 7: pointer a global variable
+#pragma hls single(pointer) // stop 8: pointer a global variable
             pointer = turn == 50 ? global : wide;
         }
     }

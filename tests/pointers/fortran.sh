@@ -45,6 +45,7 @@ program main
         allocate (rows(9))
         rows(9)%count => count
         !$hls end single
+        print *, rows(9)%count
     end if
 end program
 END

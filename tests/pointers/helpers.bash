@@ -11,7 +11,7 @@ expect_stops() {
     [[ -s stops ]] || fail "$1 marks no stops"
     while read -r line number name what; do
         expect_status 1 hlsrun -n 2 --topology 'core:2 pu:1' "$2" "$number" </dev/null
-        expect_match "^hlsrun: rank . left .*'$name'" err
+        expect_match "^hlsrun: (rank .|a shared pointer was followed .*) left .*'$name'" err
         expect_match "$what.* at $1:${line}[,;]" err
     done <stops
     expect_status 0 hlsrun -n 3 --topology 'core:3 pu:1' "$2" 0

@@ -12,6 +12,9 @@
 // Linux leaves the bits above these clear unless it is asked for such an address.
 #define HLS_ADDRESS_BITS 48
 
+// A program can access no address from here on, and the fault tells which it tried.
+#define HLS_KERNEL_ADDRESSES 0xffff800000000000ul
+
 // Compiles a function for wide vectors too, and lets the dynamic linker choose.
 #define HLS_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 // Where xxHash was built with it, this header does the same for its functions.
