@@ -59,6 +59,7 @@ struct lowering_pass : gimple_opt_pass {
 
     unsigned execute(function *body) override {
         guard_function_pointers(body);
+        show_atomic_stores(body);
         lower_accesses(body);
         return 0;
     }

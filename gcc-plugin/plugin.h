@@ -37,8 +37,9 @@ void retire_variables();
 
 // In each function, after its last optimisation on trees.
 void guard_function_pointers(function *body);
+void show_atomic_stores(function *body);
 void lower_accesses(function *body);
-void register_profile(const char *plugin); // Adds a pass after those two.
+void register_profile(const char *plugin); // Adds a pass after those.
 
 // At the end of the assembly file.
 void reserve_plain_names();

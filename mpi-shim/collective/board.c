@@ -113,6 +113,8 @@ static bool climb(const struct team *team, const struct arrival *arrival) {
 }
 
 void arrive(struct team *team, const struct arrival *arrival) {
+    if (__builtin_expect(hls_call_has_written, false))
+        hls_check_call_meets();
     team->step++;
     team->label =
         (struct label){arrival->kind, 5 * team->label.history + 16 * arrival->kind + arrival->root};

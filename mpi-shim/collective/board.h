@@ -67,11 +67,24 @@ struct slot {
     };
 };
 
+// A reduction's input that is HLS data. See parts.h.
+struct shared_input {
+    uint64_t step;
+    uintptr_t identity;
+    const char *first_byte;
+    uint64_t ticket; // 0 unless it may hold parts. Later members have higher ones.
+    bool was_zeros;
+};
+
 struct seat {
     struct slot slots[RING_SLOTS];
     HLS_APART _Atomic uint64_t written; // The last step at which it wrote its share of HLS data.
     char *staging[RING_SLOTS];
     HLS_APART const char *calls[RING_SLOTS]; // Read only to explain a mismatch.
+    struct shared_input inputs[RING_SLOTS];
+    // Only in the first seat.
+    HLS_APART _Atomic uint64_t steps_with_parts[RING_SLOTS];
+    _Atomic uint64_t tickets;
 };
 
 struct gate {

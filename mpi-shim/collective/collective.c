@@ -22,6 +22,7 @@ static inline bool take_turn(struct collective *collective) {
     struct team *team = collective->team;
     if (team->finished != collective->turn || !collective->advance(collective))
         return false;
+    HLS_IF_CHECKING(announce_end(collective));
     if (++team->finished != team->started)
         hls_ring(self.index); // Another thread may be waiting for the next.
     return true;
@@ -67,6 +68,15 @@ static void tally_input(const struct collective *collective) {
     hls_add_to(&hls_tallies[self.index].collective_bytes, bytes);
 }
 
+// Even before there is HLS data, since the ranks' counts must agree when a library brings some.
+static inline void count_collective(const struct collective *collective) {
+    static struct hls_collectives begun;
+    const struct team *team = collective->team;
+    bool is_whole = (team->spread ? team->spread->local.size : team->size) == hls_job->node_size;
+    begun = (struct hls_collectives){begun.whole + is_whole, is_whole ? 0 : begun.partial + 1};
+    HLS_IF_CHECKING(announce_beginning(collective, begun));
+}
+
 int collective_run(struct collective *collective, int error) {
     if (error) {
         collective_release(collective);
@@ -78,6 +88,7 @@ int collective_run(struct collective *collective, int error) {
     collective->team = collective->comm->team ?: team_join(collective->comm);
     if (__builtin_expect(collective->team->spread != NULL, false))
         collective->advance = advance_across_nodes;
+    count_collective(collective);
     collective->turn = collective->team->started++;
     if (collective->request) {
         start_in_background(collective);

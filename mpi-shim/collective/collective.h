@@ -68,6 +68,7 @@ struct collective {
             int count; // Of the items that the result has.
             size_t first_item;
             struct members outputs;
+            bool *zeroed; // NULL, or for each source whether zeros stand for its input.
         };
     };
     struct reducer reducer;

@@ -18,6 +18,8 @@ struct fold {
     bool is_plain; // A kernel can work on the buffers themselves.
     bool for_all;
     char *temporaries[2]; // Buffers of the type.
+    ptrdiff_t low;        // Where their memory begins.
+    size_t room;
     size_t first;
     size_t count;
 };
@@ -26,6 +28,8 @@ static inline char *fetch(const struct fold *fold, int source, char *temporary) 
     const struct collective *collective = fold->collective;
     struct span input = slot_input(read_slot(collective, collective->sources.first + source), 0);
     size_t offset = (collective->first_item + fold->first) * fold->type->size;
+    if (__builtin_expect(collective->zeroed && collective->zeroed[source], false))
+        return (char *)memset(temporary + fold->low, 0, fold->room) - fold->low;
     if (fold->is_plain)
         return input.base + offset;
     struct span room = span_of(temporary, fold->count, fold->type);
@@ -106,8 +110,9 @@ static void fold_range(const struct collective *collective, size_t first, size_t
     _Alignas(HLS_CACHE_LINE) char small[2 * CHUNK_BYTES];
     size_t room = item_room > CHUNK_BYTES ? roundup(item_room, HLS_CACHE_LINE) : CHUNK_BYTES;
     char *memory = room > CHUNK_BYTES ? hls_resize(NULL, 2, room) : small;
-    struct fold fold = {collective,    type, is_plain, for_all, {memory - low, memory + room - low},
-                        .first = first};
+    struct fold fold = {
+        collective, type, is_plain,      for_all, {memory - low, memory + room - low},
+        low,        room, .first = first};
     for (; fold.first < first + count; fold.first += fold.count) {
         fold.count = MIN(per_chunk, first + count - fold.first);
         if (for_all && (collective->kind == SCAN || collective->kind == EXSCAN))

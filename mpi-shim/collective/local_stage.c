@@ -2,7 +2,10 @@
 // The moves of a plan that are collectives of the local team.
 #include "mpi-shim/collective/plan.h"
 
+#include "mpi-shim/collective/parts.h"
 #include "runtime/job/job.h"
+
+#include <stdlib.h>
 
 // Describes what the calls of the same names would, given the member's own part of their arguments.
 static void describe(struct plan *plan, const struct move *move) {
@@ -53,6 +56,10 @@ static bool run_locally(struct plan *plan, const struct move *move) {
     if (local->team->step != step && local->root != local->team->member)
         hls_ring(hls_index_of(member_rank(local->team, local->root))); // For others_have_entered.
     plan->collective->error = plan->collective->error ?: local->error;
+    if (local->sharers > 1) {
+        plan->collective->sharers = local->sharers;
+        plan->collective->sharer_position = local->sharer_position;
+    }
     return is_done;
 }
 
@@ -85,6 +92,27 @@ void plan_local_gather(struct plan *plan, struct span from, struct span *list) {
 void plan_local_reduce(struct plan *plan, int root, int count, struct span to) {
     plan_move(plan, (struct move){run_locally, root, REDUCE, count, plan->collective->input.first,
                                   .to.first = to});
+}
+
+static bool show_input(struct plan *plan, const struct move *move) {
+    struct team *team = plan->spread->local.team;
+    if (!next_slot(team))
+        return false;
+    show_parts(team, &move->from);
+    return true;
+}
+
+static bool refuse_parts(struct plan *plan, const struct move *move) {
+    (void)move;
+    const struct team *team = plan->spread->local.team;
+    free(find_zeroed_sources(team, (struct members){0, team->size}, true));
+    return true;
+}
+
+void plan_comparison_of_inputs(struct plan *plan) {
+    plan_move(plan, (struct move){show_input, .from = plan->collective->input.first});
+    plan_local_barrier(plan);
+    plan_move(plan, (struct move){.make = refuse_parts});
 }
 
 void plan_claim_output(struct plan *plan) {

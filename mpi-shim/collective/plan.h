@@ -72,6 +72,9 @@ void plan_local_broadcast(struct plan *plan, int root, struct span from, struct 
 void plan_local_gather(struct plan *plan, struct span from, struct span *list);
 void plan_local_reduce(struct plan *plan, int root, int count, struct span to);
 
+// For a reduction without a local stage, which cannot put parts together. See parts.h.
+void plan_comparison_of_inputs(struct plan *plan);
+
 // For the root of the next of those: waits until the others have entered it.
 void plan_await_others(struct plan *plan);
 

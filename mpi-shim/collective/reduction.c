@@ -6,9 +6,11 @@
 // Sliced: each member reduces one slice of all inputs, where they are, into all outputs. Two steps,
 // and every byte is read once.
 #include "mpi-shim/collective/fold.h"
+#include "mpi-shim/collective/parts.h"
 #include "mpi-shim/collective/sharers.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum phase {
@@ -46,6 +48,8 @@ static enum phase enter(struct collective *collective) {
     struct slot *slot = next_slot(collective->team);
     if (!slot)
         return ENTERING;
+    if (may_have_parts())
+        show_parts(collective->team, &collective->input.first);
     enum phase method = choose_method(collective);
     if (method == FOLDING_SLICE) {
         slot->form = SLOT_POINTS;
@@ -68,7 +72,8 @@ static enum phase enter(struct collective *collective) {
 static enum phase fold_whole(struct collective *collective) {
     const struct team *team = collective->team;
     const struct span *output = &collective->output.first;
-    if (collective->sharer_position == 0 && collective->phase == FOLDING_STAGED) {
+    if (collective->sharer_position == 0 &&
+        (collective->phase == FOLDING_STAGED || collective->zeroed)) {
         fold_for_self(collective, 0, collective->count);
     } else if (collective->sharer_position == 0) {
         assert(team->gates);
@@ -95,6 +100,28 @@ static void fold_slice(const struct collective *collective) {
     fold_for_all(collective, first, MIN(slice, count - first));
 }
 
+static void find_parts(struct collective *collective) {
+    const struct team *team = collective->team;
+    bool is_scan = collective->kind == SCAN || collective->kind == EXSCAN;
+    collective->zeroed = find_zeroed_sources(
+        team, is_scan ? (struct members){0, team->size} : collective->sources, is_scan);
+}
+
+static inline enum phase fold(struct collective *collective) {
+    if (collective->identity)
+        find_sharers(collective);
+    if (may_have_parts())
+        find_parts(collective);
+    enum phase next = FINISHING_SLICE;
+    if (collective->phase == FOLDING_SLICE)
+        fold_slice(collective);
+    else
+        next = fold_whole(collective);
+    if (collective->zeroed)
+        free(collective->zeroed);
+    return next;
+}
+
 // Returns the same phase if it has to wait.
 static inline enum phase next_phase(struct collective *collective) {
     struct team *team = collective->team;
@@ -114,12 +141,7 @@ static inline enum phase next_phase(struct collective *collective) {
         if (!all_have_arrived(team))
             return collective->phase;
         read_slot(collective, team->member > 0 ? team->member - 1 : team->size - 1);
-        if (collective->identity)
-            find_sharers(collective);
-        if (collective->phase != FOLDING_SLICE)
-            return fold_whole(collective);
-        fold_slice(collective);
-        return FINISHING_SLICE;
+        return fold(collective);
     }
 }
 

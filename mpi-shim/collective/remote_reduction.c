@@ -159,13 +159,18 @@ static void plan_sum_for_all(const struct reduction *reduction) {
         plan_give(reduction, position + 1, all);
 }
 
+static bool reduces_by_node(const struct plan *plan) {
+    const struct collective *collective = plan->collective;
+    return collective->kind < SCAN && !comm_is_inter(collective->comm) &&
+           (collective->reducer.op->commutes || plan->spread->map->is_in_order);
+}
+
 // Chooses the circle, and gives each of its positions a sum to begin with.
 static void plan_first_stage(struct reduction *reduction, int root) {
     struct plan *plan = reduction->plan;
     const struct collective *collective = plan->collective;
     MPI_Comm comm = collective->comm;
-    bool by_node = collective->kind < SCAN && !comm_is_inter(comm) &&
-                   (collective->reducer.op->commutes || plan->spread->map->is_in_order);
+    bool by_node = reduces_by_node(plan);
     struct members own_group = {team_first_local(comm), comm->size};
     reduction->circle =
         by_node ? circle_of_leaders(plan, root) : circle_of_members(plan, own_group, root);
@@ -270,6 +275,8 @@ static void plan_between_groups(struct reduction *reduction) {
 
 void plan_reduction(struct plan *plan) {
     const struct collective *collective = plan->collective;
+    if (!reduces_by_node(plan))
+        plan_comparison_of_inputs(plan);
     if (collective->named_root == MPI_PROC_NULL)
         return;
     MPI_Datatype type = collective->reducer.type;

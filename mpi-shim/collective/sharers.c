@@ -46,6 +46,7 @@ void find_sharers(struct collective *collective) {
 void announce_share_written(struct collective *collective) {
     const struct team *team = collective->team;
     collective->cursor = 0;
+    hls_check_call_meets();
     // Release: publishes the share.
     atomic_store_explicit(&team->seats[team->member].written, team->step, memory_order_release);
     hls_prepare_to_ring();
@@ -87,4 +88,57 @@ void stop_if_members_are_parked(const struct collective *collective) {
                      "call after the region",
                      self.rank, self.call, hls_region_site(self.index), rank);
     }
+}
+
+static int count_outputs(const struct collective *collective) {
+    return collective->output.list || collective->output.step ? collective->sources.count : 1;
+}
+
+void announce_beginning(const struct collective *collective, struct hls_collectives begun) {
+    hls_check_collective(begun);
+    for (int number = 0; number < count_outputs(collective); number++) {
+        struct span block = block_of(&collective->output, number);
+        if (block.bytes == 0)
+            continue;
+        if (span_shared_identity(&block))
+            hls_check_output(span_first_byte(&block));
+        return;
+    }
+}
+
+// Consecutive pieces of the output.
+struct run {
+    const struct collective *collective;
+    char *start;
+    size_t bytes;
+};
+
+static void end_run(const struct run *run) {
+    if (run->bytes > 0 && run->collective->sharer_position == 0)
+        hls_check_merged(run->start, run->bytes);
+}
+
+static int extend_run(void *context, char *start, size_t bytes) {
+    struct run *run = context;
+    if (start != run->start + run->bytes) {
+        end_run(run);
+        *run = (struct run){run->collective, start, 0};
+    }
+    run->bytes += bytes;
+    return 0;
+}
+
+void announce_end(const struct collective *collective) {
+    struct run run = {collective, NULL, 0};
+    for (int number = 0; number < count_outputs(collective); number++) {
+        struct span block = block_of(&collective->output, number);
+        if (block.bytes > 0 && !span_shared_identity(&block))
+            return;
+        span_visit(&block, 0, block.bytes, extend_run, &run);
+    }
+    end_run(&run);
+    if (collective->sharers > 1)
+        hls_check_delivered(run.start, run.bytes,
+                            collective->kind == BCAST ? collective->named_root : -1,
+                            collective->call);
 }

@@ -17,3 +17,7 @@ bool all_shares_are_written(struct collective *collective);
 // These stop the job if the call is one that HLS data or `single` forbids.
 void stop_if_reducing_part_of_instance(const struct collective *collective);
 void stop_if_members_are_parked(const struct collective *collective);
+
+// Tell the checks of the collective, and of the HLS data that it writes.
+void announce_beginning(const struct collective *collective, struct hls_collectives begun);
+void announce_end(const struct collective *collective);

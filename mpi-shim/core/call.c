@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/core/call.h"
 
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 
 #include <pthread.h>
@@ -31,7 +30,6 @@ static void release(void) {
 }
 
 void lock_rank(void) {
-    HLS_IF_CHECKING(hls_check_allow(NULL));
     if (pthread_equal(atomic_load_explicit(&owner, memory_order_relaxed), pthread_self()))
         depth++;
     else
@@ -39,7 +37,6 @@ void lock_rank(void) {
 }
 
 void unlock_rank(void) {
-    HLS_IF_CHECKING(hls_check_forbid());
     if (--depth == 0)
         release();
 }

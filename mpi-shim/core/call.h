@@ -12,6 +12,7 @@
 #pragma once
 
 #include "mpi-shim/core/mpi.h"
+#include "runtime/check/check.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -62,6 +63,8 @@ static inline void leave_call(const struct call_frame *frame) {
     self.call = frame->outer_call;
     if (__builtin_expect(frame->locked, false))
         unlock_rank();
+    if (__builtin_expect(hls_call_has_written, false))
+        hls_check_call_ends();
 }
 
 #define CALL_FRAME __attribute__((cleanup(leave_call), unused)) struct call_frame call_frame

@@ -5,6 +5,7 @@
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "mpi-shim/datatype/span.h"
+#include "mpi-shim/datatype/writes.h"
 
 #include <limits.h>
 
@@ -32,6 +33,7 @@ static int move(enum direction direction, const void *buffer, int count, MPI_Dat
         return error;
     struct span data = span_of(buffer, count, type);
     struct span stream = span_of_bytes((const char *)packed + *position, data.bytes);
+    ANNOUNCE_WRITE(direction == PACK ? &stream : &data, self.index);
     span_copy(direction == PACK ? &stream : &data, 0, direction == PACK ? &data : &stream, 0,
               data.bytes);
     *position += (int)data.bytes;

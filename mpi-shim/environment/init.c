@@ -6,7 +6,6 @@
 #include "mpi-shim/communicator/life.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/protocol.h"
-#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/topology/topology.h"
 
@@ -51,8 +50,7 @@ void add_user(const char *function, int level) {
     if (user_count++ == 0)
         main_thread = pthread_self();
     if (self.mode != CALLS_LOCKED)
-        // --check learns of calls on the locked path, so that the direct one need not test for it.
-        self.mode = level >= MPI_THREAD_SERIALIZED || hls_checking ? CALLS_LOCKED : CALLS_DIRECT;
+        self.mode = level >= MPI_THREAD_SERIALIZED ? CALLS_LOCKED : CALLS_DIRECT;
     hls_set_progress(index, progress_outside_mpi);
     hls_set_phase(index, HLS_PHASE_IN_MPI);
     pthread_mutex_unlock(&users_lock);

@@ -2,6 +2,7 @@
 // The steps of every access: check it, claim its part of the stream, convert and move the data.
 #include "mpi-shim/io/access.h"
 
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/io/disk.h"
 #include "mpi-shim/io/merge.h"
 #include "mpi-shim/request/request.h"
@@ -119,8 +120,10 @@ static int move(struct access *access, MPI_Offset position, size_t bytes, size_t
     bool writing = access->kind & WRITE;
     if (!view_reaches(view, position, bytes))
         return mpi_error(MPI_ERR_ARG, "the access ends beyond the largest possible file");
+    struct span memory = span_of(access->buffer, access->count, access->type);
+    if (!writing)
+        ANNOUNCE_WRITE(&memory, self.index);
     if (!converts(view->representation, writing)) {
-        struct span memory = span_of(access->buffer, access->count, access->type);
         if (memory.bytes != bytes)
             return mpi_error(MPI_ERR_CONVERSION, "'%s' changes sizes, so it needs a %s function",
                              view->representation->name, writing ? "write" : "read");

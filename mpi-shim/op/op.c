@@ -2,6 +2,7 @@
 #include "mpi-shim/op/op.h"
 
 #include "mpi-shim/datatype/derived.h"
+#include "mpi-shim/datatype/writes.h"
 #include "runtime/job/memory.h"
 
 #include <stdlib.h>
@@ -128,7 +129,10 @@ int PMPI_Reduce_local(const void *left, void *right, int count, MPI_Datatype typ
                     ?: check_buffer(right, count, type) ?: reducer_prepare(&reducer, op, type);
     if (!error && count > 0 && (left == MPI_IN_PLACE || right == MPI_IN_PLACE || left == right))
         error = mpi_error(MPI_ERR_BUFFER, "a local reduction needs two buffers");
-    if (!error && count > 0)
-        reducer_apply(&reducer, (void *)left, right, count);
-    return world_result(error);
+    if (error || count == 0)
+        return world_result(error);
+    struct span output = span_of(right, count, type);
+    ANNOUNCE_WRITE(&output, self.index);
+    reducer_apply(&reducer, (void *)left, right, count);
+    return MPI_SUCCESS;
 }

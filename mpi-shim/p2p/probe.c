@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Probes, and the receives of the messages that matched probes set aside.
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/job/memory.h"
@@ -120,6 +121,7 @@ static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Messa
         return MPI_SUCCESS;
     }
     struct span data = span_of(buffer, count, type);
+    ANNOUNCE_WRITE(&data, self.index);
     struct receive *receive = receive_create(&(struct route){.comm = message->comm}, &data, type);
     protocol_accept(receive, message->unexpected);
     *request = &receive->request;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Receives: blocking, immediate and persistent.
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/sync/wait.h"
@@ -12,6 +13,8 @@ static int start_receive(MPI_Request request) {
         request_complete(request);
         return MPI_SUCCESS;
     }
+    if (key.context == request->comm->context + CONTEXT_USER)
+        ANNOUNCE_WRITE(&receive->data, self.index);
     struct unexpected *message = unexpected_find(key);
     if (message) {
         unexpected_remove(message);

@@ -164,11 +164,17 @@ static void finish_receive(struct receive *receive, char *packed) {
         request_complete(&receive->request);
 }
 
+// Any rank's thread may be polling the network when the data comes.
+static void open_to_network(const struct receive *receive, bool open) {
+    if (hls_is_shared(receive->data.base))
+        HLS_IF_CHECKING(hls_check_open(receive->data.base, receive->data.bytes, open));
+}
+
 // Without a receive, the cargo is thrown away.
 static void fetch(const struct hls_cargo *cargo, struct receive *receive) {
-    // Under --check, the kernel could not write HLS data.
-    bool is_direct = receive && !receive->data.layout && cargo->bytes <= receive->data.bytes &&
-                     !(hls_checking && hls_is_shared(receive->data.base));
+    bool is_direct = receive && !receive->data.layout && cargo->bytes <= receive->data.bytes;
+    if (is_direct)
+        open_to_network(receive, true);
     char *packed = is_direct ? NULL : hls_resize(NULL, cargo->bytes, 1);
     hls_network_fetch(cargo, is_direct ? receive->data.base : packed,
                       draft_notice(self.rank, FETCHED, receive, packed));
@@ -200,6 +206,8 @@ void remote_deliver_notice(const struct envelope *envelope) {
     const struct notice *notice = (const void *)envelope->payload;
     struct send *send = notice->subject;
     if (notice->event == FETCHED) {
+        if (!notice->packed)
+            open_to_network(notice->subject, false);
         finish_receive(notice->subject, notice->packed);
     } else if (notice->event == RECALL) {
         enum event answer = withdraw_offer(notice) ? RECALL_SUCCEEDED : RECALL_FAILED;

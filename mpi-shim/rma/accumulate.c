@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The operations that are atomic with respect to each other. One lock per target makes them so.
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/op/op.h"
 #include "mpi-shim/rma/order.h"
 
@@ -100,6 +101,8 @@ static int accumulate(const struct operand *origin, const struct operand *result
     }
     if (error || (error = check_fit(&remote, &input)))
         return error;
+    if (exposure && input.bytes > 0)
+        ANNOUNCE_WRITE(&remote, target_index(target));
     if (exposure)
         accumulate_at(exposure, &remote, &input, result ? &output : NULL, how);
     else

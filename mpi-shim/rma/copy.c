@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Put and get.
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/request/request.h"
 #include "mpi-shim/rma/order.h"
 
@@ -24,6 +25,10 @@ static inline int copy(enum action action, const void *buffer, int count, MPI_Da
     error = check_fit(to, from);
     if (error)
         return error;
+    if (action == ACTION_GET)
+        ANNOUNCE_WRITE(to, self.index);
+    else if (exposure)
+        ANNOUNCE_WRITE(to, target_index(target));
     if (!exposure) {
         order_copy(action, target, remote, local, type);
         return MPI_SUCCESS;

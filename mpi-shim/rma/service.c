@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The target's side of operations from another node.
 #include "mpi-shim/datatype/layout.h"
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/op/op.h"
 #include "mpi-shim/p2p/message.h"
 #include "mpi-shim/p2p/progress.h"
@@ -93,6 +94,8 @@ static void begin_operation(struct service *service, struct task *task) {
         memory =
             (struct span){displaced(service->exposure, order->reach.displacement) + order->offset,
                           order->bytes, layout_restore((char *)(order + 1), order->layout_bytes)};
+    if (order->action != ACTION_GET && order->data_bytes + order->data_comes_apart > 0)
+        ANNOUNCE_WRITE(&memory, self.index);
     if (order->data_comes_apart) // That of a stray put is cut to nothing.
         task->message = message_start_receive(window_route(window, task->origin, TAG_DATA), memory);
     else if (!task->verdict)

@@ -65,6 +65,11 @@ static inline int locate(const struct target *target, struct span *span,
     return check_range(target->window, target->rank, *exposure, &reach);
 }
 
+// The target must be on this node.
+static inline int target_index(const struct target *target) {
+    return hls_index_of(group_world_rank(target->window->comm->group, target->rank));
+}
+
 static inline int check_fit(const struct span *room, const struct span *data) {
     if (data->bytes <= room->bytes)
         return MPI_SUCCESS;

@@ -53,7 +53,7 @@ static _Atomic size_t kept_bytes;
 static const char *sample; // NULL, or a kept block that a short search finds.
 
 static bool is_concurrent(const struct hls_copy *copy) {
-    return copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT;
+    return hls_is_concurrent(copy->definition->descriptor);
 }
 
 static const struct hls_copy *owner_of(const void *block) {

@@ -17,7 +17,7 @@ struct hls_block {
 };
 
 // Called once, before any rank starts, unless the checks are off.
-HLS_EXPORT void hls_blocks_start(void);
+void hls_blocks_start(void);
 
 // Returns false if no live block of a shared heap holds `address`. It takes a lock, allocates, and
 // reads any HLS data, so the calling thread must have the right to.

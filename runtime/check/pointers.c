@@ -63,7 +63,7 @@ static void trace(struct hls_traced *variable, const char *site, const void *fra
     variable->due = variable->ring->clock + variable->latest.work;
     variable->ring->has_code |= variable->latest.met_code;
     variable->has_snapshot = !variable->latest.left_variable && copy->size <= LARGEST_SNAPSHOT &&
-                             !(copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT);
+                             !hls_is_concurrent(copy->definition->descriptor);
     if (variable->has_snapshot)
         memcpy(variable->snapshot, copy->start, copy->size);
     if (variable->latest.stray.target != HARMLESS && !variable->is_reported) {

@@ -8,8 +8,8 @@
 #include "runtime/abi.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
+#include "runtime/job/tree.h"
 #include "runtime/registry/registry.h"
-#include "runtime/registry/tree.h"
 #include "runtime/stacks/owners.h"
 #include "runtime/storage/heap.h"
 

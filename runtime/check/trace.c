@@ -4,8 +4,8 @@
 
 #include "runtime/check/visited.h"
 #include "runtime/job/mistakes.h"
+#include "runtime/job/tree.h"
 #include "runtime/registry/registry.h"
-#include "runtime/registry/tree.h"
 #include "runtime/storage/block-map.h"
 
 #include <pthread.h>
@@ -268,7 +268,7 @@ struct trace_result trace_variable(struct stray origin, struct shape shape, size
     const struct hls_copy *copy = origin.holder;
     struct trace trace = {copy, frame, most_work, .result.stray = origin};
     // Ranks may leave pointers to their own data for each other in a `concurrent` array.
-    bool is_concurrent = copy->definition->descriptor->flags & HLS_VARIABLE_CONCURRENT;
+    bool is_concurrent = hls_is_concurrent(copy->definition->descriptor);
     trace_fields(&trace, copy->start, shape);
     while (trace.depth > 0 && may_go_on(&trace) && !is_concurrent) {
         struct run *top = &trace.stack[trace.depth - 1];

@@ -36,6 +36,9 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
     prepend("GLIBC_TUNABLES", program->has_thread_sanitizer
                                   ? "glibc.rtld.optional_static_tls=2097152"
                                   : "glibc.rtld.optional_static_tls=16384");
+    // The checks allocate in their handler of SIGSEGV, where that is safe.
+    if (program->has_thread_sanitizer)
+        prepend("TSAN_OPTIONS", "report_signal_unsafe=0");
     free(auditor);
 }
 
@@ -48,7 +51,11 @@ static _Noreturn void run_gdb(const char *launcher, char *path, char **program) 
     ADD_WORDS(&words, "gdb", "--quiet",
               hls_format("--eval-command=set exec-wrapper \"$%s\"", HLS_SETTING_GDB),
               "--eval-command=set breakpoint pending on",
-              "--eval-command=with confirm off -- symbol-file", "--args", path);
+              "--eval-command=with confirm off -- symbol-file");
+    // Writes to guarded HLS data fault with SEGV_ACCERR or SEGV_PKUERR. A crash is raised anew.
+    ADD_WORDS(&words, "--eval-command=catch signal SIGSEGV",
+              "--eval-command=condition $bpnum $_siginfo.si_code != 2 && $_siginfo.si_code != 4",
+              "--args", path);
     add_words(&words, program + 1);
     become(&words, "for --gdb");
 }

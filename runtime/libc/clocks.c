@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // CPU time, which the kernel counts for the whole process or for one thread.
 #include "runtime/clock.h"
+#include "runtime/libc/input.h"
 #include "runtime/libc/state.h"
 
 #include <sys/param.h>
@@ -33,6 +34,7 @@ static int64_t microseconds_in(struct timeval time) {
 
 // Only the calling thread's time can be split, so that of the rank's others is all user time.
 HLS_EXPORT int OWN(getrusage)(int who, struct rusage *usage) {
+    FILLS(usage, sizeof *usage);
     if (who != RUSAGE_SELF || rank.is_forked)
         return getrusage(who, usage);
     if (getrusage(RUSAGE_THREAD, usage) != 0)

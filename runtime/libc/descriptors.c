@@ -3,6 +3,7 @@
 // merge what goes to the job's output.
 #include "runtime/descriptors/descriptors.h"
 
+#include "runtime/libc/input.h"
 #include "runtime/libc/state.h"
 
 #include <stdatomic.h>
@@ -83,6 +84,7 @@ HLS_EXPORT ssize_t OWN(writev)(int descriptor, const struct iovec *parts, int co
 
 // Even if the job's output is a file, a rank must neither seek in it nor cut it short.
 HLS_EXPORT int OWN(fstat)(int descriptor, struct stat *status) {
+    FILLS(status, sizeof *status);
     int result = fstat(descriptor, status);
     if (result == 0 && S_ISREG(status->st_mode) && merged_output(descriptor)) {
         status->st_mode ^= S_IFREG | S_IFIFO;

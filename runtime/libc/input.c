@@ -6,6 +6,7 @@
 #include "runtime/libc/state.h"
 
 #include <stdio.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@ size_t __fread_unlocked_chk(void *buffer, size_t room, size_t size, size_t count
 ssize_t __read_chk(int descriptor, void *buffer, size_t size, size_t room);
 ssize_t __pread_chk(int descriptor, void *buffer, size_t size, off_t offset, size_t room);
 ssize_t __recv_chk(int socket, void *buffer, size_t size, size_t room, int flags);
+ssize_t __recvfrom_chk(int socket, void *buffer, size_t size, size_t room, int flags,
+                       __SOCKADDR_ARG sender, socklen_t *length);
 
 HLS_EXPORT size_t OWN(fread)(void *buffer, size_t size, size_t count, FILE *stream) {
     FILLS(buffer, (size * count));
@@ -80,4 +83,31 @@ HLS_EXPORT ssize_t OWN(recv)(int socket, void *buffer, size_t size, int flags) {
 HLS_EXPORT ssize_t OWN(__recv_chk)(int socket, void *buffer, size_t size, size_t room, int flags) {
     FILLS(buffer, size);
     return __recv_chk(socket, buffer, size, room, flags);
+}
+
+HLS_EXPORT ssize_t OWN(recvfrom)(int socket, void *buffer, size_t size, int flags,
+                                 __SOCKADDR_ARG sender, socklen_t *length) {
+    FILLS(buffer, size);
+    return recvfrom(socket, buffer, size, flags, sender, length);
+}
+
+HLS_EXPORT ssize_t OWN(__recvfrom_chk)(int socket, void *buffer, size_t size, size_t room,
+                                       int flags, __SOCKADDR_ARG sender, socklen_t *length) {
+    FILLS(buffer, size);
+    return __recvfrom_chk(socket, buffer, size, room, flags, sender, length);
+}
+
+HLS_EXPORT ssize_t OWN(recvmsg)(int socket, struct msghdr *message, int flags) {
+    FILLS_PARTS(message->msg_iov, (int)message->msg_iovlen);
+    return recvmsg(socket, message, flags);
+}
+
+HLS_EXPORT ssize_t OWN(getrandom)(void *buffer, size_t size, unsigned flags) {
+    FILLS(buffer, size);
+    return getrandom(buffer, size, flags);
+}
+
+HLS_EXPORT int OWN(getentropy)(void *buffer, size_t size) {
+    FILLS(buffer, size);
+    return getentropy(buffer, size);
 }

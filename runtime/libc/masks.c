@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The kernel kills the job if a thread faults while it blocks SIGSEGV, but a fault is how the
-// threads of a rank that has ended are stopped. So a rank cannot block that signal.
+// The kernel kills the job if a thread faults while it blocks SIGSEGV, but faults are how writes to
+// HLS data are checked, and the threads of a rank that has ended are stopped. So no rank can block
+// it.
 #include "runtime/libc/state.h"
 
 static const sigset_t *spare_faults(int how, const sigset_t *mask, sigset_t *copy) {

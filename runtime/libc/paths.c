@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // /dev/stdout, /dev/fd and /proc/self lead to the descriptors and the directory of the job. The
 // rank's are under /proc/thread-self.
+#include "runtime/libc/input.h"
 #include "runtime/libc/state.h"
 
 #include <dirent.h>
@@ -71,12 +72,14 @@ HLS_EXPORT DIR *OWN(opendir)(const char *path) {
 }
 
 HLS_EXPORT ssize_t OWN(readlink)(const char *path, char *target, size_t size) {
+    FILLS(target, size);
     char room[PATH_MAX];
     return readlink(own_path(path, room), target, size);
 }
 
 HLS_EXPORT ssize_t OWN(__readlink_chk)(const char *path, char *target, size_t size, size_t most) {
     extern typeof(OWN(__readlink_chk)) __readlink_chk;
+    FILLS(target, size);
     char room[PATH_MAX];
     return __readlink_chk(own_path(path, room), target, size, most);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The threads of a rank, which inherit its identity.
+#include "runtime/check/check.h"
 #include "runtime/libc/state.h"
 #include "runtime/storage/storage.h"
 
@@ -83,6 +84,7 @@ void *run_as_thread(void *(*routine)(void *), void *argument) {
 static void *begin_thread(void *argument) {
     struct launch launch = *(struct launch *)argument;
     free(argument);
+    HLS_IF_CHECKING(hls_check_thread());
     hls_set_current_index(rank.index);
     hls_image_adopt_thread();
     adopt_locale();

@@ -5,8 +5,8 @@
 #include "runtime/loader/neutral.h"
 
 #include "runtime/job/memory.h"
+#include "runtime/job/tree.h"
 #include "runtime/loader/module.h"
-#include "runtime/registry/tree.h"
 
 #include <pthread.h>
 #include <string.h>

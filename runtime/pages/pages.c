@@ -26,7 +26,7 @@ void *hls_reserve_pages(size_t size) {
 }
 
 bool hls_commit_pages(void *start, size_t size) {
-    return hls_protect_pages(start, size, true);
+    return hls_protect_pages(start, size, true, HLS_NO_KEY);
 }
 
 void hls_prefer_huge_pages(void *start, size_t size) {
@@ -44,8 +44,27 @@ bool hls_zero_pages(char *start, size_t size) {
     return first >= end || madvise(first, end - first, MADV_DONTNEED) == 0;
 }
 
-bool hls_protect_pages(void *start, size_t size, bool writable) {
-    return mprotect(start, size, PROT_READ | (writable ? PROT_WRITE : 0)) == 0;
+void *hls_reserve_table(size_t count, size_t size) {
+    void *start = mmap(NULL, count * size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        hls_stop(EXIT_FAILURE, "there is no address space left for the checks; raise 'ulimit -v' "
+                               "and 'ulimit -d', or use --no-check");
+    madvise(start, count * size, MADV_NOHUGEPAGE);
+    return start;
+}
+
+int hls_take_page_key(void) {
+    return pkey_alloc(0, 0);
+}
+
+void hls_return_page_key(int key) {
+    pkey_free(key);
+}
+
+// Without a key, glibc calls mprotect.
+bool hls_protect_pages(void *start, size_t size, bool writable, int key) {
+    return pkey_mprotect(start, size, PROT_READ | (writable ? PROT_WRITE : 0), key) == 0;
 }
 
 bool hls_can_move_pages(void) {

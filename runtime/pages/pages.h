@@ -22,8 +22,17 @@ void hls_touch_pages(char *start, size_t size);
 // Gives back the whole pages among these bytes. They stay committed, and read as zeros.
 bool hls_zero_pages(char *start, size_t size);
 
+// Returns `count` items of zeros, which cost memory only where they are written, or stops the job.
+void *hls_reserve_table(size_t count, size_t size);
+
+#define HLS_NO_KEY (-1)
+
+// A protection key, or HLS_NO_KEY if the machine has none left.
+int hls_take_page_key(void);
+void hls_return_page_key(int key);
+
 // They stay readable. Sets errno on failure.
-bool hls_protect_pages(void *start, size_t size, bool writable);
+bool hls_protect_pages(void *start, size_t size, bool writable, int key);
 
 // Whether the machine is real and has several memories. Only then can pages be moved.
 bool hls_can_move_pages(void);

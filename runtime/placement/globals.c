@@ -2,9 +2,9 @@
 // Places the variables that a placement file names. An HLS variable is placed as it is attached,
 // and any other, where it lies, as each rank maps its module.
 #include "runtime/job/ranks.h"
+#include "runtime/job/tree.h"
 #include "runtime/pages/pages.h"
 #include "runtime/placement/rules.h"
-#include "runtime/registry/tree.h"
 #include "runtime/stacks/inspector.h"
 #include "runtime/stacks/owners.h"
 #include "runtime/storage/variables.h"

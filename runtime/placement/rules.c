@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/placement/rules.h"
 
-#include "runtime/registry/tree.h"
+#include "runtime/job/tree.h"
 #include "runtime/stacks/inspector.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include "runtime/placement/sites.h"
 
 #include "runtime/glibc/glibc.h"
+#include "runtime/job/tree.h"
 #include "runtime/placement/blocks.h"
-#include "runtime/registry/tree.h"
 #include "runtime/stacks/owners.h"
 #include "runtime/stacks/source.h"
 

@@ -7,9 +7,9 @@
 // inlined into. So the search can be at several entries of the tree at once, like a regular
 // expression's.
 #include "arch-frames.h"
+#include "runtime/job/tree.h"
 #include "runtime/placement/rules.h"
 #include "runtime/placement/sites.h"
-#include "runtime/registry/tree.h"
 #include "runtime/stacks/walk.h"
 
 #include <string.h>

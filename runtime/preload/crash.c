@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A signal that would kill one rank's process kills the job, so say whose it was. If it came from
 // outside, the other ranks first get SIGTERM and a moment to save their work, as under mpirun.
+#include "runtime/check/check.h"
 #include "runtime/check/pointers.h"
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
@@ -75,7 +76,8 @@ static void report_crash(int number, siginfo_t *details, void *context) {
     hls_print_crash(details, context);
     struct rlimit core;
     getrlimit(RLIMIT_CORE, &core);
-    if (core.rlim_cur == 0)
+    // A debugger may have passed over the fault, which could have been one of the checks'.
+    if (core.rlim_cur == 0 && !hls_is_traced())
         _exit(KILLED_STATUS + number);
     die_of(number);
 }

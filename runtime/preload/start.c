@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // From the auditor's first call to the end of the job.
-#include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
 #include "runtime/check/pointers.h"
 #include "runtime/job/job.h"
@@ -131,6 +130,8 @@ static int run_job(int argc, char **argv, char **environment) {
     hls_check_auditor(auditor_came_first);
     refuse_own_allocator();
     hls_checks = getenv(HLS_SETTING_CHECK) ? hls_number_in(HLS_SETTING_CHECK) : HLS_CHECKS_DEFAULT;
+    if (hls_checks != HLS_CHECKS_OFF)
+        hls_check_prepare();
     start_runtime();
     hls_output_start(getenv(HLS_SETTING_TAG_OUTPUT));
     bool report = getenv(HLS_SETTING_REPORT);
@@ -145,8 +146,6 @@ static int run_job(int argc, char **argv, char **environment) {
     hls_members_start();
     report_crashes();
     if (hls_checks != HLS_CHECKS_OFF)
-        hls_blocks_start();
-    if (hls_checks == HLS_CHECKS_EXACT)
         hls_check_start();
     hls_pointers_start();
     int status = run_ranks(&plan);
@@ -154,7 +153,7 @@ static int run_job(int argc, char **argv, char **environment) {
         hls_collector->finish();
     hls_warn_of_unshared_names();
     hls_placement_finish();
-    if (hls_check_report() | hls_report_mistakes())
+    if (hls_check_finish())
         status = status ?: EXIT_FAILURE;
     hls_nodes_meet();
     if (report)

@@ -67,6 +67,8 @@ static void take_action(struct action *action, int number, siginfo_t *details, v
     sigdelset(&full.sa_mask, SIGSEGV);
     if (!(full.sa_flags & SA_NODEFER))
         sigaddset(&full.sa_mask, number);
+    if (number != SIGSEGV)
+        sigdelset(&full.sa_mask, SIGSEGV); // The handler may write guarded data.
     pthread_sigmask(SIG_SETMASK, &full.sa_mask, NULL);
     if (full.sa_flags & SA_SIGINFO)
         full.sa_sigaction(number, details, context);

@@ -2,7 +2,7 @@
 #include "runtime/registry/registry.h"
 
 #include "runtime/job/memory.h"
-#include "runtime/registry/tree.h"
+#include "runtime/job/tree.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -29,7 +29,6 @@ struct extents {
 struct hls_range hls_shared_range;
 struct hls_range hls_whole_range;
 const struct hls_subscriber *hls_subscribers;
-bool hls_keeps_objects_apart;
 bool hls_follows_blocks;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -45,7 +44,6 @@ static void drop_subscribers(void) {
 void hls_subscribe(struct hls_subscriber *subscriber) {
     if (!hls_subscribers)
         pthread_atfork(NULL, NULL, drop_subscribers);
-    hls_keeps_objects_apart |= subscriber->needs_objects_apart;
     hls_follows_blocks |= subscriber->may_follow_blocks;
     subscriber->next = hls_subscribers;
     hls_subscribers = subscriber;

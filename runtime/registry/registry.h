@@ -26,7 +26,7 @@ struct hls_object {
     const char *name;                // Of the variable that it is, or in whose heap it is.
     struct hls_heap *heap;           // Of a block, or of an extent unless that holds copies.
     struct hls_copy *copy;           // What it is, if it is one.
-    void *_Atomic note;              // For a subscriber. So far only --check keeps any.
+    void *_Atomic note;              // For the checks.
     struct hls_object *_Atomic next; // The extent above this one, in the same range.
 };
 
@@ -38,13 +38,13 @@ struct hls_subscriber {
     bool (*follows)(const struct hls_object *object);
     void (*added)(struct hls_object *object);
     void (*removed)(struct hls_object *object, bool is_resized);
-    bool needs_objects_apart; // Each copy is to have an extent to itself.
-    bool may_follow_blocks;   // That slows every heap, so otherwise it is not asked about any.
+    bool may_follow_blocks; // That slows every heap, so otherwise it is not asked about any.
 
     // These bracket a `single`, an initialiser or a destructor on the thread that runs it.
     void (*writing_begins)(const struct hls_instance *instance);
     void (*writing_ends)(void);
-    void (*barrier_begins)(void);
+    void (*runtime_writes)(void *start, size_t size, bool begins); // An initial value.
+    void (*meeting_begins)(void); // Of a `barrier`, or a `single` that waits.
     void (*pause_begins)(struct hls_wait *wait);
     void (*pause_ends)(struct hls_wait *wait);
 
@@ -53,7 +53,6 @@ struct hls_subscriber {
 
 // Constant once the ranks run, except that a forked child has no subscribers.
 extern const struct hls_subscriber *hls_subscribers;
-extern bool hls_keeps_objects_apart;
 extern bool hls_follows_blocks;
 
 // Called before any rank starts.

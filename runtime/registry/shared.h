@@ -22,6 +22,9 @@ static inline bool hls_is_shared(const void *address) {
     return (uintptr_t)address - hls_shared_range.start < hls_shared_range.size;
 }
 
+// Whether any variable is `concurrent`.
+HLS_EXPORT extern _Atomic bool hls_has_concurrent_data;
+
 // How many ranks the instance that holds `address` has. The address must be HLS data.
 HLS_EXPORT int hls_sharer_count(const void *address);
 

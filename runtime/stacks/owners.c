@@ -13,7 +13,8 @@ static const struct {
     {HLS_OF_RANK_LIBC, "libhls-rank."},
     {HLS_OF_COLLECTOR, "libhls-collector."},
     {HLS_OF_RUNTIME, "libhls. libhls-"},
-    {HLS_OF_MPI, "libmpi. libmpi_"},
+    {HLS_OF_MPI, "libmpi."},
+    {HLS_OF_BINDINGS, "libmpi_"},
 };
 
 enum hls_owner hls_owner_of(const char *module) {

@@ -15,7 +15,8 @@ enum hls_owner {
     HLS_OF_RUNTIME = 1 << 3,
     HLS_OF_MPI = 1 << 4,
     HLS_OF_COLLECTOR = 1 << 5,
-    HLS_OURS = HLS_OF_RANK_LIBC | HLS_OF_RUNTIME | HLS_OF_MPI | HLS_OF_COLLECTOR,
+    HLS_OF_BINDINGS = 1 << 6,
+    HLS_OURS = HLS_OF_RANK_LIBC | HLS_OF_RUNTIME | HLS_OF_MPI | HLS_OF_BINDINGS | HLS_OF_COLLECTOR,
 };
 
 // Both take a path.

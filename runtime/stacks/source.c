@@ -4,12 +4,13 @@
 #include "arch-context.h"
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/memory.h"
+#include "runtime/job/tree.h"
 #include "runtime/stacks/inspector.h"
-#include "runtime/stacks/owners.h"
 #include "runtime/stacks/walk.h"
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
 struct trace {
@@ -17,10 +18,18 @@ struct trace {
     int count;
 };
 
+enum {
+    LINES_IN_TRAIL = 3
+};
+
 struct known_line {
     const char *original; // The same in every rank's clone.
-    const char *text;
-    struct known_line *next;
+    const char *text;     // Lines that end in a null byte, from inlined code outwards. Then "".
+};
+
+struct trail {
+    struct hls_trail written;
+    int lines;
 };
 
 struct hls_location hls_locate(const void *code) {
@@ -42,23 +51,28 @@ static char *look_up_line(const void *code) {
         close(ends[0]);
         close(ends[1]);
     }
-    line[strcspn(line, "\n")] = '\0';
-    return *line ? hls_format("%s", line) : hls_format("%p", code);
+    char *text = *line ? hls_format("%s\n", line) : hls_format("%p\n", code);
+    for (char *end = text; (end = strchr(end, '\n'));)
+        *end++ = '\0';
+    return text;
+}
+
+static int compare_lines(const void *left, const void *right) {
+    return HLS_COMPARE(*(const char *const *)left, *(const char *const *)right);
 }
 
 // Looking a line up runs a program, so it is done once.
 const char *hls_source_line(const void *code) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static struct known_line *known_lines;
+    static void *known_lines;
     const char *original = hls_original_of(code);
+    HLS_OWN_BLOCKS;
     pthread_mutex_lock(&lock);
-    struct known_line *line = known_lines;
-    while (line && line->original != original)
-        line = line->next;
+    struct known_line *line = hls_find(&original, &known_lines, compare_lines);
     if (!line) {
         line = hls_allocate(1, sizeof *line);
-        *line = (struct known_line){original, look_up_line(code), known_lines};
-        known_lines = line;
+        *line = (struct known_line){original, look_up_line(code)};
+        hls_insert(line, &known_lines, compare_lines);
     }
     pthread_mutex_unlock(&lock);
     return line->text;
@@ -79,6 +93,31 @@ const void *hls_users_code(const void *resumption) {
     return found;
 }
 
+static void extend_trail(struct trail *trail, const char *line) {
+    char *text = trail->written.text;
+    size_t length = strlen(text);
+    snprintf(text + length, sizeof trail->written.text - length, "%s%s",
+             trail->lines++ ? ", called from " : "", line);
+}
+
+static bool add_users_lines(const struct hls_stack_frame *frame, void *context) {
+    struct trail *trail = context;
+    if (hls_owner_of(hls_locate(frame->code).module) != HLS_OF_USER)
+        return trail->lines == 0;
+    for (const char *line = hls_source_line(frame->code); *line; line += strlen(line) + 1)
+        if (*line != '/' && trail->lines < LINES_IN_TRAIL)
+            extend_trail(trail, line);
+    return trail->lines < LINES_IN_TRAIL;
+}
+
+struct hls_trail hls_source_trail(const void *resumption) {
+    struct trail trail = {0};
+    hls_walk_stack(resumption, add_users_lines, &trail);
+    if (trail.lines == 0)
+        extend_trail(&trail, hls_source_line(resumption ?: __builtin_return_address(0)));
+    return trail.written;
+}
+
 static bool find_doer(const struct hls_stack_frame *frame, void *found) {
     enum hls_owner owner = hls_owner_of(hls_locate(frame->code).module);
     if (owner & (HLS_OF_SYSTEM | HLS_OF_OPENMP | HLS_OF_RANK_LIBC))
@@ -87,10 +126,11 @@ static bool find_doer(const struct hls_stack_frame *frame, void *found) {
     return false;
 }
 
-bool hls_is_runtimes_doing(const void *resumption) {
+enum hls_owner hls_doer_of(const void *resumption) {
     enum hls_owner owner = hls_owner_of(hls_locate(resumption).module);
-    hls_walk_stack(resumption, find_doer, &owner);
-    return owner & HLS_OURS;
+    if (owner != HLS_OF_USER)
+        hls_walk_stack(resumption, find_doer, &owner);
+    return owner;
 }
 
 static bool add_frame(const struct hls_stack_frame *frame, void *context) {

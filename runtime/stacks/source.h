@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime/job/ranks.h"
+#include "runtime/stacks/owners.h"
 
 #include <signal.h>
 
@@ -17,8 +18,14 @@ HLS_EXPORT const char *hls_source_line(const void *code);
 // call. If there is none, it returns where the search began.
 HLS_EXPORT const void *hls_users_code(const void *resumption);
 
-// Whether HLS or MPI itself does what happens at `resumption`.
-bool hls_is_runtimes_doing(const void *resumption);
+// That code's line and its nearest callers', such as "io.c:12, called from eos.c:77".
+struct hls_trail {
+    char text[400];
+};
+HLS_EXPORT struct hls_trail hls_source_trail(const void *resumption);
+
+// Whose doing is what happens at `resumption`.
+enum hls_owner hls_doer_of(const void *resumption);
 
 // From a signal handler: prints on descriptor 2 the calls that led to the signal.
 HLS_EXPORT void hls_print_crash(const siginfo_t *details, ucontext_t *context);

@@ -7,9 +7,9 @@
 #include "runtime/storage/block-map.h"
 
 #include "runtime/job/memory.h"
+#include "runtime/job/tree.h"
 #include "runtime/pages/pages.h"
 #include "runtime/registry/shared.h"
-#include "runtime/registry/tree.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -16,6 +16,11 @@ struct hls_mapped_block {
     const char *site; // Of the `single` that allocated it. NULL if that is not known.
 };
 
+// Larger blocks than jemalloc puts in slabs share no page with others.
+static inline bool hls_block_owns_pages(size_t size) {
+    return size >= 4L * HLS_MAP_PAGE;
+}
+
 // Makes room for the blocks of a new extent.
 bool hls_map_extent(const char *start, size_t size);
 

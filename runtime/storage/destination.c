@@ -2,8 +2,8 @@
 #include "runtime/storage/destination.h"
 
 #include "runtime/job/memory.h"
+#include "runtime/job/tree.h"
 #include "runtime/kinds/memories.h"
-#include "runtime/registry/tree.h"
 #include "runtime/topology/machine.h"
 
 #include <pthread.h>

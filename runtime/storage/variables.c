@@ -5,7 +5,7 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/registry/tree.h"
+#include "runtime/job/tree.h"
 #include "runtime/storage/budget.h"
 #include "runtime/storage/space.h"
 #include "runtime/storage/storage.h"
@@ -28,6 +28,7 @@ struct slab {
 };
 
 struct hls_definition *hls_definitions;
+_Atomic bool hls_has_concurrent_data;
 bool hls_has_variables;
 void (*hls_amend_preference)(struct hls_location location, struct hls_preference *preference);
 
@@ -76,6 +77,8 @@ static struct hls_definition *definition_at(struct hls_location location,
     definition->location = location;
     definition->descriptor = variable;
     make_preferences(definition);
+    if (hls_is_concurrent(variable))
+        hls_has_concurrent_data = true;
     hls_insert(definition, &definitions_by_location, compare_locations);
     *end_of_definitions = definition;
     end_of_definitions = &definition->next;
@@ -110,9 +113,11 @@ static char *take_pages(const struct hls_instance *instance, struct hls_preferen
     return extent.start;
 }
 
-static char *take_storage(const struct hls_instance *instance, struct hls_preference *preference,
+// The checks guard whole pages, and `concurrent` data otherwise than the rest.
+static char *take_storage(const struct hls_instance *instance, struct hls_definition *definition,
                           size_t size, size_t alignment) {
-    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_keeps_objects_apart ||
+    struct hls_preference *preference = &definition->preference;
+    if (size > SMALL_SIZE || alignment > SMALL_SIZE || hls_is_concurrent(definition->descriptor) ||
         preference->kind != HLS_KIND_DEFAULT || preference->parts)
         return take_pages(instance, preference, size, alignment);
     struct slab *slab = &slabs[instance->scope][instance->number];
@@ -135,8 +140,8 @@ static void make_copy(struct hls_copy *copy, struct hls_definition *definition,
     check_memory(variable);
     copy->size = variable->size ?: 1;
     // A line of its own, so that writing one variable does not slow the readers of the next.
-    copy->start = take_storage(instance, &definition->preference, copy->size,
-                               MAX(variable->alignment, HLS_CACHE_LINE));
+    copy->start =
+        take_storage(instance, definition, copy->size, MAX(variable->alignment, HLS_CACHE_LINE));
     if (!copy->start)
         stop_for_lack(variable, "address space", hls_shared_range.size,
                       "raise 'ulimit -v' and 'ulimit -d', or allow overcommit");
@@ -144,8 +149,11 @@ static void make_copy(struct hls_copy *copy, struct hls_definition *definition,
     copy->heap = (struct hls_heap){variable->name, instance, &definition->heap_preference,
                                    .base = &copy->heap};
     copy->definition = definition;
-    if (variable->image)
+    if (variable->image) {
+        HLS_NOTIFY(runtime_writes, copy->start, copy->size, true);
         memcpy(copy->start, variable->image, variable->size);
+        HLS_NOTIFY(runtime_writes, copy->start, copy->size, false);
+    }
     hls_register((struct hls_object){copy->start, copy->size, instance, &definition->preference,
                                      HLS_COPY, .name = variable->name, .copy = copy});
 }

@@ -20,8 +20,9 @@ struct hls_copy {
     struct hls_copy *outer_copy;
     struct hls_heap *outer_heap;
 
-    struct hls_lifetime *lifetime; // For hls_construct.
-    struct hls_traced *traced;     // For hls_set_shape.
+    struct hls_lifetime *lifetime;    // For hls_construct.
+    struct hls_traced *traced;        // For hls_set_shape.
+    struct hls_object *latest_extent; // Of its heaps, for the checks.
 };
 
 // Takes any shared heap.
@@ -38,6 +39,10 @@ struct hls_definition {
     struct hls_definition *next;
     struct hls_copy copies[]; // By instance number.
 };
+
+static inline bool hls_is_concurrent(const struct hls_variable *variable) {
+    return variable->flags & HLS_VARIABLE_CONCURRENT;
+}
 
 // All variables, in the order in which they were first attached.
 HLS_EXPORT extern struct hls_definition *hls_definitions;

@@ -105,6 +105,8 @@ static bool enter(unsigned scope, bool waits, const void *first, const char *sit
     const struct hls_team *team = team_of(index, scope);
     if (nests[index].excluded != team) {
         check_alone(index, scope, "single", site);
+        if (waits)
+            HLS_NOTIFY(meeting_begins);
         if (!(waits ? hls_meet(index, scope, HLS_MEETING_SINGLE, site) : hls_claim(index, scope)))
             return false;
     }
@@ -153,7 +155,7 @@ void hls_barrier(uint32_t scopes, const char *site) {
     int index = calling_index("barrier", site);
     unsigned scope = widest_scope(index, scopes);
     check_alone(index, scope, "barrier", site);
-    HLS_NOTIFY(barrier_begins);
+    HLS_NOTIFY(meeting_begins);
     hls_meet(index, scope, HLS_MEETING_BARRIER, site);
 }
 

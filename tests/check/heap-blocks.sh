@@ -34,4 +34,4 @@ expect_status 1 hlsrun -n 3 --check ./program
 expect_findings
 expect_no_match 'Assertion' err
 line=$(grep -n 'hls single' program.c | cut -d: -f1)
-expect_match "; it was allocated in the 'single' at (.*/)?program.c:$line$" err
+expect_match "; it was allocated in the 'single' at (.*/)?program.c:$line; move" err

@@ -19,12 +19,12 @@ static void run(void) {
     }
 }
 EOF
-    expect_status 0 hlsrun -n 4 ./program
+    expect_error "wrote to '(force|potential)' outside 'single'" hlsrun -n 4 ./program
     expect_status 1 hlsrun -n 4 --check ./program
     line=$(grep -n 'force\[i\] /=' program.c | cut -d: -f1)
-    ranks='ranks? [-,0-3]+'
-    expect_match "^hlsrun: $ranks wrote to 'force' outside 'single' at program.c:$line$" err
-    expect_match "^hlsrun: $ranks wrote to 'potential' .* at program.c:$((line + 1))$" err
-    expect_match "^hlsrun: --check failed; move these writes into a 'single', or .*'concurrent'" err
+    ranks='ranks 0-3'
+    expect_match "^hlsrun: $ranks wrote to 'force' outside 'single' at program.c:${line}[,;]" err
+    expect_match "^hlsrun: $ranks wrote to 'potential' .* at program.c:$((line + 1))[,;]" err
+    expect_match '^hlsrun: --check failed$' err
     expect_equal 3 "$(wc -l <err)"
 done

@@ -4,8 +4,8 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
+#include "runtime/job/tree.h"
 #include "runtime/registry/shared.h"
-#include "runtime/registry/tree.h"
 #include "tools/collector/log.h"
 
 #include <errno.h>

@@ -26,6 +26,10 @@ static inline void undo_call(ucontext_t *context) {
 }
 
 // A stepping thread gets SIGTRAP after each instruction.
+static inline bool is_stepping(const ucontext_t *context) {
+    return context->uc_mcontext.gregs[REG_EFL] & TRAP_FLAG;
+}
+
 static inline void set_stepping(ucontext_t *context, bool stepping) {
     greg_t *flags = &context->uc_mcontext.gregs[REG_EFL];
     *flags = stepping ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;

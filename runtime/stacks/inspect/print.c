@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Code from a system header, such as a fortified memcpy, goes by its caller's line. A file goes by
-// its base name, but a lone line gives a system header's whole path, which tells the job to try the
-// next frame.
+// its base name, but outside a backtrace a system header by its path, which tells the job to try
+// the next frame.
 #include "runtime/stacks/inspect/inspect.h"
 #include "runtime/stacks/owners.h"
 
+#include <ctype.h>
 #include <dwarf.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,6 @@ struct printing {
     const char *module;
     const char *symbol;
     GElf_Off offset; // From the symbol, if there is one.
-    bool is_done;
 };
 
 static const char *name_of(Dwarf_Die *function) {
@@ -24,13 +24,18 @@ static const char *name_of(Dwarf_Die *function) {
                ?: dwarf_diename(function) ?: "?";
 }
 
+// gfortran writes a `main` of its own, which calls the program's.
+static bool is_fortran_start(const char *function, const char *file) {
+    const char *suffix = strrchr(file, '.');
+    return function && strcmp(function, "main") == 0 && suffix && tolower(suffix[1]) == 'f';
+}
+
 static void print_line(const struct source_line *line, void *context) {
     static int frames;
     struct printing *printing = context;
     bool is_header = line->file && hls_is_system_header(line->file);
-    if (printing->is_done || (line->inlined && (is_header || !line->file)))
+    if (line->inlined && (is_header || !line->file))
         return;
-    printing->is_done = !printing->is_backtrace;
     if (printing->is_backtrace)
         printf("  #%d ", frames++);
     const char *function = line->inlined ? name_of(line->inlined) : printing->symbol;
@@ -42,8 +47,8 @@ static void print_line(const struct source_line *line, void *context) {
     if (!line->file)
         printf("%#zx in %s\n", (size_t)printing->offset,
                *printing->module ? printing->module : "no file");
-    else if (is_header && !printing->is_backtrace)
-        printf("%s:%d\n", line->file, line->number);
+    else if ((is_header || is_fortran_start(function, line->file)) && !printing->is_backtrace)
+        printf("%s%s:%d\n", is_header ? "" : "/", line->file, line->number);
     else
         printf("%s:%d\n", basename(line->file), line->number);
 }

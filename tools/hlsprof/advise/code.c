@@ -4,7 +4,7 @@
 
 #include "runtime/abi.h"
 #include "runtime/job/memory.h"
-#include "runtime/registry/tree.h"
+#include "runtime/job/tree.h"
 #include "tools/hlsprof/advise/grow.h"
 
 #include <err.h>

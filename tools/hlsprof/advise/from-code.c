@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Advice without a run: clusters the scores, and fills the memories from the top cluster down.
 #include "runtime/job/job.h"
+#include "runtime/job/tree.h"
 #include "runtime/kinds/memories.h"
-#include "runtime/registry/tree.h"
 #include "runtime/topology/machine.h"
 #include "runtime/topology/topology.h"
 #include "tools/common/k-means.h"

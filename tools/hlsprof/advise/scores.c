@@ -6,7 +6,7 @@
 //
 // The scope of an access is the innermost loop that moves its address, which may be a caller's. In
 // the loops inside that one it hits the cache. An access with no other to pair with takes itself.
-#include "runtime/registry/tree.h"
+#include "runtime/job/tree.h"
 #include "tools/hlsprof/advise/grow.h"
 #include "tools/hlsprof/advise/objects.h"
 
