@@ -6,7 +6,7 @@ BENCH_RESULTS := $(BUILD)/bench$(if $(QUICK),-quick)
 COMPARED := messages shared pending files crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
     per-cache/mesh per-cache/matrix hls/bench/misses openmpi/bench/misses \
-    openmpi/bench/contention witnessed-eos \
+    openmpi/bench/contention witnessed-eos hls/bench/singles no-keys.so \
     $(foreach library,hls openmpi,$(library)/bench/access $(library)/bench/hosts) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 
@@ -24,6 +24,10 @@ $(APPS)/witnessed-eos: apps/eos.c apps/bench/witness.c apps/app.h
 $(APPS)/limits: apps/bench/limits.c
 	$(call say,CC)
 	$(Q)$(CC) $(APP_FLAGS) $< -o $@ -pthread
+
+$(APPS)/no-keys.so: apps/bench/no-keys.c
+	$(call say,CC)
+	$(Q)$(CC) $(APP_FLAGS) -shared -fPIC $< -o $@
 
 .PHONY: bench bench-programs
 bench-programs: apps $(BENCH_PROGRAMS)

@@ -37,6 +37,7 @@ static void measure_shared(const char *name, void (*step)(long number)) {
 
 int main(void) {
     start();
+#pragma hls single(table)
     for (int i = 0; rank == 0 && i < TABLE_BYTES; i++)
         table[i] = (char)i;
     measure_shared("hls-broadcast", broadcast);

@@ -75,6 +75,16 @@ function add_cache(point,    unshared) {
                                  unshared / median[point, "llc"], unshared / median[point, "alone"])))
 }
 
+# Only the examples and the refill have a target, and only with keys.
+function add_check(point,    cost, row) {
+    cost = median[point, "hls"] / median[point, "plain"]
+    row = sprintf(SCALE, label(point), pair(point, "hls"), pair(point, "plain"),
+                  sprintf("%.2f / %.2f", best[point, "hls"] / best[point, "plain"], cost))
+    if (variant[point] == "keys" && name[point] !~ /one-entry|scalar|parts/)
+        row = row sprintf(TARGET, 1.02, verdict(cost <= 1.02))
+    add("checks", row)
+}
+
 function add_memory(point,    ours, theirs) {
     ours = median[point, "hls"] / 1024
     theirs = median[point, "openmpi"] / 1024
@@ -124,6 +134,8 @@ END {
             add("probe", sprintf(PROBE, label(point), pair(point, "hls"), pair(point, "plain")))
         else if (name[point] == "report")
             add("report", sprintf("%-32s %21s", label(point), pair(point, "hls")))
+        else if (name[point] ~ /^checks-/)
+            add_check(point)
         else if (name[point] ~ /^cache-/)
             add_cache(point)
         else if (name[point] ~ /^memory-/)
@@ -141,6 +153,8 @@ END {
     show("cache", "A step on two ranks, and the gain over no sharing",
          sprintf(CACHE, "program and table", "one rank alone", "no sharing", "node",
                  "cache level(llc)", "node / llc / alone"))
+    show("checks", "The default checks, with protection keys if the machine has them, and without",
+         sprintf(SCALE " %s", "case, and ranks or bytes", "default", "--no-check", "cost", "at most"))
     show("advise", "hlsprof advise", sprintf("%-32s %21s %6s", "misses, and objects", "time", "target"))
     show("probe", "hlsprof's probe", sprintf(PROBE, "kernel, and bytes", "relative latency", "true contention"))
     show("report", "hlsprof report --html, with memory in KiB", sprintf("%-32s %21s", "samples", "cost"))

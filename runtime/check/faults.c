@@ -64,8 +64,16 @@ static bool is_fortran_line(const char *line) {
     return suffix && suffix < line + strcspn(line, ":");
 }
 
-static unsigned report_write(const struct subject *subject, const void *code) {
-    struct hls_trail trail = hls_source_trail(code);
+static const char *further_remedy(const struct write *write, const char *line) {
+    if (write->store.is_atomic)
+        return " or use atomics and mutexes; take a shared_ptr by reference";
+    return is_fortran_line(line)
+               ? "; in a call, pass a contiguous section, since gfortran copies others back"
+               : "";
+}
+
+static unsigned report_write(const struct subject *subject, const struct write *write) {
+    struct hls_trail trail = hls_source_trail(write->code);
     struct subject_text name = describe_subject(subject);
     int index = hls_current_index();
     if (current_rank()->regions > 0)
@@ -79,10 +87,7 @@ static unsigned report_write(const struct subject *subject, const void *code) {
         "wrote to %s outside 'single' at %s%s%s; move the write into a 'single', or declare '%s' "
         "'concurrent' if ranks write disjoint parts%s",
         name.text, trail.text, subject->site ? "; it was allocated in the 'single' at " : "",
-        subject->site ?: "", subject->variable->name,
-        is_fortran_line(trail.text)
-            ? "; in a call, pass a contiguous section, since gfortran copies others back"
-            : "");
+        subject->site ?: "", subject->variable->name, further_remedy(write, trail.text));
 }
 
 // A store that the rank made under a lock is no overlap, so none counts where a lock may have been
@@ -167,7 +172,7 @@ static enum passage judge(const struct write *write, enum hls_owner doer) {
         open_for_region(write->address);
         return OPENED;
     }
-    bool is_rare = report_write(&subject, write->code) <= STEPS_PER_MISTAKE;
+    bool is_rare = report_write(&subject, write) <= STEPS_PER_MISTAKE;
     return is_rare && can_afford_steps() ? FOR_ONE_INSTRUCTION : FOR_THE_PAGE;
 }
 

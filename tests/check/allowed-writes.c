@@ -45,6 +45,14 @@ int main(void) {
     MPI_Allreduce(own, table, COUNT, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     expect_all(table, 3 * size);
 
+    MPI_Allgather(own, COUNT / 5, MPI_INT, block, COUNT / 5, MPI_INT, MPI_COMM_WORLD);
+    CHECK(block[COUNT / 5 * size - 1] == 3);
+    MPI_Reduce(own, table, COUNT, MPI_INT, MPI_MAX, size - 1, MPI_COMM_WORLD);
+    MPI_Bcast(table, COUNT, MPI_INT, size - 1, MPI_COMM_WORLD);
+    expect_all(table, 3);
+#pragma hls single(table)
+    fill(table, 4);
+
     // The message moves while its receiver waits at the barrier.
     long place = strtol(getenv("OMPI_COMM_WORLD_LOCAL_RANK") ?: "", NULL, 10);
     int is_last_on_node = place + 1 == strtol(getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?: "", NULL, 10);

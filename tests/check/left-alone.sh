@@ -122,3 +122,8 @@ run_each() {
 }
 ulimit -c 0
 each_way run_each
+
+hlscc -fopenmp -I"$SOURCE" "$TESTS/check/allowed-writes.c" -o allowed
+each_way hlsrun -n 3 ./allowed
+need_hosts
+each_way on_hosts 2+2 ./allowed

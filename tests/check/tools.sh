@@ -41,4 +41,4 @@ debug() {
 }
 each_way debug
 CASE=crash hlsrun -n 1 --gdb ./program >out 2>&1 <<<$'run\nbacktrace'
-expect_match "^#.*run \(\) at program.c:$(line_of crash)" out
+expect_match "#0 .*run \(\) at program.c:$(line_of crash)" out

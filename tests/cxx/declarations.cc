@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Every kind of static variable is shared, and `single` works in every kind of function.
+// Each rank adds to each variable outside `single`, so the checks are off.
+// hlsrun: --no-check
 // ranks: 1 3
 // flags: -std=gnu++17 -Wall -Wextra -Werror -fchecking -DOMPI_SKIP_MPICXX
 #include "tests/check.h"

@@ -11,7 +11,7 @@ call other
 end
 END
 build() {
-    printf 'subroutine other\ncommon /mesh/ x(%s)\n%s\nx = 1\nend\n' "$1" "$2" >other.f90
+    printf 'subroutine other\ncommon /mesh/ x(%s)\n%s\nif (x(1) /= 0) error stop\nend\n' "$1" "$2" >other.f90
     hlsfort main.f90 other.f90
 }
 build 10 "!\$hls node(/mesh/)"

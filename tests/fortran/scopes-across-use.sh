@@ -11,7 +11,7 @@ scopes=(node socket 'numa level(2)' numa 'cache level(llc)' 'cache level(3)' 'ca
     for i in "${!scopes[@]}"; do
         read -r scope level <<<"${scopes[i]}"
         echo "integer :: v$i, c$i; common /b$i/ c$i"
-        echo "!\$hls $scope(v$i, /b$i/) $level"
+        echo "!\$hls $scope(v$i, /b$i/) $level concurrent"
     done
     echo 'interface; module subroutine count; end subroutine; end interface; end module'
 } >first.f90

@@ -26,7 +26,7 @@ end program
 END
 hlsfort -O2 -g main.f90
 expect_status 1 hlsrun -n 1 --check ./a.out
-expect_match "^hlsrun: rank 0 wrote to 'force' outside 'single' at main.f90:15$" err
+expect_match "^hlsrun: rank 0 wrote to 'force' outside 'single' at main.f90:15;" err
 expect_match "^hlsrun: rank 0 wrote to a heap block of 'grid' outside 'single' at main.f90:16;" err
-expect_match "^hlsrun: rank 0 wrote to 'constants' outside 'single' at main.f90:17$" err
+expect_match "^hlsrun: rank 0 wrote to 'constants' outside 'single' at main.f90:17;" err
 expect_equal 3 "$(grep -c 'wrote to' err)"

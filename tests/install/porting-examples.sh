@@ -16,6 +16,8 @@ int main(int argc, char **argv) {
     set_up(), make_grid(N), load("values"), tabulate(rank, 4), set_up_with_window();
     assert(table[N - 1] == N - 0.5 && forces[N - 1] == N - 0.5 && window_table[N - 1] == N - 0.5);
     assert(grid[N - 1] == 0 && value_count == 3);
+    assemble(rank, 4), assemble(rank, 4);
+    assert(density[N - 1] == N - 0.5);
     free_grid();
     return MPI_Finalize();
 }
