@@ -11,8 +11,8 @@ cat >crowded.c <<'C'
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-char before[8192], table[8192], after[8192]; // Protected as one mapping.
-#pragma hls node(before, table, after)
+char table[1 << 16]; // The first write cuts its mapping in three.
+#pragma hls node(table) concurrent
 // Every other page gets another protection, until the process may have no more mappings.
 static void use_up_mappings(size_t most) {
     size_t size = (most + 2) * 4096;
@@ -32,8 +32,7 @@ int main(int argc, char **argv) {
         if (strcmp(argv[2], "open") == 0)
             dlopen("./library.so", RTLD_NOW);
         else
-            MPI_Sendrecv("x", 1, MPI_CHAR, 0, 0, table, 1, MPI_CHAR, 0, 0, MPI_COMM_SELF,
-                         MPI_STATUS_IGNORE);
+            table[1 << 15] = 1;
     }
     return MPI_Finalize();
 }
@@ -54,5 +53,5 @@ most=$(</proc/sys/vm/max_map_count)
 ((most <= 1 << 20)) || skip "vm.max_map_count is too large to reach"
 expect_error '^hlsrun: cannot map .*library.so for rank 1: .*raise vm.max_map_count$' \
     hlsrun -n 2 ./crowded "$most" open
-expect_error '^hlsrun: --check cannot protect HLS data: .*raise vm.max_map_count$' \
-    hlsrun -n 2 --check ./crowded "$most" receive
+expect_error '^hlsrun: cannot protect HLS data: .*raise vm.max_map_count, or use --no-check$' \
+    hlsrun -n 2 ./crowded "$most" write

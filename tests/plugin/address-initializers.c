@@ -15,7 +15,8 @@ struct link {
 };
 static struct link ring[2] = {{"first", &ring[1]}, {"second", ring}};
 static int *cursor = table + 1;
-#pragma hls node(ring, cursor)
+#pragma hls node(ring)
+#pragma hls node(cursor) concurrent
 
 int *plain = &table[2];
 static int *const constant = table + 3;

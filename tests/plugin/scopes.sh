@@ -9,15 +9,15 @@ cat >scopes.c <<'END'
 #define LEVEL 2
 #define PAIR per_l3, per_llc
 int per_node, per_socket, per_numa, per_numa2, per_l1, per_l2, PAIR, per_core;
-#pragma hls node(per_node)
-#pragma hls socket(per_socket)
-#pragma hls numa(per_numa)
-#pragma hls numa(per_numa2) level(LEVEL)
-#pragma hls cache(per_l1)
-#pragma hls cache(per_l2) level(LEVEL)
-#pragma hls cache(per_l3) level(3)
-#pragma hls cache(per_llc) level(llc)
-#pragma hls core(per_core)
+#pragma hls node(per_node) concurrent
+#pragma hls socket(per_socket) concurrent
+#pragma hls numa(per_numa) concurrent
+#pragma hls numa(per_numa2) level(LEVEL) concurrent
+#pragma hls cache(per_l1) concurrent
+#pragma hls cache(per_l2) level(LEVEL) concurrent
+#pragma hls cache(per_l3) level(3) concurrent
+#pragma hls cache(per_llc) level(llc) concurrent
+#pragma hls core(per_core) concurrent
 int main(void) {
     int *all[] = {&per_node, &per_socket, &per_numa2, &per_numa, &per_llc, &per_l3,
                   &per_l2, &per_l1, &per_core};

@@ -114,7 +114,7 @@ static void progress_while_parked(void) {
 // Nobody waits for a `nowait`: its body goes on until the other ranks have passed it.
 static void nowait_does_not_wait(void) {
     static atomic_int passed;
-#pragma hls node(passed)
+#pragma hls node(passed) concurrent
 #pragma hls single(passed) nowait
     while (passed < node_size - 1)
         sched_yield();
