@@ -19,7 +19,7 @@ static const struct given_option *find_option_for_mpirun(const struct command_li
 
 static char *reason_in_options(const struct command_line *line) {
     const struct given_option *option = find_option_for_mpirun(line);
-    if (line->part_count > 1 || find_given(line, APPLICATION_FILE))
+    if (line->part_count > 1)
         return hls_format("the job has several programs");
     if (option)
         return hls_format("only mpirun does %s%s%s", option->name, option->values[0] ? " " : "",

@@ -6,9 +6,12 @@
 #include "runtime/launcher/launcher.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define BLANKS " \t\r\n"
 
 // As in -n4, -Hnode and -xNAME, but not in a misspelt -npernode or -xml.
 static bool has_attached_value(const char *word) {
@@ -66,6 +69,30 @@ static char **read_program(struct command_line *line, char **words) {
     return words;
 }
 
+// Each line of the file is a part. As under mpirun, nothing in it is quoted.
+static char **read_application_file(const char *path) {
+    FILE *file = fopen(path, "r");
+    if (!file)
+        hls_stop(EXIT_FAILURE, "cannot read --app %s: %s", path, strerror(errno));
+    struct words words = {0};
+    char *text = NULL;
+    for (size_t size = 0; getline(&text, &size, file) >= 0;) {
+        text[strcspn(text, "#")] = '\0';
+        const char *word = strtok(text, BLANKS);
+        for (bool is_first = true; word && strncmp(word, "//", 2) != 0; is_first = false) {
+            if (is_first && words.count > 0)
+                add_word(&words, ":");
+            add_word(&words, hls_format("%s", word));
+            word = strtok(NULL, BLANKS);
+        }
+    }
+    free(text);
+    fclose(file);
+    if (words.count == 0)
+        hls_stop(EXIT_FAILURE, "--app %s names no program", path);
+    return words.list;
+}
+
 struct command_line read_command_line(char **argv) {
     struct command_line line = {0};
     char **words = read_options(&line, argv + 1);
@@ -73,17 +100,18 @@ struct command_line read_command_line(char **argv) {
         fputs(usage, stdout);
         exit(EXIT_SUCCESS);
     }
-    bool has_file = find_given(&line, APPLICATION_FILE);
+    const struct given_option *file = find_given(&line, APPLICATION_FILE);
     if (find_given(&line, VERSION)) {
         dprintf(STDOUT_FILENO, "hlsrun (HLS) " HLS_VERSION "\n");
-        if (!*words && !has_file)
+        if (!*words && !file)
             exit(EXIT_SUCCESS);
     }
-    if (has_file && *words)
+    if (file && *words)
         hls_stop(USAGE_STATUS, "--app lists the programs, so '%s' cannot follow it", *words);
-    if (!has_file)
-        while (*(words = read_program(&line, words)))
-            words = read_options(&line, words + 1);
+    if (file)
+        words = read_options(&line, read_application_file(file->values[0]));
+    while (*(words = read_program(&line, words)))
+        words = read_options(&line, words + 1);
     return line;
 }
 

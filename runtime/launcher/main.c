@@ -71,7 +71,7 @@ static char *from_root(const char *path) {
 // Paths are looked for in the folder of --wdir, but may have been typed for this one.
 static void locate_programs(struct command_line *line) {
     FOR_EACH_OPTION (option, line) {
-        if (option->rule->action != FOLDER || option->part >= line->part_count)
+        if (option->rule->action != FOLDER)
             continue;
         char **name = &line->parts[option->part][0];
         char *path = strchr(*name, '/') ? hls_format("%s", *name) : search_program(*name);

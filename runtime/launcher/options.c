@@ -39,6 +39,7 @@ static const struct option_rule rules[] = {
     {"check", 0, OWN, SET, HLS_SETTING_CHECK, .prefix = "2"},
     {"no-check", 0, OWN, SET, HLS_SETTING_CHECK, .prefix = "0"},
     {"auto-share", 0, OWN, .action = AUTO_SHARE},
+    {"app", 1, OWN, .action = APPLICATION_FILE},
     {"processes", 0, OWN, .action = PROCESSES},
     {"q quiet", 0, OWN, .action = NOTHING}, // Open MPI 5 documents it, but refuses it.
     {"h help", 0, OWN, .action = HELP},
@@ -85,7 +86,6 @@ static const struct option_rule rules[] = {
      "debug-daemons debug-daemons-file do-not-resolve no-aggregate-help",
      0, FOR_STARTING, .action = NOTHING},
 
-    {"app", 1, NEEDS_MPIRUN, .action = APPLICATION_FILE},
     {"am amca app-pmix-prefix arch cf cartofile cpu-list cpu-set cpus-per-proc cpus-per-rank "
      "default-hostfile display file forward-signals gpu-support initial-errhandler max-restarts "
      "memory-alloc-kinds ompi-server output output-directory output-filename path personality "

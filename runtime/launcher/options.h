@@ -9,7 +9,7 @@ enum use {
     LIKE_MPIRUN,    // hlsrun does it for threads, and mpirun for processes.
     FOR_STARTING,   // It is about mpirun's own work, so mpirun gets it whenever it is called.
     NEEDS_MPIRUN,   // Only mpirun does it, so the ranks become processes.
-    OWN,            // mpirun does not know it.
+    OWN,            // mpirun never gets it.
     OWN_TO_THREADS, // Nor does it work with processes.
     REFUSED,
 };
@@ -62,7 +62,7 @@ struct given_option {
 struct command_line {
     int option_count;
     struct given_option *options;
-    // A colon begins a new part, with options and a program of its own. With --app there is none.
+    // A colon begins a new part, with options and a program of its own.
     int part_count;
     char ***parts; // Each a program and its arguments, up to a NULL.
 };

@@ -4,7 +4,6 @@
 #include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
 
-#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 
@@ -18,23 +17,7 @@ static void combine(struct mpi *job, struct mpi part) {
         *job = part;
 }
 
-static struct mpi mpi_of_application_file(const char *path) {
-    struct mpi mpi = {NO_MPI, NULL};
-    FILE *file = fopen(path, "r");
-    if (!file)
-        hls_stop(EXIT_FAILURE, "cannot read --app %s: %s", path, strerror(errno));
-    char *text = NULL;
-    for (size_t size = 0; getline(&text, &size, file) >= 0;)
-        combine(&mpi, mpi_of_command((char *[]){text, NULL}));
-    free(text);
-    fclose(file);
-    return mpi;
-}
-
 static struct mpi mpi_of_job(const struct command_line *line) {
-    const struct given_option *file = find_given(line, APPLICATION_FILE);
-    if (file)
-        return mpi_of_application_file(file->values[0]);
     struct mpi mpi = {NO_MPI, NULL};
     for (int part = 0; part < line->part_count; part++)
         combine(&mpi, mpi_of_command(line->parts[part]));
@@ -110,8 +93,6 @@ static void announce(const struct command *command, const char *reason, const st
 static void add_hlsshare(struct words *words, const struct command_line *line) {
     const struct given_option *option = find_given(line, AUTO_SHARE);
     char *launcher = option ? realpath("/proc/self/exe", NULL) : NULL;
-    if (launcher && line->part_count == 0)
-        hls_stop(USAGE_STATUS, "--auto-share does not go with --app; put hlsshare in its file");
     if (launcher)
         ADD_WORDS(words, hls_format("%s/hlsshare", dirname(launcher)), "--scope",
                   share_scope(option), getenv(HLS_SETTING_REPORT) ? "--report" : NULL);
@@ -135,13 +116,12 @@ void run_processes(struct command *command, const char *reason, char **initial_e
     if (mpi.family != MPICH)
         prepare_for_mpirun(&words, command);
 
-    for (int part = 0; part < (line->part_count ?: 1); part++) {
+    for (int part = 0; part < line->part_count; part++) {
         if (part > 0)
             add_word(&words, ":");
         (mpi.family == MPICH ? add_hydra_options : add_mpirun_options)(&words, line, part);
         add_hlsshare(&words, line);
-        if (line->part_count > 0)
-            add_words(&words, line->parts[part]);
+        add_words(&words, line->parts[part]);
     }
     become(&words, "to start the ranks as processes");
 }

@@ -19,7 +19,7 @@ runs '0/2:0! 1/2:0!' 'env starts other programs' -n 2 env MARK=! ./plain
 runs '0/2:0 1/2:0' 'sh starts other programs' -n 2 sh -c './plain && true'
 expect_no_match 'HLS data' err
 runs '0/3:0 1/3:1! 2/3:1!' 'the job has several programs' -n 1 ./plain : -n 2 -x MARK=! ./fixed
-printf '%s\n' '-n 1 ./plain' '-n 1 ./fixed' >list
+printf '%s\n' '# two programs' '-n 1 ./plain' '' '-n 1 ./fixed // the second' >list
 runs '0/2:0 1/2:1' 'the job has several programs' --app list
 
 mkdir inner
