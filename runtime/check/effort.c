@@ -16,6 +16,7 @@ enum {
     FAULT_PRICE = 4000,
     PROTECTION_PRICE = 4000, // Where there are no keys.
     ALLOWANCE = 50 * HLS_MILLISECOND,
+    MOST_DEBT = ALLOWANCE + HLS_MILLISECOND,
     TIME_PER_EFFORT = 100,
     BETWEEN_LOOKS_FOR_DEBUGGER = 20 * HLS_MILLISECOND,
 };
@@ -36,7 +37,10 @@ static int64_t debt(void) {
 
 void spend_on_fault(bool with_step) {
     int64_t price = (FAULT_PRICE + (has_keys ? 0 : PROTECTION_PRICE)) * (with_step ? 2L : 1L);
-    thread.free_of_debt_at = MAX(thread.free_of_debt_at, now()) + price * TIME_PER_EFFORT;
+    // Faults that are taken regardless must not run up a debt that outlasts their loop.
+    int64_t time = now();
+    thread.free_of_debt_at = MIN(MAX(thread.free_of_debt_at, time) + price * TIME_PER_EFFORT,
+                                 time + (int64_t)MOST_DEBT * TIME_PER_EFFORT);
 }
 
 bool can_afford_faults(void) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// Watching `concurrent` data takes faults, so by default each thread spends at most a hundredth of
+// Watching `concurrent` data takes faults, so by default each thread spends about a hundredth of
 // its time on that, beyond a first allowance. --check spends what it takes.
 #pragma once
 

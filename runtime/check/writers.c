@@ -143,16 +143,21 @@ static void end_region(void) {
     release_holds(&ranks[0].region_holds);
 }
 
-// A loop with very short epochs would do little but fault, so it keeps its rights through some.
+// A loop with very short epochs would do little but fault, so it keeps its rights through some. Few
+// ranks write the edges, and a loop over everything must, so those are taken back regardless.
 static void begin_epoch(void) {
     struct writing_rank *rank = current_rank();
     confirm_suspicions(hls_current_index());
     atomic_store_explicit(&rank->epoch, rank->epoch + 1, memory_order_relaxed);
-    if ((!writer.epoch_guards && rank->epoch_holds.count == 0) || !can_afford_faults())
+    if (!writer.epoch_guards && rank->epoch_holds.count == 0)
         return;
-    writer.epoch_guards = 0;
+    if (can_afford_faults()) {
+        writer.epoch_guards = 0;
+        release_holds(&rank->epoch_holds);
+    } else if (!uses_atomics) {
+        writer.epoch_guards &= ~guard_mask(EDGE);
+    }
     set_rights(writer_rights());
-    release_holds(&rank->epoch_holds);
 }
 
 void hls_check_collective(struct hls_collectives begun) {

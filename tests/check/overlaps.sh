@@ -25,7 +25,12 @@ static void run(void) {
     if (rank % 2) usleep(20000);
     CASE(refill) if (rank == 2) table[rank * N / size] = 0, *(volatile double *)table = 1; // refill
     MPI_Barrier(MPI_COMM_WORLD);
+    CASE(late) for (int round = 0; round < 20000; round++) {
+        table[rank * N / size] = round;
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
     if (rank % 2) usleep(20000);
+    CASE(late) for (int i = 0; i < N; i++) table[i] -= 1; // late
     CASE(rescale) for (int i = 0; i < N; i++) table[i] /= 2; // rescale
     CASE(clear) memset(table, 0, sizeof table); // clear
     CASE(heap) for (int i = 0; i < N; i++) block[i] = 0; // heap
@@ -53,3 +58,8 @@ stop_each() {
     CASE=none expect_status 0 hlsrun -n 4 ./program
 }
 each_way stop_each
+
+# The rounds before it use up the time that the checks allow themselves.
+if grep -qw ospke /proc/cpuinfo; then
+    expect_stop late "wrote to the same bytes of 'table'"
+fi

@@ -20,8 +20,7 @@ static atomic_int tickets, claims[3 * STEPS];
 static unsigned char *block;
 #pragma hls node(node_count)
 #pragma hls node(notes, tickets, block) concurrent
-#pragma hls cache(cache_count) level(3)
-#pragma hls cache(claims) level(3) concurrent
+#pragma hls cache(cache_count, claims) level(3) concurrent
 #pragma hls numa(numa_count)
 
 static unsigned long long seed = 1;
