@@ -19,3 +19,13 @@ for format in "$TESTS"/hlsprof/format-*.sql; do
     expect_status 0 hlsprof advise run.db --memory memories.csv -o app.place
     expect_equal 'half[0:65536] @ high_bw' "$(grep @ app.place)"
 done
+
+rm run.db
+sqlite3 run.db <"$TESTS/hlsprof/all-measurements-0.1.0.sql"
+cp run.db before.db
+expect_status 0 hlsprof report run.db --html run.html
+hlsprof report run.db >text
+expect_match '#pragma hls node\(gathered\) concurrent$' text
+expect_equal '[4,6,2,["common","converges","parts"]]' "$(hlsprof report run.db --json | jq -c '
+    [(.measurements, .counters, .seats | length), ([.objects[].sharing.verdict // empty] | sort)]')"
+cmp run.db before.db || fail "reading a run changed it"

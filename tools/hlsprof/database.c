@@ -57,17 +57,21 @@ static sqlite3 *open_or_refuse(const char *path, const char *remedy) {
     return run;
 }
 
-// An older file lacks some tables, and gets empty ones in their place.
+// An older file lacks some tables and views, and gets empty ones in their place.
 static void add_missing_tables(sqlite3 *run) {
     sqlite3 *blank;
     sqlite3_open(":memory:", &blank);
     execute(blank, schema);
     sqlite3_stmt *table = prepare(blank, "SELECT name, replace(sql, 'CREATE', 'CREATE TEMP') "
-                                         "FROM sqlite_schema WHERE type = 'table'");
-    while (next_row(table))
-        if (sqlite3_table_column_metadata(run, "main", text_at(table, 0), NULL, NULL, NULL, NULL,
-                                          NULL, NULL) != SQLITE_OK)
+                                         "FROM sqlite_schema WHERE type IN ('table', 'view')");
+    sqlite3_stmt *count = prepare(run, "SELECT count(*) FROM main.sqlite_schema WHERE name = ?");
+    while (next_row(table)) {
+        bool exists = next_row(with(count, "s", text_at(table, 0))) && number_at(count, 0);
+        sqlite3_reset(count);
+        if (!exists)
             execute(run, text_at(table, 1));
+    }
+    sqlite3_finalize(count);
     close_run(blank);
 }
 

@@ -1,7 +1,7 @@
 -- SPDX-License-Identifier: GPL-3.0-or-later
 -- A recorded run. SQLite keeps the comments within a statement, so they are the users' reference.
 --
--- Files of every release stay readable, as tests/hlsprof/released-formats.sh checks. A new table or
+-- Files of every release stay readable, as tests/hlsprof/released-formats.sh checks. A new table, view or
 -- column keeps the version, and readers must do without it; a change of meaning raises
 -- SCHEMA_VERSION in database.h.
 
@@ -29,7 +29,7 @@ CREATE TABLE notes (
 );
 
 CREATE TABLE nodes (
-    -- The hlsrun processes that left data: usually one for each host.
+    -- The hlsrun processes that left data, or the hosts of ranks that are processes.
     first_rank INTEGER PRIMARY KEY,
     ranks INTEGER NOT NULL,
     host TEXT NOT NULL,
@@ -49,7 +49,7 @@ CREATE TABLE frames (
 ) WITHOUT ROWID;
 
 CREATE TABLE objects (
-    -- Those of a page or more, those with misses, and those that point to a heap block.
+    -- Those of a page or more, and those that have misses or `writes` or point to a heap block.
     id INTEGER PRIMARY KEY,
     kind TEXT NOT NULL CHECK (kind IN ('global', 'heap', 'stack', 'other')),
     name TEXT NOT NULL,       -- For people.
@@ -62,6 +62,14 @@ CREATE TABLE objects (
     blocks INTEGER NOT NULL,  -- The most that one copy had at a time; 1 for a global.
     copies INTEGER NOT NULL,  -- On the node that has the most.
     shared INTEGER NOT NULL   -- 1 for HLS data.
+);
+
+CREATE TABLE lifetimes (
+    -- Of the heap objects, on the lowest rank that has each. Any other object lives throughout. Two
+    -- objects never live together if one has `died` no later than the other is `born`.
+    object INTEGER PRIMARY KEY REFERENCES objects,
+    born REAL NOT NULL,       -- Its first block came so many seconds after the node began.
+    died REAL                 -- Its last block went, or NULL if one remained.
 );
 
 CREATE TABLE misses (
@@ -107,10 +115,45 @@ CREATE TABLE sharing (
     verdict TEXT NOT NULL CHECK (verdict IN ('common', 'converges', 'parts')),
     since INTEGER NOT NULL REFERENCES phases, -- It was equal from the end of this phase on.
     bytes INTEGER NOT NULL,   -- Equal and in memory, on one rank.
-    saved INTEGER NOT NULL,   -- In the whole job, by one copy per node.
+    saved INTEGER NOT NULL,   -- In the whole job, by one copy per node, while the object lives. So
+                              -- these do not add up; `headline` has what all save together.
     variable INTEGER REFERENCES objects, -- The object itself, or a global that leads to it, or NULL.
     "pragma" TEXT,            -- To follow that variable's declaration.
     single TEXT               -- To precede the code that writes it.
+);
+
+CREATE TABLE twins (
+    -- What other ranks have in place of an object of `sharing`: the same contents, from other calls.
+    object INTEGER NOT NULL REFERENCES objects,
+    twin INTEGER NOT NULL REFERENCES objects,
+    PRIMARY KEY (object, twin)
+) WITHOUT ROWID;
+
+CREATE TABLE peaks (
+    -- With --share: the most memory that the objects of a node's ranks take at once.
+    node INTEGER PRIMARY KEY REFERENCES nodes,
+    recorded INTEGER NOT NULL,
+    with_pragmas INTEGER NOT NULL,   -- With one copy of each object that is 'common' or 'converges'.
+    with_auto_share INTEGER NOT NULL -- Under hlsshare with --scope node.
+);
+
+CREATE VIEW headline AS
+    -- The job's peak, and how far each way to share would lower it. It has no row if ranks were not
+    -- compared, or if HLS 0.1 recorded the run.
+    SELECT * FROM (SELECT sum(recorded) AS peak,
+                          sum(recorded - with_pragmas) AS saved_by_pragmas,
+                          sum(recorded - with_auto_share) AS saved_by_auto_share FROM peaks)
+    WHERE peak IS NOT NULL;
+
+CREATE TABLE growth (
+    -- With --share: how each rank's memory rose and fell, from one of its moments to the next. A
+    -- moment is the end of a phase, or a height from which memory was about to fall.
+    node INTEGER NOT NULL REFERENCES nodes,
+    rank INTEGER NOT NULL,
+    phase INTEGER NOT NULL,   -- In `phases`, or one more than the last if the job ended early.
+    moment INTEGER NOT NULL,  -- Counts on each rank.
+    object INTEGER REFERENCES sharing, -- NULL for all others together.
+    bytes INTEGER NOT NULL    -- Negative for a fall.
 );
 
 CREATE TABLE changes (
@@ -127,6 +170,23 @@ CREATE TABLE equal_parts (
     stop INTEGER NOT NULL,
     PRIMARY KEY (object, start)
 ) WITHOUT ROWID;
+
+CREATE TABLE writes (
+    -- With --writes: the calls that were seen to change each object, shareable or not.
+    object INTEGER NOT NULL REFERENCES objects,
+    action TEXT NOT NULL CHECK (action IN ('allocate', 'map', 'write', 'receive', 'free')),
+    stack INTEGER NOT NULL,   -- In `frames`.
+    ranks INTEGER NOT NULL,   -- That did so.
+    lowest_rank INTEGER NOT NULL,
+    same_start INTEGER NOT NULL, -- 1 if they all began at the same byte.
+    rounds INTEGER NOT NULL,  -- In how many stretches between two collectives, at least.
+    is_equal INTEGER NOT NULL -- 1 if the object ended equal on all ranks, however small it is.
+);
+
+CREATE TABLE sources (
+    -- With --writes: the files that the program and the user's libraries were compiled from.
+    file TEXT PRIMARY KEY
+);
 
 CREATE TABLE seats (
     -- The ranks of the first node, each with the numbers of its instances of three scopes.
