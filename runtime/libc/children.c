@@ -10,6 +10,7 @@ struct fork_handlers {
     void (*prepare)(void);
     void (*in_parent)(void);
     void (*in_child)(void);
+    void *module;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -19,12 +20,19 @@ static int handler_count;
 // pthread_atfork is linked into each program, and calls this.
 HLS_EXPORT int OWN(__register_atfork)(void (*prepare)(void), void (*in_parent)(void),
                                       void (*in_child)(void), void *module) {
-    (void)module;
     pthread_mutex_lock(&lock);
     handlers = hls_resize(handlers, handler_count + 1, sizeof *handlers);
-    handlers[handler_count++] = (struct fork_handlers){prepare, in_parent, in_child};
+    handlers[handler_count++] = (struct fork_handlers){prepare, in_parent, in_child, module};
     pthread_mutex_unlock(&lock);
     return 0;
+}
+
+void forget_fork_handlers(const void *module) {
+    pthread_mutex_lock(&lock);
+    for (int i = 0; i < handler_count; i++)
+        if (handlers[i].module == module)
+            handlers[i] = (struct fork_handlers){0};
+    pthread_mutex_unlock(&lock);
 }
 
 static void become_child(void) {

@@ -11,6 +11,7 @@ struct handler {
     void (*function)(void *argument);
     void (*with_status)(int status, void *argument); // From on_exit.
     void *argument;
+    void *module;
     struct handler *next;
 };
 
@@ -39,14 +40,22 @@ static void run(struct handler *_Atomic *list, int status) {
     }
 }
 
-// atexit is linked into each program, and calls this. Modules are never unloaded.
+// atexit is linked into each program, and calls this.
 HLS_EXPORT int OWN(__cxa_atexit)(void (*function)(void *), void *argument, void *module) {
-    (void)module;
-    return add(&handlers, (struct handler){.function = function, .argument = argument});
+    return add(&handlers,
+               (struct handler){.function = function, .argument = argument, .module = module});
 }
 
+// A module's destructors call this, which matters when it is closed before the rank exits.
 HLS_EXPORT void OWN(__cxa_finalize)(void *module) {
-    (void)module;
+    for (struct handler *handler = handlers; module && handler; handler = handler->next) {
+        void (*function)(void *) = handler->module == module ? handler->function : NULL;
+        if (function) {
+            handler->function = NULL;
+            function(handler->argument);
+        }
+    }
+    forget_fork_handlers(module);
 }
 
 HLS_EXPORT int OWN(on_exit)(void (*function)(int, void *), void *argument) {

@@ -17,7 +17,7 @@ HLS_EXPORT void *OWN(dlopen)(const char *name, int mode) {
 }
 
 HLS_EXPORT int OWN(dlclose)(void *handle) {
-    (void)handle;
+    hls_close_library(handle);
     return 0;
 }
 

@@ -92,6 +92,8 @@ void start_stack(void *end);
 // Ends the calling child if it is about to execute the MPI program that was meant to be the rank.
 void refuse_wrapped_program(const char *name);
 
+void forget_fork_handlers(const void *module);
+
 // Lets the rank's wait calls collect the child.
 void add_child(pid_t child);
 

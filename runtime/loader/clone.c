@@ -47,7 +47,7 @@ static void map_segment(const struct hls_module *module, int index, int file,
                      module, index);
 }
 
-// A process may have only so many mappings, so read-only neighbours become one.
+// A process may have only so many mappings, so in a compact clone read-only neighbours become one.
 static bool absorb(Elf64_Phdr *segment, const Elf64_Phdr *next) {
     if ((segment->p_flags | next->p_flags) & PF_W || segment->p_filesz != segment->p_memsz ||
         next->p_vaddr - next->p_offset != segment->p_vaddr - segment->p_offset)
@@ -67,7 +67,7 @@ void hls_map_clone(const struct hls_module *module, int index) {
     const Elf64_Phdr *segment = hls_find_segment(module, PT_LOAD);
     Elf64_Phdr pending = *segment;
     while (++segment < module->segments + module->segment_count) {
-        if (segment->p_type != PT_LOAD || absorb(&pending, segment))
+        if (segment->p_type != PT_LOAD || (module->is_compact && absorb(&pending, segment)))
             continue;
         map_segment(module, index, file, &pending);
         pending = *segment;
@@ -88,6 +88,18 @@ void hls_import_variables(const struct hls_module *module, int index) {
         memcpy(hls_clone_base(module, index) + import->from.offset,
                (void *)value_of(&import->from, index), import->size);
     }
+}
+
+void hls_protect_relocated(const struct hls_module *module, int index) {
+    const Elf64_Phdr *segment = hls_find_segment(module, PT_GNU_RELRO);
+    if (!segment || module->is_compact)
+        return;
+    size_t page = getpagesize();
+    size_t start = segment->p_vaddr / page * page;
+    size_t end = MIN(segment->p_vaddr + segment->p_memsz, module->span) / page * page;
+    if (start < end)
+        check_mapped(mprotect(hls_clone_base(module, index) + start, end - start, PROT_READ) == 0,
+                     module, index);
 }
 
 bool hls_enable_clone(const struct hls_module *module, int index, bool enable,

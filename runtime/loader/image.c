@@ -19,6 +19,7 @@ struct image {
     pthread_mutex_t lock; // Recursive, since a constructor may load a library.
     struct hls_arguments arguments;
     struct hls_module_list constructed;
+    bool is_closing;
     _Atomic bool is_disabled;
 };
 
@@ -35,19 +36,22 @@ void hls_loader_start(void *libc, bool under_gdb) {
     }
     for (struct hls_module *module = hls_modules; module; module = module->next)
         module->loaded_at_start = true;
+    hls_budget_mappings();
     hls_check_dynamic_linker();
     images = hls_allocate(hls_job->node_size, sizeof *images);
     for (int index = 0; index < hls_job->node_size; index++)
         images[index].lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
-// The thread began with the original's initial values, which point into the original.
-static void initialize_tls(const struct hls_module *module, int index) {
-    const Elf64_Phdr *segment = module->tls_with_addresses;
+// A thread begins with the original's initial values, which may point into the original.
+static void reset_tls(const struct hls_module *module, int index, const Elf64_Phdr *segment) {
     size_t id;
-    if (segment && dlinfo(module->original, RTLD_DI_TLS_MODID, &id) == 0)
-        memcpy(hls_thread_storage(id), hls_clone_base(module, index) + segment->p_vaddr,
-               segment->p_filesz);
+    if (!segment || dlinfo(module->original, RTLD_DI_TLS_MODID, &id) != 0)
+        return;
+    char *zeros = mempcpy(hls_thread_storage(id), hls_clone_base(module, index) + segment->p_vaddr,
+                          segment->p_filesz);
+    if (module->uses[index].was_mapped && segment->p_memsz > segment->p_filesz)
+        memset(zeros, 0, segment->p_memsz - segment->p_filesz);
 }
 
 static void map(struct hls_module *module, int index) {
@@ -59,8 +63,15 @@ static void map(struct hls_module *module, int index) {
     for (int i = 0; i < list->count; i++)
         map(list->items[i], index);
     hls_import_variables(module, index);
-    initialize_tls(module, index);
-    hls_announce_clone(module, index);
+    if (module != hls_modules)
+        hls_protect_relocated(module, index);
+    if (module->uses[index].was_mapped) {
+        reset_tls(module, index, hls_find_segment(module, PT_TLS));
+    } else {
+        reset_tls(module, index, module->tls_with_addresses);
+        hls_announce_clone(module, index);
+    }
+    module->uses[index].was_mapped = true;
     if (hls_clone_mapped)
         hls_clone_mapped(module->path, hls_clone_base(module, index));
 }
@@ -92,23 +103,85 @@ void hls_image_map(void) {
 void hls_image_construct(int argc, char **argv, char **environment) {
     int index = hls_current_index();
     images[index].arguments = (struct hls_arguments){argc, argv, environment};
+    // Only now, since the C library has had to set variables that the program took over from it.
+    hls_protect_relocated(hls_modules, index);
     construct(hls_modules, index);
+}
+
+// A process would find these functions at their first call.
+static void bind_undefined(int index) {
+    for (const struct hls_module *module = hls_modules; module; module = module->next) {
+        for (size_t i = 0; module->states[index] != HLS_CLONE_ABSENT && i < module->unbound_count;
+             i++) {
+            void *function = hls_find_global(module->unbound[i].name, NULL);
+            if (function)
+                memcpy(hls_clone_base(module, index) + module->unbound[i].offset, &function,
+                       sizeof function);
+        }
+    }
 }
 
 void hls_image_add(struct hls_module *module) {
     int index = hls_current_index();
     pthread_mutex_lock(&images[index].lock);
+    module->uses[index].handles++;
     if (module->states[index] == HLS_CLONE_ABSENT) {
         map(module, index);
         hls_alert_debugger();
     }
+    bind_undefined(index);
     construct(module, index);
+    pthread_mutex_unlock(&images[index].lock);
+}
+
+static void mark_needed(struct hls_module *module, int index) {
+    if (module->uses[index].is_needed)
+        return;
+    module->uses[index].is_needed = true;
+    for (int i = 0; i < module->used.count; i++)
+        mark_needed(module->used.items[i], index);
+}
+
+// Takes the one that was constructed last out of the list.
+static struct hls_module *take_unneeded(struct hls_module_list *list, int index) {
+    for (int i = 0; i < list->count; i++)
+        list->items[i]->uses[index].is_needed = false;
+    for (int i = 0; i < list->count; i++) {
+        struct hls_module *module = list->items[i];
+        if (module->loaded_at_start || module->is_lasting || module->uses[index].handles > 0)
+            mark_needed(module, index);
+    }
+    for (int i = list->count - 1; i >= 0; i--) {
+        struct hls_module *module = list->items[i];
+        if (!module->uses[index].is_needed) {
+            memmove(&list->items[i], &list->items[i + 1], (--list->count - i) * sizeof(void *));
+            return module;
+        }
+    }
+    return NULL;
+}
+
+void hls_image_remove(struct hls_module *module) {
+    int index = hls_current_index();
+    pthread_mutex_lock(&images[index].lock);
+    if (module->uses[index].handles > 0)
+        module->uses[index].handles--;
+    // A destructor that closes a library must not take away what its own still needs.
+    if (!images[index].is_closing) {
+        images[index].is_closing = true;
+        while ((module = take_unneeded(&images[index].constructed, index))) {
+            hls_run_destructors(hls_clone_base(module, index), hls_clone_dynamic(module, index));
+            module->states[index] = HLS_CLONE_ABSENT;
+        }
+        images[index].is_closing = false;
+    }
     pthread_mutex_unlock(&images[index].lock);
 }
 
 void hls_image_destruct(void) {
     int index = hls_current_index();
     struct hls_module_list *constructed = &images[index].constructed;
+    images[index].is_closing = true;
     while (constructed->count > 0) {
         const struct hls_module *module = constructed->items[--constructed->count];
         hls_run_destructors(hls_clone_base(module, index), hls_clone_dynamic(module, index));
@@ -120,7 +193,7 @@ void hls_image_disable(void) {
     int index = hls_current_index();
     images[index].is_disabled = true;
     for (struct hls_module *module = hls_modules; module && !hls_under_gdb; module = module->next)
-        if (module->states[index] != HLS_CLONE_ABSENT && !(hls_owner_of(module->path) & HLS_OURS))
+        if (module->uses[index].was_mapped && !(hls_owner_of(module->path) & HLS_OURS))
             hls_enable_clone(module, index, false, NULL);
 }
 
@@ -130,7 +203,7 @@ bool hls_image_enable(const void *address) {
     if (!module)
         return false;
     int index = (int)(((const char *)address - module->clones) / module->span);
-    return images[index].is_disabled && module->states[index] != HLS_CLONE_ABSENT &&
+    return images[index].is_disabled && module->uses[index].was_mapped &&
            hls_enable_clone(module, index, true, address);
 }
 
@@ -138,5 +211,5 @@ void hls_image_adopt_thread(void) {
     int index = hls_current_index();
     for (struct hls_module *module = hls_modules; module; module = module->next)
         if (module->states[index] != HLS_CLONE_ABSENT)
-            initialize_tls(module, index);
+            reset_tls(module, index, module->tls_with_addresses);
 }

@@ -33,6 +33,12 @@ HLS_EXPORT void hls_construct_early(const char *name);
 // Called when dlopen has mapped `first` and the objects after it, before their constructors run.
 HLS_EXPORT void hls_objects_added(struct link_map *first);
 
+// Whether the calling thread is in a rank's dlopen with RTLD_LAZY.
+HLS_EXPORT bool hls_is_loading_lazily(void);
+
+// Stops the job, since the calling rank has asked the C library for what only a process can have.
+HLS_EXPORT _Noreturn void hls_refuse_call(const char *what);
+
 // Stops the job unless the auditor was called before any constructor.
 HLS_EXPORT void hls_check_auditor(bool came_first);
 
@@ -59,6 +65,10 @@ HLS_EXPORT void hls_image_adopt_thread(void);
 // dlopen, and dlvsym or with a NULL version dlsym, as called from `caller` in the rank's clones.
 HLS_EXPORT void *hls_open_library(const char *name, int mode, void *caller);
 HLS_EXPORT void *hls_find_symbol(void *handle, const char *name, const char *version, void *caller);
+
+// Runs the destructors of the clones that the rank no longer needs. They start afresh if it opens
+// them again.
+HLS_EXPORT void hls_close_library(void *handle);
 
 // How far `address` is from the same byte of the original, or 0 if it is in no clone.
 HLS_EXPORT intptr_t hls_distance_from_original(const void *address);

@@ -13,6 +13,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    KEPT = 1 << 30 // More handles than a rank will ever close.
+};
+
+static __thread bool is_lazy __attribute__((tls_model("initial-exec")));
+
 // The dynamic linker takes search paths, $ORIGIN and the meaning of RTLD_NEXT from the object that
 // calls it, so that has to be the original.
 static void *call_as(void *caller, void *function, const void *first, const void *second,
@@ -49,9 +55,14 @@ static void stop_if_rebuilt(const struct hls_module *module) {
                  hls_rank_of(hls_current_index()), module->path);
 }
 
+bool hls_is_loading_lazily(void) {
+    return hls_loading_for_rank && is_lazy;
+}
+
 void *hls_open_library(const char *name, int mode, void *caller) {
     char *path = make_absolute(name);
     hls_loading_for_rank = true;
+    is_lazy = !(mode & RTLD_NOW);
     void *handle =
         call_as(caller, dlopen, path ?: name, (void *)(intptr_t)(mode | RTLD_NODELETE), NULL);
     hls_loading_for_rank = false;
@@ -61,14 +72,37 @@ void *hls_open_library(const char *name, int mode, void *caller) {
         return handle;
     if (mode & RTLD_NOLOAD && module->states[hls_current_index()] == HLS_CLONE_ABSENT)
         return NULL;
+    // Another rank may have opened it lazily. The look-up fails, and tells dlerror so.
+    bool is_new = module->states[hls_current_index()] == HLS_CLONE_ABSENT;
+    for (size_t i = 0; is_new && mode & RTLD_NOW && i < module->unbound_count; i++)
+        if (!hls_find_global(module->unbound[i].name, NULL) &&
+            !dlsym(handle, module->unbound[i].name))
+            return NULL;
     stop_if_rebuilt(module);
     module->is_global |= (mode & RTLD_GLOBAL) != 0;
+    module->uses[hls_current_index()].handles |= mode & RTLD_NODELETE ? KEPT : 0;
     hls_image_add(module);
     return handle;
 }
 
-// For a symbol that was found in a library which only other ranks have opened.
-static void *find_in_own_libraries(const char *name, const char *version) {
+void hls_close_library(void *handle) {
+    struct hls_module *module = hls_modules;
+    while (module && module->original != handle)
+        module = module->next;
+    if (module)
+        hls_image_remove(module);
+}
+
+// A library that was reached without its handle stays loaded, since its user has nothing to close.
+static void *keep_own(void *original) {
+    struct hls_module *module = hls_module_of_original(original);
+    void *address = hls_address_in_clone(original, hls_current_index());
+    if (module && address && !module->loaded_at_start)
+        module->uses[hls_current_index()].handles |= KEPT;
+    return address;
+}
+
+void *hls_find_global(const char *name, const char *version) {
     int index = hls_current_index();
     for (const struct hls_module *module = hls_modules; module; module = module->next) {
         if (!module->is_global || module->states[index] == HLS_CLONE_ABSENT)
@@ -76,9 +110,10 @@ static void *find_in_own_libraries(const char *name, const char *version) {
         void *address =
             version ? dlvsym(module->original, name, version) : dlsym(module->original, name);
         if (address)
-            return hls_address_in_clone(address, index);
+            return keep_own(address);
+        dlerror();
     }
-    return dlvsym(hls_libc_object, name, "of this rank"); // Fails, and tells dlerror so.
+    return NULL;
 }
 
 void *hls_find_symbol(void *handle, const char *name, const char *version, void *caller) {
@@ -87,7 +122,11 @@ void *hls_find_symbol(void *handle, const char *name, const char *version, void 
     if (!object)
         return address;
     if (!hls_module_for(object))
-        address = hls_replacement_for(name) ?: address;
-    return hls_address_in_clone(address, hls_current_index())
-               ?: find_in_own_libraries(name, version);
+        address = hls_replacement_for(name, address);
+    void *own = handle == RTLD_DEFAULT || handle == RTLD_NEXT
+                    ? keep_own(address)
+                    : hls_address_in_clone(address, hls_current_index());
+    // It may be in a library that only other ranks have opened. The last fails, and tells dlerror
+    // so.
+    return own ?: hls_find_global(name, version) ?: dlvsym(hls_libc_object, name, "of this rank");
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/module.h"
 
+#include "runtime/glibc/unshareable.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -17,6 +18,10 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
+
+enum {
+    MAPPINGS_PER_CLONE = 6 // Headers, code, constants, relocated constants, data and zeros.
+};
 
 #define PROGRAM_FILE "/proc/self/exe"
 
@@ -42,12 +47,40 @@ const Elf64_Phdr *hls_find_segment(const struct hls_module *module, Elf64_Word t
     return NULL;
 }
 
-void *hls_replacement_for(const char *name) {
+void *hls_replacement_for(const char *name, void *address) {
     char replacement[64] = HLS_REPLACEMENT_PREFIX;
     strncat(replacement, name, sizeof replacement - sizeof HLS_REPLACEMENT_PREFIX);
-    void *address = dlsym(hls_libc_object, replacement);
+    void *own = dlsym(hls_libc_object, replacement);
     dlerror(); // The failure is not the program's.
-    return address || !hls_collector ? address : hls_collector->replacement_for(name);
+    if (!own && hls_collector)
+        own = hls_collector->replacement_for(name);
+    const struct link_map *library =
+        own || !hls_is_unshareable(name) ? NULL : hls_object_at(address);
+    if (library && hls_is_always_shared(library) && hls_job->node_size > 1)
+        own = hls_trap_for(name, address);
+    return own ?: address;
+}
+
+static long most_mappings(void) {
+    char text[32] = "";
+    int file = open("/proc/sys/vm/max_map_count", O_RDONLY | O_CLOEXEC);
+    (void)!read(file, text, sizeof text - 1);
+    close(file);
+    return strtol(text, NULL, 10) ?: USHRT_MAX;
+}
+
+// Whether the clones of all modules so far would take more than this part of the limit.
+static bool exceeds_budget(int divisor) {
+    long wanted = 0;
+    for (const struct hls_module *module = hls_modules; module; module = module->next)
+        wanted += (long)MAPPINGS_PER_CLONE * hls_job->node_size;
+    return wanted > most_mappings() / divisor;
+}
+
+void hls_budget_mappings(void) {
+    bool is_compact = exceeds_budget(2);
+    for (struct hls_module *module = hls_modules; module; module = module->next)
+        module->is_compact = is_compact;
 }
 
 static _Noreturn void refuse_unreadable(const char *file) {
@@ -110,6 +143,8 @@ static struct hls_module *create(struct link_map *map) {
     struct hls_module *module = hls_allocate(1, sizeof *module);
     module->original = map;
     module->states = hls_allocate(hls_job->node_size, sizeof *module->states);
+    module->uses = hls_allocate(hls_job->node_size, sizeof *module->uses);
+    module->is_lasting = hls_dynamic_value(map->l_ld, DT_FLAGS_1) & DF_1_NODELETE;
     module->segment_count = hls_segments_of(map, &module->segments);
     find_file(module);
     reserve_clones(module);
@@ -117,6 +152,8 @@ static struct hls_module *create(struct link_map *map) {
     // Listed first, because modules may point into each other.
     *end_of_modules = module;
     end_of_modules = &module->next;
+    // There is no telling how many more the program will open.
+    module->is_compact = hls_modules->loaded_at_start && exceeds_budget(4);
     hls_visit_needed(map, add_needed, module);
     hls_plan_relocations(module);
     return module;

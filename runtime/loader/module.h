@@ -23,6 +23,19 @@ struct hls_import {
     size_t size;
 };
 
+// A slot for a function that was undefined when its module was loaded.
+struct hls_unbound {
+    size_t offset;
+    const char *name;
+};
+
+// What a rank has done with a module.
+struct hls_use {
+    _Atomic int handles; // From dlopen, and for other reasons to keep it.
+    bool was_mapped;
+    bool is_needed; // Only while dlclose looks.
+};
+
 enum hls_clone_state {
     HLS_CLONE_ABSENT,
     HLS_CLONE_MAPPED,
@@ -57,7 +70,13 @@ struct hls_module {
     size_t import_count;
     const Elf64_Phdr *tls_with_addresses; // Its thread-local image, if that differs by clone.
 
+    struct hls_unbound *unbound;
+    size_t unbound_count;
+
     bool loaded_at_start;
+    bool is_lasting;         // dlclose leaves it loaded.
+    bool is_compact;         // Its clones give up protections to take fewer mappings.
+    struct hls_use *uses;    // By index.
     _Atomic bool is_global;  // A rank has opened it with RTLD_GLOBAL.
     _Atomic uint8_t *states; // An enum hls_clone_state per index.
 };
@@ -102,19 +121,32 @@ void *hls_open_canary(void);
 // Fills `fixups` and `imports`, and adds to `used`.
 void hls_plan_relocations(struct hls_module *module);
 
-// The original per-rank C library, and its replacement for a symbol of a shared library or NULL.
+// The original per-rank C library, and what ranks get for `address`, a shared library's symbol.
 extern struct link_map *hls_libc_object;
-void *hls_replacement_for(const char *name);
+void *hls_replacement_for(const char *name, void *address);
+
+// What to call in place of a function that is undefined, or else must not be called by a rank.
+void *hls_trap_for(const char *name, void *function);
+
+// Makes the modules that are planned so far compact, if their clones would take too many mappings.
+void hls_budget_mappings(void);
 
 // Maps and relocates one rank's clone. The imports wait until what they come from is relocated.
 void hls_map_clone(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
+void hls_protect_relocated(const struct hls_module *module, int index);
 
 // Makes its code possible or impossible to run. Returns whether `address` lies in that code.
 bool hls_enable_clone(const struct hls_module *module, int index, bool enable, const void *address);
 
 // Maps and constructs the calling rank's clone of `module` and all that it needs, if it has none.
+// It stays until as many calls of the second function.
 void hls_image_add(struct hls_module *module);
+void hls_image_remove(struct hls_module *module);
+
+// The calling rank's definition of `name` among the libraries of RTLD_GLOBAL, or NULL. It stays
+// loaded.
+void *hls_find_global(const char *name, const char *version);
 
 // Set under hlsrun --gdb. The function returns NULL for a file that has no symbols.
 extern bool hls_under_gdb;

@@ -5,6 +5,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/module.h"
+#include "runtime/loader/weakening.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -68,13 +69,29 @@ static void add_symbolic(struct plan *plan, size_t offset, const Elf64_Sym *symb
     // The per-rank C library calls the real functions, but uses the rank's variables.
     bool replaceable =
         plan->module->original != hls_libc_object || ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
-    if (!fixup.target && fixup.value && replaceable) {
-        void *replacement = hls_replacement_for(name_of(plan, symbol));
-        if (replacement)
-            fixup = pointing_to(plan, offset, (uintptr_t)replacement);
-    }
+    const char *name = name_of(plan, symbol);
+    if (!fixup.target && fixup.value && replaceable)
+        fixup =
+            pointing_to(plan, offset, (uintptr_t)hls_replacement_for(name, (void *)fixup.value));
+    // glibc keeps a library with a unique symbol or a thread's destructor, and we one with HLS
+    // data.
+    plan->module->is_lasting |= ELF64_ST_BIND(symbol->st_info) == STB_GNU_UNIQUE ||
+                                strstr(name, "__cxa_thread_atexit") ||
+                                strcmp(name, "hls_attach") == 0;
     fixup.value += addend;
     add_fixup(plan, fixup);
+}
+
+static void add_call(struct plan *plan, size_t offset, const Elf64_Sym *symbol) {
+    if (original_word(plan, offset) || !hls_was_weakened(symbol)) {
+        add_symbolic(plan, offset, symbol, 0);
+        return;
+    }
+    struct hls_module *module = plan->module;
+    struct hls_unbound unbound = {offset, name_of(plan, symbol)};
+    add_fixup(plan, (struct hls_fixup){offset, (uintptr_t)hls_trap_for(unbound.name, NULL), NULL});
+    module->unbound = hls_resize(module->unbound, module->unbound_count + 1, sizeof unbound);
+    module->unbound[module->unbound_count++] = unbound;
 }
 
 // The definition that the program's own hides.
@@ -117,8 +134,10 @@ static void add_relocation(struct plan *plan, const Elf64_Rela *relocation) {
         add_symbolic(plan, offset, symbol, relocation->r_addend);
         break;
     case HLS_R_GLOB_DAT:
-    case HLS_R_JUMP_SLOT:
         add_symbolic(plan, offset, symbol, 0);
+        break;
+    case HLS_R_JUMP_SLOT:
+        add_call(plan, offset, symbol);
         break;
     case HLS_R_COPY:
         add_import(plan, offset, symbol);

@@ -10,12 +10,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The system's, our own, the sanitizers', and thread-safe ones that are costly to clone.
-static const char *shared_names = HLS_DYNAMIC_LINKER
-    ":linux-vdso:libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:libanl:libgcc_s:"
-    "libhls:libhls-preload:libhls-collector:libhwloc:libnuma:libasan:libtsan:liblsan:libubsan:"
-    "libcurl:libcurl-gnutls:libcurl-nss:libssl:libcrypto:libgnutls:libcuda";
+// The system's, our own, the sanitizers', and thread-safe ones that are costly to clone. A program
+// may have a libutil or libcrypto of its own, so such names count only with their maker's versions.
+static const struct {
+    const char *names;
+    const char *version;
+} shared_libraries[] = {
+    {HLS_DYNAMIC_LINKER ":linux-vdso:libgcc_s:libasan:libtsan:liblsan:libubsan", NULL},
+    {"libhls:libhls-preload:libhls-collector:libhwloc", NULL},
+    {"libc:libm:libmvec:libpthread:libdl:librt:libutil:libresolv:libanl", "GLIBC_"},
+    {"libnuma", "libnuma_"},
+    {"libcurl:libcurl-gnutls:libcurl-nss", "CURL_"},
+    {"libssl:libcrypto", "OPENSSL_"},
+    {"libgnutls", "GNUTLS_"},
+};
 
+static const char *chosen_names = ""; // By --share-lib, or by being preloaded.
 static const char *users_names = "";
 static const struct link_map *allocator_object;
 struct link_map **hls_preloaded_tools;
@@ -33,16 +43,40 @@ static bool answers_to(const struct link_map *map, const char *given, size_t len
            is_named(basename(map->l_name), given, length);
 }
 
-bool hls_object_is_shared(const struct link_map *map) {
-    if (map == hls_program_object())
-        return false;
-    for (const char *given = shared_names; *given; given += *given == ':') {
+static bool is_listed(const struct link_map *map, const char *names) {
+    for (const char *given = names; *given; given += *given == ':') {
         size_t length = strcspn(given, ":");
         if (answers_to(map, given, length))
             return true;
         given += length;
     }
-    return map == allocator_object;
+    return false;
+}
+
+// The first definition only repeats the library's name.
+static bool defines_version(const struct link_map *map, const char *prefix) {
+    const Elf64_Verdef *definition = hls_dynamic_table(map, DT_VERDEF);
+    if (!definition || !definition->vd_next)
+        return false;
+    definition = (const void *)((const char *)definition + definition->vd_next);
+    const Elf64_Verdaux *name = (const void *)((const char *)definition + definition->vd_aux);
+    const char *strings = hls_dynamic_table(map, DT_STRTAB);
+    return strncmp(strings + name->vda_name, prefix, strlen(prefix)) == 0;
+}
+
+bool hls_is_always_shared(const struct link_map *map) {
+    for (size_t i = 0; i < sizeof shared_libraries / sizeof *shared_libraries; i++) {
+        const char *version = shared_libraries[i].version;
+        if (is_listed(map, shared_libraries[i].names) &&
+            (!version || defines_version(map, version)))
+            return true;
+    }
+    return false;
+}
+
+bool hls_object_is_shared(const struct link_map *map) {
+    return map != hls_program_object() &&
+           (hls_is_always_shared(map) || is_listed(map, chosen_names) || map == allocator_object);
 }
 
 static bool mentions_mpi(const struct link_map *map) {
@@ -53,7 +87,7 @@ static bool mentions_mpi(const struct link_map *map) {
 }
 
 static void share(const char *names) {
-    shared_names = hls_format("%s:%s", shared_names, names);
+    chosen_names = hls_format("%s:%s", chosen_names, names);
 }
 
 void hls_choose_shared(const char *shared, const char *preloaded, void *allocator) {

@@ -8,6 +8,8 @@
 // Takes the arguments of hls_loader_intercept.
 void hls_choose_shared(const char *shared, const char *preloaded, void *allocator);
 
+// The second includes those that the user chose.
+bool hls_is_always_shared(const struct link_map *map);
 bool hls_object_is_shared(const struct link_map *map);
 
 // The preloaded libraries that each rank loads besides the program. NULL ends the list.

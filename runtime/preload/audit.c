@@ -7,6 +7,7 @@
 // starting. So this one calls nothing.
 #include "runtime/export.h"
 #include "runtime/job/settings.h"
+#include "runtime/preload/lazy-functions.h"
 
 #include <limits.h>
 #include <link.h>
@@ -37,7 +38,8 @@ static const struct {
 static char path[PATH_MAX + NAME_SIZE];
 static char *file_in_path;
 static char **initial_environment;
-static void (*objects_added)(struct link_map *first, char **environment);
+static bool (*objects_added)(struct link_map *first, char **environment);
+static bool has_started;
 static struct link_map *first_added;
 
 // What follows `prefix` in `text`, or NULL.
@@ -97,6 +99,8 @@ HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t
         objects_added = (void *)(map->l_addr + ((const Elf64_Ehdr *)map->l_addr)->e_entry);
     if (namespace == LM_ID_BASE && !first_added)
         first_added = map;
+    if (namespace == LM_ID_BASE && (!has_started || objects_added(NULL, NULL)))
+        weaken_lazy_functions(map);
     return 0;
 }
 
@@ -113,6 +117,8 @@ HLS_EXPORT void la_activity(uintptr_t *cookie, unsigned activity) {
         return;
     struct link_map *first = first_added;
     first_added = NULL;
-    if (first && objects_added)
-        objects_added(first, initial_environment);
+    if (!first || !objects_added)
+        return;
+    has_started = true;
+    objects_added(first, initial_environment);
 }

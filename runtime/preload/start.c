@@ -35,10 +35,13 @@ static bool auditor_came_first;
 // The library's entry point, which the auditor calls. The first call comes before all constructors,
 // even the C library's. Linking with -z initfirst would not do: only one library can have that, and
 // before glibc 2.34 it is libpthread.
-void preload_objects_added(struct link_map *first, char **environment) {
+// Without `first`, it only tells whether the present dlopen may leave functions undefined.
+bool preload_objects_added(struct link_map *first, char **environment) {
+    if (!first)
+        return hls_is_loading_lazily();
     if (first->l_prev) {
         hls_objects_added(first);
-        return;
+        return false;
     }
     auditor_came_first = !environ; // The first constructor, the C library's, sets it.
     environ = environment;
@@ -46,6 +49,7 @@ void preload_objects_added(struct link_map *first, char **environment) {
     void *allocator = next_allocator();
     find_next_walkers();
     hls_loader_intercept(getenv(HLS_SETTING_SHARED_LIBRARIES), getenv("LD_PRELOAD"), allocator);
+    return false;
 }
 
 // AddressSanitizer wants to be the first library, only so that its malloc is reached. It is.

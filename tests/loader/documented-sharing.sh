@@ -4,7 +4,7 @@
 # shellcheck source=../lib.sh
 source "$TESTS/lib.sh"
 
-sed -n '/^static .*shared_names =/,/;$/p' "$SOURCE/runtime/loader/sharing.c" | grep -o '".*"' |
+sed -n '/ shared_libraries.. =/,/;$/p' "$SOURCE/runtime/loader/sharing.c" | grep -o '"[^"]*",' |
     grep -oE '[a-z][^:"]*' | sort >shared
 expect_match '^libc$' shared
 sed -n '/^### Libraries that ranks share/,/^#/p' "$SOURCE/docs/limits.md" | grep '^|' |

@@ -32,6 +32,15 @@ static inline void *hls_thread_storage(size_t module) {
     return __tls_get_addr((size_t[]){module, 0});
 }
 
+// For the auditor, which has no C library. An error is returned as its negative number.
+static inline long hls_system_call(long number, size_t first, size_t second, size_t third) {
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(first), "S"(second), "d"(third)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
 // In call.S.
 void *hls_call_from(const void *first, const void *second, const void *third, void *function,
                     const char *code);
