@@ -14,7 +14,7 @@ static const char hls_unshareable_functions[] =
     // They change the process's identity, memory or defaults.
     "setuid seteuid setreuid setresuid setgid setegid setregid setresgid setgroups initgroups "
     "setsid setns unshare login_tty brk ulimit vlimit pthread_setattr_default_np "
-    "sigset sigvec __libc_allocate_rtsig __libc_freeres __libc_init_first "
+    "sigset sigvec pthread_atfork __libc_allocate_rtsig __libc_freeres __libc_init_first "
     "__nss_configure_lookup addseverity re_set_syntax "
     // They measure the process.
     "clock_getcpuclockid vtimes profil sprofil monstartup __monstartup moncontrol _mcleanup "
@@ -23,7 +23,7 @@ static const char hls_unshareable_functions[] =
     "gets __gets_chk getpass wscanf vwscanf __isoc99_wscanf __isoc99_vwscanf __isoc23_wscanf "
     "__isoc23_vwscanf "
     // They keep a position, a result or a descriptor between calls.
-    "getdate getdate_r re_comp re_exec step advance mbrtoc8 c8rtomb lgammaf128 "
+    "getdate getdate_r strptime_l re_comp re_exec step advance mbrtoc8 c8rtomb lgammaf128 "
     "ether_aton ether_ntoa inet_nsap_ntoa __hostalias __loc_ntoa __p_* __sym_nto* "
     "fgetpwent fgetgrent fgetspent fgetsgent sgetspent sgetsgent lckpwdf ulckpwdf "
     "getspnam getspent* setspent endspent getsgnam getsgent* setsgent endsgent "
@@ -35,7 +35,7 @@ static const char hls_unshareable_functions[] =
     "getutxline pututline pututxline setutent setutxent endutent endutxent utmpname utmpxname "
     "login logout rcmd rcmd_af rexec rexec_af ruserpass res_gethostby* _gethtby* _gethtent "
     "_sethtent "
-    "res_send_set* "
+    "res_send_set* key_* "
     // They are glibc's own names for functions that are replaced.
     "__close __open __open64 __read __write __lseek llseek __fork __vfork __getpid __wait "
     "__waitpid "

@@ -5,46 +5,58 @@
 
 #include <dlfcn.h>
 #include <float.h>
-#include <grp.h>
 #include <math.h>
-#include <netdb.h>
-#include <pwd.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    ENTRY_BYTES = 64 << 10 // For the strings of one user, group or host.
-};
+#include <uchar.h>
+#include <wchar.h>
 
 HLS_EXPORT char *OWN(strtok)(char *text, const char *separators) {
     static char *position = "";
     return strtok_r(text, separators, &position);
 }
 
-#define LIST(...) __VA_ARGS__
-#define LOOK_UP(name, Entry, parameters, keys, ...)                               \
-    HLS_EXPORT struct Entry *OWN(name) parameters {                               \
-        static struct Entry entry;                                                \
-        static char *strings;                                                     \
-        strings = strings ?: hls_resize(NULL, ENTRY_BYTES, 1);                    \
-        struct Entry *found = NULL;                                               \
-        name##_r(LIST keys, &entry, strings, ENTRY_BYTES, &found, ##__VA_ARGS__); \
-        return found;                                                             \
+#define NAME_TERMINAL(name)                                           \
+    HLS_EXPORT char *OWN(name)(int descriptor) {                      \
+        static char path[64];                                         \
+        return name##_r(descriptor, path, sizeof path) ? NULL : path; \
     }
 
-LOOK_UP(getpwuid, passwd, (uid_t user), (user))
-LOOK_UP(getpwnam, passwd, (const char *name), (name))
-LOOK_UP(getgrgid, group, (gid_t group), (group))
-LOOK_UP(getgrnam, group, (const char *name), (name))
-LOOK_UP(getprotobyname, protoent, (const char *name), (name))
-LOOK_UP(getprotobynumber, protoent, (int number), (number))
-LOOK_UP(getservbyname, servent, (const char *name, const char *protocol), (name, protocol))
-LOOK_UP(getservbyport, servent, (int port, const char *protocol), (port, protocol))
-LOOK_UP(gethostbyname, hostent, (const char *name), (name), &h_errno)
-LOOK_UP(gethostbyname2, hostent, (const char *name, int family), (name, family), &h_errno)
-LOOK_UP(gethostbyaddr, hostent, (const void *address, socklen_t size, int family),
-        (address, size, family), &h_errno)
+NAME_TERMINAL(ttyname)
+NAME_TERMINAL(ptsname)
+
+// Each keeps the part of a character that it has seen, unless it is given a place for that.
+#define CONVERT_TEXT(name, keys, ...)                             \
+    HLS_EXPORT size_t OWN(name)(__VA_ARGS__, mbstate_t * state) { \
+        static mbstate_t own;                                     \
+        return name(LIST keys, state ?: &own);                    \
+    }
+
+CONVERT_TEXT(mbrtowc, (to, from, size), wchar_t *to, const char *from, size_t size)
+CONVERT_TEXT(mbrtoc16, (to, from, size), char16_t *to, const char *from, size_t size)
+CONVERT_TEXT(mbrtoc32, (to, from, size), char32_t *to, const char *from, size_t size)
+CONVERT_TEXT(c16rtomb, (to, from), char *to, char16_t from)
+CONVERT_TEXT(mbrlen, (from, size), const char *from, size_t size)
+ALIAS(__mbrlen, mbrlen);
+CONVERT_TEXT(mbsnrtowcs, (to, from, size, room), wchar_t *to, const char **from, size_t size,
+             size_t room)
+
+HLS_EXPORT size_t OWN(__mbsnrtowcs_chk)(wchar_t *to, const char **from, size_t size, size_t room,
+                                        mbstate_t *state, size_t most) {
+    extern typeof(OWN(__mbsnrtowcs_chk)) __mbsnrtowcs_chk;
+    return room <= most ? OWN(mbsnrtowcs)(to, from, size, room, state)
+                        : __mbsnrtowcs_chk(to, from, size, room, state, most);
+}
+
+HLS_EXPORT int OWN(mbtowc)(wchar_t *to, const char *from, size_t size) {
+    size_t length = from ? mbrtowc(to, from, size, &(mbstate_t){0}) : 0;
+    return length > size ? -1 : (int)length;
+}
+
+HLS_EXPORT int OWN(mblen)(const char *from, size_t size) {
+    return OWN(mbtowc)(NULL, from, size);
+}
 
 HLS_EXPORT char *OWN(l64a)(long value) {
     static char digits[8];
@@ -95,11 +107,17 @@ HLS_EXPORT double OWN(lgamma)(double x) {
     return lgamma_r(x, &signgam);
 }
 ALIAS(gamma, lgamma);
+ALIAS(lgammaf64, lgamma);
+ALIAS(lgammaf32x, lgamma);
 
 HLS_EXPORT float OWN(lgammaf)(float x) {
     return lgammaf_r(x, &signgam);
 }
+ALIAS(gammaf, lgammaf);
+ALIAS(lgammaf32, lgammaf);
 
 HLS_EXPORT long double OWN(lgammal)(long double x) {
     return lgammal_r(x, &signgam);
 }
+ALIAS(gammal, lgammal);
+ALIAS(lgammaf64x, lgammal);

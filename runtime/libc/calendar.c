@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <time.h>
+#include <wchar.h>
 
 HLS_EXPORT char *OWN(tzname)[2] = {"GMT", "GMT"};
 HLS_EXPORT long OWN(timezone);
@@ -27,27 +28,36 @@ HLS_EXPORT void OWN(tzset)(void) {
     hls_unlock_glibc();
 }
 
-HLS_EXPORT struct tm *OWN(localtime_r)(const time_t *time, struct tm *result) {
-    enter_zone();
-    result = localtime_r(time, result);
-    hls_unlock_glibc();
-    return result;
-}
+#define IN_ZONE(Result, name, arguments, ...)  \
+    HLS_EXPORT Result OWN(name)(__VA_ARGS__) { \
+        enter_zone();                          \
+        Result result = name arguments;        \
+        hls_unlock_glibc();                    \
+        return result;                         \
+    }
 
-HLS_EXPORT time_t OWN(mktime)(struct tm *time) {
-    enter_zone();
-    time_t result = mktime(time);
-    hls_unlock_glibc();
-    return result;
-}
+IN_ZONE(struct tm *, localtime_r, (time, local), const time_t *time, struct tm *local)
+IN_ZONE(time_t, mktime, (time), struct tm *time)
 ALIAS(timelocal, mktime);
+IN_ZONE(size_t, strftime, (text, size, format, time), char *text, size_t size, const char *format,
+        const struct tm *time)
+IN_ZONE(size_t, wcsftime, (text, size, format, time), wchar_t *text, size_t size,
+        const wchar_t *format, const struct tm *time)
+IN_ZONE(size_t, strftime_l, (text, size, format, time, locale), char *text, size_t size,
+        const char *format, const struct tm *time, locale_t locale)
+ALIAS(__strftime_l, strftime_l);
+IN_ZONE(size_t, wcsftime_l, (text, size, format, time, locale), wchar_t *text, size_t size,
+        const wchar_t *format, const struct tm *time, locale_t locale)
+ALIAS(__wcsftime_l, wcsftime_l);
 
-HLS_EXPORT size_t OWN(strftime)(char *text, size_t size, const char *format,
-                                const struct tm *time) {
+// Only a count of seconds depends on the zone, and parsers call this too often for a lock.
+HLS_EXPORT char *OWN(strptime)(const char *text, const char *format, struct tm *time) {
+    if (!strstr(format, "%s"))
+        return strptime(text, format, time);
     enter_zone();
-    size_t length = strftime(text, size, format, time);
+    char *rest = strptime(text, format, time);
     hls_unlock_glibc();
-    return length;
+    return rest;
 }
 
 HLS_EXPORT struct tm *OWN(localtime)(const time_t *time) {

@@ -65,6 +65,9 @@ HLS_EXPORT int OWN(pthread_setspecific)(pthread_key_t key, const void *pointer) 
     return 0;
 }
 
+ALIAS(__pthread_getspecific, pthread_getspecific);
+ALIAS(__pthread_setspecific, pthread_setspecific);
+
 // A destructor may set values anew.
 void destroy_key_values(void) {
     for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS; round++) {

@@ -70,7 +70,15 @@ static bool send_to_rank(pid_t process, int number, int code, union sigval value
 }
 
 HLS_EXPORT int OWN(kill)(pid_t process, int number) {
+    // Under mpirun each rank leads a group.
+    if (number != 0 && !is_alone() &&
+        (process == 0 || process == -getpgrp() || process == -rank.id))
+        hls_refuse_call("kill for its process group");
     return send_to_rank(process, number, SI_USER, (union sigval){0}) ? 0 : kill(process, number);
+}
+
+HLS_EXPORT int OWN(killpg)(pid_t group, int number) {
+    return group < 0 ? fail_with(EINVAL) : OWN(kill)(-group, number);
 }
 
 HLS_EXPORT int OWN(sigqueue)(pid_t process, int number, union sigval value) {

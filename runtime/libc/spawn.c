@@ -5,6 +5,8 @@
 #include <paths.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,21 +19,49 @@ struct piped_child {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct piped_child *piped_children;
 
-#define SPAWN(name)                                                                                \
-    HLS_EXPORT int OWN(name)(                                                                      \
-        pid_t * result, const char *program, const posix_spawn_file_actions_t *actions,            \
-        const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) { \
-        pid_t child;                                                                               \
-        int error = name(&child, program, actions, attributes, arguments, environment);            \
-        if (!error)                                                                                \
-            add_child(child);                                                                      \
-        if (!error && result)                                                                      \
-            *result = child;                                                                       \
-        return error;                                                                              \
-    }
+const char *find_program(const char *name, char room[PATH_MAX]) {
+    if (strchr(name, '/'))
+        return name;
+    int error = ENOENT;
+    const char *rest = OWN(getenv)("PATH") ?: "/bin:/usr/bin";
+    do {
+        int length = (int)strcspn(rest, ":");
+        struct stat status;
+        if (snprintf(room, PATH_MAX, "%.*s/%s", length ?: 1, length ? rest : ".", name) <
+                PATH_MAX &&
+            *name && stat(room, &status) == 0) {
+            if (S_ISREG(status.st_mode) && eaccess(room, X_OK) == 0)
+                return room;
+            error = EACCES;
+        }
+        rest += length;
+    } while (*rest++);
+    errno = error;
+    return NULL;
+}
 
-SPAWN(posix_spawn)
-SPAWN(posix_spawnp)
+HLS_EXPORT int OWN(posix_spawn)(pid_t *result, const char *path,
+                                const posix_spawn_file_actions_t *actions,
+                                const posix_spawnattr_t *attributes, char *const arguments[],
+                                char *const environment[]) {
+    pid_t child;
+    int error = posix_spawn(&child, path, actions, attributes, arguments, environment);
+    if (!error && result)
+        *result = child;
+    if (!error)
+        add_child(child);
+    return error;
+}
+
+HLS_EXPORT int OWN(posix_spawnp)(pid_t *result, const char *name,
+                                 const posix_spawn_file_actions_t *actions,
+                                 const posix_spawnattr_t *attributes, char *const arguments[],
+                                 char *const environment[]) {
+    char room[PATH_MAX];
+    const char *path = find_program(name, room);
+    return path ? OWN(posix_spawn)(result, path, actions, attributes, arguments, environment)
+                : errno;
+}
 
 static pid_t start_shell(const char *command, const posix_spawn_file_actions_t *actions,
                          const posix_spawnattr_t *attributes) {

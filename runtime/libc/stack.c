@@ -39,9 +39,18 @@ static void grow_stack(rlim_t limit) {
     mprotect(start - more, more, PROT_READ | PROT_WRITE);
 }
 
+static bool would_count_all_ranks(int resource, const struct rlimit *wanted) {
+    struct rlimit present;
+    return (resource == RLIMIT_CPU || resource == RLIMIT_AS || resource == RLIMIT_DATA) &&
+           getrlimit(resource, &present) == 0 && wanted->rlim_cur < present.rlim_cur;
+}
+
 // The limit is the job's, so a rank that only reads it may find that another has raised it.
 HLS_EXPORT int OWN(prlimit)(pid_t process, int resource, const struct rlimit *wanted,
                             struct rlimit *previous) {
+    process = process == rank.id && !rank.is_forked ? 0 : process;
+    if (wanted && process == 0 && !is_alone() && would_count_all_ranks(resource, wanted))
+        hls_refuse_call("setrlimit for processor time or memory");
     int result = prlimit(process, resource, wanted, previous);
     const struct rlimit *limit = wanted ?: previous;
     if (result == 0 && resource == RLIMIT_STACK && limit)
@@ -59,3 +68,10 @@ HLS_EXPORT int OWN(setrlimit)(int resource, const struct rlimit *limit) {
     return OWN(prlimit)(0, resource, limit, NULL);
 }
 ALIAS(setrlimit64, setrlimit);
+
+// Many programs only ask for the break, to report their memory.
+HLS_EXPORT void *OWN(sbrk)(intptr_t change) {
+    if (change != 0 && !is_alone())
+        hls_refuse_call("sbrk");
+    return sbrk(change);
+}

@@ -23,6 +23,8 @@
     HLS_EXPORT extern typeof(OWN(target)) OWN(name) \
         __attribute__((alias(HLS_REPLACEMENT_PREFIX #target)))
 
+#define LIST(...) __VA_ARGS__
+
 // Defines OWN(name), whose last named parameter is `format`, by `call` on the va_list `arguments`.
 #define VARIADIC(name, call, ...)                \
     HLS_EXPORT int OWN(name)(__VA_ARGS__, ...) { \
@@ -35,6 +37,7 @@
 
 HLS_EXPORT _Noreturn void OWN(exit)(int status);
 HLS_EXPORT char *OWN(getenv)(const char *name);
+HLS_EXPORT int OWN(putenv)(char *assignment);
 HLS_EXPORT ssize_t OWN(write)(int descriptor, const void *buffer, size_t size);
 HLS_EXPORT int OWN(dup)(int descriptor);
 HLS_EXPORT int OWN(pthread_sigmask)(int how, const sigset_t *mask, sigset_t *previous);
@@ -89,6 +92,9 @@ void forget_other_threads(void);
 // `end` is above every frame of the program.
 void start_stack(void *end);
 
+// Where execvp would find the program, in `room`, or NULL.
+const char *find_program(const char *name, char room[PATH_MAX]);
+
 // Ends the calling child if it is about to execute the MPI program that was meant to be the rank.
 void refuse_wrapped_program(const char *name);
 
@@ -99,6 +105,11 @@ void add_child(pid_t child);
 
 void adopt_locale(void);
 void stop_timers(void);
+
+// Whether what acts on the whole process reaches no other rank.
+static inline bool is_alone(void) {
+    return rank.is_forked || hls_job->node_size == 1;
+}
 
 static inline int fail_with(int error) {
     errno = error;

@@ -10,19 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int open_program(const char *name) {
-    if (strchr(name, '/'))
-        return open(name, O_RDONLY | O_NONBLOCK);
-    char *rest = strdupa(OWN(getenv)("PATH") ?: "");
-    int file = -1;
-    for (const char *folder; file < 0 && (folder = strsep(&rest, ":"));) {
-        char *path = hls_format("%s/%s", *folder ? folder : ".", name);
-        file = access(path, X_OK) == 0 ? open(path, O_RDONLY | O_NONBLOCK) : -1;
-        free(path);
-    }
-    return file;
-}
-
 static bool read_section(int file, const Elf64_Ehdr *header, size_t index, Elf64_Shdr *section) {
     off_t offset = (off_t)(header->e_shoff + index * sizeof *section);
     return index < header->e_shnum &&
@@ -53,7 +40,8 @@ static bool needs_mpi(int file) {
 void refuse_wrapped_program(const char *name) {
     if (hls_job->size == 1 || hls_phase_of(rank.index) != HLS_PHASE_BEFORE_MPI)
         return;
-    int file = open_program(name);
+    char room[PATH_MAX];
+    int file = open(find_program(name, room) ?: "", O_RDONLY | O_NONBLOCK);
     if (needs_mpi(file))
         hls_stop(EXIT_FAILURE,
                  "%s uses MPI, but as a child of %s it cannot be a rank; put hlsrun directly "

@@ -3,7 +3,8 @@
 
 #include <pthread.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+// Recursive, since an older wordexp forks.
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void hls_lock_glibc(void) {
     pthread_mutex_lock(&lock);
@@ -13,6 +14,10 @@ void hls_unlock_glibc(void) {
     pthread_mutex_unlock(&lock);
 }
 
+static void unlock_in_child(void) {
+    lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+}
+
 __attribute__((constructor)) static void hold_across_fork(void) {
-    pthread_atfork(hls_lock_glibc, hls_unlock_glibc, hls_unlock_glibc);
+    pthread_atfork(hls_lock_glibc, hls_unlock_glibc, unlock_in_child);
 }

@@ -93,8 +93,10 @@ HLS_EXPORT int hls_signal_action(int index, int number, const struct sigaction *
 // In a forked child: makes the rank's actions those of the process.
 HLS_EXPORT void hls_signals_adopt(int index);
 
-// In a forked child: makes these the variables that glibc itself reads.
+// Makes these the variables that glibc itself reads, until the second call returns them as glibc
+// has left them. The caller holds hls_lock_glibc, or is a forked child.
 HLS_EXPORT void hls_set_process_environment(char **environment);
+HLS_EXPORT char **hls_restore_process_environment(void);
 
 // Makes glibc use the time zone that TZ=`zone` names, or with NULL the system's. The caller holds
 // hls_lock_glibc.
