@@ -19,7 +19,7 @@ struct piped_child {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct piped_child *piped_children;
 
-const char *find_program(const char *name, char room[PATH_MAX]) {
+const char *search_path(const char *name, char room[PATH_MAX]) {
     if (strchr(name, '/'))
         return name;
     int error = ENOENT;
@@ -58,7 +58,7 @@ HLS_EXPORT int OWN(posix_spawnp)(pid_t *result, const char *name,
                                  const posix_spawnattr_t *attributes, char *const arguments[],
                                  char *const environment[]) {
     char room[PATH_MAX];
-    const char *path = find_program(name, room);
+    const char *path = search_path(name, room);
     return path ? OWN(posix_spawn)(result, path, actions, attributes, arguments, environment)
                 : errno;
 }

@@ -93,7 +93,7 @@ void forget_other_threads(void);
 void start_stack(void *end);
 
 // Where execvp would find the program, in `room`, or NULL.
-const char *find_program(const char *name, char room[PATH_MAX]);
+const char *search_path(const char *name, char room[PATH_MAX]);
 
 // Ends the calling child if it is about to execute the MPI program that was meant to be the rank.
 void refuse_wrapped_program(const char *name);

@@ -41,7 +41,7 @@ void refuse_wrapped_program(const char *name) {
     if (hls_job->size == 1 || hls_phase_of(rank.index) != HLS_PHASE_BEFORE_MPI)
         return;
     char room[PATH_MAX];
-    int file = open(find_program(name, room) ?: "", O_RDONLY | O_NONBLOCK);
+    int file = open(search_path(name, room) ?: "", O_RDONLY | O_NONBLOCK);
     if (needs_mpi(file))
         hls_stop(EXIT_FAILURE,
                  "%s uses MPI, but as a child of %s it cannot be a rank; put hlsrun directly "

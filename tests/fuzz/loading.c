@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The readers of hlsrun, from finding the program to making a rank's clone of a library.
+#include "runtime/descriptors/descriptors.h"
 #include "runtime/glibc/glibc.h"
 #include "runtime/launcher/launcher.h"
 #include "runtime/libc/state.h"
@@ -22,8 +23,16 @@ enum hls_phase hls_phase_of(int index __attribute__((unused))) {
     return HLS_PHASE_BEFORE_MPI;
 }
 
-char *OWN(getenv)(const char *name) {
-    return getenv(name);
+const char *search_path(const char *name, char room[PATH_MAX] __attribute__((unused))) {
+    return name;
+}
+
+int hls_make_common(int descriptor) {
+    return descriptor;
+}
+
+void *hls_trap_for(const char *name __attribute__((unused)), void *function) {
+    return function;
 }
 
 // AddressSanitizer knows the bounds of a heap block, but not those of a mapping.
@@ -49,8 +58,9 @@ static void read_to_launch(const char *path) {
 }
 
 static void read_to_debug(const char *path) {
-    struct hls_module module = {.path = path, .descriptor = open(path, O_RDONLY)};
-    free(hls_make_debug_file(&module));
+    struct stat status;
+    stat(path, &status);
+    free(hls_make_debug_file(&(struct hls_module){.path = path, .inode = status.st_ino}));
 }
 
 // The dynamic linker reserves room by the first and last segment, and maps them all unchecked.
@@ -96,7 +106,8 @@ static void read_to_clone(const char *path) {
         return;
     hls_map_clone(module, 1);
     hls_import_variables(module, 1);
-    hls_disable_clone(module, 1);
+    hls_protect_relocated(module, 1);
+    hls_enable_clone(module, 1, false, NULL);
 }
 
 void (*const readers[])(const char *path) = {read_to_launch, refuse_wrapped_program, read_to_debug,
