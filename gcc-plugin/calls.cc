@@ -4,6 +4,7 @@
 
 #include <diagnostic-core.h>
 
+#include "gcc-plugin/copyprivate.h"
 #include "gcc-plugin/plugin.h"
 
 namespace hls {
@@ -42,9 +43,19 @@ static tree declare_entry(entry which) {
     case entry::release:
         return declare("hls_release", void_type_node, ptr_type_node);
     case entry::single:
-        return declare("hls_single", boolean_type_node, number, pointer, pointer);
-    case entry::single_nowait:
-        return declare("hls_single_nowait", boolean_type_node, number, pointer, pointer);
+        return declare("hls_enter_single", boolean_type_node, number, number, pointer,
+                       pointer_sized_int_node, pointer, pointer);
+    case entry::statement_ends:
+        return declare("hls_statement_ends", void_type_node);
+    case entry::offer_value:
+        return declare("hls_offer_value", ptr_type_node, uint64_type_node);
+    case entry::allocate_outside:
+        return declare("hls_allocate_outside", void_type_node);
+    case entry::offered_value:
+        return declare("hls_offered_value", ptr_type_node, number, number, uint64_type_node,
+                       pointer);
+    case entry::withdraw_values:
+        return declare("hls_withdraw_values", void_type_node);
     case entry::single_done:
         return declare("hls_single_done", void_type_node);
     case entry::barrier:
@@ -74,10 +85,13 @@ bool is_runtime_function(const_tree decl, entry which) {
     return found != declared.end() && found->second == decl;
 }
 
-static tree site_of(location_t location) {
-    expanded_location place = expand_location(location);
-    std::string text = lbasename(place.file) + (":" + std::to_string(place.line));
+tree build_text(const std::string &text) {
     return build_string_literal(text.size() + 1, text.c_str());
+}
+
+std::string site_of(location_t location) {
+    expanded_location place = expand_location(location);
+    return lbasename(place.file ? place.file : "") + (":" + std::to_string(place.line));
 }
 
 tree address_of(const variable &item) {
@@ -85,15 +99,24 @@ tree address_of(const variable &item) {
     return fold_convert(const_ptr_type_node, build_fold_addr_expr(item.decl));
 }
 
-// if (enter) try { body } finally { leave }
-static tree bracket(location_t location, tree enter, tree body, tree leave) {
+tree address_of_object(tree object) {
+    tree base = get_base_address(object);
+    if (VAR_P(base) && DECL_HAS_VALUE_EXPR_P(base))
+        mark_addressable(DECL_VALUE_EXPR(base));
+    mark_addressable(object);
+    return fold_convert(ptr_type_node, build_fold_addr_expr(unshare_expr(object)));
+}
+
+// if (enter) try { body } finally { leave } else otherwise
+static tree bracket(location_t location, tree enter, tree body, tree leave,
+                    tree otherwise = NULL_TREE) {
     tree region = build2_loc(location, TRY_FINALLY_EXPR, void_type_node, body, leave);
     TREE_SIDE_EFFECTS(region) = true;
     return build3_loc(location, COND_EXPR, void_type_node, enter, region,
-                      build_empty_stmt(location));
+                      otherwise ? otherwise : build_empty_stmt(location));
 }
 
-bool check_one_scope(const synchronization &single) {
+static bool check_one_scope(const synchronization &single) {
     const variable *first = single.listed.front();
     for (const variable *other : single.listed) {
         if (other->scope == first->scope)
@@ -108,13 +131,72 @@ bool check_one_scope(const synchronization &single) {
     return true;
 }
 
-tree build_single(const synchronization &single, tree body) {
-    location_t location = single.location;
+static bool check_private_items(const synchronization &single) {
+    std::set<tree> seen;
+    for (const private_item &item : single.private_items) {
+        tree decl = item.decl;
+        tree base = VAR_P(decl) && DECL_HAS_VALUE_EXPR_P(decl) ? DECL_VALUE_EXPR(decl) : item.object;
+        const char *reason = nullptr;
+        if (find_variable(get_base_address(base)))
+            reason = "it is an HLS variable; list it after the word single";
+        else if (!seen.insert(decl).second)
+            reason = "it is listed twice";
+        else if (item.is_copied)
+            reason = single.nowait ? "that does not go with nowait; remove one of the two"
+                                   : obstacle_to_copying(item);
+        if (reason) {
+            error_at(single.location, "%qD cannot be %qs: %s", decl,
+                     item.is_copied ? "copyprivate" : "local", reason);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool check_single(const synchronization &single) {
+    return check_one_scope(single) && check_private_items(single);
+}
+
+static tree build_entry(const synchronization &single, unsigned flags) {
+    std::set<const variable *> seen;
+    std::string names;
+    tree sum = build_zero_cst(pointer_sized_int_node);
+    for (const variable *item : single.listed) {
+        if (!seen.insert(item).second)
+            continue;
+        names += (names.empty() ? "" : ", ") + std::string(get_name(item->decl));
+        sum = fold_build2(PLUS_EXPR, TREE_TYPE(sum), sum,
+                          fold_convert(TREE_TYPE(sum), address_of(*item)));
+    }
     const variable &first = *single.listed.front();
-    tree enter = build_call(location, single.nowait ? entry::single_nowait : entry::single,
-                            build_int_cst(uint32_type_node, first.scope), address_of(first),
-                            site_of(location));
-    return bracket(location, enter, body, build_call(location, entry::single_done));
+    return build_call(single.location, entry::single, build_int_cst(uint32_type_node, first.scope),
+                      build_int_cst(uint32_type_node, flags), address_of(first), sum,
+                      build_text(names), build_text(site_of(single.location)));
+}
+
+static tree build_region(const synchronization &single, unsigned flags, tree body, tree epilogue,
+                         tree otherwise) {
+    location_t location = single.location;
+    tree statements = NULL_TREE;
+    append_to_statement_list_force(body, &statements);
+    append_to_statement_list_force(build_call(location, entry::statement_ends), &statements);
+    append_to_statement_list_force(epilogue, &statements);
+    return bracket(location, build_entry(single, flags), statements,
+                   build_call(location, entry::single_done), otherwise);
+}
+
+tree build_single(const synchronization &single, tree body) {
+    unsigned flags =
+        (single.nowait ? HLS_SINGLE_NOWAIT : 0) | (single.is_all_local ? HLS_SINGLE_LOCAL : 0);
+    copying copies = build_copying(single);
+    tree region = build_region(single, flags, body, copies.offer, copies.take);
+    if (!copies.withdraw)
+        return region;
+    tree both = NULL_TREE;
+    append_to_statement_list_force(region, &both);
+    append_to_statement_list_force(
+        build_region(single, HLS_SINGLE_LOCAL, copies.withdraw, NULL_TREE, NULL_TREE), &both);
+    return both;
 }
 
 tree build_barrier(const synchronization &barrier) {
@@ -122,7 +204,7 @@ tree build_barrier(const synchronization &barrier) {
     for (const variable *item : barrier.listed)
         scopes |= 1U << item->scope;
     return build_call(barrier.location, entry::barrier, build_int_cst(uint32_type_node, scopes),
-                      site_of(barrier.location));
+                      build_text(site_of(barrier.location)));
 }
 
 tree build_once_per_instance(const variable &item, tree body) {

@@ -15,8 +15,12 @@ enum class entry {
     set_destructor,
     release,
     single,
-    single_nowait,
+    statement_ends,
     single_done,
+    offer_value,
+    allocate_outside,
+    offered_value,
+    withdraw_values,
     barrier,
     own_function,
     type_for_object,
@@ -34,15 +38,30 @@ template <typename... Trees> tree build_call(location_t location, entry which, T
 
 tree address_of(const variable &item);
 
+tree address_of_object(tree object);
+tree build_text(const std::string &text);
+
+// "file:line"
+std::string site_of(location_t location);
+
+// What `copyprivate` or `local` lists.
+struct private_item {
+    tree decl;
+    tree object; // Differs where the language passes it by reference.
+    bool is_copied;
+};
+
 // A `single` or `barrier` directive.
 struct synchronization {
     location_t location;
     std::vector<const variable *> listed; // Not empty.
     bool nowait;
+    bool is_all_local;
+    std::vector<private_item> private_items;
 };
 
-// Reports variables of different scopes, which a `single` cannot have.
-bool check_one_scope(const synchronization &single);
+// Reports what a `single` cannot have, such as variables of different scopes.
+bool check_single(const synchronization &single);
 
 tree build_single(const synchronization &single, tree body);
 tree build_barrier(const synchronization &barrier);

@@ -17,6 +17,10 @@ void register_fortran(const char *plugin);
 // Gives a function what the C++ front end expects of one that it finds called.
 void make_extern_c(tree function);
 
+// Finds the C++ functions with which OpenMP's hooks copy and destroy what the clause lists. Returns
+// false if there are none to call.
+bool find_special_members(tree clause, tree type);
+
 // After parsing.
 void finish_cxx();
 void pin_variables();

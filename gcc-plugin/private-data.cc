@@ -164,7 +164,7 @@ void check_assignments(const region &single, gimple *statement, std::set<tree> &
     }
 }
 
-void check_single(gimple *call) {
+void check_region(gimple *call) {
     basic_block block = gimple_bb(call);
     while (single_succ_p(block))
         block = single_succ(block);
@@ -201,9 +201,8 @@ void check_stored_value(location_t location, tree holder, tree value) {
 void check_statement(gimple *statement) {
     if (is_gimple_call(statement)) {
         tree callee = gimple_call_fndecl(statement);
-        if (is_runtime_function(callee, entry::single) ||
-            is_runtime_function(callee, entry::single_nowait))
-            check_single(statement);
+        if (is_runtime_function(callee, entry::single))
+            check_region(statement);
     } else if (gimple_assign_single_p(statement)) {
         tree holder = get_base_address(gimple_assign_lhs(statement));
         tree value = gimple_assign_rhs1(statement);

@@ -26,6 +26,11 @@ enum hls_variable_flag {
     HLS_VARIABLE_CONCURRENT = 1,
 };
 
+enum hls_single_flag {
+    HLS_SINGLE_NOWAIT = 1,
+    HLS_SINGLE_LOCAL = 2, // The clause has no list.
+};
+
 // What a program holds in place of a variable, under the symbol `name.hls`.
 struct hls_variable {
     void *address; // The rank's instance, set by hls_attach. Accesses load this slot.
@@ -93,11 +98,25 @@ void hls_construct_done(const void *address, bool succeeded);
 void hls_set_destructor(const void *address, void (*destructor)(void *), void *argument);
 void hls_release(void *address);
 
-// Return true on the rank that runs the statement, which then calls hls_single_done however it
-// leaves it. `first` is the address of the first variable listed, and `site` is "file:line".
+// Returns true on the rank that runs the statement. That rank calls hls_statement_ends if it comes
+// to the statement's end, and hls_single_done however it leaves. `first` is the address of the
+// first variable listed, `sum` that of all their addresses, and `site` is "file:line".
+bool hls_enter_single(uint32_t scope, uint32_t flags, const void *first, uintptr_t sum,
+                      const char *names, const char *site);
+void hls_statement_ends(void);
+void hls_single_done(void);
+
+// How code of version 1 enters. It does not call hls_statement_ends.
 bool hls_single(uint32_t scope, const void *first, const char *site);
 bool hls_single_nowait(uint32_t scope, const void *first, const char *site);
-void hls_single_done(void);
+
+// For `copyprivate`. The rank that ran the statement gets room for a copy of each value, and from
+// hls_allocate_outside on its malloc is what it was before the region. The others look the copies
+// up by their order. A second `single` destroys and withdraws them.
+void *hls_offer_value(uint64_t size);
+void hls_allocate_outside(void);
+void *hls_offered_value(uint32_t scope, uint32_t number, uint64_t size, const char *name);
+void hls_withdraw_values(void);
 
 // Bit s of `scopes` is set when a listed variable has scope s.
 void hls_barrier(uint32_t scopes, const char *site);

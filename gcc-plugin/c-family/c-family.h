@@ -22,10 +22,12 @@ void report_not_shared(const mention &item);
 
 // A pragma's handler cannot parse the statement that follows. Instead the parser is made to read
 // `while (marker(number))` before it, and finish_regions turns that loop into the `single`.
-// C++ leaves `listed` empty and passes the variables' addresses after the number, so that
+// C++ leaves `listed` empty and passes the addresses of all variables after the number, so that
 // templates substitute them. Its `barrier` is the same call without the loop.
 tree single_marker();
 unsigned number_directive(const synchronization &directive);
+// Describes the first token of the statement of the latest directive.
+void note_statement(location_t location, bool may_be_declaration);
 void finish_regions(tree function);
 
 // The marker's call if the condition is one, or else null; and the number in such a call.

@@ -74,6 +74,7 @@ void inject_c_loop(location_t location, unsigned number) {
                            "braces around that and its statement");
         return;
     }
+    note_statement(next.src_loc, false); // The parser itself refuses a declaration.
     // Placed at the pragma, the loop would set off -Wmisleading-indentation.
     token_list loop(expansion_point_location(next.src_loc));
     loop.add_name(get_identifier("while"));

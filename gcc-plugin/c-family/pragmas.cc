@@ -3,7 +3,7 @@
 //
 //     #pragma hls node|numa|socket|cache|core (var, ...) [level(n|llc)] [kind(k)] [policy(p)]
 //                                                        [concurrent]
-//     #pragma hls single (var, ...) [nowait]
+//     #pragma hls single (var, ...) [nowait] [copyprivate(var, ...)] [local[(var, ...)]]
 //     #pragma hls barrier (var, ...)
 //
 // Each function that returns false has reported an error; GCC then skips the rest of the line.
@@ -42,6 +42,7 @@ class parser {
     location_t location;
     token next = {};
     std::vector<mention> mentions;
+    std::set<tree> clauses;
 
     token advance();
     bool accept(cpp_ttype type);
@@ -52,6 +53,8 @@ class parser {
     bool parse_level(unsigned *scope, token argument) const;
     bool parse_scope_clause(unsigned *scope, unsigned *flags);
     bool parse_synchronization(synchronization *directive);
+    bool parse_single_clause(synchronization *single);
+    bool is_first_use_of_clause();
 };
 
 token parser::advance() {
@@ -172,19 +175,20 @@ bool parser::parse_scope_clause(unsigned *scope, unsigned *flags) {
     return expect(CPP_CLOSE_PAREN, ")");
 }
 
+bool parser::is_first_use_of_clause() {
+    if (!next.is_word() || clauses.insert(next.value).second)
+        return true;
+    error_at(next.location, "clause %qE appears twice", next.value);
+    return false;
+}
+
 void parser::parse_scope(unsigned scope) {
     if (!parse_variables())
         return;
     unsigned flags = 0;
-    std::set<tree> clauses;
-    while (next.type != CPP_EOF) {
-        if (next.is_word() && !clauses.insert(next.value).second) {
-            error_at(next.location, "clause %qE appears twice", next.value);
+    while (next.type != CPP_EOF)
+        if (!is_first_use_of_clause() || !parse_scope_clause(&scope, &flags))
             return;
-        }
-        if (!parse_scope_clause(&scope, &flags))
-            return;
-    }
     for (const mention &item : mentions)
         (c_dialect_cxx() ? cxx::give_scope : declare_scope)(item.location, item.decl, scope, flags);
     if (!c_dialect_cxx())
@@ -223,18 +227,41 @@ void add_c_barrier(const synchronization &barrier) {
     add_probes(barrier.location);
 }
 
+bool parser::parse_single_clause(synchronization *single) {
+    if (!next.is("nowait") && !next.is("copyprivate") && !next.is("local"))
+        return reject_clause("nowait, copyprivate and local");
+    token clause = advance();
+    if (clause.is("nowait"))
+        return single->nowait = true;
+    if (clause.is("local") && next.type != CPP_OPEN_PAREN)
+        return single->is_all_local = true;
+    std::vector<mention> listed;
+    listed.swap(mentions);
+    bool is_valid = parse_variables();
+    listed.swap(mentions);
+    for (auto [decl, place] : listed) {
+        if (!VAR_P(decl) && TREE_CODE(decl) != PARM_DECL && TREE_CODE(decl) != FIELD_DECL) {
+            error_at(place, "%qE is not a variable", decl);
+            return false;
+        }
+        TREE_USED(decl) = true;
+        if (TREE_CODE(decl) != FIELD_DECL)
+            DECL_READ_P(decl) = true;
+        single->private_items.push_back({keep(decl), decl, clause.is("copyprivate")});
+    }
+    return is_valid;
+}
+
 void parser::parse_single() {
     synchronization single = {};
     if (!parse_synchronization(&single))
         return;
-    single.nowait = next.is("nowait");
-    if (single.nowait)
-        advance();
-    if (next.type != CPP_EOF)
-        reject_clause("only nowait");
-    else if (c_dialect_cxx())
+    while (next.type != CPP_EOF)
+        if (!is_first_use_of_clause() || !parse_single_clause(&single))
+            return;
+    if (c_dialect_cxx())
         cxx::begin_single(single, mentions);
-    else if (check_one_scope(single))
+    else if (check_single(single))
         begin_c_single(single);
 }
 

@@ -10,6 +10,12 @@ namespace {
 tree marker;
 std::vector<synchronization> directives;
 
+struct statement_start {
+    location_t location;
+    bool may_be_declaration;
+};
+std::map<int, statement_start> starts; // By directive.
+
 // What surrounds a statement. Regions are indices in `directives`.
 constexpr int NO_REGION = -1;
 struct surroundings {
@@ -57,7 +63,14 @@ bool complete_directive(synchronization *directive, tree call) {
     auto first_variable = [](tree *node, int *, void *) {
         return VAR_P(*node) ? *node : NULL_TREE;
     };
-    for (int index = 1; index < call_expr_nargs(call); index++) {
+    int end = call_expr_nargs(call);
+    if (c_dialect_cxx()) {
+        end -= static_cast<int>(directive->private_items.size());
+        for (int index = end; index < call_expr_nargs(call); index++)
+            directive->private_items[index - end].object =
+                build_fold_indirect_ref(CALL_EXPR_ARG(call, index));
+    }
+    for (int index = 1; index < end; index++) {
         tree decl = walk_tree(&CALL_EXPR_ARG(call, index), first_variable, nullptr, nullptr);
         directive->listed.push_back(find_variable(decl));
         if (directive->listed.back())
@@ -69,6 +82,47 @@ bool complete_directive(synchronization *directive, tree call) {
         return false;
     }
     return true;
+}
+
+// The program's own variable that the statement begins by declaring, or null.
+tree declared_by(tree statement) {
+    switch (statement ? TREE_CODE(statement) : ERROR_MARK) {
+    case BIND_EXPR:
+        for (tree decl = BIND_EXPR_VARS(statement); decl; decl = DECL_CHAIN(decl))
+            if (VAR_P(decl) && (!DECL_ARTIFICIAL(decl) || !DECL_NAME(decl)))
+                return decl;
+        return NULL_TREE;
+    case STATEMENT_LIST:
+        return declared_by(expr_first(statement));
+    default:
+        return NULL_TREE;
+    }
+}
+
+void refuse_declaration(int region, tree body) {
+    if (starts[region].may_be_declaration && declared_by(body))
+        error_at(starts[region].location,
+                 "%<#pragma hls single%> would guard only this declaration; put braces around all "
+                 "that one rank is to run");
+}
+
+void refuse_split_macros(tree statements) {
+    auto use_of = [](location_t place) {
+        return get_pure_location(expansion_point_location(place));
+    };
+    tree call = NULL_TREE; // Of the previous statement, if that is a region.
+    for (auto position = tsi_start(statements); !tsi_end_p(position); tsi_next(&position)) {
+        tree statement = tsi_stmt(position);
+        if (TREE_CODE(statement) == DEBUG_BEGIN_STMT)
+            continue;
+        location_t place = EXPR_LOCATION(statement);
+        if (call && from_macro_expansion_at(place) && !IS_EMPTY_STMT(statement) &&
+            use_of(place) == use_of(starts[marker_number(call)].location) &&
+            LOCATION_LINE(place) != LOCATION_LINE(directives[marker_number(call)].location))
+            error_at(use_of(place), "%<#pragma hls single%> would guard only the first statement "
+                                    "of this macro; put braces around it");
+        call = TREE_CODE(statement) == WHILE_STMT ? marker_call_in(WHILE_COND(statement)) : nullptr;
+    }
 }
 
 // Returns whether the jump is allowed.
@@ -109,9 +163,10 @@ void region_walk::visit_single(tree *loop, tree call) {
     surroundings inner = around;
     inner.region = region;
     tree body = WHILE_BODY(*loop) ? WHILE_BODY(*loop) : build_empty_stmt(EXPR_LOCATION(*loop));
+    refuse_declaration(region, body);
     walk(&body, inner);
     synchronization single = directives[region];
-    bool is_valid = complete_directive(&single, call) && check_one_scope(single);
+    bool is_valid = complete_directive(&single, call) && check_single(single);
     *loop = is_valid ? build_single(single, body) : body;
 }
 
@@ -188,6 +243,7 @@ bool region_walk::visit(tree *statement) {
     case STATEMENT_LIST:
         restore_marked_loops(node);
         remove_twin_probes(node);
+        refuse_split_macros(node);
         return true;
     case WHILE_STMT:
         if (tree call = marker_call_in(WHILE_COND(node))) {
@@ -270,6 +326,10 @@ int marker_number(tree call) {
 unsigned number_directive(const synchronization &directive) {
     directives.push_back(directive);
     return directives.size() - 1;
+}
+
+void note_statement(location_t location, bool may_be_declaration) {
+    starts[static_cast<int>(directives.size()) - 1] = {location, may_be_declaration};
 }
 
 void finish_regions(tree function) {

@@ -100,6 +100,16 @@ void note_function(location_t location) {
         functions_with_pragmas.push_back({keep(current_function_decl), location});
 }
 
+// What the name would mean in an expression.
+tree object_named(tree decl) {
+    if (TREE_CODE(decl) == FIELD_DECL)
+        return finish_non_static_data_member(decl, NULL_TREE, NULL_TREE);
+    if (outer_automatic_var_p(decl))
+        decl = process_outer_var_ref(decl, tf_warning_or_error, true);
+    mark_used(decl);
+    return convert_from_reference(decl);
+}
+
 tree build_marker_call(const synchronization &directive, const std::vector<mention> &mentions) {
     note_function(directive.location);
     releasing_vec arguments;
@@ -112,6 +122,9 @@ tree build_marker_call(const synchronization &directive, const std::vector<menti
         }
         vec_safe_push(arguments, cp_build_addressof(item.location, name, tf_warning_or_error));
     }
+    for (const private_item &item : directive.private_items)
+        vec_safe_push(arguments, cp_build_addressof(directive.location, object_named(item.decl),
+                                                    tf_warning_or_error));
     return finish_call_expr(single_marker(), &arguments, false, false, tf_warning_or_error);
 }
 
@@ -195,6 +208,14 @@ void add_barrier(const synchronization &barrier, const std::vector<mention> &men
 void hls::make_extern_c(tree function) {
     retrofit_lang_decl(function);
     SET_DECL_LANGUAGE(function, lang_c);
+}
+
+bool hls::find_special_members(tree clause, tree type) {
+    type = strip_array_types(type);
+    if (!CLASS_TYPE_P(type) || trivially_copyable_p(type))
+        return false;
+    iloc_sentinel at_pragma(OMP_CLAUSE_LOCATION(clause));
+    return !cxx_omp_create_clause_info(clause, type, false, true, true, true);
 }
 
 void hls::finish_cxx() {

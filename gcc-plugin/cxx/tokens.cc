@@ -44,7 +44,23 @@ lexer_start *current_lexer() {
 
 bool is_end_of_pragma(const parser_token *token) {
     return token[0].type == CPP_PRAGMA_EOL && token[0].keyword == RID_MAX &&
-           (token[-1].type == CPP_CLOSE_PAREN || token[-2].type == CPP_CLOSE_PAREN);
+           (token[-1].type == CPP_CLOSE_PAREN || token[-2].type == CPP_CLOSE_PAREN ||
+            token[-3].type == CPP_CLOSE_PAREN);
+}
+
+// These statements may begin by declaring a variable of their own.
+bool opens_construct(const parser_token &token) {
+    for (rid keyword : {RID_FOR, RID_WHILE, RID_DO, RID_IF, RID_SWITCH, RID_TRY})
+        if (token.keyword == keyword)
+            return true;
+    return token.type == CPP_OPEN_BRACE;
+}
+
+const parser_token &first_of_statement(const parser_token *token) {
+    while (token->type == CPP_PRAGMA)
+        while (token++->type != CPP_PRAGMA_EOL) {
+        }
+    return *token;
 }
 
 } // namespace
@@ -59,6 +75,7 @@ void inject_loop(location_t location, tree condition) {
     parser_token *end = lexer->next_token;
     // Placed at the pragma, the loop would set off -Wmisleading-indentation.
     location_t next = end[1].location;
+    note_statement(next, !opens_construct(first_of_statement(end + 1)));
     end[-4] = *end;
     end[-3] = {CPP_KEYWORD, RID_WHILE, 0, end->states, next, ridpointers[RID_WHILE]};
     end[-2] = {CPP_OPEN_PAREN, RID_MAX, 0, end->states, next, NULL_TREE};

@@ -3,7 +3,7 @@
 //
 //     !$hls node|numa|socket|cache|core (item, ...) [level(n|llc)] [kind(k)] [policy(p)]
 //                                                   [concurrent]
-//     !$hls single (item, ...) [nowait]
+//     !$hls single (item, ...) [nowait] [copyprivate(var, ...)] [local[(var, ...)]]
 //     !$hls end single
 //     !$hls barrier (item, ...)
 //
@@ -30,6 +30,7 @@ class parser {
     const char *next;
     directive &result;
     const char *name = "";
+    std::set<std::string> clauses;
 
     bool at_end();
     bool accept(const char *text);
@@ -37,10 +38,12 @@ class parser {
     bool expect(const char *text);
     bool expect_end(const char *allowed);
     std::string word();
-    bool parse_mentions();
+    bool accept_once(const char *clause);
+    bool parse_mentions(std::vector<mention> *mentions);
     bool parse_level();
     bool parse_placement(const char *clause);
     bool parse_scope_clauses();
+    bool parse_single_clauses();
 };
 
 bool parser::at_end() {
@@ -83,7 +86,11 @@ std::string parser::word() {
     return {start, next};
 }
 
-bool parser::parse_mentions() {
+bool parser::accept_once(const char *clause) {
+    return !clauses.count(clause) && accept(clause) && clauses.insert(clause).second;
+}
+
+bool parser::parse_mentions(std::vector<mention> *mentions) {
     if (!expect("("))
         return false;
     do {
@@ -96,7 +103,7 @@ bool parser::parse_mentions() {
         }
         if (is_block && !expect("/"))
             return false;
-        result.mentions.push_back({item, is_block});
+        mentions->push_back({item, is_block});
     } while (accept(","));
     return expect(")");
 }
@@ -125,10 +132,6 @@ bool parser::parse_placement(const char *clause) {
 }
 
 bool parser::parse_scope_clauses() {
-    std::set<std::string> seen;
-    auto accept_once = [&](const char *clause) {
-        return !seen.count(clause) && accept(clause) && seen.insert(clause).second;
-    };
     for (bool is_valid = true; is_valid;) {
         if (accept_once("concurrent"))
             result.flags |= HLS_VARIABLE_CONCURRENT;
@@ -144,29 +147,42 @@ bool parser::parse_scope_clauses() {
     return false;
 }
 
+bool parser::parse_single_clauses() {
+    for (bool is_valid = true; is_valid;) {
+        if (accept_once("nowait"))
+            result.nowait = true;
+        else if (accept_once("copyprivate"))
+            is_valid = parse_mentions(&result.copied);
+        else if (!accept_once("local"))
+            return expect_end("nowait, copyprivate and local, once each");
+        else if (at_end() || *next != '(')
+            result.is_all_local = true;
+        else
+            is_valid = parse_mentions(&result.local);
+    }
+    return false;
+}
+
 bool parser::parse() {
     for (auto [keyword, scope] : scopes) {
         if (accept_name(keyword)) {
             result.kind = directive::SCOPE;
             result.scope = scope;
-            return parse_mentions() && parse_scope_clauses();
+            return parse_mentions(&result.mentions) && parse_scope_clauses();
         }
     }
     if (accept_name("single")) {
         result.kind = directive::SINGLE;
-        if (!parse_mentions())
-            return false;
-        result.nowait = accept("nowait");
-        return expect_end("only nowait");
+        return parse_mentions(&result.mentions) && parse_single_clauses();
     }
     if (accept_name("barrier")) {
         result.kind = directive::BARRIER;
-        return parse_mentions() && expect_end("no clause");
+        return parse_mentions(&result.mentions) && expect_end("no clause");
     }
     if (accept("end") && accept("single")) {
         name = "end single";
         result.kind = directive::END_SINGLE;
-        return expect_end("no clause; nowait goes on the opening line");
+        return expect_end("no clause; nowait and the others go on the opening line");
     }
     error_at(result.location, "unknown HLS directive; expected node, numa, socket, cache, core, "
                               "single, end single or barrier after %<!$hls%>");

@@ -45,6 +45,9 @@ struct directive {
     unsigned scope;
     unsigned flags;
     bool nowait;
+    bool is_all_local;
+    std::vector<mention> copied;
+    std::vector<mention> local;
 };
 
 // Returns false after reporting an error.

@@ -63,12 +63,51 @@ tree variable_in(tree statements) {
     return walk_tree(&statements, visit, nullptr, nullptr);
 }
 
+// An array that is a dummy argument may be reached through `name.0`, and `use` may rename.
+tree private_variable_in(tree statements, const std::string &name) {
+    std::vector<tree> found;
+    auto visit = [](tree *node, int *, void *data) {
+        if ((VAR_P(*node) || TREE_CODE(*node) == PARM_DECL) && DECL_NAME(*node))
+            static_cast<std::vector<tree> *>(data)->push_back(*node);
+        return NULL_TREE;
+    };
+    walk_tree(&statements, visit, &found, nullptr);
+    for (tree decl : found)
+        if (get_name(decl) == name || startswith(get_name(decl), (name + ".").c_str()))
+            return decl;
+    for (tree decl : found)
+        if (!DECL_ARTIFICIAL(decl) && !id_equal(DECL_NAME(decl), "hls_listed"))
+            return decl;
+    return NULL_TREE;
+}
+
+bool take_private_items(tree_stmt_iterator *position, int number, bool is_copied,
+                        synchronization *single) {
+    bool is_valid = true;
+    for (const mention &item : is_copied ? directives[number].copied : directives[number].local) {
+        tree statements = NULL_TREE;
+        take_until(position, number, &statements);
+        tree decl = private_variable_in(statements, item.name);
+        if (!decl) {
+            error_at(single->location, "%qs is not a variable%s", item.name.c_str(),
+                     item.is_block ? "; list the members of the block" : "");
+            is_valid = false;
+            continue;
+        }
+        bool is_reference = lang_hooks.decls.omp_privatize_by_reference(decl);
+        single->private_items.push_back(
+            {decl, is_reference ? build_fold_indirect_ref(decl) : decl, is_copied});
+    }
+    return is_valid;
+}
+
 // Leaves `listed` empty after an error.
 synchronization take_mentions(tree_stmt_iterator *position, int number) {
     const directive &source = directives[number];
     synchronization result = {};
     result.location = source.location;
     result.nowait = source.nowait;
+    result.is_all_local = source.is_all_local;
     for (const mention &item : source.mentions) {
         tree statements = NULL_TREE;
         take_until(position, number, &statements);
@@ -82,7 +121,9 @@ synchronization take_mentions(tree_stmt_iterator *position, int number) {
                      "%<!$hls node(%s)%>",
                      name.c_str(), name.c_str());
     }
-    if (result.listed.size() < source.mentions.size())
+    bool has_copied = take_private_items(position, number, true, &result);
+    bool has_local = take_private_items(position, number, false, &result);
+    if (!has_copied || !has_local || result.listed.size() < source.mentions.size())
         result.listed.clear();
     return result;
 }
@@ -157,8 +198,7 @@ tree region_walk::take_directive(tree_stmt_iterator *position, int number) {
     surroundings inner = around;
     inner.region = number;
     walk(&body, inner);
-    return !listed.listed.empty() && check_one_scope(listed) ? build_single(listed, body)
-                                                             : NULL_TREE;
+    return !listed.listed.empty() && check_single(listed) ? build_single(listed, body) : NULL_TREE;
 }
 
 void region_walk::visit_list(tree list) {
@@ -246,7 +286,10 @@ void mark_synchronization(const directive &item) {
     }
     std::string marker = "stop '" + marker_prefix + std::to_string(number) + "'";
     line *last = add_statement(item.last, marker);
-    for (const mention &listed : item.mentions) {
+    std::vector<mention> all = item.mentions;
+    all.insert(all.end(), item.copied.begin(), item.copied.end());
+    all.insert(all.end(), item.local.begin(), item.local.end());
+    for (const mention &listed : all) {
         if (!listed.is_block) {
             last = add_statement(last, "associate (hls_listed => " + listed.name + ")");
             last = add_statement(last, "end associate");
@@ -265,9 +308,13 @@ void build_regions() {
         return;
     cgraph_node *node;
     FOR_EACH_FUNCTION(node) {
+        if (!DECL_SAVED_TREE(node->decl))
+            continue;
+        push_cfun(DECL_STRUCT_FUNCTION(node->decl)); // Copying may need temporaries.
         region_walk regions;
         regions.walk(&DECL_SAVED_TREE(node->decl), {});
         regions.check_gotos();
+        pop_cfun();
     }
 }
 

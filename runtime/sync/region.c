@@ -7,17 +7,31 @@
 
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/job/mistakes.h"
 #include "runtime/storage/variables.h"
+#include "runtime/sync/agreement.h"
 #include "runtime/sync/initialize.h"
+#include "runtime/sync/offers.h"
 #include "runtime/sync/sync.h"
 #include "runtime/sync/team.h"
 
 #include <stdlib.h>
 
+// The stack pointer of the function that has the pragma, give or take a constant.
+#define CALLERS_STACK ((uintptr_t)__builtin_frame_address(0))
+
+// GCC may leave this much of earlier calls' arguments on the stack.
+enum {
+    STACK_SLACK = 1024
+};
+
 struct region {
+    struct hls_pragma pragma;
+    uintptr_t stack;
     const char *outer_site;
     struct hls_heap *outer_heap;
     bool exclusive;
+    bool is_unfinished; // Its code will say when it comes to the end, and has not.
 };
 
 struct nest {
@@ -36,6 +50,7 @@ static struct nest *nests;
 void hls_sync_start(void) {
     hls_teams_start();
     hls_objects_start();
+    hls_offers_start();
     nests = hls_allocate_apart(hls_job->node_size, sizeof *nests);
 }
 
@@ -70,6 +85,21 @@ static void check_alone(int index, unsigned scope, const char *pragma, const cha
                               : "which the other ranks skip");
 }
 
+// A rank that is really inside a region is no higher on its stack, and comes to that region's own
+// pragma only by recursion.
+static void check_not_left(int index, const char *site, const char *names, uintptr_t stack) {
+    const struct nest *nest = &nests[index];
+    const struct region *region = nest->depth ? &nest->regions[nest->depth - 1] : NULL;
+    if (!region || !region->is_unfinished || hls_checks == HLS_CHECKS_OFF)
+        return;
+    bool is_again = site == region->pragma.site && names == region->pragma.names;
+    if (stack > region->stack + STACK_SLACK || (stack >= region->stack && is_again))
+        hls_stop(EXIT_FAILURE,
+                 "rank %d came to %s after leaving 'single(%s)' (%s) by a jump, such as longjmp; "
+                 "let the statement run to its end",
+                 hls_rank_of(index), site, region->pragma.names, region->pragma.site);
+}
+
 static struct hls_heap *heap_of(struct nest *nest, const void *variable) {
     if (variable != nest->latest_variable) {
         struct hls_copy *copy = hls_copy_at(variable);
@@ -81,52 +111,92 @@ static struct hls_heap *heap_of(struct nest *nest, const void *variable) {
 
 // Relaxed, here and below: threads that ask about a region are ordered by what they wait for.
 static void open_region(struct nest *nest, const struct hls_team *team, bool waits,
-                        const void *first, const char *site) {
+                        const void *first, const struct hls_pragma *pragma, uintptr_t stack) {
     if (nest->depth == nest->capacity) {
         nest->capacity = 2 * nest->capacity + 1;
         nest->regions = hls_resize(nest->regions, nest->capacity, sizeof *nest->regions);
     }
     bool exclusive = !nest->excluded && team->instance->size > 1;
     nest->regions[nest->depth++] = (struct region){
+        .pragma = *pragma,
+        .stack = stack,
         .outer_site = nest->site,
         .outer_heap = hls_switch_heap(heap_of(nest, first)),
         .exclusive = exclusive,
+        .is_unfinished = pragma->names,
     };
     if (!nest->excluded)
-        atomic_store_explicit(&nest->site, site, memory_order_relaxed);
+        atomic_store_explicit(&nest->site, pragma->site, memory_order_relaxed);
     if (exclusive) {
         nest->excluded = team;
         atomic_store_explicit(&nest->parked, waits ? team : NULL, memory_order_relaxed);
     }
 }
 
-static bool enter(unsigned scope, bool waits, const void *first, const char *site) {
-    int index = calling_index("single", site);
+static bool meet(int index, unsigned scope, const struct hls_pragma *pragma) {
+    HLS_NOTIFY(meeting_begins);
+    bool runs = hls_meet(index, scope, HLS_MEETING_SINGLE, pragma->site);
+    hls_agree_on_single(index, scope, pragma, runs);
+    return runs;
+}
+
+static bool claim(int index, unsigned scope, const struct hls_pragma *pragma) {
+    bool runs = hls_claim(index, scope);
+    hls_agree_on_nowait(index, scope, pragma, runs);
+    return runs;
+}
+
+static bool enter(unsigned scope, bool waits, const void *first, const struct hls_pragma *pragma,
+                  uintptr_t stack) {
+    int index = calling_index("single", pragma->site);
+    check_not_left(index, pragma->site, pragma->names, stack);
     const struct hls_team *team = team_of(index, scope);
     if (nests[index].excluded != team) {
-        check_alone(index, scope, "single", site);
-        if (waits)
-            HLS_NOTIFY(meeting_begins);
-        if (!(waits ? hls_meet(index, scope, HLS_MEETING_SINGLE, site) : hls_claim(index, scope)))
+        check_alone(index, scope, "single", pragma->site);
+        if (!(waits ? meet : claim)(index, scope, pragma))
             return false;
     }
-    open_region(&nests[index], team, waits, first, site);
+    open_region(&nests[index], team, waits, first, pragma, stack);
     HLS_NOTIFY(writing_begins, team->instance);
     return true;
 }
 
+bool hls_enter_single(uint32_t scope, uint32_t flags, const void *first, uintptr_t sum,
+                      const char *names, const char *site) {
+    return enter(scope, !(flags & HLS_SINGLE_NOWAIT), first, &(struct hls_pragma){site, names, sum},
+                 CALLERS_STACK);
+}
+
 bool hls_single(uint32_t scope, const void *first, const char *site) {
-    return enter(scope, true, first, site);
+    return enter(scope, true, first, &(struct hls_pragma){.site = site}, 0);
 }
 
 bool hls_single_nowait(uint32_t scope, const void *first, const char *site) {
-    return enter(scope, false, first, site);
+    return enter(scope, false, first, &(struct hls_pragma){.site = site}, 0);
+}
+
+static struct region *innermost_region(void) {
+    struct nest *nest = &nests[hls_current_index()];
+    return &nest->regions[nest->depth - 1];
+}
+
+void hls_statement_ends(void) {
+    innermost_region()->is_unfinished = false;
+}
+
+void hls_allocate_outside(void) {
+    hls_switch_heap(innermost_region()->outer_heap);
 }
 
 void hls_single_done(void) {
     int index = hls_current_index();
     struct nest *nest = &nests[index];
     const struct region *region = &nest->regions[--nest->depth];
+    if (region->is_unfinished && region->exclusive && hls_checks != HLS_CHECKS_OFF)
+        hls_mistake(index,
+                    "left 'single(%s)' (%s) by an exception, which the other ranks do not get; "
+                    "catch it inside the statement, and note the failure in an HLS variable",
+                    region->pragma.names, region->pragma.site);
     HLS_NOTIFY(writing_ends);
     hls_switch_heap(region->outer_heap);
     atomic_store_explicit(&nest->site, region->outer_site, memory_order_relaxed);
@@ -154,6 +224,7 @@ static unsigned widest_scope(int index, uint32_t scopes) {
 void hls_barrier(uint32_t scopes, const char *site) {
     int index = calling_index("barrier", site);
     unsigned scope = widest_scope(index, scopes);
+    check_not_left(index, site, NULL, CALLERS_STACK);
     check_alone(index, scope, "barrier", site);
     HLS_NOTIFY(meeting_begins);
     hls_meet(index, scope, HLS_MEETING_BARRIER, site);
@@ -167,6 +238,10 @@ bool hls_region_parks(int index, int other) {
     const struct hls_team *parked = nests[index].parked;
     return parked && other != index && other != HLS_NO_INDEX &&
            team_of(other, parked->instance->scope) == parked;
+}
+
+const struct hls_team *hls_region_team(int index) {
+    return nests[index].excluded;
 }
 
 void hls_rank_exited(int index) {

@@ -6,8 +6,13 @@
 
 #include <stdbool.h>
 
+struct hls_team;
+
 // The "file:line" of the `single` that rank `index` is running, or NULL.
 HLS_EXPORT const char *hls_region_site(int index);
 
 // Whether that region keeps rank `other` waiting until it ends.
 HLS_EXPORT bool hls_region_parks(int index, int other);
+
+// The team on whose behalf rank `index` is running a `single`, or NULL if no rank skips it.
+const struct hls_team *hls_region_team(int index);

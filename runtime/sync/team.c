@@ -48,8 +48,10 @@ static void form_team(const struct hls_instance *instance) {
     struct hls_team *team = hls_allocate_apart(1, sizeof *team);
     team->instance = instance;
     team->last_round = UINT64_MAX;
-    if (instance->size > 1)
+    if (instance->size > 1) {
         build_gates(team);
+        team->claims = hls_new_claims();
+    }
     for (int position = 0; position < instance->size; position++) {
         struct hls_attendee *attendee = &hls_attendees[instance->members[position]];
         attendee->members[instance->scope].team = team;

@@ -4,6 +4,7 @@
 
 #include "runtime/abi.h"
 #include "runtime/export.h"
+#include "runtime/sync/agreement.h"
 #include "runtime/topology/topology.h"
 
 #include <stdatomic.h>
@@ -29,7 +30,10 @@ struct hls_team {
     _Atomic uint64_t last_round; // The last that can end, given who has exited.
 
     HLS_APART _Atomic uint64_t finished; // The round of the last `single` that has ended.
-    HLS_APART _Atomic uint64_t claimed;  // How many `single nowait` have found a rank.
+    struct hls_pragma latest;            // Its pragma.
+
+    HLS_APART _Atomic uint64_t claimed; // How many `single nowait` have found a rank.
+    struct hls_claim *claims;           // The latest of them.
 };
 
 // A rank's part in one team.
@@ -39,6 +43,7 @@ struct hls_member {
     _Atomic uint64_t round; // How many meetings it has come to.
     uint64_t sum;           // What it has added to a gate in them.
     uint64_t nowaits;       // How many `single nowait` it has come to.
+    uint64_t history;       // A digest of their variables.
 };
 
 // Only the rank itself writes this. Others read it when they suspect that they wait in vain.
