@@ -24,6 +24,11 @@ static tree declare(const char *name, tree result, Trees... parameters) {
     return declare_function(name, build_function_type_list(result, parameters..., NULL_TREE));
 }
 
+static tree weak(tree function) {
+    DECL_WEAK(function) = true;
+    return function;
+}
+
 static tree declare_entry(entry which) {
     tree number = uint32_type_node;
     tree pointer = const_ptr_type_node;
@@ -56,6 +61,22 @@ static tree declare_entry(entry which) {
                        pointer);
     case entry::withdraw_values:
         return declare("hls_withdraw_values", void_type_node);
+    case entry::add_file:
+        return weak(declare("hls_add_file", void_type_node, pointer));
+    case entry::remove_file:
+        return weak(declare("hls_remove_file", void_type_node, pointer));
+    case entry::use_sequence:
+        return weak(declare("hls_use_sequence", void_type_node, number, pointer_sized_int_node,
+                            number, pointer));
+    case entry::watch_local:
+        return declare("hls_watch_local", void_type_node, uint64_type_node, uint64_type_node,
+                       uint64_type_node, ptr_type_node, pointer);
+    case entry::watch_statement:
+        return declare("hls_watch_statement", void_type_node, uint64_type_node, number);
+    case entry::leave_local:
+        return declare("hls_leave_local", void_type_node, ptr_type_node, number);
+    case entry::check_statement:
+        return declare("hls_check_statement", void_type_node);
     case entry::single_done:
         return declare("hls_single_done", void_type_node);
     case entry::barrier:
@@ -78,6 +99,11 @@ tree runtime_function(entry which) {
     if (!function)
         function = declare_entry(which);
     return function;
+}
+
+bool is_runtime_function(const_tree decl) {
+    return std::any_of(declared.begin(), declared.end(),
+                       [&](const auto &each) { return each.second == decl; });
 }
 
 bool is_runtime_function(const_tree decl, entry which) {
@@ -185,11 +211,35 @@ static tree build_region(const synchronization &single, unsigned flags, tree bod
                    build_call(location, entry::single_done), otherwise);
 }
 
+// Of which a variable of that type may hold the handle.
+static hls_sequence sequence_in(tree type) {
+    tree name = POINTER_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(TREE_TYPE(type))) : nullptr;
+    if (name && id_equal(name, "_IO_FILE"))
+        return HLS_SEQUENCE_STREAM;
+    if (TREE_CODE(type) != INTEGER_TYPE || TYPE_PRECISION(type) != TYPE_PRECISION(integer_type_node))
+        return HLS_SEQUENCE_NONE;
+    return lang_GNU_Fortran() ? HLS_SEQUENCE_UNIT : HLS_SEQUENCE_DESCRIPTOR;
+}
+
+// Shows the checks what the clauses list.
+static tree with_exemptions(const synchronization &single, tree body) {
+    tree statements = NULL_TREE;
+    append_to_statement_list_force(body, &statements);
+    for (const private_item &item : single.private_items) {
+        hls_sequence kind = item.is_copied ? HLS_SEQUENCE_NONE : sequence_in(TREE_TYPE(item.object));
+        append_to_statement_list_force(build_call(single.location, entry::leave_local,
+                                                  address_of_object(item.object),
+                                                  build_int_cst(uint32_type_node, kind)),
+                                       &statements);
+    }
+    return statements;
+}
+
 tree build_single(const synchronization &single, tree body) {
     unsigned flags =
         (single.nowait ? HLS_SINGLE_NOWAIT : 0) | (single.is_all_local ? HLS_SINGLE_LOCAL : 0);
     copying copies = build_copying(single);
-    tree region = build_region(single, flags, body, copies.offer, copies.take);
+    tree region = build_region(single, flags, with_exemptions(single, body), copies.offer, copies.take);
     if (!copies.withdraw)
         return region;
     tree both = NULL_TREE;

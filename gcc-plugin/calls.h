@@ -21,6 +21,13 @@ enum class entry {
     allocate_outside,
     offered_value,
     withdraw_values,
+    add_file,
+    remove_file,
+    use_sequence,
+    watch_local,
+    watch_statement,
+    leave_local,
+    check_statement,
     barrier,
     own_function,
     type_for_object,
@@ -30,6 +37,7 @@ enum class entry {
 tree declare_function(const char *name, tree type);
 
 tree runtime_function(entry which);
+bool is_runtime_function(const_tree decl);
 bool is_runtime_function(const_tree decl, entry which);
 
 template <typename... Trees> tree build_call(location_t location, entry which, Trees... values) {

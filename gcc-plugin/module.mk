@@ -39,6 +39,6 @@ $(PLUGIN_OBJECTS): %.o: %.s
 	$(Q)$(CXX) -c $< -o $@ && weak=$$(nm --undefined-only $@ | sed 's/.* /.weak /') && \
 	    cat $< - <<<"$$weak" | $(CXX) -x assembler -c - -o $@
 
-$(PLUGIN): $(PLUGIN_OBJECTS)
+$(PLUGIN): $(PLUGIN_OBJECTS) $(call objects,$(wildcard runtime/flow/*.c))
 	$(call say,LINK)
 	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) -shared -o $@ $^ -Wl,--no-as-needed

@@ -20,7 +20,7 @@ const ggc_root_tab roots[] = {
     LAST_GGC_ROOT_TAB,
 };
 
-bool warns_about_private_data = true;
+bool refuses_private_changes = true;
 bool profiles, analyzes;
 void (*front_end_parse_file)();
 
@@ -42,11 +42,15 @@ void parse_file() {
 }
 
 void before_interprocedural_passes(void *, void *) {
-    if (warns_about_private_data)
-        warn_about_private_data();
+    check_private_state(refuses_private_changes);
     describe_pointers();
     move_initializers();
     define_descriptors();
+}
+
+void after_interprocedural_passes(void *, void *) {
+    retire_variables();
+    locate_globals();
 }
 
 const pass_data lowering_data = {
@@ -69,7 +73,7 @@ bool read_arguments(const plugin_name_args &plugin) {
     for (int index = 0; index < plugin.argc; index++) {
         const plugin_argument &argument = plugin.argv[index];
         if (!argument.value && strcmp(argument.key, "no-warn-private") == 0) {
-            warns_about_private_data = false;
+            refuses_private_changes = false;
         } else if (!argument.value && strcmp(argument.key, "profile") == 0) {
             profiles = true;
         } else if (!argument.value && strcmp(argument.key, "analyze") == 0) {
@@ -92,8 +96,7 @@ void register_steps(const char *name) {
     front_end_parse_file = lang_hooks.parse_file;
     lang_hooks.parse_file = parse_file;
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_interprocedural_passes, nullptr);
-    register_callback(
-        name, PLUGIN_ALL_IPA_PASSES_END, [](void *, void *) { retire_variables(); }, nullptr);
+    register_callback(name, PLUGIN_ALL_IPA_PASSES_END, after_interprocedural_passes, nullptr);
     // The last place that every optimisation level reaches, and after the sanitizers' passes.
     register_pass_info pass = {new lowering_pass, "optimized", 1, PASS_POS_INSERT_BEFORE};
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);

@@ -9,6 +9,10 @@ namespace hls {
 // Keeps a tree from the garbage collector, which does not see the plugin's own containers.
 tree keep(tree node);
 
+// Data of the plugin's own, which the file may get after GCC has analysed it.
+tree declare_data(const std::string &symbol, tree type, tree initial);
+void define_data(tree decl);
+
 // While parsing. A front end calls declare_scope (variables.h), build_single and build_barrier
 // (calls.h), and nothing else.
 void register_c_family(const char *plugin);
@@ -28,7 +32,7 @@ void check_initializers();
 void refuse_private_initializers();
 
 // Before the interprocedural passes, when every function has a flow graph but no SSA form.
-void warn_about_private_data();
+void check_private_state(bool refuses);
 void describe_pointers();
 void move_initializers();
 void define_descriptors();
@@ -38,6 +42,7 @@ void register_analysis(const char *plugin);
 
 // After them.
 void retire_variables();
+void locate_globals();
 
 // In each function, after its last optimisation on trees.
 void guard_function_pointers(function *body);

@@ -19,7 +19,7 @@ static const char *plain_symbol(tree decl) {
     return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
 }
 
-static tree declare_data(const std::string &symbol, tree type, tree initial) {
+tree declare_data(const std::string &symbol, tree type, tree initial) {
     tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(symbol.c_str()), type);
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
     TREE_STATIC(decl) = TREE_USED(decl) = TREE_ADDRESSABLE(decl) = true;
@@ -29,7 +29,7 @@ static tree declare_data(const std::string &symbol, tree type, tree initial) {
 }
 
 // GCC has already analysed the file, and would drop a definition that was not.
-static void define_data(tree decl) {
+void define_data(tree decl) {
     varpool_node::add(decl);
     varpool_node::get(decl)->analyze();
 }

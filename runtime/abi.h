@@ -31,6 +31,27 @@ enum hls_single_flag {
     HLS_SINGLE_LOCAL = 2, // The clause has no list.
 };
 
+// State that a library keeps for each rank, and what is its handle.
+enum hls_sequence {
+    HLS_SEQUENCE_NONE,
+    HLS_SEQUENCE_STREAM, // A FILE *
+    HLS_SEQUENCE_DESCRIPTOR,
+    HLS_SEQUENCE_UNIT,
+    HLS_SEQUENCE_RAND, // The generators have the handle 0.
+    HLS_SEQUENCE_RAND48,
+    HLS_SEQUENCE_RANDOM_NUMBER,
+    HLS_SEQUENCE_FORTRAN_RAND,
+};
+
+enum hls_use {
+    HLS_USE_ADVANCE,
+    HLS_USE_SET, // To a state that owes nothing to the old one.
+    HLS_USE_OPEN,
+    HLS_USE_CLOSE,
+};
+
+struct hls_file; // In flow/steps.h, which is part of this contract.
+
 // What a program holds in place of a variable, under the symbol `name.hls`.
 struct hls_variable {
     void *address; // The rank's instance, set by hls_attach. Accesses load this slot.
@@ -117,6 +138,21 @@ void *hls_offer_value(uint64_t size);
 void hls_allocate_outside(void);
 void *hls_offered_value(uint32_t scope, uint32_t number, uint64_t size, const char *name);
 void hls_withdraw_values(void);
+
+// Each compiled file calls the first two as it is loaded and unloaded, and the third beside each
+// call that uses a sequence. Its references are weak, so a file without pragmas needs no libhls.
+void hls_add_file(const struct hls_file *file);
+void hls_remove_file(const struct hls_file *file);
+void hls_use_sequence(uint32_t kind, uintptr_t handle, uint32_t use, const char *site);
+
+// Called in this order around a statement: for each local that it must not change, as in struct
+// hls_private; with the region's symbol; and after it for each variable of a clause, which may hold
+// the handle of a sequence of that kind.
+void hls_watch_local(uint64_t symbol, uint64_t offset, uint64_t size, void *address,
+                     const char *name);
+void hls_watch_statement(uint64_t single, uint32_t flags);
+void hls_leave_local(void *variable, uint32_t kind);
+void hls_check_statement(void);
 
 // Bit s of `scopes` is set when a listed variable has scope s.
 void hls_barrier(uint32_t scopes, const char *site);

@@ -4,7 +4,7 @@
 objects_in = $(call objects,$(wildcard $(1:%=runtime/%/*.c)))
 CORE := $(BUILD)/obj/core.a
 CORE_OBJECTS := $(call objects_in,glibc job stacks topology kinds pages registry storage sync \
-                                  report check placement record)
+                                  report flow check placement record)
 LIBHLS := $(BUILD)/lib/libhls.so.0
 LIBHLS_OBJECTS := $(CORE_OBJECTS) \
                   $(call objects_in,transport descriptors network loader process threads) \

@@ -306,6 +306,9 @@ void check_singles_end() {
 void build_regions() {
     if (directives.empty())
         return;
+    // The parser has left these at odds.
+    set_cfun(nullptr);
+    current_function_decl = NULL_TREE;
     cgraph_node *node;
     FOR_EACH_FUNCTION(node) {
         if (!DECL_SAVED_TREE(node->decl))

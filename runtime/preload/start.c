@@ -2,6 +2,7 @@
 // From the auditor's first call to the end of the job.
 #include "runtime/check/check.h"
 #include "runtime/check/pointers.h"
+#include "runtime/check/private-state.h"
 #include "runtime/job/job.h"
 #include "runtime/job/mistakes.h"
 #include "runtime/job/settings.h"
@@ -149,6 +150,8 @@ static int run_job(int argc, char **argv, char **environment) {
     plan.program.environment = environ;
     hls_members_start();
     report_crashes();
+    if (hls_checks != HLS_CHECKS_OFF)
+        hls_private_state_start();
     if (hls_checks != HLS_CHECKS_OFF)
         hls_check_start();
     hls_pointers_start();

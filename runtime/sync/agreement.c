@@ -77,7 +77,7 @@ static void compare(int index, const struct hls_claim *claim, struct hls_member 
     uint64_t stamp = 2 * member->nowaits;
     await_stamp(claim, stamp);
     uint64_t history = claim->history;
-    struct hls_pragma run = {claim->site, claim->names, claim->sum};
+    struct hls_pragma run = {.site = claim->site, .names = claim->names, .sum = claim->sum};
     if (claim->stamp != stamp || history == member->history)
         return;
     if (history != UNKNOWN_HISTORY && member->history != UNKNOWN_HISTORY)

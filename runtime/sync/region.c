@@ -163,8 +163,8 @@ static bool enter(unsigned scope, bool waits, const void *first, const struct hl
 
 bool hls_enter_single(uint32_t scope, uint32_t flags, const void *first, uintptr_t sum,
                       const char *names, const char *site) {
-    return enter(scope, !(flags & HLS_SINGLE_NOWAIT), first, &(struct hls_pragma){site, names, sum},
-                 CALLERS_STACK);
+    struct hls_pragma pragma = {site, names, sum, flags & HLS_SINGLE_LOCAL};
+    return enter(scope, !(flags & HLS_SINGLE_NOWAIT), first, &pragma, CALLERS_STACK);
 }
 
 bool hls_single(uint32_t scope, const void *first, const char *site) {
@@ -192,10 +192,11 @@ void hls_single_done(void) {
     int index = hls_current_index();
     struct nest *nest = &nests[index];
     const struct region *region = &nest->regions[--nest->depth];
-    if (region->is_unfinished && region->exclusive && hls_checks != HLS_CHECKS_OFF)
+    if (region->is_unfinished && region->exclusive && !region->pragma.is_local && hls_checks != HLS_CHECKS_OFF)
         hls_mistake(index,
                     "left 'single(%s)' (%s) by an exception, which the other ranks do not get; "
-                    "catch it inside the statement, and note the failure in an HLS variable",
+                    "catch it inside the statement and note the failure in an HLS variable, or add "
+                    "'local' if only one rank needs it",
                     region->pragma.names, region->pragma.site);
     HLS_NOTIFY(writing_ends);
     hls_switch_heap(region->outer_heap);
@@ -242,6 +243,11 @@ bool hls_region_parks(int index, int other) {
 
 const struct hls_team *hls_region_team(int index) {
     return nests[index].excluded;
+}
+
+bool hls_region_is_exclusive(int index) {
+    const struct nest *nest = &nests[index];
+    return nest->depth > 0 && nest->regions[nest->depth - 1].exclusive;
 }
 
 void hls_rank_exited(int index) {

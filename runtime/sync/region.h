@@ -16,3 +16,6 @@ HLS_EXPORT bool hls_region_parks(int index, int other);
 
 // The team on whose behalf rank `index` is running a `single`, or NULL if no rank skips it.
 const struct hls_team *hls_region_team(int index);
+
+// Whether that `single` is its innermost.
+bool hls_region_is_exclusive(int index);

@@ -164,7 +164,7 @@ template <typename T> static void test_lambdas() {
 static void test_exception(int rank) {
     int caught = 0;
     try {
-#pragma hls single(anonymous)
+#pragma hls single(anonymous) local
         {
             anonymous = -1;
             throw 7;

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Tells the runtime of each call that reads from a file, moves in one or draws a random number.
+#include "gcc-plugin/flow/flow.h"
+
+#include <attribs.h>
+#include <cfganal.h>
+#include <tree-cfg.h>
+
+namespace hls::flow {
+namespace {
+
+// Where a function has its handle, if not in an argument.
+enum {
+    RESULT = -1,
+    LAST = -2,
+    NOWHERE = -3,
+    SPECIFIER = -4
+};
+
+struct user {
+    hls_sequence kind;
+    hls_use use;
+    int handle;
+    const char *names; // Between blanks.
+};
+
+const user users[] = {
+    {HLS_SEQUENCE_STREAM, HLS_USE_ADVANCE, 0,
+     " fscanf vfscanf fgetc getc fgetc_unlocked getc_unlocked "},
+    {HLS_SEQUENCE_STREAM, HLS_USE_ADVANCE, LAST,
+     " fread fread_unlocked fgets fgets_unlocked getline getdelim "},
+    {HLS_SEQUENCE_STREAM, HLS_USE_SET, 0, " fseek fseeko fseeko64 fsetpos rewind "},
+    {HLS_SEQUENCE_STREAM, HLS_USE_OPEN, RESULT, " fopen fopen64 freopen fdopen tmpfile "},
+    {HLS_SEQUENCE_STREAM, HLS_USE_CLOSE, 0, " fclose "},
+    {HLS_SEQUENCE_DESCRIPTOR, HLS_USE_ADVANCE, 0, " read readv "},
+    {HLS_SEQUENCE_DESCRIPTOR, HLS_USE_SET, 0, " lseek lseek64 "},
+    {HLS_SEQUENCE_DESCRIPTOR, HLS_USE_OPEN, RESULT, " open open64 openat "},
+    {HLS_SEQUENCE_DESCRIPTOR, HLS_USE_CLOSE, 0, " close "},
+    {HLS_SEQUENCE_RAND, HLS_USE_ADVANCE, NOWHERE, " rand random "},
+    {HLS_SEQUENCE_RAND, HLS_USE_SET, NOWHERE, " srand srandom initstate setstate "},
+    {HLS_SEQUENCE_RAND48, HLS_USE_ADVANCE, NOWHERE, " drand48 lrand48 mrand48 "},
+    {HLS_SEQUENCE_RAND48, HLS_USE_SET, NOWHERE, " srand48 seed48 lcong48 "},
+    {HLS_SEQUENCE_UNIT, HLS_USE_ADVANCE, SPECIFIER, " _gfortran_st_read _gfortran_st_backspace "},
+    {HLS_SEQUENCE_UNIT, HLS_USE_SET, SPECIFIER, " _gfortran_st_rewind _gfortran_st_open "},
+    {HLS_SEQUENCE_UNIT, HLS_USE_CLOSE, SPECIFIER, " _gfortran_st_close "},
+    {HLS_SEQUENCE_RANDOM_NUMBER, HLS_USE_ADVANCE, NOWHERE,
+     " _gfortran_random_r4 _gfortran_random_r8 _gfortran_random_r10 _gfortran_random_r16"
+     " _gfortran_arandom_r4 _gfortran_arandom_r8 _gfortran_arandom_r10 _gfortran_arandom_r16 "},
+    {HLS_SEQUENCE_RANDOM_NUMBER, HLS_USE_SET, NOWHERE,
+     " _gfortran_random_seed_i4 _gfortran_random_seed_i8 _gfortran_random_init "},
+    {HLS_SEQUENCE_FORTRAN_RAND, HLS_USE_ADVANCE, NOWHERE, " _gfortran_rand _gfortran_irand "},
+    {HLS_SEQUENCE_FORTRAN_RAND, HLS_USE_SET, NOWHERE, " _gfortran_srand "},
+};
+
+const user *user_called_by(gimple *statement) {
+    tree function = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (!function || !is_library_function(function) || is_standard_cxx(function))
+        return nullptr;
+    std::string name = std::string(" ") + name_of(function) + " ";
+    // random_seed(size, put, get) sets nothing without the second, unless it has no argument.
+    if (startswith(name.c_str(), " _gfortran_random_seed") &&
+        integer_zerop(gimple_call_arg(statement, 1)) &&
+        !(integer_zerop(gimple_call_arg(statement, 0)) &&
+          integer_zerop(gimple_call_arg(statement, 2))))
+        return nullptr;
+    for (const user &each : users)
+        if (strstr(each.names, name.c_str()))
+            return &each;
+    return nullptr;
+}
+
+// The specifiers of an I/O statement are the fields that have just been assigned.
+std::map<std::string, tree> specifiers_of(gimple *call) {
+    std::map<std::string, tree> found;
+    tree structure = TREE_OPERAND(gimple_call_arg(call, 0), 0);
+    for (auto each = gsi_for_stmt(call); !gsi_end_p(each); gsi_prev(&each)) {
+        tree target = gimple_get_lhs(gsi_stmt(each));
+        if (target && TREE_CODE(target) == COMPONENT_REF && get_base_address(target) == structure)
+            found[name_of(TREE_OPERAND(target, 1))] = target;
+    }
+    return found;
+}
+
+// Returns null if the call is of no interest after all.
+tree handle_of(gimple *call, const user &function, hls_use *use) {
+    int count = static_cast<int>(gimple_call_num_args(call));
+    if (function.handle == NOWHERE)
+        return integer_zero_node;
+    if (function.handle == RESULT)
+        return gimple_call_lhs(call);
+    if (function.handle != SPECIFIER) {
+        bool is_relative = count == 3 && integer_onep(gimple_call_arg(call, 2)); // SEEK_CUR
+        *use = is_relative && *use == HLS_USE_SET ? HLS_USE_ADVANCE : *use;
+        return count ? gimple_call_arg(call, function.handle == LAST ? count - 1 : 0) : NULL_TREE;
+    }
+    if (TREE_CODE(gimple_call_arg(call, 0)) != ADDR_EXPR)
+        return NULL_TREE;
+    std::map<std::string, tree> specifiers = specifiers_of(call);
+    *use = specifiers.count("rec") || specifiers.count("pos") ? HLS_USE_SET : *use;
+    return specifiers.count("internal_unit") ? NULL_TREE : specifiers["unit"];
+}
+
+void add_report(gimple *call, const user &function) {
+    hls_use use = function.use;
+    tree handle = handle_of(call, function, &use);
+    if (!handle || (!POINTER_TYPE_P(TREE_TYPE(handle)) && !INTEGRAL_TYPE_P(TREE_TYPE(handle))))
+        return;
+    tree report = runtime_function(entry::use_sequence);
+    gimple_seq steps = nullptr;
+    tree value = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(handle)));
+    tree number = create_tmp_reg(pointer_sized_int_node);
+    gimple_seq_add_stmt(&steps, gimple_build_assign(value, unshare_expr(handle)));
+    gimple_seq_add_stmt(&steps, gimple_build_assign(number, NOP_EXPR, value));
+    gimple_seq_add_stmt(&steps, gimple_build_call(report, 4,
+                                                  build_int_cst(uint32_type_node, function.kind),
+                                                  number, build_int_cst(uint32_type_node, use),
+                                                  build_text(site_of(gimple_location(call)))));
+    // The reference is weak, since a file without pragmas may be linked without the runtime.
+    gimple *test = gimple_build_cond(NE_EXPR, build_fold_addr_expr(report), null_pointer_node,
+                                     NULL_TREE, NULL_TREE);
+    gimple *anchor = gimple_build_nop();
+    gimple_stmt_iterator position = gsi_for_stmt(call);
+    if (function.handle != RESULT)
+        gsi_insert_before(&position, anchor, GSI_SAME_STMT);
+    else if (!stmt_ends_bb_p(call))
+        gsi_insert_after(&position, anchor, GSI_SAME_STMT);
+    else
+        gsi_insert_on_edge_immediate(find_fallthru_edge(gimple_bb(call)->succs), anchor);
+    position = gsi_start_bb(
+        insert_cond_bb(gimple_bb(anchor), anchor, test, profile_probability::very_likely()));
+    gsi_insert_seq_after(&position, steps, GSI_NEW_STMT);
+}
+
+} // namespace
+
+bool report_sequences() {
+    if (lookup_attribute("omp declare target", DECL_ATTRIBUTES(cfun->decl)) ||
+        lookup_attribute("omp target entrypoint", DECL_ATTRIBUTES(cfun->decl)))
+        return false;
+    std::vector<std::pair<gimple *, const user *>> found;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        for (auto each = gsi_start_bb(block); !gsi_end_p(each); gsi_next(&each))
+            if (const user *function = user_called_by(gsi_stmt(each)))
+                found.emplace_back(gsi_stmt(each), function);
+    }
+    for (auto [call, function] : found)
+        add_report(call, *function);
+    return !found.empty();
+}
+
+} // namespace hls::flow

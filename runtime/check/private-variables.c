@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Stops a `single` that changes a private variable which the other ranks go on to read. Three
+// things must come together, so that scratch variables and lazy set-ups pass:
+//
+//   - The program's steps show that the statement may write the place.
+//   - Its bytes differ after the statement.
+//   - The steps show a way from there to a read of the old value.
+//
+// A place that fails the last test is never looked at again, so most regions soon watch nothing.
+#include "runtime/abi.h"
+#include "runtime/check/private-state.h"
+#include "runtime/clock.h"
+#include "runtime/flow/flow.h"
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/job/mistakes.h"
+#include "runtime/registry/shared.h"
+#include "runtime/registry/tree.h"
+#include "runtime/sync/region.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum {
+    WINDOW = 1 << 16, // How much is compared where a pointer leads to an array of unknown length.
+    RUNS_ALWAYS_WATCHED = 4,
+    PATIENCE = 200,   // Later runs are watched once this many times the cost has passed.
+    CHEAP_BYTES = 128 // Or if there is no more to compare than this.
+};
+
+struct watch {
+    struct hls_place place;
+    const char *name;
+    const char *start; // NULL if there is nothing to compare in this run.
+    size_t size;
+    uint64_t digest;
+};
+
+struct site {
+    uint64_t symbol;
+    struct hls_effects *effects;
+    struct watch *watches;
+    size_t watch_count;
+    uint64_t runs;
+    bool is_cheap;
+    int64_t cost; // Of the latest watched run, in nanoseconds.
+    int64_t next_watched_run;
+};
+
+struct privates {
+    struct hls_private *items;
+    size_t count;
+    size_t capacity;
+};
+
+// A rank's knowledge of its own files.
+struct watcher {
+    HLS_APART pthread_mutex_t lock; // Any thread may load a library. Guards the next three.
+    const struct hls_file **files;
+    size_t file_count;
+    _Atomic bool have_files_changed;
+
+    struct hls_program *program;
+    struct privates globals; // Sorted by symbol, as are the locals while they are searched.
+    struct privates locals;
+    void *sites;
+    struct site *latest_site;
+    bool is_watching;
+};
+
+static struct watcher *watchers;
+
+void hls_private_state_start(void) {
+    watchers = hls_allocate_apart(hls_job->node_size, sizeof *watchers);
+    for (int index = 0; index < hls_job->node_size; index++)
+        pthread_mutex_init(&watchers[index].lock, NULL);
+    hls_sequences_start();
+}
+
+static struct watcher *own_watcher(void) {
+    return watchers && hls_current_index() != HLS_NO_INDEX ? &watchers[hls_current_index()] : NULL;
+}
+
+void hls_add_file(const struct hls_file *file) {
+    struct watcher *watcher = own_watcher();
+    if (!watcher)
+        return;
+    pthread_mutex_lock(&watcher->lock);
+    watcher->files = hls_resize(watcher->files, watcher->file_count + 1, sizeof(void *));
+    watcher->files[watcher->file_count++] = file;
+    watcher->have_files_changed = true;
+    pthread_mutex_unlock(&watcher->lock);
+}
+
+void hls_remove_file(const struct hls_file *file) {
+    struct watcher *watcher = own_watcher();
+    if (!watcher)
+        return;
+    pthread_mutex_lock(&watcher->lock);
+    for (size_t i = watcher->file_count; i-- > 0;) {
+        if (watcher->files[i] == file) {
+            watcher->files[i] = watcher->files[--watcher->file_count];
+            break;
+        }
+    }
+    watcher->have_files_changed = true;
+    pthread_mutex_unlock(&watcher->lock);
+}
+
+static void add_private(struct privates *list, struct hls_private item) {
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 1;
+        list->items = hls_resize(list->items, list->capacity, sizeof item);
+    }
+    list->items[list->count++] = item;
+}
+
+static int compare_privates(const void *left, const void *right) {
+    const struct hls_private *a = left, *b = right;
+    return HLS_COMPARE(a->symbol, b->symbol) ?: HLS_COMPARE(a->offset, b->offset);
+}
+
+static void sort_privates(struct privates *list) {
+    if (list->count > 1)
+        qsort(list->items, list->count, sizeof *list->items, compare_privates);
+}
+
+// The variable or member in which the place begins, or NULL.
+static const struct hls_private *root_of(const struct watcher *watcher,
+                                         const struct hls_place *place) {
+    const struct privates *list =
+        place->symbol >= HLS_FIRST_GLOBAL ? &watcher->globals : &watcher->locals;
+    struct hls_private wanted = {.symbol = place->symbol, .offset = place->offsets[0]};
+    size_t low = 0;
+    for (size_t high = list->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_privates(&list->items[middle], &wanted) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct hls_private *root = low > 0 ? &list->items[low - 1] : NULL;
+    return root && root->symbol == wanted.symbol && wanted.offset - root->offset < root->size
+               ? root
+               : NULL;
+}
+
+static void free_site(void *item) {
+    struct site *site = item;
+    hls_free_effects(site->effects);
+    free(site->watches);
+    free(site);
+}
+
+static void read_files(struct watcher *watcher) {
+    tdestroy(watcher->sites, free_site);
+    watcher->sites = watcher->latest_site = NULL;
+    hls_free_program(watcher->program);
+    watcher->globals.count = 0;
+    pthread_mutex_lock(&watcher->lock);
+    watcher->have_files_changed = false;
+    watcher->program = hls_new_program(watcher->files, watcher->file_count);
+    for (size_t file = 0; file < watcher->file_count; file++)
+        for (size_t i = 0; i < watcher->files[file]->global_count; i++)
+            add_private(&watcher->globals, watcher->files[file]->globals[i]);
+    pthread_mutex_unlock(&watcher->lock);
+    sort_privates(&watcher->globals);
+}
+
+static int compare_sites(const void *left, const void *right) {
+    return HLS_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static struct site *new_site(struct watcher *watcher, uint64_t symbol) {
+    struct site *site = hls_allocate(1, sizeof *site);
+    site->symbol = symbol;
+    site->effects = hls_new_effects(watcher->program, symbol);
+    const struct hls_place *places;
+    size_t count = site->effects ? hls_changed_places(site->effects, &places) : 0;
+    site->watches = hls_allocate(count + 1, sizeof *site->watches);
+    sort_privates(&watcher->locals);
+    for (size_t i = 0; i < count; i++)
+        if (root_of(watcher, &places[i]))
+            site->watches[site->watch_count++].place = places[i];
+    return hls_insert(site, &watcher->sites, compare_sites);
+}
+
+static struct site *site_of(struct watcher *watcher, uint64_t symbol) {
+    if (!watcher->have_files_changed && watcher->latest_site &&
+        watcher->latest_site->symbol == symbol)
+        return watcher->latest_site;
+    HLS_OWN_BLOCKS;
+    if (watcher->have_files_changed || !watcher->program)
+        read_files(watcher);
+    return hls_find(&symbol, &watcher->sites, compare_sites) ?: new_site(watcher, symbol);
+}
+
+// The bytes may be uninitialised, poisoned, or written by another thread.
+HLS_UNSANITIZED static uint64_t digest_of(const char *bytes, size_t size) {
+    typedef uint64_t word __attribute__((may_alias, aligned(1)));
+    uint64_t digest = size;
+    for (size_t done = 0; done < size;) {
+        bool is_word = size - done >= sizeof(word);
+        digest ^= is_word ? *(const word *)(bytes + done) : (uint64_t)bytes[done];
+        digest = (digest << 29 | digest >> 35) * 0x9e3779b97f4a7c15u;
+        done += is_word ? sizeof(word) : 1;
+    }
+    return digest;
+}
+
+// A pointer may be uninitialised or dangling, so the kernel follows it. Returns the bytes copied.
+static size_t copy_if_mapped(void *to, const void *from, size_t size) {
+    struct iovec local = {to, size}, remote = {(void *)from, size};
+    int error = errno;
+    long copied = syscall(SYS_process_vm_readv, syscall(SYS_getpid), &local, 1, &remote, 1, 0);
+    errno = error;
+    return MAX(copied, 0);
+}
+
+static uint64_t digest_now(const struct watch *watch) {
+    if (watch->place.depth == 1)
+        return digest_of(watch->start, watch->size);
+    char piece[4096];
+    uint64_t digest = 0;
+    for (size_t done = 0, size; done < watch->size; done += size) {
+        const char *from = watch->start + done;
+        size = MIN(watch->size - done, sizeof piece - (uintptr_t)from % sizeof piece);
+        if (copy_if_mapped(piece, from, size) < size)
+            break;
+        digest = 31 * digest + digest_of(piece, size);
+    }
+    return digest;
+}
+
+// Returns NULL unless the pointers lead to private memory.
+static const char *follow_pointers(const struct hls_private *root, const struct hls_place *place) {
+    const char *address = root->address + place->offsets[0];
+    for (unsigned level = 1; level < place->depth; level++) {
+        const char *next;
+        if (copy_if_mapped(&next, address, sizeof next) < sizeof next || !next ||
+            hls_is_shared(next))
+            return NULL;
+        address = next + place->offsets[level];
+    }
+    return address;
+}
+
+static void look(const struct watcher *watcher, struct watch *watch) {
+    const struct hls_place *place = &watch->place;
+    const struct hls_private *root = root_of(watcher, place);
+    watch->name = root->name;
+    watch->start = follow_pointers(root, place);
+    if (place->depth > 1)
+        watch->size = place->size == HLS_UNKNOWN_SIZE ? WINDOW : place->size;
+    else
+        watch->size = MIN(root->offset + root->size - place->offsets[0],
+                          place->size == HLS_UNKNOWN_SIZE ? SIZE_MAX : place->size);
+    if (watch->start)
+        watch->digest = digest_now(watch);
+}
+
+static bool is_due(struct site *site) {
+    return site->runs++ < RUNS_ALWAYS_WATCHED || site->is_cheap || hls_checks == HLS_CHECKS_EXACT ||
+           hls_nanoseconds(CLOCK_MONOTONIC_COARSE) >= site->next_watched_run;
+}
+
+static void look_before(struct watcher *watcher, struct site *site) {
+    site->cost = site->is_cheap ? 0 : -hls_nanoseconds(CLOCK_MONOTONIC);
+    sort_privates(&watcher->locals);
+    for (size_t i = 0; i < site->watch_count; i++)
+        look(watcher, &site->watches[i]);
+    site->cost += site->is_cheap ? 0 : hls_nanoseconds(CLOCK_MONOTONIC);
+}
+
+static void judge(int index, const struct site *site, const struct watch *watch) {
+    HLS_OWN_BLOCKS;
+    if (!hls_stale_read(site->effects, &watch->place, HLS_PROBABLY))
+        return;
+    if (watch->place.depth == 1)
+        hls_mistake(index,
+                    "changed the private variable '%s' inside 'single' (%s), and the other ranks "
+                    "go on to read its old value; make it an HLS variable, or add "
+                    "'copyprivate(%s)', or 'local' if only one rank needs it",
+                    watch->name, hls_region_site(index), watch->name);
+    else
+        hls_mistake(index,
+                    "changed the private data that '%s' leads to inside 'single' (%s), and the "
+                    "other ranks go on to read its old value; make it HLS data, change it outside "
+                    "the region, or add 'copyprivate', or 'local' if only one rank needs it",
+                    watch->name, hls_region_site(index));
+}
+
+static void look_after(int index, struct site *site) {
+    size_t kept = 0, bytes = 0;
+    for (size_t i = 0; i < site->watch_count; i++) {
+        struct watch *watch = &site->watches[i];
+        if (watch->start && digest_now(watch) != watch->digest) {
+            judge(index, site, watch);
+        } else {
+            bytes += watch->place.depth > 1 ? WINDOW : watch->size;
+            site->watches[kept++] = *watch;
+        }
+    }
+    site->watch_count = kept;
+    site->is_cheap = bytes <= CHEAP_BYTES;
+    if (!site->is_cheap) // Looking after costs as much as looking before.
+        site->next_watched_run = hls_nanoseconds(CLOCK_MONOTONIC) + 2 * site->cost * PATIENCE;
+}
+
+void hls_watch_local(uint64_t symbol, uint64_t offset, uint64_t size, void *address,
+                     const char *name) {
+    struct watcher *watcher = own_watcher();
+    if (watcher && hls_region_is_exclusive(hls_current_index()))
+        add_private(&watcher->locals, (struct hls_private){symbol, offset, size, address, name});
+}
+
+// A region inside another is covered by the outer one's watch, or by its clause.
+void hls_watch_statement(uint64_t single, uint32_t flags) {
+    struct watcher *watcher = own_watcher();
+    int index = hls_current_index();
+    if (!watcher || !hls_region_is_exclusive(index))
+        return;
+    watcher->is_watching = false;
+    if (!(flags & HLS_SINGLE_LOCAL)) {
+        hls_sequences_begin(index);
+        struct site *site = watcher->latest_site = site_of(watcher, single);
+        watcher->is_watching = site->watch_count > 0 && is_due(site);
+        if (watcher->is_watching)
+            look_before(watcher, site);
+    }
+    watcher->locals.count = 0;
+}
+
+void hls_check_statement(void) {
+    struct watcher *watcher = own_watcher();
+    int index = hls_current_index();
+    if (!watcher || !hls_region_is_exclusive(index))
+        return;
+    hls_sequences_end(index);
+    if (watcher->is_watching)
+        look_after(index, watcher->latest_site);
+}
