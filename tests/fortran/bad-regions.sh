@@ -54,7 +54,7 @@ expect_match "^jumps.f90:5:.*the 'single' is here" err
 expect_diagnostics private.f90 <<'END'
 use shared
 !$hls single(a)
-n = 5 ! Warning: 'n' is assigned inside 'single'
+n = 5 ! Error: 'n' is private and is assigned inside 'single'
 !$hls end single
 a = n
 end
@@ -64,13 +64,28 @@ subroutine load(unit)
     real, allocatable :: scratch(:), kept(:), freed(:)
     shown = 1
     !$hls single(a)
-    read (unit, *) rows, skipped ! Warning: 'rows' is assigned inside 'single'
-    read (unit, *) columns ! Warning: 'columns' is assigned inside 'single'
+    read (unit, *) rows, skipped
+    read (unit, *) columns
     allocate (scratch(rows), freed(rows))
-    allocate (kept(rows)) ! Warning: 'kept' is assigned inside 'single'
+    allocate (kept(rows)) ! Error: 'kept' is private
     print *, shown
     deallocate (freed)
     !$hls end single
     print *, rows + kept(1), columns, shown
+end
+END
+expect_diagnostics clauses.f90 <<'END'
+subroutine misuse(n, rows, object)
+    use shared
+    integer :: n, rows(:)
+    class(*), allocatable :: object
+    !$hls single(a) copyprivate(n) nowait ! Error: does not go with nowait
+    !$hls end single
+    !$hls single(a) local(b) ! Error: it is an HLS variable
+    !$hls end single
+    !$hls single(a) copyprivate(rows) ! Error: it has an assumed shape
+    !$hls end single
+    !$hls single(a) copyprivate(object) ! Error: it is polymorphic
+    !$hls end single
 end
 END

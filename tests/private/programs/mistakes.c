@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// With 0 it is correct, though it looks much like the mistakes that other numbers choose.
+#include <assert.h>
+#include <fcntl.h>
+#include <mpi.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+extern int entries;
+void load(void), set_hidden(void), count_into(int *), fill(double *, int);
+int get_hidden(void);
+unsigned draw(void), draw_for_table(void);
+double weigh(int);
+
+static double table[8], other;
+#pragma hls node(table, other)
+
+struct grid {
+    int scratch, size;
+    double *values;
+};
+
+static int rank;
+static jmp_buf escape;
+
+static void find_size(struct grid *grid) {
+#pragma hls single(table) // stops 5: data that 'grid' leads to
+    grid->size = 4;
+}
+
+static int variables(int mistake) {
+    int count = 0;
+    struct grid grid = {.values = calloc(4, sizeof(double))};
+    void (*volatile loader)(void) = load;
+    switch (mistake) {
+    case 1:
+#pragma hls single(table) // stops 1: variable 'entries' .*copyprivate\(entries\)
+        load();
+        return entries;
+    case 2:
+#pragma hls single(table) nowait // stops 2: variable 'hidden'
+        set_hidden();
+        return get_hidden();
+    case 3:
+#pragma hls single(table) // stops 3: variable 'count'
+        count_into(&count);
+        return count;
+    case 4:
+#pragma hls single(table) // stops 4: data that 'grid' leads to
+        fill(grid.values, 4);
+        return (int)grid.values[1];
+    case 5:
+        find_size(&grid);
+        return grid.size;
+    case 6:
+#pragma hls single(table) // stops 6: variable 'seed'
+        table[0] = draw();
+        return (int)draw();
+    case 7:
+#pragma hls single(table) // stops 7: variable 'entries'
+        loader();
+        return entries;
+    default:
+        for (int round = 0; round < 1000; round++) {
+#pragma hls single(table) // stops 8: variable 'mistake'
+            if (round == 777)
+                mistake = 0;
+        }
+        return mistake;
+    }
+}
+
+static int sequences(int mistake) {
+    FILE *file = fopen("numbers", "r");
+    int descriptor = open("numbers", O_RDONLY);
+    char letter;
+    switch (mistake) {
+    case 10:
+#pragma hls single(table) // stops 10: the file '.*/numbers'
+        assert(fscanf(file, "%lf", table) == 1);
+        return fgetc(file);
+    case 11:
+#pragma hls single(table) // stops 11: the file '.*/numbers'
+        assert(read(descriptor, table, 2) == 2);
+        return (int)read(descriptor, &letter, 1);
+    case 12:
+#pragma hls single(table) // stops 12: 'rand' .*seed it again
+        table[0] = (double)random();
+        return (int)random();
+    default:
+#pragma hls single(table) // stops 13: 'drand48'
+        table[0] = drand48();
+        return (int)lrand48();
+    }
+}
+
+static void disagree(int mistake) {
+    if (mistake == 20 && rank == 0) {
+#pragma hls single(table) // stops 20: 'single\(other\)'.*'single\(table\)'
+        table[0] = 1;
+    } else if (mistake == 20) {
+#pragma hls single(other)
+        other = 1;
+    } else if (mistake == 21 && rank == 0) {
+#pragma hls single(table) nowait // stops 21: singles of the same variables
+        table[0] = 1;
+    } else if (mistake == 21) {
+#pragma hls single(other) nowait
+        other = 1;
+    } else {
+        for (volatile int round = 0; round < 2; round++) {
+            if (setjmp(escape))
+                continue;
+#pragma hls single(table) nowait // stops 22: by a jump
+            longjmp(escape, 1);
+        }
+    }
+}
+
+static void use_scratch(void) {
+    int index, sent = 0, failed = 0;
+    double work[4];
+    char *name = NULL;
+    struct grid grid = {.size = 4};
+#pragma hls single(table, other)
+    {
+        for (index = 0; index < 4; index++)
+            table[index] = work[index] = draw_for_table() % 2;
+#pragma omp parallel for
+        for (index = 0; index < grid.size; index++)
+            table[index] += work[index];
+        name = strdup("table");
+        grid.scratch = sent = 5;
+        other = weigh(4);
+        if (other < 0)
+            failed = 1;
+        printf("%s of %d\n", name, gmtime(&(time_t){0})->tm_year);
+    }
+    free(name);
+    MPI_Bcast(&sent, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    for (index = 0; index < grid.size; index++)
+        work[index] = weigh(index + 1);
+    assert(sent == 5 && !failed && work[3] == other);
+}
+
+static void use_sequences(void) {
+    FILE *file = fopen("numbers", "r"), *log = fopen("/dev/null", "w");
+    for (int i = 0; i < 2; i++) {
+#pragma hls single(table)
+        {
+            FILE *own = fopen("numbers", "r");
+            assert(fscanf(file, "%lf", &table[i]) == 1 && fgetc(own) == '1');
+            fclose(own);
+            fprintf(log, "%ld\n", random());
+        }
+    }
+    rewind(file);
+    srandom(1);
+    assert(fgetc(file) == '1' && table[1] == 2 && random() >= 0);
+#pragma hls single(table) local(file)
+    fgetc(file);
+    assert(fgetc(file) == (rank == 0 ? '2' : ' '));
+}
+
+static void use_clauses(int length) {
+    int count = 0, mine = 0;
+    double row[length];
+#pragma hls single(table) copyprivate(count, row, entries) local(mine)
+    {
+        count_into(&count);
+        fill(row, length);
+        load();
+        mine = 1;
+    }
+    assert(count == 10 && row[length - 1] == length && entries == 10 && mine == (rank == 0));
+#pragma hls single(table) local
+    set_hidden();
+    assert(get_hidden() == (rank == 0));
+}
+
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int mistake = (int)strtol(argv[1], NULL, 10);
+    if (mistake >= 20) {
+        disagree(mistake);
+    } else if (mistake > 0) {
+        printf("%d\n", mistake < 10 ? variables(mistake) : sequences(mistake));
+    } else {
+        use_scratch();
+        use_sequences();
+        use_clauses(3);
+    }
+    return MPI_Finalize();
+}
