@@ -161,7 +161,8 @@ static bool check_private_items(const synchronization &single) {
     std::set<tree> seen;
     for (const private_item &item : single.private_items) {
         tree decl = item.decl;
-        tree base = VAR_P(decl) && DECL_HAS_VALUE_EXPR_P(decl) ? DECL_VALUE_EXPR(decl) : item.object;
+        tree base =
+            VAR_P(decl) && DECL_HAS_VALUE_EXPR_P(decl) ? DECL_VALUE_EXPR(decl) : item.object;
         const char *reason = nullptr;
         if (find_variable(get_base_address(base)))
             reason = "it is an HLS variable; list it after the word single";
@@ -213,10 +214,12 @@ static tree build_region(const synchronization &single, unsigned flags, tree bod
 
 // Of which a variable of that type may hold the handle.
 static hls_sequence sequence_in(tree type) {
-    tree name = POINTER_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(TREE_TYPE(type))) : nullptr;
+    tree name =
+        POINTER_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(TREE_TYPE(type))) : nullptr;
     if (name && id_equal(name, "_IO_FILE"))
         return HLS_SEQUENCE_STREAM;
-    if (TREE_CODE(type) != INTEGER_TYPE || TYPE_PRECISION(type) != TYPE_PRECISION(integer_type_node))
+    if (TREE_CODE(type) != INTEGER_TYPE ||
+        TYPE_PRECISION(type) != TYPE_PRECISION(integer_type_node))
         return HLS_SEQUENCE_NONE;
     return lang_GNU_Fortran() ? HLS_SEQUENCE_UNIT : HLS_SEQUENCE_DESCRIPTOR;
 }
@@ -226,7 +229,8 @@ static tree with_exemptions(const synchronization &single, tree body) {
     tree statements = NULL_TREE;
     append_to_statement_list_force(body, &statements);
     for (const private_item &item : single.private_items) {
-        hls_sequence kind = item.is_copied ? HLS_SEQUENCE_NONE : sequence_in(TREE_TYPE(item.object));
+        hls_sequence kind =
+            item.is_copied ? HLS_SEQUENCE_NONE : sequence_in(TREE_TYPE(item.object));
         append_to_statement_list_force(build_call(single.location, entry::leave_local,
                                                   address_of_object(item.object),
                                                   build_int_cst(uint32_type_node, kind)),
@@ -239,7 +243,8 @@ tree build_single(const synchronization &single, tree body) {
     unsigned flags =
         (single.nowait ? HLS_SINGLE_NOWAIT : 0) | (single.is_all_local ? HLS_SINGLE_LOCAL : 0);
     copying copies = build_copying(single);
-    tree region = build_region(single, flags, with_exemptions(single, body), copies.offer, copies.take);
+    tree region =
+        build_region(single, flags, with_exemptions(single, body), copies.offer, copies.take);
     if (!copies.withdraw)
         return region;
     tree both = NULL_TREE;

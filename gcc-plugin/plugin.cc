@@ -43,6 +43,8 @@ void parse_file() {
 
 void before_interprocedural_passes(void *, void *) {
     check_private_state(refuses_private_changes);
+    if (seen_error()) // GCC would leave a new constructor half made.
+        return;
     describe_pointers();
     move_initializers();
     define_descriptors();

@@ -14,7 +14,10 @@ uint64_t symbol_of_shape(tree type, tree slot) {
     for (tree each = lang_GNU_Fortran() ? NULL_TREE : TYPE_ARG_TYPES(type); each;
          each = TREE_CHAIN(each)) {
         tree kind = TREE_VALUE(each);
-        shape += VOID_TYPE_P(kind) ? "" : POINTER_TYPE_P(kind) ? "p" : FLOAT_TYPE_P(kind) ? "f" : "i";
+        shape += VOID_TYPE_P(kind)      ? ""
+                 : POINTER_TYPE_P(kind) ? "p"
+                 : FLOAT_TYPE_P(kind)   ? "f"
+                                        : "i";
     }
     return symbol_from(shape);
 }
@@ -163,8 +166,9 @@ void recorder::record_call() {
     if (tree chain = gimple_call_chain(statement))
         pass(chain, CHAIN_POSITION, false);
     tree slot = TREE_CODE(address) == OBJ_TYPE_REF ? OBJ_TYPE_REF_TOKEN(address) : NULL_TREE;
-    add(HLS_STEP_CALL, place_named(function ? symbol_of(function)
-                                            : symbol_of_shape(gimple_call_fntype(statement), slot)));
+    add(HLS_STEP_CALL,
+        place_named(function ? symbol_of(function)
+                             : symbol_of_shape(gimple_call_fntype(statement), slot)));
 }
 
 void recorder::record() {

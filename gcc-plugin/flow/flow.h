@@ -151,6 +151,9 @@ struct listing {
 
 void lay_out(const outline &function, listing *file);
 
+// Lets calls through pointers reach another file's function, whose address this file takes.
+void lay_out_detour(cgraph_node *function, listing *file);
+
 // regions.cc
 std::vector<region> find_regions();
 void check_region(const outline &function, const region &single, const listing &file,

@@ -22,6 +22,7 @@ class writer {
   public:
     writer(const outline &function, listing &file);
     void write();
+    void write_detour();
 
   private:
     const outline &function;
@@ -35,6 +36,7 @@ class writer {
     void add(hls_step_kind kind, const hls_place &where = {}, gimple *statement = nullptr);
     void add_jump(basic_block to);
     const region *region_at(basic_block block) const;
+    void write_names(uint64_t symbol);
     void write_events(basic_block block);
     basic_block write_first_test(basic_block from, basic_block to);
     void write_region(const region &single);
@@ -146,10 +148,27 @@ void writer::write_block(basic_block block) {
     }
 }
 
-void writer::write() {
-    add(HLS_STEP_FUNCTION, place_named(symbol_of(function.node->decl)));
+void writer::write_names(uint64_t symbol) {
+    add(HLS_STEP_FUNCTION, place_named(symbol));
     for (uint64_t alias : aliases_of(function.node))
         add(HLS_STEP_ALIAS, place_named(alias));
+}
+
+void writer::write_detour() {
+    uint64_t callee = symbol_of(function.node->decl);
+    write_names(symbol_in_file(std::to_string(callee)));
+    int count = list_length(TYPE_ARG_TYPES(TREE_TYPE(function.node->decl)));
+    for (int position = 0; position < count; position++) {
+        add(HLS_STEP_PASS, parameter(position).pointee());
+        file.steps.back().other = file.steps.back().place;
+    }
+    add(HLS_STEP_CALL, place_named(callee));
+    add(HLS_STEP_RETURN);
+    file.steps[first].other = file.steps.size() - first;
+}
+
+void writer::write() {
+    write_names(symbol_of(function.node->decl));
     basic_block entry = ENTRY_BLOCK_PTR_FOR_FN(cfun);
     add_jump(write_first_test(entry, single_succ(entry)));
     basic_block block;
@@ -167,6 +186,10 @@ void writer::write() {
 
 void lay_out(const outline &function, listing *file) {
     writer(function, *file).write();
+}
+
+void lay_out_detour(cgraph_node *function, listing *file) {
+    writer({function, {}, {}}, *file).write_detour();
 }
 
 } // namespace hls::flow

@@ -59,8 +59,8 @@ void guard_finder::trace(gimple *statement, int distance) {
         tree operand = gimple_op(statement, index);
         if (!operand || operand == gimple_get_lhs(statement))
             continue;
-        tree base = get_base_address(TREE_CODE(operand) == ADDR_EXPR ? TREE_OPERAND(operand, 0)
-                                                                     : operand);
+        tree base =
+            get_base_address(TREE_CODE(operand) == ADDR_EXPR ? TREE_OPERAND(operand, 0) : operand);
         guards_static |= base && VAR_P(base) && startswith(name_of(base), "_ZGV");
         gimple *definition = names.definition_of(operand);
         if (definition && distance < LONGEST_TEST && names.is_used_once(operand))

@@ -81,11 +81,17 @@ void hls::check_private_state(bool refuses) {
             lay_out(function, &file);
         });
     }
+    FOR_EACH_FUNCTION(node) {
+        if (node->address_taken && !node->definition && !DECL_VIRTUAL_P(node->decl) &&
+            !is_library_function(node->decl))
+            lay_out_detour(node, &file);
+    }
     const hls_file steps = {file.steps.data(), file.steps.size(), file.places.data(), nullptr, 0};
     const hls_file *const files[] = {&steps};
     hls_program *program = hls_new_program(files, 1);
     for (const outline &function : functions)
         work_in(function.node, [&] { instrument(function, file, program, refuses); });
     hls_free_program(program);
-    publish(file, written_globals);
+    if (!seen_error())
+        publish(file, written_globals);
 }

@@ -192,7 +192,8 @@ place resolver::place_of(tree reference) {
         start = place_of(base);
     uint64_t first = number_in(first_bit), most = number_in(most_bits);
     uint64_t size = most == UINT64_MAX ? most : CEIL(first % BITS_PER_UNIT + most, BITS_PER_UNIT);
-    return advance(start, first / BITS_PER_UNIT, size, most == UINT64_MAX || most != number_in(bits));
+    return advance(start, first / BITS_PER_UNIT, size,
+                   most == UINT64_MAX || most != number_in(bits));
 }
 
 place resolver::pointee_by_definition(gimple *definition) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Refuses a `single` that surely assigns a private variable which this file surely reads afterwards.
-// For the rest it has the runtime watch the statement, and tells it where the locals are.
+// Refuses a `single` that surely assigns a private variable which this file surely reads
+// afterwards. For the rest it has the runtime watch the statement, and tells it where the locals
+// are.
 #include "gcc-plugin/flow/flow.h"
 
 #include <tree-cfg.h>
@@ -38,7 +39,8 @@ bool is_assignment(const event &each) {
     if (base && DECL_P(base) && startswith(name_of(base), ".omp_data"))
         return false;
     return (each.kind == HLS_STEP_WRITE || each.kind == HLS_STEP_CHANGE) && each.where.depth == 1 &&
-           gimple_get_lhs(statement) && get_base_address(gimple_get_lhs(statement)) == each.where.root;
+           gimple_get_lhs(statement) &&
+           get_base_address(gimple_get_lhs(statement)) == each.where.root;
 }
 
 std::string name_in_source(const place &where) {
@@ -116,12 +118,12 @@ void watch_local(const place &local, gimple_seq *before, gimple_seq *after) {
     }
     TREE_ADDRESSABLE(watched) = true;
     for (const member &each : members_of(local.root))
-        gimple_seq_add_stmt(before, gimple_build_call(runtime_function(entry::watch_local), 5,
-                                                      build_int_cstu(uint64_type_node, local.symbol),
-                                                      build_int_cstu(uint64_type_node, each.offset),
-                                                      build_int_cstu(uint64_type_node, each.size),
-                                                      build_fold_addr_expr(watched),
-                                                      build_text(each.name)));
+        gimple_seq_add_stmt(
+            before, gimple_build_call(runtime_function(entry::watch_local), 5,
+                                      build_int_cstu(uint64_type_node, local.symbol),
+                                      build_int_cstu(uint64_type_node, each.offset),
+                                      build_int_cstu(uint64_type_node, each.size),
+                                      build_fold_addr_expr(watched), build_text(each.name)));
 }
 
 void region_check::watch_locals(gimple_seq *before, gimple_seq *after) const {
@@ -130,7 +132,9 @@ void region_check::watch_locals(gimple_seq *before, gimple_seq *after) const {
         for (const event &each : function.blocks[block->index])
             if (each.where.symbol < HLS_FIRST_GLOBAL)
                 locals[each.where.symbol] = each.where;
-    for (const hls_place &each : changed) {
+    for (hls_place each : changed) {
+        if (each.depth > 1) // Another file may write further than is known here.
+            each.size = HLS_UNKNOWN_SIZE;
         auto local = locals.find(each.symbol);
         if (local == locals.end() || !hls_stale_read(effects, &each, HLS_POSSIBLY))
             continue;
@@ -152,7 +156,12 @@ std::vector<region> find_regions() {
                 continue;
             edge taken, skipped;
             extract_true_false_edges_from_block(block, &taken, &skipped);
-            found.push_back({gsi_stmt(each), block, taken->dest, skipped->dest, {}, nullptr,
+            found.push_back({gsi_stmt(each),
+                             block,
+                             taken->dest,
+                             skipped->dest,
+                             {},
+                             nullptr,
                              symbol_in_file("single " + std::to_string(count++))});
             find_blocks(&found.back());
         }

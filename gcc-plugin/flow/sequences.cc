@@ -111,10 +111,10 @@ void add_report(gimple *call, const user &function) {
     tree number = create_tmp_reg(pointer_sized_int_node);
     gimple_seq_add_stmt(&steps, gimple_build_assign(value, unshare_expr(handle)));
     gimple_seq_add_stmt(&steps, gimple_build_assign(number, NOP_EXPR, value));
-    gimple_seq_add_stmt(&steps, gimple_build_call(report, 4,
-                                                  build_int_cst(uint32_type_node, function.kind),
-                                                  number, build_int_cst(uint32_type_node, use),
-                                                  build_text(site_of(gimple_location(call)))));
+    gimple_seq_add_stmt(&steps,
+                        gimple_build_call(report, 4, build_int_cst(uint32_type_node, function.kind),
+                                          number, build_int_cst(uint32_type_node, use),
+                                          build_text(site_of(gimple_location(call)))));
     // The reference is weak, since a file without pragmas may be linked without the runtime.
     gimple *test = gimple_build_cond(NE_EXPR, build_fold_addr_expr(report), null_pointer_node,
                                      NULL_TREE, NULL_TREE);

@@ -75,7 +75,8 @@ void use_argument(recorder &out, tree function, unsigned position) {
         return use_stream(out, name_of(function), type, where);
     if (strstr(type, "mutex"))
         return;
-    bool is_object = TREE_CODE(declared) == REFERENCE_TYPE || (position == 0 && is_method(function));
+    bool is_object =
+        TREE_CODE(declared) == REFERENCE_TYPE || (position == 0 && is_method(function));
     if (is_object && !where.is_vague)
         where = where.with_size(int_size_in_bytes(TREE_TYPE(declared)));
     if (points_to_const(out.statement, position) || (position == 0 && is_accessor(function))) {

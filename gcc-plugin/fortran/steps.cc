@@ -43,7 +43,7 @@ void parse_file() {
 }
 
 void finish_blocks(void *, void *) {
-    if (variables.empty())
+    if (variables.empty() || seen_error())
         return;
     check_block_sizes();
     describe_blocks();

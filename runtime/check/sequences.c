@@ -233,7 +233,7 @@ void hls_leave_local(void *variable, uint32_t kind) {
     if (!notes || kind == HLS_SEQUENCE_NONE || notes->used.count == 0)
         return;
     uintptr_t handle =
-        kind == HLS_SEQUENCE_STREAM ? *(uintptr_t *)variable : (uintptr_t)*(int *)variable;
+        kind == HLS_SEQUENCE_STREAM ? *(uintptr_t *)variable : (uintptr_t) * (int *)variable;
     pthread_mutex_lock(&notes->lock);
     drop(&notes->used, find_handle(&notes->used, kind, handle));
     pthread_mutex_unlock(&notes->lock);
@@ -266,7 +266,8 @@ static bool is_still_open(const struct sequence *file) {
 static bool has_moved(const struct sequence *used) {
     enum hls_sequence kind = used->identity.kind;
     return used->is_moved && !used->is_new &&
-           (!is_file(kind) || (is_still_open(used) && position_of(kind, used->handle) != used->position));
+           (!is_file(kind) ||
+            (is_still_open(used) && position_of(kind, used->handle) != used->position));
 }
 
 void hls_sequences_end(int index) {

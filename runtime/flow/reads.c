@@ -80,7 +80,8 @@ static enum fate fate_in_call(struct search *search, struct hls_position call,
         return KEPT;
     struct hls_mentions found = hls_mentions_of(search->effects->program->definitions,
                                                 call.places[call.step->place].symbol);
-    bool is_indirect = found.begin != found.end && found.begin->position.step->kind == HLS_STEP_ALIAS;
+    bool is_indirect =
+        found.begin != found.end && found.begin->position.step->kind == HLS_STEP_ALIAS;
     if (found.begin == found.end || (is_indirect && search->doubt != HLS_PROBABLY))
         return fate_in_unknown_call(search, call, place);
     enum fate fate = REPLACED;
@@ -113,7 +114,8 @@ static enum fate fate_in_step(struct search *search, struct hls_position at,
     }
 }
 
-// The lowest rank runs each `single` that waits, so it may hand private values from one to the next.
+// The lowest rank runs each `single` that waits, so it may hand private values from one to the
+// next.
 static bool others_may_run(const struct search *search, const struct hls_place *later) {
     struct hls_position at = search->effects->single;
     const struct hls_place *earlier = &at.places[at.step->place];

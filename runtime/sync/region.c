@@ -192,7 +192,8 @@ void hls_single_done(void) {
     int index = hls_current_index();
     struct nest *nest = &nests[index];
     const struct region *region = &nest->regions[--nest->depth];
-    if (region->is_unfinished && region->exclusive && !region->pragma.is_local && hls_checks != HLS_CHECKS_OFF)
+    if (region->is_unfinished && region->exclusive && !region->pragma.is_local &&
+        hls_checks != HLS_CHECKS_OFF)
         hls_mistake(index,
                     "left 'single(%s)' (%s) by an exception, which the other ranks do not get; "
                     "catch it inside the statement and note the failure in an HLS variable, or add "
