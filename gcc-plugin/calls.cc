@@ -3,6 +3,7 @@
 #include "gcc-plugin/calls.h"
 
 #include <diagnostic-core.h>
+#include <varasm.h>
 
 #include "gcc-plugin/copyprivate.h"
 #include "gcc-plugin/plugin.h"
@@ -25,7 +26,7 @@ static tree declare(const char *name, tree result, Trees... parameters) {
 }
 
 static tree weak(tree function) {
-    DECL_WEAK(function) = true;
+    declare_weak(function);
     return function;
 }
 

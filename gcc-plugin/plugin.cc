@@ -41,10 +41,16 @@ void parse_file() {
     leave_mark();
 }
 
+// GCC does not expect an error this late, and would run passes that need those which it skips.
+void skip_all_passes() {
+    auto close = [](void *gate, void *) { *static_cast<bool *>(gate) = false; };
+    register_callback("hls", PLUGIN_OVERRIDE_GATE, close, nullptr);
+}
+
 void before_interprocedural_passes(void *, void *) {
     check_private_state(refuses_private_changes);
-    if (seen_error()) // GCC would leave a new constructor half made.
-        return;
+    if (seen_error())
+        return skip_all_passes();
     describe_pointers();
     move_initializers();
     define_descriptors();

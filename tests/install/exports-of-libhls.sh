@@ -15,7 +15,7 @@ symbols() {
 }
 
 {
-    grep -Ehv '^(static|typedef| |//)' \
+    grep -Ehv '^(static|struct|typedef| |//)' \
         "$SOURCE"/{include/hls.h,runtime/abi.h,runtime/record/profile.h} |
         grep -Eo 'hls_[a-z_]+[(;]' | tr -d '(;'
     printf '%s\n' hls_profile_start_ hls_profile_stop_
