@@ -14,8 +14,8 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/mistakes.h"
+#include "runtime/job/tree.h"
 #include "runtime/registry/shared.h"
-#include "runtime/registry/tree.h"
 #include "runtime/sync/region.h"
 
 #include <errno.h>

@@ -150,10 +150,10 @@ static int run_job(int argc, char **argv, char **environment) {
     plan.program.environment = environ;
     hls_members_start();
     report_crashes();
-    if (hls_checks != HLS_CHECKS_OFF)
+    if (hls_checks != HLS_CHECKS_OFF) {
         hls_private_state_start();
-    if (hls_checks != HLS_CHECKS_OFF)
         hls_check_start();
+    }
     hls_pointers_start();
     int status = run_ranks(&plan);
     if (hls_collector)
