@@ -10,7 +10,7 @@ static double **rows, *image;
 #pragma hls node(image) concurrent
 static void run(void) {
     char *own = NULL;
-#pragma hls single(image, rows)
+#pragma hls single(image, rows) local(own)
     {
         image = malloc(1 << 20);
         own = malloc(1 << 20);
