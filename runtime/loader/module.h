@@ -30,7 +30,7 @@ struct hls_unbound {
 };
 
 // What a rank has done with a module.
-struct hls_use {
+struct hls_holding {
     _Atomic int handles; // From dlopen, and for other reasons to keep it.
     bool was_mapped;
     bool is_needed; // Only while dlclose looks.
@@ -74,11 +74,11 @@ struct hls_module {
     size_t unbound_count;
 
     bool loaded_at_start;
-    bool is_lasting;         // dlclose leaves it loaded.
-    bool is_compact;         // Its clones give up protections to take fewer mappings.
-    struct hls_use *uses;    // By index.
-    _Atomic bool is_global;  // A rank has opened it with RTLD_GLOBAL.
-    _Atomic uint8_t *states; // An enum hls_clone_state per index.
+    bool is_lasting;          // dlclose leaves it loaded.
+    bool is_compact;          // Its clones give up protections to take fewer mappings.
+    struct hls_holding *uses; // By index.
+    _Atomic bool is_global;   // A rank has opened it with RTLD_GLOBAL.
+    _Atomic uint8_t *states;  // An enum hls_clone_state per index.
 };
 
 // All modules, the program first. The list only grows, so readers need no lock.
