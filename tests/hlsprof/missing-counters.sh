@@ -22,6 +22,14 @@ else
     refused 'cannot count PAPI_TOT_CYC: ' hlsprof record --counters PAPI_TOT_CYC
 fi
 
+# On a processor that libpfm4 does not know, PAPI has no events, but the kernel's own still count.
+need_perf_events
+unknown=(env LIBPFM_FORCE_PMU=perf hlsprof)
+expect_status 0 "${unknown[@]}" record -o unknown.db --counters default -- hlsrun -n 2 ./app
+expect_match 'TASK-CLOCK +[0-9.]+ s ' <(hlsprof report unknown.db)
+expect_match '^  perf::PAGE-FAULTS' <("${unknown[@]}" counters)
+refused 'PAPI_TOT_CYC: .*libpfm4 does not know this processor' "${unknown[@]}" record --counters PAPI_TOT_CYC
+
 build_paranoid
 remedy='have kernel.perf_event_paranoid set to 2'
 refused "cannot count perf::PAGE-FAULTS: .*$remedy" ./paranoid hlsprof record --counters default

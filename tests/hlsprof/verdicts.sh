@@ -14,6 +14,8 @@ load=2 store=4 hit=$((2 << 5)) tlb_hit=$((0x1a << 26)) tlb_miss=$((0x14 << 26)) 
 local=$((load | hit | 0x80 << 5 | tlb_hit))
 remote=$((load | hit | 0xd << 33 | 1 << 37 | tlb_hit))
 old_remote=$((load | hit | 0x100 << 5 | tlb_hit))
+pmem=$((load | hit | 0xe << 33 | tlb_hit))
+remote_cxl=$((load | 0x9 << 33 | 1 << 37 | tlb_hit))
 cached=$((load | hit | 0x40 << 5 | 3 << 33 | tlb_hit))
 
 # samples COUNT FUNCTION PROCESSOR SOURCE LATENCY [ADDRESS]
@@ -39,6 +41,8 @@ samples() {
     samples 9 few 0 $((local | locked)) 900
     samples 9 few 0 $((local & ~load | store)) 900
     samples 9 few 0 $cached 900
+    samples 30 slow 0 $pmem 900 # They are misses, but no sign of contention.
+    samples 30 slow 0 $remote_cxl 900
     samples 25 enough 0 $local 251
 } >lines
 mkdir bin
@@ -68,7 +72,7 @@ expect_match '^ +#pragma hls numa\(grid\)$' <(hlsprof report run.db)
 
 printf '%s\n' high_bw,1,1,2M default,4,4,1G >memories.csv
 expect_status 0 hlsprof advise run.db --memory memories.csv -o app.place
-expect_match 'table, 167000 misses' out
+expect_match 'table, 227000 misses' out
 expect_equal 'table @ high_bw' "$(grep @ app.place)"
 
 record --import perf.data

@@ -5,6 +5,7 @@
 #include "tools/collector/domains.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -27,19 +28,22 @@ struct ring {
 static struct ring *rings;
 static int ring_count;
 
-static int open_event(struct perf_event_attr *event, int processor, int leader) {
-    return (int)syscall(SYS_perf_event_open, event, 0, processor, leader, PERF_FLAG_FD_CLOEXEC);
+static int open_event(struct perf_event_attr *event, enum subject subject, int processor,
+                      int leader) {
+    return (int)syscall(SYS_perf_event_open, event, subject, processor, leader,
+                        PERF_FLAG_FD_CLOEXEC);
 }
 
-static int open_ring(struct ring *ring, struct perf_event_attr *event, int processor) {
-    *ring = (struct ring){MAP_FAILED, open_event(event, processor, -1), -1};
+static int open_ring(struct ring *ring, struct perf_event_attr *event, enum subject subject,
+                     int processor) {
+    *ring = (struct ring){MAP_FAILED, open_event(event, subject, processor, -1), -1};
     // From Sapphire Rapids on, the kernel asks in this way for a second event to lead the group.
     if (ring->event < 0 && errno == ENODATA) {
         struct perf_event_attr helper = *event;
         helper.config = INTEL_MEM_LOADS_AUX;
         helper.config1 = 0;
-        ring->leader = open_event(&helper, processor, -1);
-        ring->event = ring->leader < 0 ? -1 : open_event(event, processor, ring->leader);
+        ring->leader = open_event(&helper, subject, processor, -1);
+        ring->event = ring->leader < 0 ? -1 : open_event(event, subject, processor, ring->leader);
     }
     if (ring->event < 0)
         return errno;
@@ -61,16 +65,19 @@ void close_rings(void) {
     free(rings);
 }
 
-int open_rings(struct perf_event_attr event) {
+int open_rings(struct perf_event_attr event, enum subject subject) {
     event.size = sizeof event;
-    event.inherit = true;
+    event.inherit = subject == OWN_THREADS;
+    // Nobody waits to be woken. But without such a count, intel_pmu_hw_config selects large PEBS,
+    // which keeps samples in the processor's buffer until that fills or the thread sleeps.
+    event.wakeup_events = INT_MAX;
     event.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU |
                         PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
     hwloc_const_cpuset_t processors = hwloc_topology_get_allowed_cpuset(real_machine);
     rings = hls_allocate(hwloc_bitmap_weight(processors), sizeof *rings);
     int error = 0;
     for (int processor = -1; !error && (processor = hwloc_bitmap_next(processors, processor)) >= 0;)
-        error = open_ring(&rings[ring_count++], &event, processor);
+        error = open_ring(&rings[ring_count++], &event, subject, processor);
     if (error)
         close_rings();
     return error;

@@ -8,6 +8,7 @@
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
 #include "tools/collector/owners.h"
+#include "tools/collector/pmu.h"
 #include "tools/collector/rings.h"
 #include "tools/collector/samples.h"
 #include "tools/collector/ticker.h"
@@ -21,17 +22,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
-// Loads that took over 64 cycles. Before Haswell the event has only the second name.
-#define INTEL_EVENT "MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=64:precise=2"
-#define OLD_INTEL_EVENT "MEM_TRANS_RETIRED:LATENCY_ABOVE_THRESHOLD:ldlat=64:precise=2"
-// libpfm4 has no encoding for this.
-#define AMD_EVENT_TYPE "/sys/bus/event_source/devices/ibs_op/type"
+#define INTEL_PMU "cpu"
+#define INTEL_HYBRID_PMU "cpu_core"
+#define AMD_PMU "ibs_op"
+#define RANK_NAME "rank "
 
 enum {
     INTEL_PERIOD = 2003,
+    INTEL_LEAST_CYCLES = 64,
     AMD_PERIOD = 1 << 16, // Operations of any sort.
-    AMD_COUNTS_OPERATIONS = 1 << 19,
     AMD_PERIOD_STEP = 16, // The kernel refuses other periods.
     // Whatever the job's period, these give some 200 samples of idle memory, of the 25 needed.
     IDLE_PERIOD = 125 * AMD_PERIOD_STEP,
@@ -39,20 +40,25 @@ enum {
     KNOWN_THREADS = 4096,
 };
 
+static struct perf_event_attr event;
+static enum subject subject = OWN_THREADS;
+static bool is_ibs;
 static uint64_t period;
 static uint64_t lost;
 static uint64_t drain_count;
 static const char *idle_chain;
+static bool has_idle_sample;
 
-// The number that follows `prefix` at the start of the file, or -1.
-static int number_in(const char *path, const char *prefix) {
-    char line[32] = "";
-    FILE *file = fopen(path, "re");
+// The rank in the thread's name, or -1.
+static int rank_of_thread(uint32_t thread) {
+    char text[64];
+    snprintf(text, sizeof text, "/proc/self/task/%u/comm", thread);
+    FILE *file = fopen(text, "re");
     if (!file)
         return -1;
-    bool fits = fgets(line, sizeof line, file) && strncmp(line, prefix, strlen(prefix)) == 0;
+    bool fits = fgets(text, sizeof text, file) && strncmp(text, RANK_NAME, strlen(RANK_NAME)) == 0;
     fclose(file);
-    return fits ? (int)strtol(line + strlen(prefix), NULL, 10) : -1;
+    return fits ? (int)strtol(text + strlen(RANK_NAME), NULL, 10) : -1;
 }
 
 // Threads inherit their rank's name. Those of the runtime and of child processes have no index. A
@@ -64,11 +70,8 @@ static int index_of_thread(uint32_t thread) {
         uint64_t drain;
     } known[KNOWN_THREADS];
     struct known *entry = &known[thread % KNOWN_THREADS];
-    if (entry->thread != thread || (entry->index == HLS_NO_INDEX && entry->drain != drain_count)) {
-        char path[64];
-        snprintf(path, sizeof path, "/proc/self/task/%u/comm", thread);
-        *entry = (struct known){thread, hls_index_of(number_in(path, "rank ")), drain_count};
-    }
+    if (entry->thread != thread || (entry->index == HLS_NO_INDEX && entry->drain != drain_count))
+        *entry = (struct known){thread, hls_index_of(rank_of_thread(thread)), drain_count};
     return entry->index;
 }
 
@@ -82,8 +85,11 @@ static struct raw_sample_class class_of(const struct sample *sample) {
 static void take_idle_sample(const struct sample *sample) {
     struct raw_sample_class class = class_of(sample);
     class.is_idle = true;
-    if (sample->address - (uintptr_t)idle_chain < CHAIN_BYTES)
-        add_sample(class, 0, sample->latency, IDLE_PERIOD);
+    if (sample->address - (uintptr_t)idle_chain >= CHAIN_BYTES ||
+        sample->process != (uint32_t)getpid())
+        return;
+    add_sample(class, 0, sample->latency, IDLE_PERIOD);
+    has_idle_sample |= class.source != RAW_ELSEWHERE;
 }
 
 // AMD's samples are of any operation, and only those of loads and stores have an address.
@@ -132,48 +138,76 @@ static void measure_local_and_remote(void) {
         measure_idle(domain_of(other->os_index));
 }
 
-static const char *choose_event(struct perf_event_attr *event) {
-    int amd_type = number_in(AMD_EVENT_TYPE, "");
-    if (amd_type >= 0 && !*request.sample_event) {
-        *event = (struct perf_event_attr){.type = amd_type, .config = AMD_COUNTS_OPERATIONS};
-        period = roundup(request.sample_period ?: AMD_PERIOD, AMD_PERIOD_STEP);
-        return NULL;
-    }
-    const struct events *events = open_events();
-    if (!events)
-        return dlerror();
-    period = request.sample_period ?: INTEL_PERIOD;
-    if (*request.sample_event)
-        return events->encode_event(request.sample_event, event);
-    if (events->encode_event(INTEL_EVENT, event) && events->encode_event(OLD_INTEL_EVENT, event))
-        return "this machine offers neither PEBS nor IBS, as is usual in a virtual one";
-    return NULL;
+static bool choose_ibs(void) {
+    if (!choose_pmu(AMD_PMU, &event))
+        return false;
+    set_field(AMD_PMU, "cnt_ctl", true, &event); // Counts operations, and not cycles.
+    // IBS cannot leave the kernel out, which takes privileges, but newer drivers filter for it.
+    event.exclude_kernel = set_field(AMD_PMU, "swfilt", true, &event);
+    period = roundup(request.sample_period ?: AMD_PERIOD, AMD_PERIOD_STEP);
+    is_ibs = true;
+    return true;
 }
 
-static const char *sample_one_in(uint64_t events, struct perf_event_attr event) {
-    event.sample_period = events;
-    int error = open_rings(event);
-    if (error == EACCES || error == EPERM)
+static bool choose_pebs(void) {
+    if (!choose_pmu(INTEL_PMU, &event) || !set_named_event(INTEL_PMU, "mem-loads", &event))
+        return false;
+    set_field(INTEL_PMU, "ldlat", INTEL_LEAST_CYCLES, &event);
+    event.precise_ip = 2;
+    event.exclude_kernel = event.exclude_hv = true;
+    return true;
+}
+
+static const char *choose_event(void) {
+    period = request.sample_period ?: INTEL_PERIOD;
+    if (*request.sample_event) {
+        const struct events *events = open_events();
+        return events ? events->encode_event(request.sample_event, &event) : dlerror();
+    }
+    if (choose_ibs() || choose_pebs())
+        return NULL;
+    if (choose_pmu(INTEL_HYBRID_PMU, &event))
+        return "this processor has two kinds of core, whose latencies cannot be compared";
+    return "the kernel offers neither PEBS nor IBS, as is usual in a virtual machine and on a "
+           "processor that is newer than the kernel";
+}
+
+static const char *explain(int error) {
+    bool is_forbidden = error == EACCES || error == EPERM;
+    if (is_forbidden && subject == ALL_PROCESSES)
+        return "this kernel has IBS only for whole processors; use Linux 6.2 or later, or have "
+               "kernel.perf_event_paranoid set to 0";
+    if (is_forbidden)
         return PARANOIA_REMEDY;
     if (error == ENOMEM)
         return "the kernel grants no memory for the samples; let other recordings end, or raise "
                "'ulimit -l'";
-    if (error)
-        return hls_format("the kernel cannot sample the event (%s), as is usual in a virtual "
-                          "machine",
-                          strerror(error));
-    return NULL;
+    if (error == ENOENT || error == EOPNOTSUPP)
+        return "the kernel cannot sample the event here, as is usual in a virtual machine";
+    return hls_format("the kernel refuses the event (%s)", strerror(error));
+}
+
+static const char *sample_one_in(uint64_t events) {
+    event.sample_period = events;
+    int error = open_rings(event, subject);
+    if (error == EINVAL && is_ibs) { // Up to Linux 6.1, it cannot follow a thread.
+        subject = ALL_PROCESSES;
+        error = open_rings(event, subject);
+    }
+    return error ? explain(error) : NULL;
 }
 
 const char *start_sampling(void) {
-    struct perf_event_attr event = {0};
-    const char *failure = choose_event(&event);
-    failure = failure ?: sample_one_in(IDLE_PERIOD, event);
+    const char *failure = choose_event() ?: sample_one_in(IDLE_PERIOD);
     if (failure)
         return failure;
     measure_local_and_remote();
     close_rings();
-    failure = sample_one_in(period, event);
+    if (!has_idle_sample && !*request.sample_event)
+        return is_ibs ? "the kernel does not say which of IBS's samples are loads from memory; use "
+                        "Linux 6.1 or later"
+                      : "PEBS gave no sample of a load from memory";
+    failure = sample_one_in(period);
     if (!failure)
         start_ticker(&ticker);
     return failure;

@@ -51,11 +51,11 @@ int create_set(int component, int *set) {
     return PAPI_set_opt(PAPI_INHERIT, &(PAPI_option_t){.inherit = {*set, PAPI_INHERIT_ALL}});
 }
 
-static void describe(const char *name, const PAPI_event_info_t *event, struct counter *counter) {
-    const char *unit = strcasestr(name, "-CLOCK") ? "ns" : event->units;
+static void describe(const PAPI_event_info_t *event, struct counter *counter) {
     counter->is_level =
         event->value_type == PAPI_VALUETYPE_ABSOLUTE || event->timescope == PAPI_TIMESCOPE_POINT;
-    snprintf(counter->unit, sizeof counter->unit, "%.*s", (int)sizeof counter->unit - 1, unit);
+    snprintf(counter->unit, sizeof counter->unit, "%.*s", (int)sizeof counter->unit - 1,
+             event->units);
     snprintf(counter->component, sizeof counter->component, "%.*s",
              (int)sizeof counter->component - 1,
              PAPI_get_component_info(event->component_index)->name);
@@ -64,14 +64,18 @@ static void describe(const char *name, const PAPI_event_info_t *event, struct co
 const char *explain_disabling(int component) {
     const PAPI_component_info_t *about = PAPI_get_component_info(component);
     bool is_forbidden = about->disabled == PAPI_EPERM || strstr(about->disabled_reason, "paranoid");
-    return is_forbidden ? PARANOIA_REMEDY : about->disabled_reason;
+    if (is_forbidden)
+        return PARANOIA_REMEDY;
+    if (component == 0 && !knows_processor())
+        return "libpfm4 does not know this processor; install a newer one";
+    return about->disabled_reason;
 }
 
-// The kernel's refusal disables the whole component, and then PAPI knows none of its names.
+// Of a component that is disabled, PAPI knows only the presets' names.
 static const char *explain_unknown_name(void) {
     if (!PAPI_get_component_info(0)->disabled)
         return "PAPI knows no such event here; see 'hlsprof counters'";
-    return say("PAPI has no events of the processor or kernel: %s", explain_disabling(0));
+    return say("PAPI has no events of the processor: %s", explain_disabling(0));
 }
 
 static int add_to_set(int component, int code) {
@@ -104,26 +108,36 @@ static const char *add_own(const char *name, struct counter *counter) {
     return NULL;
 }
 
+static const char *add_through_papi(const char *name, struct counter *counter) {
+    int code;
+    PAPI_event_info_t event;
+    if (PAPI_event_name_to_code(name, &code) || PAPI_get_event_info(code, &event))
+        return explain_unknown_name();
+    if (event.component_index == 0 && PAPI_get_component_info(0)->disabled)
+        return explain_unknown_name();
+    int error = add_to_set(event.component_index, code);
+    if (error)
+        return explain_refusal(event.component_index, error);
+    sources[counter_count++] =
+        (struct source){.descriptor = -1, .is_real = event.data_type == PAPI_DATATYPE_FP64};
+    describe(&event, counter);
+    return NULL;
+}
+
 const char *add_counter(const char *name, struct counter *counter) {
     if (counter_count == MOST_COUNTERS)
         return say("a run takes at most %d events", MOST_COUNTERS);
     if (strncasecmp(name, "sde:", strlen("sde:")) == 0)
         return add_own(name, counter);
-    int code;
-    PAPI_event_info_t event;
-    if (PAPI_event_name_to_code(name, &code) || PAPI_get_event_info(code, &event))
-        return explain_unknown_name();
-    struct source *source = &sources[counter_count];
-    *source = (struct source){.descriptor = -1, .is_real = event.data_type == PAPI_DATATYPE_FP64};
-    int error = open_software_event(name, &source->descriptor);
+    int descriptor, error = open_software_event(name, &descriptor);
     if (error == NOT_SOFTWARE)
-        error = add_to_set(event.component_index, code);
-    else if (!error)
-        source->id = id_of(source->descriptor);
+        return add_through_papi(name, counter);
     if (error)
-        return explain_refusal(event.component_index, error);
-    counter_count++;
-    describe(name, &event, counter);
+        return explain_refusal(0, error);
+    sources[counter_count++] = (struct source){.descriptor = descriptor, .id = id_of(descriptor)};
+    *counter = (struct counter){.component = "perf_event"};
+    if (strcasestr(name, "CLOCK"))
+        strcpy(counter->unit, "ns");
     return NULL;
 }
 

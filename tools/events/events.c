@@ -22,5 +22,15 @@ const char *encode_event(const char *name, struct perf_event_attr *attributes) {
     return error ? pfm_strerror(error) : NULL;
 }
 
+bool knows_processor(void) {
+    pfm_initialize();
+    for (pfm_pmu_t pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++) {
+        pfm_pmu_info_t about = {.size = sizeof about};
+        if (!pfm_get_pmu_info(pmu, &about) && about.is_present && about.type == PFM_PMU_TYPE_CORE)
+            return true;
+    }
+    return false;
+}
+
 HLS_EXPORT const struct events hls_events = {start_papi,    add_counter,   start_counting,
                                              read_counters, list_counters, encode_event};

@@ -73,8 +73,10 @@ static void list_component(int component) {
             try_all(component, PAPI_PRESET_MASK, PAPI_PRESET_ENUM_AVAIL, refusals);
         try_all(component, PAPI_NATIVE_MASK, PAPI_ENUM_EVENTS, refusals);
     }
+    if (about->disabled && component == 0)
+        list_software_events();
     if (about->disabled)
-        printf("  None can be added: %s\n", explain_disabling(component));
+        printf("  PAPI can add none: %s\n", explain_disabling(component));
     for (int error = 1; error < PAPI_NUM_ERRORS; error++)
         if (refusals[error].count > 0)
             printf("  %d cannot be added, such as %s: %s\n", refusals[error].count,

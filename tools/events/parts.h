@@ -22,6 +22,13 @@ enum {
 // Starts to count. Returns that or PAPI's error.
 int open_software_event(const char *name, int *descriptor);
 
+// Prints those that can be counted, for when PAPI does not list them.
+void list_software_events(void);
+
+// Whether libpfm4 has the events of this processor's cores. If not, PAPI disables all of the
+// kernel's.
+bool knows_processor(void);
+
 struct own {
     enum own_event event;
     const char *name;

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The kernel's software events, such as perf::PAGE-FAULTS. PAPI could count them for one thread,
 // but it lets threads inherit an event only after it has opened a hardware counter as a test, which
-// fails in most virtual machines. So these get their encoding from PAPI's libpfm4 and are opened
-// here.
+// fails in most virtual machines. And it offers none on a processor that libpfm4 does not know. So
+// these get their encoding from libpfm4 and are opened here.
 #include "tools/events/parts.h"
 
 #include <errno.h>
 #include <papi.h>
+#include <perfmon/pfmlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -28,4 +29,21 @@ int open_software_event(const char *name, int *descriptor) {
     if (*descriptor >= 0)
         return PAPI_OK;
     return errno == EACCES || errno == EPERM ? PAPI_EPERM : PAPI_ENOEVNT;
+}
+
+void list_software_events(void) {
+    pfm_pmu_info_t kernel = {.size = sizeof kernel};
+    if (pfm_initialize() || pfm_get_pmu_info(PFM_PMU_PERF_EVENT, &kernel))
+        return;
+    for (int code = kernel.first_event; code >= 0; code = pfm_get_event_next(code)) {
+        pfm_event_info_t event = {.size = sizeof event};
+        int descriptor;
+        if (pfm_get_event_info(code, PFM_OS_NONE, &event))
+            continue;
+        const char *name = say("%s::%s", kernel.name, event.name);
+        if (open_software_event(name, &descriptor) != PAPI_OK)
+            continue;
+        close(descriptor);
+        print_counter(name, event.desc);
+    }
 }

@@ -237,8 +237,8 @@ CREATE TABLE samples (
     object INTEGER NOT NULL REFERENCES objects,
     node INTEGER NOT NULL REFERENCES nodes,
     domain INTEGER NOT NULL,  -- The NUMA domain of the processor.
-    source TEXT NOT NULL CHECK (source IN ('local', 'remote', 'other')), -- Two are DRAM loads.
-    is_plain INTEGER NOT NULL, -- 1 if they hit the TLB and were not locked.
+    source TEXT NOT NULL CHECK (source IN ('local', 'remote', 'other')), -- Two are of memory.
+    is_plain INTEGER NOT NULL, -- 1 if they hit the TLB, were not locked, and were not of PMEM or CXL.
     count INTEGER NOT NULL,
     latency INTEGER,          -- Their sum, in the processor's unit; NULL for simulated misses.
     events INTEGER NOT NULL   -- That they stand for.
