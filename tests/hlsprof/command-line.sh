@@ -17,6 +17,10 @@ refused '-o needs a value' record -o
 refused 'record needs a file and a command' record -o run.db
 refused 'report takes one recorded run' report
 refused '--counters names no event' record --counters , -- true
+refused '--counters names no event' record --counters -- hlsrun -n 2 ./app
+refused '--counters names no event' record --counters -o run.db -- true
+refused '--counters names no event' record --counters hlsrun -n 2 ./app
+refused '--counters names no event' validate --counters ''
 refused "--sample-period is '0'" record --sample-period 0 -- true
 refused "--idle-latency is '200,'" record --import perf.data --idle-latency 200,
 refused '--import takes no command' record --import perf.data -- true

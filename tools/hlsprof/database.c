@@ -7,16 +7,39 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 EMBED(schema, "tools/hlsprof/schema.sql");
 
+enum {
+    LEAST_ROOM = 1 << 20 // Bytes, on a disk that is not full.
+};
+
+bool is_disk_full(const char *path) {
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM;
+}
+
+// SQLite does not say whether it was writing the run or a temporary table.
+static _Noreturn void fail_for_room(sqlite3 *run) {
+    const char *path = sqlite3_db_filename(run, "main");
+    if (!sqlite3_db_readonly(run, "main") && is_disk_full(path))
+        errx(EXIT_FAILURE, "cannot write %s: the disk is full; make room, or use -o", path);
+    errx(EXIT_FAILURE, "cannot write temporary files in %s: the disk is full; make room, or set TMPDIR",
+         getenv("SQLITE_TMPDIR") ?: getenv("TMPDIR") ?: "/var/tmp");
+}
+
 static _Noreturn void fail(sqlite3 *run) {
+    if (sqlite3_errcode(run) == SQLITE_FULL)
+        fail_for_room(run);
     const char *path = basename(sqlite3_db_filename(run, "main"));
     if (sqlite3_db_readonly(run, "main"))
         errx(EXIT_FAILURE, "%s is damaged (%s); remove it and record again", path,
              sqlite3_errmsg(run));
-    errx(EXIT_FAILURE, "cannot write %s: %s", path, sqlite3_errmsg(run));
+    errx(EXIT_FAILURE, "cannot write %s: %s", sqlite3_db_filename(run, "main"),
+         sqlite3_errcode(run) == SQLITE_IOERR ? strerror(sqlite3_system_errno(run))
+                                              : sqlite3_errmsg(run));
 }
 
 static void basename_in_sql(sqlite3_context *call, int count, sqlite3_value **arguments) {

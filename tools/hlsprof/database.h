@@ -34,6 +34,9 @@ sqlite3 *create_run(const char *path);
 
 void close_run(sqlite3 *run);
 
+// The one that holds this file or folder.
+bool is_disk_full(const char *path);
+
 // Runs any number of statements.
 void execute(sqlite3 *run, const char *script);
 

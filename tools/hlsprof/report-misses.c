@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+EMBED(sight, "tools/hlsprof/sight.sql");
+
 // The span of the slices that miss at least twice as often as the object's average, if they have
 // most of its misses.
 static const char hot_slices[] =
@@ -13,6 +15,10 @@ static const char hot_slices[] =
     "WHERE object = ? AND 1.0 * (s.loads + s.stores) / (stop - start) >="
     "  2.0 * (m.loads + m.stores) * blocks / size "
     "GROUP BY object HAVING part >= 50";
+
+void analyse_misses(sqlite3 *run) {
+    execute(run, sight);
+}
 
 void report_misses(sqlite3 *run) {
     sqlite3_stmt *row = prepare(run, "SELECT level, size, ways, ranks FROM caches "

@@ -189,6 +189,8 @@ static struct setup parse_setup(int argc, char **argv) {
         else
             refuse_option(option, argv);
     }
+    if (setup.counters)
+        require_events(setup.counters);
     if (optind < argc)
         errx(USAGE_STATUS, "validate takes only options; see 'hlsprof --help'");
     return setup;

@@ -10,7 +10,6 @@
 #include <err.h>
 #include <getopt.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 struct request {
     const char *memory_file, *topology, *output;
@@ -48,19 +47,10 @@ static struct request parse_request(int argc, char **argv) {
     return request;
 }
 
-static void protect_input(const char *input, const char *output) {
-    struct stat read, written;
-    if (input && output && stat(input, &read) == 0 && stat(output, &written) == 0 &&
-        S_ISREG(read.st_mode) && read.st_dev == written.st_dev && read.st_ino == written.st_ino)
-        errx(USAGE_STATUS, "-o %s would replace an input; choose another name", output);
-}
-
 int advise_command(int argc, char **argv) {
     struct request request = parse_request(argc, argv);
-    protect_input(request.memory_file, request.output);
-    protect_input(request.topology, request.output);
-    for (int i = optind; i < argc; i++)
-        protect_input(argv[i], request.output);
+    if (request.output)
+        refuse_all_but_placement(request.output);
 
     static struct plan plan;
     hls_load_machine(request.topology);

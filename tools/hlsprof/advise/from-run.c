@@ -16,6 +16,9 @@
 
 // Far more than any node has, and small enough to add up.
 #define LARGEST_OBJECT 1e15
+#define UNSEEN_REMEDY                                                                             \
+    "build all code that uses the data with 'hlscc --profile', or sample its loads with 'record " \
+    "--latency' alone"
 
 // A placement file cannot tell objects of one name apart, so they move together. One that is
 // smaller than a page stays: it would take its neighbours along, and an HLS pointer its data.
@@ -59,13 +62,39 @@ static bool add_slices(struct plan *plan, struct item object, sqlite3_stmt *slic
     return plan->count > first;
 }
 
-static void read_items(struct plan *plan, const char *path) {
-    sqlite3 *run = open_run(path);
+// Objects that are in memory, and yet had no miss, were used by code that the simulation did not
+// see.
+static void look_for_unseen(sqlite3 *run, const char *path) {
+    sqlite3_stmt *row = prepare(
+        run, "SELECT unseen_name, unseen_part, is_too_poor FROM sight WHERE unseen_part > 0");
+    if (!next_row(row))
+        return;
+    char *cause = hls_format("%s saw no access to %.0f%% of the data that the job used, such as %s",
+                             path, 100 * sqlite3_column_double(row, 1), text_at(row, 0));
+    if (number_at(row, 2))
+        errx(EXIT_FAILURE, "%s; " UNSEEN_REMEDY, cause);
+    warnx("%s, which therefore counts as cold", cause);
+    free(cause);
+}
+
+static void require_misses(sqlite3 *run, const char *path) {
     if (!select_number(run, "SELECT count(*) FROM measurements WHERE name = 'cache'"))
         errx(EXIT_FAILURE,
              "%s holds no cache misses; build with 'hlscc --profile' and use 'hlsprof record "
              "--cache', or use 'advise --static'",
              path);
+    analyse_misses(run);
+    if (select_number(run, "SELECT is_blind FROM sight"))
+        errx(EXIT_FAILURE, "%s saw none of the program's own accesses; " UNSEEN_REMEDY, path);
+    if (!select_number(run, "SELECT count(*) FROM misses"))
+        errx(EXIT_FAILURE, "%s counted no miss; record a longer run, or mark a larger region",
+             path);
+    look_for_unseen(run, path);
+}
+
+static void read_items(struct plan *plan, const char *path) {
+    sqlite3 *run = open_run(path);
+    require_misses(run, path);
     if (select_number(run, "SELECT partial FROM run"))
         warnx("%s is partial, so the advice covers only the start of the run", path);
     sqlite3_stmt *row = with(prepare(run, objects_query), "i", HLS_PAGE_SIZE);

@@ -6,15 +6,13 @@
 #include "runtime/placement/file.h"
 #include "runtime/storage/budget.h"
 #include "tools/hlsprof/advise/grow.h"
+#include "tools/hlsprof/output.h"
 #include "tools/hlsprof/report.h"
 
 #include <err.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct item *add_item(struct plan *plan, struct item item) {
     // These would break the placement file's line.
@@ -99,32 +97,42 @@ void print_plan(const struct plan *plan) {
             "\nThis machine has one kind of memory; describe another with --memory or --topology.");
 }
 
-static bool write_lines(const struct plan *plan, FILE *file) {
-    if (!file)
-        return false;
+static bool has_kind_after(const char *at) {
+    char name[32];
+    return at && sscanf(at, "@ %31[a-zA-Z_/]", name) == 1 && hls_parse_kind(name, &(hls_kind_t){0});
+}
+
+// One that a user wrote may lack the header, and ours may have nothing else.
+static bool is_placement(FILE *file) {
+    bool has_sign = false, has_other = false;
+    char *line = NULL;
+    ssize_t length;
+    for (size_t room = 0; !has_other && (length = getline(&line, &room, file)) >= 0;) {
+        has_other = strlen(line) < (size_t)length;
+        const char *text = line + strspn(line, "\xef\xbb\xbf \t\r\n"); // With a byte order mark.
+        has_sign |= strncasecmp(text, HLS_PLACEMENT_HEADER, strlen(HLS_PLACEMENT_HEADER)) == 0;
+        *strchrnul(text, '#') = '\0';
+        bool places = has_kind_after(strrchr(text, '@'));
+        has_sign |= places;
+        has_other |= *text && !places;
+    }
+    free(line);
+    return has_sign && !has_other;
+}
+
+void refuse_all_but_placement(const char *path) {
+    refuse_to_replace(path, is_placement, "a placement file");
+}
+
+static void write_lines(FILE *file, const void *data) {
+    const struct plan *plan = data;
     fprintf(file, "%s %d\n", HLS_PLACEMENT_HEADER, HLS_PLACEMENT_VERSION);
     for (const struct item *item = plan->items; item < plan->items + plan->count; item++)
         if (item->placement && item->memory->kind != HLS_KIND_DEFAULT)
             fprintf(file, "%s%s @ %s\n", item->placement, RANGE_TEXT(item),
                     hls_kind_name(item->memory->kind));
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
 }
 
 void write_placement(const struct plan *plan, const char *path) {
-    struct stat status;
-    fflush(stdout);
-    // A link, a pipe or a device is written through, not replaced.
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        if (!write_lines(plan, fopen(path, "we")))
-            err(EXIT_FAILURE, "cannot write %s", path);
-        return;
-    }
-    char *temporary = hls_format("%s.%d", path, getpid());
-    if (!write_lines(plan, fopen(temporary, "we")) || rename(temporary, path) != 0) {
-        int cause = errno;
-        unlink(temporary);
-        errx(EXIT_FAILURE, "cannot write %s: %s", path, strerror(cause));
-    }
-    free(temporary);
+    write_output(path, write_lines, plan);
 }

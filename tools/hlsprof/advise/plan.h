@@ -34,6 +34,9 @@ void join_slices(struct plan *plan);
 // Each memory's fill and objects.
 void print_plan(const struct plan *plan);
 
+// Stops if the file exists and is something else.
+void refuse_all_but_placement(const char *path);
+
 // Leaves the file as it was if it fails.
 void write_placement(const struct plan *plan, const char *path);
 

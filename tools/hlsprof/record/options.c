@@ -15,6 +15,7 @@
 #define LEAST_CACHE (1UL << 10)
 #define LARGEST_CACHE (16UL << 30)
 #define LONGEST_PERIOD 1000000000
+#define EVENT_SEPARATORS ", \t\r\n"
 
 uint64_t parse_cache_size(const char *text) {
     size_t size;
@@ -69,11 +70,16 @@ static void add_default_counters(struct raw_request *request) {
         add_counter(request, strsep(&rest, ","));
 }
 
-static void add_counters(struct raw_request *request, char *names) {
-    static const char separators[] = ", \t\r\n";
-    if (!names[strspn(names, separators)])
+// Where they were left out, getopt takes the next word.
+void require_events(const char *names) {
+    if (!names[strspn(names, EVENT_SEPARATORS)] || *names == '-' ||
+        strcmp(basename(names), "hlsrun") == 0)
         errx(USAGE_STATUS, "--counters names no event; try 'default', or see 'hlsprof counters'");
-    for (const char *name; (name = strsep(&names, separators));) {
+}
+
+static void add_counters(struct raw_request *request, char *names) {
+    require_events(names);
+    for (const char *name; (name = strsep(&names, EVENT_SEPARATORS));) {
         if (strcasecmp(name, "default") == 0)
             add_default_counters(request);
         else

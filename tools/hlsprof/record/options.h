@@ -16,3 +16,6 @@ struct options parse_options(int argc, char **argv);
 
 // For --cache-size.
 uint64_t parse_cache_size(const char *text);
+
+// Stops if the argument of --counters is no list of events.
+void require_events(const char *names);

@@ -128,6 +128,9 @@ static int record_job(sqlite3 *run, const struct options *options) {
     forbid_downloads();
     execute(run, raw_tables);
     import_nodes(run, scratch);
+    if (is_disk_full(scratch) && !select_number(run, "SELECT max(has_begun) FROM raw_nodes"))
+        errx(EXIT_FAILURE, "cannot write %s: the disk is full; make room, or use -o",
+             options->output);
     if (select_number(run, "SELECT count(*) FROM raw_nodes") == 0)
         errx(status ?: EXIT_FAILURE,
              "%s started no ranks, so %s was not written; record a command "
