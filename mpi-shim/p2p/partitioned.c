@@ -3,6 +3,7 @@
 // the two alone, their *channel*. Each of the sender's partitions is then an ordinary message
 // there, tagged with its number, and travels as soon as it is ready.
 #include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
@@ -130,6 +131,7 @@ static bool advance_receive(MPI_Request request) {
     if (whole->stage) {
         struct span room = items_of(whole, 0, whole->transfer.count * whole->items);
         struct span staged = span_of_bytes(whole->stage, request->status._ucount);
+        ANNOUNCE_WRITE(&room, self.index);
         span_copy(&room, 0, &staged, 0, staged.bytes);
     }
     return true;
