@@ -47,8 +47,8 @@ enum slot_form {
 
 // Equal on members that have called the same collectives.
 struct label {
-    uint8_t kind;
-    uint8_t history; // A hash of the kinds, roots and sizes of reductions so far.
+    uint16_t kind : 4;
+    uint16_t history : 12; // A hash of the kinds, roots and sizes of reductions so far.
 };
 
 struct slot {
@@ -108,6 +108,8 @@ struct team {
     // Collectives take turns.
     unsigned started;
     unsigned finished;
+    struct background *first_queued; // The non-blocking ones whose turn has not come.
+    struct background *last_queued;
     struct board *board;
     struct spread *spread; // In place of the board, if the team spans nodes.
 };

@@ -16,7 +16,24 @@ struct background {
     struct ompi_request_t request;
     struct collective collective;
     struct loan loan;
+    struct background *next_queued;
 };
+
+// Only the one whose turn it is gets polled, however many are open.
+static void enqueue(struct team *team, struct background *background) {
+    background->next_queued = NULL;
+    *(team->first_queued ? &team->last_queued->next_queued : &team->first_queued) = background;
+    team->last_queued = background;
+}
+
+static void pass_turn(struct team *team) {
+    struct background *next = team->first_queued;
+    if (next && next->collective.turn == team->finished) {
+        team->first_queued = next->next_queued;
+        request_poll(&next->request);
+    }
+    hls_ring(self.index); // Another thread may be waiting for the next.
+}
 
 static inline bool take_turn(struct collective *collective) {
     struct team *team = collective->team;
@@ -24,7 +41,7 @@ static inline bool take_turn(struct collective *collective) {
         return false;
     HLS_IF_CHECKING(announce_end(collective));
     if (++team->finished != team->started)
-        hls_ring(self.index); // Another thread may be waiting for the next.
+        pass_turn(team);
     return true;
 }
 
@@ -54,10 +71,10 @@ static void start_in_background(const struct collective *collective) {
     if (collective->reducer.op)
         object_retain(&collective->reducer.op->object);
     *collective->request = &background->request;
-    if (advance_background(&background->request))
-        request_complete(&background->request);
+    if (collective->turn == collective->team->finished)
+        request_advance(&background->request);
     else
-        request_poll(&background->request);
+        enqueue(collective->team, background);
 }
 
 // A reduction's input is one block, though its `input_count` is 0.

@@ -65,7 +65,7 @@ struct collective {
             enum audience audience;
         };
         struct {
-            int count; // Of the items that the result has.
+            size_t count; // Of the items that the result has.
             size_t first_item;
             struct members outputs;
             bool *zeroed; // NULL, or for each source whether zeros stand for its input.
@@ -122,6 +122,17 @@ static inline const struct slot *read_slot(const struct collective *collective, 
                          false))
         stop_for_mismatch(collective, member);
     return slot;
+}
+
+// That member's input to a reduction. Members read each other's buffers, so the sizes must agree.
+// The root of an intercommunicator has only an output.
+static inline struct span read_operand(const struct collective *collective, int member) {
+    struct span operand = slot_input(read_slot(collective, member), 0);
+    if (__builtin_expect(operand.bytes !=
+                             (collective->input.first.bytes ?: collective->output.first.bytes),
+                         false))
+        stop_for_mismatch(collective, member);
+    return operand;
 }
 
 // The algorithms.

@@ -26,7 +26,7 @@ struct fold {
 
 static inline char *fetch(const struct fold *fold, int source, char *temporary) {
     const struct collective *collective = fold->collective;
-    struct span input = slot_input(read_slot(collective, collective->sources.first + source), 0);
+    struct span input = read_operand(collective, collective->sources.first + source);
     size_t offset = (collective->first_item + fold->first) * fold->type->size;
     if (__builtin_expect(collective->zeroed && collective->zeroed[source], false))
         return (char *)memset(temporary + fold->low, 0, fold->room) - fold->low;
@@ -49,7 +49,7 @@ static inline char *combine(const struct fold *fold, char *left, int source, cha
     char *temporary = fold->temporaries[source % 2];
     char *right = fetch(fold, source, temporary);
     if (!reducer->kernel) {
-        reducer_apply(reducer, left, right, (int)fold->count);
+        reducer_apply(reducer, left, right, fold->count);
         return right;
     }
     reducer->kernel(destination ?: temporary, left, right, fold->count);

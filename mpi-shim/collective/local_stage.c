@@ -89,7 +89,7 @@ void plan_local_gather(struct plan *plan, struct span from, struct span *list) {
     plan_move(plan, (struct move){run_locally, .kind = GATHER, .from = from, .to.list = list});
 }
 
-void plan_local_reduce(struct plan *plan, int root, int count, struct span to) {
+void plan_local_reduce(struct plan *plan, int root, size_t count, struct span to) {
     plan_move(plan, (struct move){run_locally, root, REDUCE, count, plan->collective->input.first,
                                   .to.first = to});
 }

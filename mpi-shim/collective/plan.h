@@ -24,7 +24,7 @@ struct move {
     mover *make;
     int member;
     enum kind kind;
-    int count;
+    size_t count;
     struct span from;
     struct blocks to;
 };
@@ -70,7 +70,7 @@ void plan_copy(struct plan *plan, struct span to, struct span from);
 void plan_local_barrier(struct plan *plan);
 void plan_local_broadcast(struct plan *plan, int root, struct span from, struct span to);
 void plan_local_gather(struct plan *plan, struct span from, struct span *list);
-void plan_local_reduce(struct plan *plan, int root, int count, struct span to);
+void plan_local_reduce(struct plan *plan, int root, size_t count, struct span to);
 
 // For a reduction without a local stage, which cannot put parts together. See parts.h.
 void plan_comparison_of_inputs(struct plan *plan);

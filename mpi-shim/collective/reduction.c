@@ -27,7 +27,7 @@ enum phase {
 enum {
     MOST_BYTES_FOLDED_BY_ALL = 4096, // From all sources together.
     SMALLEST_SLICE = 512,
-    LARGEST_PRIME_IN_A_BYTE = 251,
+    LARGEST_PRIME_IN_A_LABEL = 4093,
 };
 
 static enum phase choose_method(const struct collective *collective) {
@@ -60,9 +60,9 @@ static enum phase enter(struct collective *collective) {
     }
     slot->output = collective->identity;
     kernel *kernel = method == FOLDING_ON_THE_WAY_UP ? collective->reducer.kernel : NULL;
-    // Members read each other's buffers, so a count that differs must show in the label.
+    // For the members that leave before read_operand could compare their counts.
     size_t bytes = comm_is_inter(collective->comm) ? 0 : collective->input.first.bytes;
-    int digest = collective->root + (int)(bytes % LARGEST_PRIME_IN_A_BYTE);
+    int digest = collective->root + (int)(bytes % LARGEST_PRIME_IN_A_LABEL);
     arrive(collective->team, &(struct arrival){collective->call, collective->kind, digest,
                                                .kernel = kernel, .count = collective->count});
     bool has_output = collective->output.first.bytes > 0;
@@ -122,6 +122,16 @@ static inline enum phase fold(struct collective *collective) {
     return next;
 }
 
+// The groups of an intercommunicator may have no inputs to compare.
+static inline void compare_with_neighbor(const struct collective *collective) {
+    const struct team *team = collective->team;
+    int neighbor = team->member > 0 ? team->member - 1 : team->size - 1;
+    if (comm_is_inter(collective->comm))
+        read_slot(collective, neighbor);
+    else
+        read_operand(collective, neighbor);
+}
+
 // Returns the same phase if it has to wait.
 static inline enum phase next_phase(struct collective *collective) {
     struct team *team = collective->team;
@@ -140,7 +150,7 @@ static inline enum phase next_phase(struct collective *collective) {
     default:
         if (!all_have_arrived(team))
             return collective->phase;
-        read_slot(collective, team->member > 0 ? team->member - 1 : team->size - 1);
+        compare_with_neighbor(collective);
         return fold(collective);
     }
 }

@@ -176,7 +176,7 @@ static bool exchange_blocks(struct plan *plan, const struct move *move) {
         if (plan->round == end)
             return true;
         for (; plan->round < end; plan->round++)
-            start_round(plan, (struct members){move->member, move->count});
+            start_round(plan, (struct members){move->member, (int)move->count});
     }
     return false;
 }

@@ -8,8 +8,6 @@
 // node sends and receives the data twice in all.
 #include "mpi-shim/collective/plan.h"
 
-#include "runtime/job/job.h"
-
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -20,7 +18,7 @@ enum {
 struct reduction {
     struct plan *plan;
     MPI_Datatype type;
-    int count;
+    size_t count;
     struct circle circle;
     // Buffers of the type.
     char *sum;
@@ -28,14 +26,14 @@ struct reduction {
 };
 
 struct items {
-    int first;
-    int count;
+    size_t first;
+    size_t count;
 };
 
 static char *allocate_items(const struct reduction *reduction) {
     MPI_Datatype type = reduction->type;
     // A user's function may touch all of an item, padding too, and needs it aligned.
-    ptrdiff_t reach = MAX(reduction->count - 1, 0) * type->extent;
+    ptrdiff_t reach = (ptrdiff_t)(MAX(reduction->count, 1) - 1) * type->extent;
     ptrdiff_t low = MIN(type->lower_bound, type->true_lower_bound) + MIN(reach, 0);
     ptrdiff_t high =
         MAX(type->lower_bound + type->extent, type->true_lower_bound + type->true_extent) +
@@ -45,7 +43,8 @@ static char *allocate_items(const struct reduction *reduction) {
 }
 
 static struct span part_of(const struct reduction *reduction, char *buffer, struct items items) {
-    return span_of(buffer + items.first * reduction->type->extent, items.count, reduction->type);
+    return span_of(buffer + (ptrdiff_t)items.first * reduction->type->extent, items.count,
+                   reduction->type);
 }
 
 static struct items all_items(const struct reduction *reduction) {
@@ -78,7 +77,7 @@ static bool append(struct plan *plan, const struct move *move) {
 
 static void plan_combine(const struct reduction *reduction, mover *combine, char *sum,
                          struct items items) {
-    ptrdiff_t offset = items.first * reduction->type->extent;
+    ptrdiff_t offset = (ptrdiff_t)items.first * reduction->type->extent;
     if (items.count > 0 && reduction->type->size > 0)
         plan_move(reduction->plan, (struct move){combine, .count = items.count,
                                                  .from.base = reduction->incoming + offset,
@@ -280,11 +279,8 @@ void plan_reduction(struct plan *plan) {
     if (collective->named_root == MPI_PROC_NULL)
         return;
     MPI_Datatype type = collective->reducer.type;
-    size_t count = collective->input.first.bytes / MAX(type->size, 1);
-    if (count > INT32_MAX)
-        hls_stop(EXIT_FAILURE, "%s across nodes takes at most %d items in all; split the call",
-                 collective->call, INT32_MAX);
-    struct reduction reduction = {plan, type, .count = (int)count};
+    struct reduction reduction = {plan, type,
+                                  .count = collective->input.first.bytes / MAX(type->size, 1)};
     if (comm_is_inter(collective->comm))
         plan_between_groups(&reduction);
     else if (collective->kind == REDUCE)

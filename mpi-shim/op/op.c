@@ -5,7 +5,9 @@
 #include "mpi-shim/datatype/writes.h"
 #include "runtime/job/memory.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 PREDEFINED_STORAGE(ompi_predefined_op_t, struct ompi_op_t, 2048);
 
@@ -69,18 +71,27 @@ int reducer_prepare(struct reducer *reducer, MPI_Op op, MPI_Datatype type) {
 
 typedef void cxx_intercept(void *, void *, int *, MPI_Datatype *, MPI_User_function *);
 
-void reducer_apply(const struct reducer *reducer, void *left, void *right, int count) {
-    MPI_Op op = reducer->op;
-    MPI_Datatype type = reducer->type;
-    if (reducer->kernel)
-        reducer->kernel(right, left, right, count);
-    else if (op->cxx_function)
+static void call_function(MPI_Op op, void *left, void *right, int count, MPI_Datatype type) {
+    if (op->cxx_function)
         ((cxx_intercept *)(hls_mpi_function *)op->function)(left, right, &count, &type,
                                                             op->cxx_function);
     else if (op->adapter)
         op->adapter((hls_mpi_function *)op->function, left, right, &count, &type);
     else
         op->function(left, right, &count, &type);
+}
+
+// A user's function counts in an int.
+void reducer_apply(const struct reducer *reducer, void *left, void *right, size_t count) {
+    if (reducer->kernel) {
+        reducer->kernel(right, left, right, count);
+        return;
+    }
+    for (size_t done = 0; done < count; done += INT_MAX) {
+        ptrdiff_t offset = (ptrdiff_t)done * reducer->type->extent;
+        call_function(reducer->op, (char *)left + offset, (char *)right + offset,
+                      (int)MIN(count - done, INT_MAX), reducer->type);
+    }
 }
 
 void op_release(MPI_Op op) {

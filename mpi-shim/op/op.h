@@ -25,7 +25,7 @@ struct reducer {
 int reducer_prepare(struct reducer *reducer, MPI_Op op, MPI_Datatype type);
 
 // right[i] = left[i] op right[i], on buffers of the reducer's type.
-void reducer_apply(const struct reducer *reducer, void *left, void *right, int count);
+void reducer_apply(const struct reducer *reducer, void *left, void *right, size_t count);
 
 // The kernel of a predefined operation for the basic type with that Fortran handle.
 int find_kernel(MPI_Op op, int basic, kernel **found);

@@ -21,6 +21,9 @@ build_cases cases <<'C'
     CASE("other-root") MPI_Bcast(own, 1, MPI_INT, (rank + 1) % 4, WORLD);
     CASE("other-count") MPI_Allreduce(MPI_IN_PLACE, own, rank ? 1 : 5000, MPI_INT, MPI_SUM, WORLD);
     CASE("other-small-count") MPI_Allreduce(MPI_IN_PLACE, own, 1 + rank, MPI_INT, MPI_SUM, WORLD);
+    CASE("count-of-like-hash")
+        MPI_Allreduce(MPI_IN_PLACE, own, rank ? 500 : 4593, MPI_INT, MPI_SUM, WORLD);
+    CASE("count-to-root") MPI_Reduce(own, own + 2500, rank ? 252 : 1, MPI_INT, MPI_SUM, 0, WORLD);
 C
 same='gives ranks . and . different results, but both go to the same bytes of HLS variable'
 expect_stop scatter "MPI_Scatter $same 'wide'"
@@ -35,3 +38,5 @@ expect_stop other-movement 'is in MPI_Bcast .* where rank 0 is in MPI_Scatter'
 expect_stop other-root 'MPI_Bcast with another root'
 expect_stop other-count 'MPI_Allreduce with another root or count'
 expect_stop other-small-count 'MPI_Allreduce with another root or count'
+expect_stop count-of-like-hash 'MPI_Allreduce with another root or count'
+expect_stop count-to-root 'MPI_Reduce with another root or count'
