@@ -16,7 +16,7 @@ static bool advance_exchange(MPI_Request request) {
     struct exchange *exchange = (struct exchange *)request;
     for (; exchange->pending > 0; exchange->pending--) {
         MPI_Request message = exchange->messages[exchange->pending - 1];
-        if (message->state == REQUEST_PENDING)
+        if (request_awaits(request, message))
             return false;
         request->status.MPI_ERROR = request->status.MPI_ERROR ?: message->status.MPI_ERROR;
         request_destroy(message);
@@ -55,7 +55,7 @@ static int run_exchange(struct collective *collective, int error) {
     exchange->collective = *collective;
     exchange->pending = 0;
     start_messages(exchange, comm);
-    request_poll(&exchange->request);
+    request_advance(&exchange->request);
     if (collective->request) {
         *collective->request = &exchange->request;
         return MPI_SUCCESS;

@@ -90,7 +90,7 @@ static void release(const struct buffer *buffer, int blocks) {
 
 static bool advance(MPI_Request request) {
     MPI_Request running = ((struct persistent *)request)->running;
-    if (running->state == REQUEST_PENDING)
+    if (request_awaits(request, running))
         return false;
     request->status.MPI_ERROR = running->status.MPI_ERROR;
     request_destroy(running);

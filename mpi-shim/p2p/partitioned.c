@@ -61,10 +61,15 @@ static bool is_over(const struct partitioned *whole, size_t part) {
     return whole->parts[part] && whole->parts[part]->state != REQUEST_PENDING;
 }
 
+// Parks the request otherwise.
 static bool all_are_over(struct partitioned *whole) {
-    while (whole->settled < whole->terms.part_count && is_over(whole, whole->settled))
-        whole->settled++;
-    return whole->settled == whole->terms.part_count;
+    for (; whole->settled < whole->terms.part_count; whole->settled++) {
+        MPI_Request part = whole->parts[whole->settled];
+        whole->request.is_parked = !part; // Until MPI_Pready.
+        if (!part || request_awaits(&whole->request, part))
+            return false;
+    }
+    return true;
 }
 
 static void end_round(struct partitioned *whole) {
@@ -108,7 +113,7 @@ static struct span room_for(const struct partitioned *whole, size_t part) {
 
 // Returns false while the terms are not known.
 static bool post_receives(struct partitioned *whole) {
-    if (whole->introduction && whole->introduction->state == REQUEST_PENDING)
+    if (whole->introduction && request_awaits(&whole->request, whole->introduction))
         return false;
     if (whole->introduction)
         read_terms(whole);
@@ -253,6 +258,8 @@ static int send_partition(struct partitioned *whole, int partition) {
                          partition);
     whole->parts[partition] = message_start_send(
         route_of_part(whole, partition), items_of(whole, partition * whole->items, whole->items));
+    if ((size_t)partition == whole->settled)
+        request_unpark(&whole->request);
     return MPI_SUCCESS;
 }
 

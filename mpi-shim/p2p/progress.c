@@ -9,18 +9,10 @@
 
 #include <sched.h>
 
-static struct link polled = EMPTY_LIST(polled);
-static int polled_count;
-
-void request_poll(MPI_Request request) {
-    list_insert_before(&polled, &request->polled);
-    polled_count++;
-}
-
 void request_advance(MPI_Request request) {
     if (request->class->advance(request))
         request_complete(request);
-    else
+    else if (!request->is_parked)
         request_poll(request);
 }
 
@@ -29,7 +21,7 @@ static bool take_letters_for_pass(void) {
     enum {
         REQUESTS_PER_LETTER = 8
     };
-    int most = polled_count / REQUESTS_PER_LETTER;
+    int most = polled_requests.count / REQUESTS_PER_LETTER;
     int taken = 0;
     while (taken < most && (protocol_deliver_one() || (hls_spans_nodes() && hls_network_poll())))
         taken++;
@@ -42,13 +34,15 @@ static bool advance_polled(void) {
         return false;
     advancing = true;
     bool has_news = take_letters_for_pass();
-    for (struct link *link = polled.next; link != &polled;) {
+    for (struct link *link = polled_requests.list.next; link != &polled_requests.list;) {
         MPI_Request request = CONTAINER_OF(link, struct ompi_request_t, polled);
         bool done = request->class->advance(request);
         link = link->next;
-        if (done) {
+        if (done || request->is_parked) {
             list_remove(&request->polled);
-            polled_count--;
+            polled_requests.count--;
+        }
+        if (done) {
             request_complete(request);
             has_news = true;
         }
@@ -59,7 +53,7 @@ static bool advance_polled(void) {
 
 bool progress(void) {
     bool delivered = protocol_deliver_one();
-    return (!list_is_empty(&polled) && advance_polled()) || delivered;
+    return (polled_requests.count > 0 && advance_polled()) || delivered;
 }
 
 void progress_or_pause(struct hls_wait *wait) {

@@ -11,9 +11,7 @@ bool progress(void);
 // Repeats that until nothing happens, within a bound.
 bool progress_all(void);
 
-// Has progress() call the class's `advance`, in the order of these calls.
-void request_poll(MPI_Request request);
-// Tries `advance` first, which may complete the request.
+// Tries `advance`, and has the request polled unless that completes or parks it.
 void request_advance(MPI_Request request);
 
 // Returns the outcome, and leaves the request complete.

@@ -65,7 +65,7 @@ struct background {
 
 static bool advance_background(MPI_Request request) {
     struct background *both = (struct background *)request;
-    if (both->send->state == REQUEST_PENDING || both->receive->state == REQUEST_PENDING)
+    if (request_awaits(request, both->receive) || request_awaits(request, both->send))
         return false;
     request->status = both->receive->status;
     request_destroy(both->send);

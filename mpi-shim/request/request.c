@@ -66,6 +66,19 @@ int request_destroy(MPI_Request request) {
     return error;
 }
 
+struct polled_requests polled_requests = {EMPTY_LIST(polled_requests.list), .count = 0};
+
+void request_poll(MPI_Request request) {
+    list_insert_before(&polled_requests.list, &request->polled);
+    polled_requests.count++;
+}
+
+void request_unpark(MPI_Request request) {
+    if (request->is_parked)
+        request_poll(request);
+    request->is_parked = false;
+}
+
 void explain_requests(const void *subject, FILE *text) {
     const struct request_list *list = subject;
     int pending = 0;

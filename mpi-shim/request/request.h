@@ -36,10 +36,12 @@ struct ompi_request_t {
     uint8_t state;
     bool abandoned; // Freed by the user while pending.
     bool pooled;
+    bool is_parked; // It is not polled, until request_unpark.
     const struct request_class *class;
     MPI_Comm comm;     // Retained by request_create; may be NULL.
     MPI_Status status; // Its MPI_ERROR is the outcome.
     struct link polled;
+    MPI_Request whole; // NULL, or a request that is parked until this one completes.
 };
 
 #define EMPTY_STATUS \
@@ -51,6 +53,8 @@ static inline void request_init(MPI_Request request, const struct request_class 
     request->object = (struct object)NEW_OBJECT(OBJECT_REQUEST);
     request->state = REQUEST_PENDING;
     request->abandoned = false;
+    request->is_parked = false;
+    request->whole = NULL;
     request->class = class;
     request->comm = comm;
     request->status = (MPI_Status)EMPTY_STATUS;
@@ -64,8 +68,31 @@ MPI_Request request_create_complete(MPI_Comm comm);
 
 int request_destroy(MPI_Request request);
 
+// The requests whose `advance` progress() calls, in the order in which they were added.
+extern struct polled_requests {
+    struct link list;
+    int count;
+} polled_requests;
+
+void request_poll(MPI_Request request);
+
+// Polls the request again, if it is parked.
+void request_unpark(MPI_Request request);
+
+// For an `advance`, which must return false if this is true. The whole is then parked, so that
+// any number of them cost nothing while they wait.
+static inline bool request_awaits(MPI_Request whole, MPI_Request part) {
+    if (part->state != REQUEST_PENDING)
+        return false;
+    part->whole = whole;
+    whole->is_parked = true;
+    return true;
+}
+
 static inline void request_complete(MPI_Request request) {
     request->state = REQUEST_COMPLETE;
+    if (request->whole)
+        request_unpark(request->whole);
     if (request->abandoned)
         request_destroy(request);
 }

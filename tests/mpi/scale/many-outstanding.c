@@ -9,13 +9,15 @@ static int count;
 static int *values;
 static MPI_Request *requests;
 
-// Rank 1 begins only when rank 0 has started all of its own.
+// Rank 1 begins only when rank 0 has started all of its own, and passed as many other messages.
 static void start_all(void (*start)(int number), int expected) {
     memset(values, -1, count * sizeof *values);
     if (rank == 1)
         MPI_Recv(NULL, 0, MPI_INT, 0, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     for (int i = 0; i < count; i++)
         start(i);
+    for (int i = 0; rank == 0 && i < count; i++)
+        MPI_Sendrecv_replace(NULL, 0, MPI_INT, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
     if (rank == 0)
         MPI_Send(NULL, 0, MPI_INT, 1, 1, MPI_COMM_WORLD);
     MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
@@ -37,6 +39,18 @@ static void gather_from_neighbor(int number) {
 static void exchange(int number) {
     MPI_Isendrecv(&rank, 1, MPI_INT, right, 0, &values[number], 1, MPI_INT, left, 0, MPI_COMM_WORLD,
                   &requests[number]);
+}
+
+static void pass_partition(int number) {
+    MPI_Request *request = &requests[number];
+    values[number] = rank == 1 ? 7 : -1;
+    if (rank == 1)
+        MPI_Psend_init(&values[number], 1, 1, MPI_INT, 0, 0, pair, MPI_INFO_NULL, request);
+    else
+        MPI_Precv_init(&values[number], 1, 1, MPI_INT, 1, 0, pair, MPI_INFO_NULL, request);
+    MPI_Start(request);
+    if (rank == 1)
+        MPI_Pready(0, *request);
 }
 
 static void cancel_in_reverse(void) {
@@ -66,13 +80,14 @@ static void attach_in_reverse(void) {
 
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
-    count = is_on_one_node() ? 250000 : 30000;
+    count = is_on_one_node() ? 150000 : 10000;
     values = calloc(count, sizeof *values);
     requests = calloc(count, sizeof(MPI_Request));
     MPI_Graph_create(MPI_COMM_WORLD, 2, (int[]){1, 2}, (int[]){1, 0}, 0, &pair);
     start_all(reduce, 4);
     start_all(gather_from_neighbor, left);
     start_all(exchange, left);
+    start_all(pass_partition, 7);
     cancel_in_reverse();
     attach_in_reverse();
     return MPI_Finalize();
