@@ -25,7 +25,8 @@ expect_equal "$(xargs <promised)" "$(symbols '^[.]' '^HLS_[0-9]+$' "$libhls" | x
 
 symbols '^[.]' . "$libhls" | comm -23 - promised >private
 expect_match '^hls_stop$' private
-symbols UND HLS_PRIVATE "$BUILD"/lib/hls/*.so* >imported
+mapfile -t libraries < <(grep --files-with-matches $'^\x7fELF' "$BUILD"/lib/hls/*.so*)
+symbols UND HLS_PRIVATE "${libraries[@]}" >imported
 # The preload calls some only with an older glibc.
 grep -Eoh 'hls_[a-z_]+' "$SOURCE"/runtime/preload/*.c | sort -u - imported >needed
 expect_no_output comm -23 private needed
