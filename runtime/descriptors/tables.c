@@ -90,7 +90,7 @@ void hls_take_own_descriptors(void) {
     if (unshare(CLONE_FILES) != 0 && syscall(SYS_close_range, ~0U, ~0U, CLOSE_RANGE_UNSHARE) != 0)
         hls_stop(EXIT_FAILURE,
                  "this system forbids unshare(CLONE_FILES) and close_range, so ranks would close "
-                 "each other's files; allow one of them, or use mpirun");
+                 "each other's files; allow one of them, or give --processes");
     if (has_clerks) {
         hls_hire_clerk();
         pthread_mutex_unlock(&lock);

@@ -81,6 +81,20 @@ HLS_EXPORT int OWN(killpg)(pid_t group, int number) {
     return group < 0 ? fail_with(EINVAL) : OWN(kill)(-group, number);
 }
 
+// The rank leads a group already. The job must stay in its own, which Ctrl-C reaches.
+HLS_EXPORT int OWN(setpgid)(pid_t process, pid_t group) {
+    if (rank.is_forked || (process != 0 && process != rank.id))
+        return setpgid(process, group);
+    if (group != 0 && group != rank.id && group != getpgrp())
+        hls_refuse_call("setpgid");
+    return 0;
+}
+ALIAS(__setpgid, setpgid);
+
+HLS_EXPORT int OWN(setpgrp)(void) {
+    return OWN(setpgid)(0, 0);
+}
+
 HLS_EXPORT int OWN(sigqueue)(pid_t process, int number, union sigval value) {
     return send_to_rank(process, number, SI_QUEUE, value) ? 0 : sigqueue(process, number, value);
 }

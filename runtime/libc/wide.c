@@ -48,6 +48,22 @@ VARIADIC(__wprintf_chk, OWN(__vwprintf_chk)(flag, format, arguments), int flag,
 VARIADIC(__fwprintf_chk, OWN(__vfwprintf_chk)(stream, flag, format, arguments), FILE *stream,
          int flag, const wchar_t *format)
 
+// The names are bound as in printing.c.
+#define SCANNING(prefix)                                                                        \
+    typeof(vfwscanf) real_##prefix##vfwscanf __asm__(#prefix "vfwscanf") __attribute__((weak)); \
+    HLS_EXPORT int OWN(prefix##vfwscanf)(FILE * stream, const wchar_t *format,                  \
+                                         va_list arguments) {                                   \
+        if (needs_conversion(stream))                                                           \
+            hls_refuse_call("fwscanf on stdin");                                                \
+        return real_##prefix##vfwscanf(stream, format, arguments);                              \
+    }                                                                                           \
+    VARIADIC(prefix##fwscanf, OWN(prefix##vfwscanf)(stream, format, arguments), FILE *stream,   \
+             const wchar_t *format)
+
+SCANNING()
+SCANNING(__isoc99_)
+SCANNING(__isoc23_)
+
 HLS_EXPORT int OWN(fputws)(const wchar_t *text, FILE *stream) {
     return needs_conversion(stream) ? fprintf(stream, "%ls", text) : fputws(text, stream);
 }

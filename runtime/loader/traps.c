@@ -47,8 +47,8 @@ void *hls_trap_for(const char *name, void *function) {
 
 void hls_refuse_call(const char *what) {
     hls_stop(EXIT_FAILURE,
-             "rank %d called %s (%s), which ranks that are threads cannot keep apart; run them as "
-             "processes, with mpirun",
+             "rank %d called %s (%s), which ranks that are threads cannot keep apart; give "
+             "--processes",
              hls_rank_of(hls_current_index()), what, hls_source_line(hls_users_code(NULL)));
 }
 

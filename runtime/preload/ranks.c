@@ -185,8 +185,20 @@ static int supervise(void) {
     return first_failed == NO_RANK ? EXIT_SUCCESS : report_failure();
 }
 
+// At the hard limit the kernel leaves no chance to say so.
+static void warn_of_time_limit(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_CPU, &limit);
+    if (limit.rlim_cur != RLIM_INFINITY && hls_job->node_size > 1)
+        dprintf(STDERR_FILENO,
+                "hlsrun: %d ranks that are threads share the %lu s of 'ulimit -t'; raise it, or "
+                "give --processes\n",
+                hls_job->node_size, limit.rlim_cur);
+}
+
 int run_ranks(const struct plan *given) {
     plan = given;
+    warn_of_time_limit();
     for (int index = 0; plan->report_bindings && index < hls_job->node_size; index++) {
         char *binding = hls_describe_binding(index);
         dprintf(STDERR_FILENO, "hlsrun: rank %d is %s\n", hls_rank_of(index), binding);

@@ -19,6 +19,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+int __dprintf_chk(int descriptor, int flag, const char *format, ...);
+
 static int rank, size;
 static char own_file[16];
 
@@ -47,6 +49,18 @@ static void check_second_close(void) {
     expect_text("kept", "data");
 }
 
+static void check_closing_all(void) {
+    FILE *stream = rank > 0 ? fopen(own_file, "w") : NULL;
+    meet();
+    for (int descriptor = STDERR_FILENO + 1; rank == 0 && descriptor < FD_SETSIZE; descriptor++)
+        close(descriptor);
+    meet();
+    if (rank > 0) {
+        CHECK(fputs("data", stream) >= 0 && fclose(stream) == 0);
+        expect_text(own_file, "data");
+    }
+}
+
 static void check_limit(void) {
     int files[300];
     CHECK_EQUAL(0, setrlimit(RLIMIT_NOFILE, &(struct rlimit){FD_SETSIZE, FD_SETSIZE}));
@@ -64,6 +78,7 @@ static void check_redirected_output(void) {
     meet();
     CHECK_EQUAL(4, sendfile(STDOUT_FILENO, source, NULL, 4));
     psignal(SIGKILL, "");
+    CHECK_EQUAL(1, __dprintf_chk(STDOUT_FILENO, 1, "%d", 0));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addclose(&actions, source);
@@ -79,7 +94,7 @@ static void check_redirected_output(void) {
     dup2(saved, STDOUT_FILENO);
     dup2(errors, STDERR_FILENO);
     CHECK_EQUAL(1, winners);
-    expect_text(own_file, "dataKilled\n12");
+    expect_text(own_file, "dataKilled\n012");
 }
 
 static void check_redirected_input(void) {
@@ -94,7 +109,7 @@ static void check_names(void) {
     char path[32], target[4096] = "";
     snprintf(path, sizeof path, "/proc/self/fd/%d", open(own_file, O_RDONLY));
     CHECK(readlink(path, target, sizeof target) > 0 && strcmp(basename(target), own_file) == 0);
-    expect_text(path, "dataKilled\n12");
+    expect_text(path, "dataKilled\n012");
     FILE *stream = freopen(NULL, "w", fopen(own_file, "r"));
     CHECK(stream && fputs("anew", stream) >= 0 && fflush(NULL) == 0);
     expect_text(own_file, "anew");
@@ -133,6 +148,7 @@ int main(int argc, char **argv) {
     mkfifo("fifo", 0600);
     check_limit();
     check_second_close();
+    check_closing_all();
     check_redirected_output();
     check_redirected_input();
     check_names();
