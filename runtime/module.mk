@@ -4,11 +4,12 @@
 objects_in = $(call objects,$(wildcard $(1:%=runtime/%/*.c)))
 CORE := $(BUILD)/obj/core.a
 CORE_OBJECTS := $(call objects_in,glibc job stacks topology kinds pages registry storage sync \
-                                  report flow check placement record)
+                                  report flow check placement record) \
+                $(call objects,$(wildcard $(ARCH)/*.c))
 LIBHLS := $(BUILD)/lib/libhls.so.0
 LIBHLS_OBJECTS := $(CORE_OBJECTS) \
                   $(call objects_in,transport descriptors network loader process threads) \
-                  $(call objects,$(wildcard $(ARCH)/*.[cS]))
+                  $(call objects,$(wildcard $(ARCH)/*.S))
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
 PRELOAD := $(BUILD)/lib/hls/libhls-preload.so
