@@ -16,7 +16,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_HOLD = 100, // Milliseconds, after which no further batch is begun.
+    LONGEST_HOLD = 2000, // Milliseconds, after which no further batch is begun.
     SHORT_SLICE = HLS_MILLISECOND / 10,
 };
 

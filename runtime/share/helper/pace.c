@@ -12,6 +12,7 @@ enum {
     MEBIBYTE = 1 << 20,
     LONGEST_INTERVAL = 16,
     RUSH_LENGTH = 100,
+    RUSH_BYTES = 64 * MEBIBYTE,
     LONGEST_PAUSE = 2000,
     // Credit is in nanoseconds of the helper's processor time.
     CREDIT_PER_MILLISECOND = HLS_MILLISECOND / 250,
@@ -27,10 +28,11 @@ enum {
 static int statm;
 static int64_t private_now, height, unexplained;
 static int64_t credit = FIRST_CREDIT, round_start, last_round;
-static int64_t last_growth, last_batch = -RUSH_LENGTH, probe_time;
+static int64_t last_growth, private_at_last_hold, probe_time;
 static int64_t shared, most_shared, loss;
 static int64_t pause_end, pause_length;
 static bool has_grown, has_paid_off;
+static int64_t hope; // How much more memory may grow in vain before a rush ends.
 
 void start_pace(int file) {
     statm = file;
@@ -41,10 +43,12 @@ void begin_round(void) {
     int64_t before = private_now;
     last_round = helper.now;
     private_now = private_bytes(statm);
+    private_at_last_hold = MIN(private_at_last_hold, private_now);
     has_grown = private_now > height;
     has_paid_off = false;
     if (has_grown) {
         credit += (private_now - height) / BYTES_GROWN_PER_CREDIT;
+        hope -= private_now - height;
         height = private_now;
         last_growth = helper.now;
     }
@@ -66,10 +70,12 @@ void end_round(void) {
     if (!has_paid_off || least_age() > 0)
         credit -= spent();
     round_start = 0;
+    private_at_last_hold = is_rush() ? private_now : private_at_last_hold;
+    hope = has_paid_off ? RUSH_BYTES : hope;
 }
 
 int round_interval(void) {
-    if (helper.now - last_batch < RUSH_LENGTH)
+    if (hope > 0 && helper.now - last_growth < RUSH_LENGTH)
         return 1;
     return (int)MIN(3 + (helper.now - last_growth) / 64, LONGEST_INTERVAL);
 }
@@ -106,14 +112,12 @@ void note_batch(int64_t merged_bytes, int64_t probe_nanoseconds) {
     // After a fork, the program's first write to each of its pages is a fault.
     if (merged_bytes < smallest_batch())
         credit -= private_now / 16 + (merged_bytes > 0 && least_age() == 0 ? 0 : probe_time);
-    else
-        last_batch = helper.now;
     has_paid_off |= merged_bytes > 0;
     if (least_age() == 0 && merged_bytes >= smallest_batch())
         credit = MAX(credit, 0) + merged_bytes / BYTES_MERGED_PER_CREDIT;
     shared += merged_bytes;
     most_shared = MAX(most_shared, shared);
-    height = private_now = private_bytes(statm);
+    height = private_at_last_hold = private_now = private_bytes(statm);
     pause_length = 0;
 }
 
@@ -139,7 +143,7 @@ bool is_batch_due(int64_t bytes, int64_t since) {
 }
 
 bool is_rush(void) {
-    return helper.now - last_batch < RUSH_LENGTH && unexplained >= smallest_batch() &&
+    return hope > 0 && has_grown && private_now - private_at_last_hold >= smallest_batch() &&
            least_age() == 0;
 }
 
