@@ -40,14 +40,21 @@ check_guarded_races() {
     # So that it gives freed pages back at once, and relies on getting zeros.
     MALLOC_CONF=dirty_decay_ms:0,muzzy_decay_ms:0 LD_PRELOAD=$(jemalloc) \
         expect_races right calloc realloc madvise thread
+    # So that it keeps them.
+    MALLOC_CONF=dirty_decay_ms:-1 LD_PRELOAD=$(jemalloc) expect_races right reuse
 }
 
 check_unguarded_races() {
+    local race
     WITHOUT=stop,gate expect_races wrong thread read receive window
     WITHOUT=marks expect_races wrong madvise mremap
     COLLISIONS=1 WITHOUT=comparison,probe,devices expect_races wrong collision
-    MALLOC_CONF=dirty_decay_ms:0,muzzy_decay_ms:0 LD_PRELOAD=$(jemalloc) WITHOUT=marks \
-        expect_races wrong calloc realloc
+    # Each of these leaves the allocator's memory unfit for another case.
+    for race in calloc realloc; do
+        MALLOC_CONF=dirty_decay_ms:0,muzzy_decay_ms:0 LD_PRELOAD=$(jemalloc) WITHOUT=marks \
+            expect_races wrong $race
+    done
+    MALLOC_CONF=dirty_decay_ms:-1 LD_PRELOAD=$(jemalloc) WITHOUT=marks expect_races wrong reuse
     WITHOUT=probe,devices expect_races wrong pinned
 }
 
@@ -69,4 +76,42 @@ need_io_uring() {
 # build_plain NAME [FLAG...]: one of the programs here that need no MPI.
 build_plain() {
     gcc -O1 -g -D_GNU_SOURCE "$TESTS/share/$1.c" -o "$1" -pthread -ldl "${@:2}"
+}
+
+# await COMMAND...: until it succeeds.
+await() {
+    local -i tries
+    for ((tries = 0; tries < 2000; tries++)); do
+        "$@" && return
+        sleep 0.01
+    done
+    fail "this never came true: $*"
+}
+
+# start_steps STEP...: returns at the first `pause`, with `program`, `helper` and `keeper` set.
+# shellcheck disable=SC2034 # The tests use them.
+start_steps() {
+    hlsshare ./steps "$@" >out 2>err &
+    program=$!
+    await test -e paused
+    helper=$(pgrep --parent "$program" hlsshare-helper)
+    # It is nobody's child, but has the same folder.
+    for keeper in $(pgrep hlsshare-keeper) none; do
+        [[ ! /proc/$keeper/cwd -ef . ]] || break
+    done
+    [[ $keeper != none ]] || fail "there is no keeper"
+}
+
+finish_steps() {
+    rm paused
+    wait "$program" || fail "status $? from the program: $(cat err)"
+    expect_equal 'done' "$(cat out)"
+}
+
+state_of() {
+    awk '{ print $3 }' "/proc/$1/stat" 2>/dev/null || echo Z
+}
+
+has_state() {
+    [[ $(state_of "$2") == "$1" ]]
 }

@@ -30,9 +30,17 @@ static struct {
     char *table;
 } victim;
 
+// A barrier that leaves the cores to the helpers.
+static void meet(void) {
+    MPI_Request request;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int has_met = 0; !has_met; usleep(500))
+        MPI_Test(&request, &has_met, MPI_STATUS_IGNORE);
+}
+
 static char *shared_table(char *table, size_t size) {
     assert(becomes_shared(fill(table, size, seed), size, LONG_WAIT));
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     return table;
 }
 
@@ -49,7 +57,7 @@ static char *prepare_race(void) {
 }
 
 static void begin_race(char *table) {
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     if (rank != VICTIM)
         fill(table, SIZE, seed);
 }
@@ -65,7 +73,7 @@ static uint64_t *await_window(void) {
 }
 
 static void end_race(void) {
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     if (rank == VICTIM)
         window->has_written = true;
     while (rank == VICTIM && !window->has_closed)
@@ -169,7 +177,7 @@ static bool case_pinned(void) {
     bool is_refused = getenv("RING_STOPS_SHARING") && !getenv("WITHOUT");
     assert(becomes_shared(other, SIZE, is_refused ? SHORT_WAIT : LONG_WAIT) != is_refused);
     becomes_shared(table, SIZE, getenv("WITHOUT") ? LONG_WAIT : 300);
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     read_into_fixed_buffer(ring, &layout, table);
     close(ring);
     return *(volatile uint64_t *)table == NEWS;
@@ -182,7 +190,7 @@ static bool case_collision(void) {
         table[offset] = (char)rank;
     assert(becomes_shared(fill(map_pages(SIZE), SIZE, OTHER_SEED + seed), SIZE, LONG_WAIT));
     becomes_shared(table, SIZE, getenv("WITHOUT") ? LONG_WAIT : 300);
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     bool is_right = true;
     for (size_t offset = PAGE; offset < SIZE; offset += 16 * PAGE)
         is_right &= table[offset] == rank;
@@ -199,7 +207,7 @@ static bool case_fork(void) {
         _exit(close(ends[1]) != 0 || read(ends[0], &status, 1) != 1 || !holds(table, SIZE, seed) ||
               madvise(table, SIZE, MADV_DONTNEED) != 0 || !is_zero(table, SIZE));
     munmap(table, SIZE);
-    MPI_Barrier(MPI_COMM_WORLD);
+    meet();
     seed += OTHER_SEED;
     shared_table(map_pages(SIZE), SIZE);
     assert(write(ends[1], "", 1) == 1 && waitpid(child, &status, 0) == child);
@@ -251,6 +259,31 @@ static bool case_calloc(void) {
     return has_clean_calloc();
 }
 
+// Small blocks are merged as a part of their allocator's mapping, and stay so when they are freed.
+static bool case_reuse(void) {
+    enum {
+        SMALL = SIZE / 16,
+        COUNT = 128
+    };
+    char *blocks[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        blocks[i] = aligned_alloc(PAGE, SMALL);
+        for (size_t offset = 0; offset < SMALL; offset += PAGE)
+            fill(blocks[i] + offset, PAGE, seed);
+    }
+    for (int turn = 0, shared = 0; shared < COUNT / 2; turn++, usleep(1000)) {
+        assert(turn < LONG_WAIT);
+        shared = turn % COUNT ? shared + (percent_shared(blocks[turn % COUNT], SMALL) > 0) : 0;
+    }
+    meet();
+    for (int i = 0; i < COUNT; i++)
+        free(blocks[i]);
+    bool is_clean = true;
+    for (int i = 0; i < COUNT / 2; i++)
+        is_clean &= is_zero(calloc(2, SMALL), 2 * SMALL);
+    return is_clean;
+}
+
 #define CASE(name) \
     { #name, case_##name }
 static const struct {
@@ -258,7 +291,7 @@ static const struct {
     bool (*is_right)(void);
 } cases[] = {CASE(thread), CASE(read),    CASE(receive), CASE(peer),
              CASE(window), CASE(pinned),  CASE(fork),    CASE(collision),
-             CASE(mremap), CASE(madvise), CASE(realloc), CASE(calloc)};
+             CASE(mremap), CASE(madvise), CASE(realloc), CASE(calloc), CASE(reuse)};
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
@@ -271,6 +304,7 @@ int main(int argc, char **argv) {
                 continue;
             seed = i;
             int own = cases[known].is_right(), all;
+            meet();
             MPI_Allreduce(&own, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
             if (rank == 0)
                 printf("%s %s\n", argv[i], all ? "right" : "wrong");

@@ -6,6 +6,7 @@
 #include "runtime/share/program/marks.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,14 +20,17 @@
 HLS_EXPORT struct window window;
 
 static const char *without = "";
-static bool has_collisions;
+static bool has_collisions, is_fatal;
 
 __attribute__((constructor)) static void read_environment(void) {
     without = getenv("WITHOUT") ?: "";
     has_collisions = getenv("COLLISIONS");
+    is_fatal = getenv("FATAL");
 }
 
 WRAP(bool, replace_pages, uintptr_t start, char *pages, size_t size, bool are_pooled) {
+    if (is_fatal)
+        kernel(SYS_kill, kernel(SYS_getpid), SIGKILL);
     bool is_held = start >= window.start && start < window.end && !window.open_at;
     if (is_held)
         window.open_at = start;

@@ -61,9 +61,8 @@ bool hold_program(void) {
             check_program();
             if (changes_in_progress == 0 && !this_process.has_given_up && devices_are_safe())
                 return true;
-            resume_threads();
         }
-        open_gate();
+        release_program();
     }
     pause_work();
     return false;

@@ -13,11 +13,13 @@ enum {
     LONGEST_INTERVAL = 16,
     RUSH_LENGTH = 100,
     RUSH_BYTES = 64 * MEBIBYTE,
-    LONGEST_PAUSE = 2000,
+    LONG_PAUSE = 2000,
     // Credit is in nanoseconds of the helper's processor time.
     CREDIT_PER_MILLISECOND = HLS_MILLISECOND / 250,
     MOST_CREDIT = 50 * HLS_MILLISECOND,
     FIRST_CREDIT = 2 * HLS_MILLISECOND,
+    SMALL_DEBT = 4 * HLS_MILLISECOND,
+    BYTES_PER_DEBT = 4,
     BYTES_GROWN_PER_CREDIT = 32,
     BYTES_MERGED_PER_CREDIT = 8,
     // To merge a byte and lose it again costs about a nanosecond. This much loss is thus 3%.
@@ -69,6 +71,8 @@ static int64_t spent(void) {
 void end_round(void) {
     if (!has_paid_off || least_age() > 0)
         credit -= spent();
+    // One slow round, as when the machine is swapping, must not end the work for minutes.
+    credit = MAX(credit, -(SMALL_DEBT + private_now / BYTES_PER_DEBT));
     round_start = 0;
     private_at_last_hold = is_rush() ? private_now : private_at_last_hold;
     hope = has_paid_off ? RUSH_BYTES : hope;
@@ -147,10 +151,11 @@ bool is_rush(void) {
            least_age() == 0;
 }
 
+// Without a bound, since each stop makes a few system calls begin their time limit anew.
 void pause_work(void) {
-    pause_length = MIN(pause_length * 3 / 2 + 1, LONGEST_PAUSE);
+    pause_length += pause_length / 2 + 1;
     pause_end = helper.now + pause_length;
-    if (pause_length == LONGEST_PAUSE)
+    if (pause_length >= LONG_PAUSE)
         complain(IS_BUSY, "");
 }
 

@@ -128,10 +128,8 @@ bool stop_threads(void) {
         bool has_all = seize_new_threads();
         while (has_all && running_count > 0)
             has_all = await_report(PATIENCE);
-        if (!has_all) {
-            resume_threads();
+        if (!has_all)
             return false;
-        }
     }
     return true;
 }

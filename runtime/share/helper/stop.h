@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-// If it fails, all are running.
+// The second must follow even if the first fails, and may wait long for a thread in the kernel.
 bool stop_threads(void);
 void resume_threads(void);
 

@@ -29,8 +29,8 @@ struct keeper_plan keeper_plan;
 struct member *members;
 
 static int events, gates;
-static int live_ranks, unfinished_ranks;
-static bool is_complete, has_had_rank, has_had_program;
+static int live_ranks, unfinished_ranks, preloaded_ranks;
+static bool has_had_rank, has_had_program;
 static double first_wait; // Of a helper, for the missing ranks.
 static struct welcome welcome;
 
@@ -66,10 +66,13 @@ static void send_news(struct member *helper) {
     answer(helper, helper->news + helper->news_count, count * sizeof *helper->news, -1);
 }
 
-// A rank that has not joined would write into the others without passing their gates.
+// A rank without the library would write into the others without passing their gates.
+static bool is_complete(void) {
+    return preloaded_ranks >= keeper_plan.ranks;
+}
+
 static void welcome_helpers(void) {
-    is_complete |= live_ranks >= keeper_plan.ranks;
-    for (struct member *member = members; is_complete && member; member = member->next) {
+    for (struct member *member = members; is_complete() && member; member = member->next) {
         if (member->role != HELPER || member->news_signal >= 0)
             continue;
         member->news_signal = eventfd(0, EFD_NONBLOCK);
@@ -78,7 +81,7 @@ static void welcome_helpers(void) {
 }
 
 static void check_for_missing_ranks(double patience) {
-    if (!is_complete && first_wait > 0 && hls_seconds(CLOCK_MONOTONIC) - first_wait > patience)
+    if (!is_complete() && first_wait > 0 && hls_seconds(CLOCK_MONOTONIC) - first_wait > patience)
         say_why(RANKS_ARE_MISSING, "");
 }
 
@@ -130,15 +133,30 @@ static void admit_rank(struct member *rank, const struct packet *packet) {
     live_ranks++;
     unfinished_ranks++;
     has_had_rank = true;
-    welcome_helpers();
+}
+
+static void admit_program(struct member *program) {
+    program->role = PROGRAM;
+    has_had_program = true;
+    answer(program, &welcome, sizeof welcome, gates);
+    for (struct member *rank = members; rank; rank = rank->next) {
+        if (rank->role == RANK && rank->process == program->process && !rank->is_preloaded) {
+            rank->is_preloaded = true;
+            preloaded_ranks++;
+            welcome_helpers();
+        }
+    }
+}
+
+static struct ucred peer_of(int socket) {
+    struct ucred peer = {.uid = -1};
+    getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    return peer;
 }
 
 // Gates go by process ID, so the caller must count those as we do.
 static bool is_of_job(const struct member *caller, const struct hello *hello) {
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    return getsockopt(caller->channel, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-           peer.uid == geteuid() && peer.pid == hello->sender &&
+    return peer_of(caller->channel).pid == hello->sender &&
            memcmp(hello->password, keeper_plan.job + WORD_LENGTH, WORD_LENGTH) == 0;
 }
 
@@ -149,9 +167,7 @@ static bool admit(struct member *caller, const struct packet *packet, const stru
         admit_rank(caller, packet);
         return true;
     case JOIN_AS_PROGRAM:
-        caller->role = PROGRAM;
-        has_had_program = true;
-        answer(caller, &welcome, sizeof welcome, gates);
+        admit_program(caller);
         return true;
     case JOIN_AS_HELPER:
         caller->role = HELPER;
@@ -226,8 +242,10 @@ static bool serve(struct member *member) {
 
 static void take_call(int listener) {
     int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK);
-    if (socket < 0)
+    if (peer_of(socket).uid != geteuid()) {
+        close(socket);
         return;
+    }
     struct member *caller = hls_allocate(1, sizeof *caller);
     *caller =
         (struct member){members, CALLER, socket, .statm = -1, .errors = -1, .news_signal = -1};

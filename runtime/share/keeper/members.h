@@ -25,6 +25,7 @@ struct member {
 
     // Of a rank.
     int errors; // Its stderr, or -1 once it is ending.
+    bool is_preloaded;
 
     // Of a helper.
     int news_signal; // An eventfd, or -1 until it is welcomed.

@@ -49,7 +49,8 @@ static const char *const explanations[REASONS] = {
     [TOO_MANY_REGIONS] = "a rank has over 65,535 large blocks, and the further ones stay unshared",
     [POOL_IS_FULL] = "no more is shared, as the pool cannot grow: %s",
     [RANKS_ARE_MISSING] =
-        "nothing is shared until all ranks of this node have started under hlsshare",
+        "nothing is shared until all ranks of this node have started under hlsshare, "
+        "and none may be static or setuid",
     [NOT_PRELOADED] = "nothing was shared, as the program is static or setuid, or did not start",
 };
 

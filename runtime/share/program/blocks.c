@@ -53,6 +53,14 @@ static void *untrack(void *block) {
     return allocation;
 }
 
+// Leaves the pages untouched where it can. They may be merged, registered with MPI, or of a file
+// that the allocator has mapped, so this takes our own madvise, and checks that zeros come back.
+static void clear(volatile char *pages, size_t size) {
+    *pages = 1;
+    if (madvise((char *)pages, size, MADV_DONTNEED) != 0 || *pages != 0)
+        memset((char *)pages, 0, size);
+}
+
 // With memalign, glibc is many times slower for temporaries. Other allocators are not, and have
 // more ways to free a block, which would not understand a pointer into its middle.
 static char *obtain(struct wish wish, size_t size, void **allocation) {
@@ -60,8 +68,8 @@ static char *obtain(struct wish wish, size_t size, void **allocation) {
     if (!next_allocator.is_glibc) {
         if (next_allocator.posix_memalign(allocation, alignment, size) != 0)
             return NULL;
-        if (wish.zero && kernel(SYS_madvise, *allocation, size, MADV_DONTNEED) != 0)
-            memset(*allocation, 0, size);
+        if (wish.zero)
+            clear(*allocation, size);
         return *allocation;
     }
     size_t offset = size >= HUGE_BLOCK ? offset_in_huge_page(size) & -alignment : 0;

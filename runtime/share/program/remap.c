@@ -36,6 +36,10 @@ static bool is_one_mapping(uintptr_t start, size_t size) {
     return result != -EFAULT;
 }
 
+static bool is_mapped(uintptr_t start, size_t size) {
+    return kernel(SYS_msync, start, size, MS_ASYNC) == 0;
+}
+
 // Returns how much has moved.
 static size_t move_pieces(struct call like, uintptr_t from, uintptr_t to, size_t size) {
     size_t moved = 0;
@@ -128,6 +132,9 @@ long remap_pages(struct call call) {
     long result = is_merged ? remap_merged(&remap, run.mark) : pass_on(call);
     if (result >= 0 && !is_merged)
         set_marks(result, result + remap.new_size, 0);
+    // Pages that were merged once are still a mapping of their own.
+    if (result == -EFAULT && was_region && is_mapped(remap.start, remap.old_size))
+        result = remap_merged(&remap, MERGED | READ_WRITE);
     if (result >= 0 && was_region && !call.is_direct && remap.new_size >= SMALLEST_REGION)
         add_region(MAPPING, result, remap.new_size, NULL);
     return result;
