@@ -40,6 +40,13 @@ static bool is_mapped(uintptr_t start, size_t size) {
     return kernel(SYS_msync, start, size, MS_ASYNC) == 0;
 }
 
+// UCX's hook on mremap drops the target, and the kernel would take any number for it. So MPI hears
+// of the old pages through a call that changes nothing, and the move passes it by.
+static bool move_piece(struct call like, uintptr_t from, uintptr_t to, size_t size) {
+    PASS_ON(like, SYS_mremap, from, size, size, 0);
+    return kernel(SYS_mremap, from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to) >= 0;
+}
+
 // Returns how much has moved.
 static size_t move_pieces(struct call like, uintptr_t from, uintptr_t to, size_t size) {
     size_t moved = 0;
@@ -47,8 +54,7 @@ static size_t move_pieces(struct call like, uintptr_t from, uintptr_t to, size_t
         piece = MIN(piece, size - moved);
         while (piece > PAGE && !is_one_mapping(from + moved, piece))
             piece = piece / 2 & -PAGE;
-        if (PASS_ON(like, SYS_mremap, from + moved, piece, piece, MREMAP_MAYMOVE | MREMAP_FIXED,
-                    to + moved) < 0)
+        if (!move_piece(like, from + moved, to + moved, piece))
             break;
         moved += piece;
     }
