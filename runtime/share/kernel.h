@@ -45,14 +45,8 @@ static inline uintptr_t round_up(uintptr_t number, uintptr_t power_of_two) {
     return (number + power_of_two - 1) & -power_of_two;
 }
 
-// Memory that costs nothing until it is touched, or NULL.
-static inline void *map_zeros(size_t size) {
-    long start = kernel(SYS_mmap, NULL, size, READ_WRITE, PRIVATE_ZEROS | MAP_NORESERVE, -1);
-    if (start < 0)
-        return NULL;
-    kernel(SYS_madvise, start, size, MADV_NOHUGEPAGE);
-    return (void *)start;
-}
+// Memory of our own that costs nothing until it is touched, or NULL.
+void *map_zeros(size_t size);
 
 static inline int64_t read_clock(clockid_t clock) {
     struct timespec now = {0};

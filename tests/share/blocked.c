@@ -73,7 +73,8 @@ static bool call_read(void) {
     return read(late[0], target, 4) == 4 && memcmp(target, "late", 4) == 0;
 }
 
-#define CALL(name) {#name, call_##name, 0, false}
+#define CALL(name) \
+    { #name, call_##name, 0, false }
 static struct call {
     const char *name;
     bool (*function)(void);
@@ -132,7 +133,8 @@ int main(void) {
     }
 
     is_over = true;
-    assert(write(go[1], "", 1) == 1 && write(half[1], "b", 1) == 1 && write(late[1], "late", 4) == 4);
+    assert(write(go[1], "", 1) == 1 && write(half[1], "b", 1) == 1 &&
+           write(late[1], "late", 4) == 4);
     kill(getpid(), SIGUSR1);
     printf("data %s\n", drains(full[0]) & drains(sockets[0]) ? "right" : "wrong");
     for (struct call *call = calls; call < end; call++) {

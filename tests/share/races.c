@@ -289,9 +289,9 @@ static bool case_reuse(void) {
 static const struct {
     const char *name;
     bool (*is_right)(void);
-} cases[] = {CASE(thread), CASE(read),    CASE(receive), CASE(peer),
-             CASE(window), CASE(pinned),  CASE(fork),    CASE(collision),
-             CASE(mremap), CASE(madvise), CASE(realloc), CASE(calloc), CASE(reuse)};
+} cases[] = {CASE(thread),  CASE(read),   CASE(receive),   CASE(peer),   CASE(window),
+             CASE(pinned),  CASE(fork),   CASE(collision), CASE(mremap), CASE(madvise),
+             CASE(realloc), CASE(calloc), CASE(reuse)};
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);

@@ -165,6 +165,20 @@ static void step_rewrite(void) {
     assert(holds(one, SIZE, 302) && holds(other, SIZE, 303));
 }
 
+// A gap that the program has made stays free while the helper takes up new tables.
+static void step_gap(void) {
+    char *gap = map_pages(16 * SIZE);
+    char *one = map_pages(SIZE), *other = map_pages(SIZE);
+    // Filled from the top, the smaller gaps above are used up once a page lands below.
+    while ((char *)map_pages(PAGE) > gap) {
+    }
+    munmap(gap, 16 * SIZE);
+    fill(other, SIZE, 500);
+    assert(becomes_shared(fill(one, SIZE, 500), SIZE, LONG_WAIT));
+    assert(mmap(gap, 16 * SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
+                0) == gap);
+}
+
 // Writes over one table of a pair, and to every descriptor.
 static void step_stray(void) {
     char *one = fill(map_pages(SIZE), SIZE, 400), *other = fill(map_pages(SIZE), SIZE, 400);
@@ -177,13 +191,15 @@ static void step_stray(void) {
     assert(holds(other, SIZE, 400));
 }
 
-#define STEP(name) {#name, step_##name}
+#define STEP(name) \
+    { #name, step_##name }
 static const struct {
     const char *name;
     void (*take)(void);
-} steps[] = {STEP(share),  STEP(fail),        STEP(await), STEP(many),    STEP(pause),    STEP(close),
-             STEP(direct), STEP(userfaultfd), STEP(lock),  STEP(heap),    STEP(static),   STEP(rows),
-             STEP(zeros),  STEP(rewrite),     STEP(stray), STEP(mappings), STEP(meet), STEP(timeout)};
+} steps[] = {STEP(share),    STEP(fail),   STEP(await),       STEP(many),    STEP(pause),
+             STEP(close),    STEP(direct), STEP(userfaultfd), STEP(lock),    STEP(heap),
+             STEP(static),   STEP(rows),   STEP(zeros),       STEP(rewrite), STEP(stray),
+             STEP(mappings), STEP(meet),   STEP(timeout),     STEP(gap)};
 
 int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {

@@ -9,6 +9,7 @@ build_plain steps -fopenmp
 expect_status 0 openmpi_run -n 2 hlsshare ./steps heap static rows meet
 expect_no_output cat err
 hlsshare ./steps rewrite zeros
+hlsshare ./steps gap
 
 rm meetings
 build_plain steps -fopenmp -no-pie -fno-pie
