@@ -7,6 +7,7 @@
 #include "runtime/share/kernel.h"
 #include "runtime/share/proc.h"
 #include "runtime/share/program/marks.h"
+#include "runtime/share/program/next.h"
 #include "runtime/share/program/regions.h"
 
 #include <string.h>
@@ -29,7 +30,20 @@ void release_chunk(struct watch *watch, size_t index) {
     chunk->extent = NO_EXTENT;
 }
 
+// The blocks of any allocator but glibc's lie in a mapping that is watched too. Its chunks start
+// elsewhere, so merging those as well would put the same bytes in the pool twice.
+static void claim_pages(const struct watch *watch, int change) {
+    if (watch->region && watch->kind == HEAP_BLOCK && !next_allocator.is_glibc)
+        count_watched_block(watch->start, watch->start + watch->size, change);
+}
+
+static bool is_claimed(const struct watch *watch, uintptr_t start, size_t size) {
+    return watch->kind != HEAP_BLOCK &&
+           (is_in_watched_block(start) || is_in_watched_block(start + size - PAGE));
+}
+
 static void drop(struct watch *watch) {
+    claim_pages(watch, -1);
     for (size_t index = 0; index < watch->span_count * SPAN_CHUNKS; index++) {
         release_chunk(watch, index);
         withdraw(chunk_at(watch, index)->fingerprint);
@@ -58,6 +72,7 @@ static void adopt(struct watch *watch, const struct region *region, uint64_t num
     watch->spans = count > 1 ? map_zeros(count * sizeof *watch->spans) : &watch->only_span;
     watch->span_count = watch->spans ? count : 0;
     watch->region = number;
+    claim_pages(watch, 1);
 }
 
 void follow_regions(void) {
@@ -108,6 +123,8 @@ static int judge_chunk(struct watch *watch, size_t index, const uint64_t *entrie
         chunk->since = helper.now;
         watch->spans[index / SPAN_CHUNKS].is_wanted = false;
     }
+    chunk->is_full &= !is_claimed(watch, start, chunk_size(watch, index));
+    chunk->is_rewritten &= chunk->is_full;
     return private;
 }
 
@@ -118,11 +135,11 @@ bool count_pages(struct watch *watch, size_t index) {
     size_t size = MIN(watch->size - offset, SPAN_SIZE);
     if (!read_pagemap(helper.pagemap, watch->start + offset, size, entries))
         return false;
-    int private = 0;
+    int pages = 0;
     for (size_t i = 0; i * CHUNK_SIZE < size; i++)
-    private += judge_chunk(watch, index * SPAN_CHUNKS + i, entries + i * CHUNK_SIZE / PAGE);
-    int more = private - watch->spans[index].private_pages;
-    watch->spans[index].private_pages = private;
+        pages += judge_chunk(watch, index * SPAN_CHUNKS + i, entries + i * CHUNK_SIZE / PAGE);
+    int more = pages - watch->spans[index].private_pages;
+    watch->spans[index].private_pages = pages;
     note_found_pages((int64_t)MAX(more, 0) * PAGE);
     return more > 0;
 }

@@ -17,6 +17,7 @@ struct leaf {
     bool has_marks;
     mark marks[LEAF_PAGES];
     uint16_t block_slots[LEAF_PAGES];
+    uint8_t watched_blocks[LEAF_PAGES];
 };
 
 static _Atomic(void *) branches[LEAVES / BRANCH_LEAVES];
@@ -99,4 +100,17 @@ bool set_block_slot(uintptr_t page, int slot) {
     if (leaf)
         leaf->block_slots[index_of(page)] = (uint16_t)slot;
     return leaf;
+}
+
+void count_watched_block(uintptr_t start, uintptr_t end, int change) {
+    for (uintptr_t page = start; page < end; page += PAGE) {
+        struct leaf *leaf = leaf_of(page, true);
+        if (leaf)
+            leaf->watched_blocks[index_of(page)] += change;
+    }
+}
+
+bool is_in_watched_block(uintptr_t page) {
+    const struct leaf *leaf = leaf_of(page, false);
+    return leaf && leaf->watched_blocks[index_of(page)] > 0;
 }

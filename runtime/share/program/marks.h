@@ -36,3 +36,7 @@ static inline bool has_merged_pages(uintptr_t start, uintptr_t end) {
 // The slot in `regions` of the heap block that starts at this page, or 0.
 int block_slot_at(uintptr_t page);
 bool set_block_slot(uintptr_t page, int slot);
+
+// For the helper alone: how many heap blocks it takes each page to be in.
+void count_watched_block(uintptr_t start, uintptr_t end, int change);
+bool is_in_watched_block(uintptr_t page);
