@@ -18,7 +18,7 @@ $(eval $(call app_rule,openmpi,$(OPEN_MPI_CC) -Wno-unknown-pragmas,$(OPEN_MPI_RE
 $(eval $(call app_rule,mpich,mpicc.mpich -Wno-unknown-pragmas))
 
 .PHONY: apps demo run-demo
-apps: $(APP_NAMES:%=$(APPS)/hls/%) $(APP_NAMES:%=$(APPS)/openmpi/%)
+apps: $(APP_NAMES:%=$(APPS)/hls/%) $(APP_NAMES:%=$(APPS)/openmpi/%) $(APPS)/peak
 
 demo: deps
 	@$(MAKE) -j$(JOBS) apps

@@ -7,6 +7,7 @@ COMPARED := messages shared pending files crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
     per-cache/mesh per-cache/matrix hls/bench/misses openmpi/bench/misses \
     openmpi/bench/contention witnessed-eos hls/bench/singles no-keys.so \
+    peak hls/bench/equal openmpi/bench/equal \
     $(foreach library,hls openmpi,$(library)/bench/access $(library)/bench/hosts) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 
@@ -21,7 +22,7 @@ $(APPS)/witnessed-eos: apps/eos.c apps/bench/witness.c apps/app.h
 	$(call say,CC)
 	$(Q)mpicc.openmpi -Wno-unknown-pragmas $(APP_FLAGS) $(filter %.c,$^) -o $@ -lm
 
-$(APPS)/limits: apps/bench/limits.c
+$(APPS)/limits $(APPS)/peak: $(APPS)/%: apps/bench/%.c
 	$(call say,CC)
 	$(Q)$(CC) $(APP_FLAGS) $< -o $@ -pthread
 

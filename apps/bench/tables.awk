@@ -92,7 +92,29 @@ function add_memory(point,    ours, theirs) {
                           sprintf("%.2f", theirs / ours)))
 }
 
+# With pragmas beside it, a goal below 1 is for the part of their saving that is reached.
+function add_peak(point,    plain, ours, pragmas, part, least) {
+    plain = median[point, "plain"] / 1024
+    ours = median[point, "hls"] / 1024
+    pragmas = (point, "pragmas") in median ? median[point, "pragmas"] / 1024 : 0
+    part = pragmas ? (plain - ours) / (plain - pragmas) : 0
+    least = goal[name[point]]
+    add("peak", sprintf(PEAK, label(point), rounded(plain), rounded(ours), sprintf("%.2f", plain / ours),
+                        pragmas ? rounded(pragmas) : "-", pragmas ? sprintf("%.2f", part) : "-") \
+                (least ? sprintf(TARGET, least, verdict((least < 1 ? part : plain / ours) >= least)) : ""))
+}
+
+function add_cost(point,    factor, most) {
+    factor = median[point, "hls"] / median[point, "plain"]
+    most = goal[name[point]]
+    add("cost", sprintf(COST, label(point), pair(point, "plain"), pair(point, "hls"),
+                        sprintf("%.3f / %.3f", best[point, "hls"] / best[point, "plain"], factor)) \
+                (most ? sprintf(TARGET, most, verdict(factor <= most)) : ""))
+}
+
 BEGIN {
+    PEAK = "%-32s %10s %10s %10s %10s %16s"
+    COST = "%-32s %21s %21s %15s"
     split("openmpi mpich plain", PEERS, " ")
     COMPARISON = "%-32s %21s %21s %21s %15s"
     TARGET = " %6s %s"
@@ -116,6 +138,8 @@ NR == FNR {
     next
 }
 
+/^(peak|cost)-/ { goal[$1] = $3; next }
+
 { add_target($1, $2, $3) }
 
 END {
@@ -138,6 +162,10 @@ END {
             add_check(point)
         else if (name[point] ~ /^cache-/)
             add_cache(point)
+        else if (name[point] ~ /^peak-/)
+            add_peak(point)
+        else if (name[point] ~ /^cost-/)
+            add_cost(point)
         else if (name[point] ~ /^memory-/)
             add_memory(point)
         else if ((point, "hls") in best)
@@ -158,6 +186,11 @@ END {
     show("advise", "hlsprof advise", sprintf("%-32s %21s %6s", "misses, and objects", "time", "target"))
     show("probe", "hlsprof's probe", sprintf(PROBE, "kernel, and bytes", "relative latency", "true contention"))
     show("report", "hlsprof report --html, with memory in KiB", sprintf("%-32s %21s", "samples", "cost"))
+    show("peak", "Peak memory of unmodified programs, in MiB",
+         sprintf(PEAK " %s", "program, and ranks", "plain", "hlsshare", "factor", "pragmas",
+                 "of their saving", "at least"))
+    show("cost", "Processor time on two ranks; for lookups, of a million",
+         sprintf(COST " %s", "case, and MiB", "plain", "hlsshare", "factor", "at most"))
     show("memory", "Memory (PSS) on 8 ranks, in MiB",
          sprintf(MEMORY, "program", "HLS", "Open MPI", "saved", "ratio"))
 }

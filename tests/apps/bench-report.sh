@@ -5,6 +5,14 @@
 source "$TESTS/lib.sh"
 
 cat >samples.csv <<END
+plain,peak-eos,-,8,10240
+hls,peak-eos,-,8,2048
+pragmas,peak-eos,-,8,1024
+plain,peak-rows,-,8,10240
+hls,peak-rows,-,8,5120
+pragmas,peak-rows,-,8,1024
+plain,cost-rewritten,-,64,100
+hls,cost-rewritten,-,64,120
 hls,ping-pong,untouched,8,10
 hls,ping-pong,untouched,8,1
 hls,ping-pong,untouched,8,2
@@ -23,4 +31,7 @@ expect_match '^ping-pong untouched 8 1 / 2 3 / 6 4 / 4 3.00 / 2.00 1.2 met$' out
 expect_match '^ping-pong untouched 64 .* 0.90 / 0.90 0.95 MISSED$' out
 expect_match '^scale-start .* 3.50 3 MISSED$' out
 expect_match '^memory-eos 2 10 8 5.00$' out
+expect_match '^peak-eos 8 10 2 5.00 1 0.89 6 MISSED$' out
+expect_match '^peak-rows 8 10 5 2.00 1 0.56 0.5 met$' out
+expect_match '^cost-rewritten 64 .* 1.200 / 1.200 1.1 MISSED$' out
 expect_error "no group 'cahce'; choose from: .*cache" "$SOURCE/apps/bench/run" "$BUILD" . cahce

@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The demo shows at least 7 times less memory, and fails if the two runs disagree.
+# The demo shows less memory with either way to share, and fails if the runs disagree.
 # shellcheck source=../lib.sh
 source "$TESTS/lib.sh"
 
 mkdir -p apps/hls apps/openmpi
 ln -s "$BUILD/bin" bin
+gcc -O2 -D_GNU_SOURCE "$SOURCE/apps/bench/peak.c" -o apps/peak
 mpicc.openmpi -O2 "$SOURCE/apps/eos.c" -o apps/openmpi/eos -lm
 hlscc -O2 "$SOURCE/apps/eos.c" -o apps/hls/eos -lm
 expect_status 0 "$SOURCE/apps/demo" . 128 5
-expect_match 'memory is [7-9]\.[0-9] times lower' out
+expect_match '^automatic .* [2-8]\.[0-9]x$' out
+expect_match '^pragmas .* [6-9]\.[0-9]x$' out
 
 sed 's/return 0\.4 \*/return 0.41 */' "$SOURCE/apps/eos.c" >other-gas.c
 hlscc -O2 -I"$SOURCE/apps" other-gas.c -o apps/hls/eos -lm
