@@ -2,10 +2,8 @@
 #include "mpi-shim/collective/parts.h"
 
 #include "runtime/check/check.h"
-#include "runtime/job/job.h"
+#include "runtime/check/collectives.h"
 #include "runtime/job/memory.h"
-#include "runtime/job/mistakes.h"
-#include "runtime/stacks/source.h"
 
 #include <stdlib.h>
 
@@ -48,28 +46,6 @@ static int compare_sources(const void *left, const void *right) {
     return (a->ticket < b->ticket) - (a->ticket > b->ticket);
 }
 
-static void check_sharers(const struct shared_input *latest, int count, bool needs_each_copy) {
-    if (hls_checks == HLS_CHECKS_OFF)
-        hls_mistake(self.index,
-                    "called %s at %s on '%s', of which ranks may have written parts, and that "
-                    "takes the checks; leave out --no-check, or reduce from a private buffer",
-                    self.call ?: "a reduction", hls_source_trail(NULL).text,
-                    hls_shared_name(latest->first_byte));
-    const char *cause = needs_each_copy ? "this call needs each rank's own copy"
-                        : count < hls_sharer_count(latest->first_byte)
-                            ? "only some of the ranks that share it take part"
-                        : !latest->was_zeros ? "those were not written over zeros"
-                                             : NULL;
-    if (cause)
-        hls_mistake(
-            self.index,
-            "called %s at %s on '%s', of which ranks may have written parts, but %s, so the "
-            "result cannot be known; clear it in a 'single' first and reduce over all its "
-            "ranks, or reduce from a private buffer",
-            self.call ?: "a reduction", hls_source_trail(NULL).text,
-            hls_shared_name(latest->first_byte), cause);
-}
-
 bool *find_zeroed_sources(const struct team *team, struct members sources, bool needs_each_copy) {
     if (team->seats[0].steps_with_parts[team->step % RING_SLOTS] != team->step)
         return NULL;
@@ -88,7 +64,8 @@ bool *find_zeroed_sources(const struct team *team, struct members sources, bool 
         for (end = first + 1; end < count && shared[end].input.identity == latest->identity; end++)
             zeroed[shared[end].number] = latest->ticket > 0;
         if (latest->ticket > 0 && end - first > 1)
-            check_sharers(latest, end - first, needs_each_copy);
+            hls_check_reduced_parts(self.call ?: "a reduction", latest->first_byte, end - first,
+                                    latest->was_zeros, needs_each_copy);
     }
     free(shared);
     return zeroed;

@@ -1,21 +1,19 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/sharers.h"
 
+#include "runtime/check/collectives.h"
 #include "runtime/job/job.h"
-#include "runtime/sync/region.h"
 #include "runtime/sync/wait.h"
-
-#include <stdlib.h>
 
 static bool is_sharer(const struct collective *collective, int member) {
     return read_slot(collective, member)->output == collective->identity;
 }
 
-static const char *output_name(const struct collective *collective) {
+static const char *first_output(const struct collective *collective) {
     struct span block = block_of(&collective->output, 0);
     for (int number = 1; block.bytes == 0; number++)
         block = block_of(&collective->output, number);
-    return hls_shared_name(span_first_byte(&block));
+    return span_first_byte(&block);
 }
 
 // The two groups of an intercommunicator get different results.
@@ -34,11 +32,8 @@ void find_sharers(struct collective *collective) {
         if (member == team->member)
             collective->sharer_position = collective->sharers;
         else if (!has_same_result(collective, member))
-            hls_stop(EXIT_FAILURE,
-                     "%s gives ranks %d and %d different results, but both go to the same bytes of "
-                     "HLS variable '%s'; give each rank a part of its own, or a private buffer",
-                     collective->call, self.rank, member_rank(team, member),
-                     output_name(collective));
+            hls_stop_for_same_output(collective->call, member_rank(team, member),
+                                     first_output(collective));
         collective->sharers++;
     }
 }
@@ -65,28 +60,19 @@ bool all_shares_are_written(struct collective *collective) {
     return true;
 }
 
-// The ranks left out would see their own input change, or reduce it a second time.
 void stop_if_reducing_part_of_instance(const struct collective *collective) {
     const char *address = span_first_byte(&collective->output.first);
     MPI_Group group = collective->comm->group;
     int covered = 0;
     for (int rank = 0; rank < group->size; rank++)
         covered += hls_is_sharer(address, hls_index_of(group_world_rank(group, rank)));
-    if (covered < hls_sharer_count(address) && !hls_region_site(self.index))
-        hls_stop(EXIT_FAILURE,
-                 "rank %d called %s in place on HLS variable '%s' with %d of the %d ranks that "
-                 "share it; reduce over all of them, or inside 'single', or from a private buffer",
-                 self.rank, self.call, output_name(collective), covered, hls_sharer_count(address));
+    hls_check_reduced_in_place(self.call, address, covered);
 }
 
 void stop_if_members_are_parked(const struct collective *collective) {
     for (int member = 0; member < collective->team->size; member++) {
         int rank = member_rank(collective->team, member);
-        if (hls_region_parks(self.index, hls_index_of(rank)))
-            hls_stop(EXIT_FAILURE,
-                     "rank %d called %s inside 'single' (%s) while rank %d waits for it; move the "
-                     "call after the region",
-                     self.rank, self.call, hls_region_site(self.index), rank);
+        hls_stop_if_parked(self.call, rank, hls_index_of(rank));
     }
 }
 

@@ -35,22 +35,22 @@ struct variable {
 void (*hls_block_ends)(const void *start, size_t size);
 
 // It only grows, under the registry's lock.
-static struct variable *_Atomic variables;
-static struct variable *_Atomic *end_of_variables = &variables;
+HLS_COMMON static struct variable *_Atomic variables;
+HLS_COMMON static struct variable *_Atomic *end_of_variables = &variables;
 
 // Set by regions, which in a loop only read them.
-static struct runs runs;
-static _Atomic bool is_stale = true;
-static _Atomic bool is_urgent = true;
+HLS_COMMON static struct runs runs;
+HLS_COMMON static _Atomic bool is_stale = true;
+HLS_COMMON static _Atomic bool is_urgent = true;
 
 static __thread int open_regions __attribute__((tls_model("initial-exec")));
 
 // Guards the marks and the writing of all below.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic size_t work_of_search;
-static _Atomic size_t saved_work;
-static _Atomic size_t kept_bytes;
-static const char *sample; // NULL, or a kept block that a short search finds.
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static _Atomic size_t work_of_search;
+HLS_COMMON static _Atomic size_t saved_work;
+HLS_COMMON static _Atomic size_t kept_bytes;
+HLS_COMMON static const char *sample; // NULL, or a kept block that a short search finds.
 
 static bool is_concurrent(const struct hls_copy *copy) {
     return hls_is_concurrent(copy->definition->descriptor);
@@ -155,7 +155,7 @@ static bool is_copy(const struct hls_object *object) {
 }
 
 static void add_variable(struct hls_object *object) {
-    struct variable *variable = hls_allocate(1, sizeof *variable);
+    struct variable *variable = hls_allocate_common(1, sizeof *variable);
     variable->copy = object->copy;
     *end_of_variables = variable;
     end_of_variables = &variable->next;

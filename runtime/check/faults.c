@@ -150,7 +150,7 @@ static enum passage judge(const struct write *write, enum hls_owner doer) {
         open_for_region(write->address);
         return OPENED;
     }
-    if (doer == HLS_OF_MPI) {
+    if (doer == HLS_OF_MPI && !hls_ranks_are_processes()) { // No other tells when its call ends.
         open_for_call(write->address);
         return OPENED;
     }
@@ -219,7 +219,7 @@ static bool handle_fault(const siginfo_t *details, ucontext_t *context) {
     if ((details->si_code != SEGV_ACCERR && details->si_code != SEGV_PKUERR) ||
         !hls_is_shared(details->si_addr))
         return false;
-    if (!is_stepping(context) && set_rights_in(context, writer_rights()))
+    if ((!is_stepping(context) && set_rights_in(context, writer_rights())) || copy_new_guards())
         return true;
     if (!fault_is_write(context) ||
         (details->si_code == SEGV_ACCERR && is_programs_protection(details->si_addr)))
@@ -255,6 +255,7 @@ bool hls_check_signal(int number, const siginfo_t *details, void *context) {
 }
 
 void hls_check_input(void *buffer, size_t size) {
+    copy_new_guards();
     if (guard_at(buffer) != NO_GUARD) {
         struct write write = {buffer, __builtin_return_address(0), {.size = size}};
         judge(&write, hls_doer_of(write.code));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/check/marks.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/memory.h"
 #include "runtime/storage/block-map.h"
 
@@ -31,7 +32,7 @@ struct marks {
     struct marks *next;
 };
 
-static struct marks *all_marks;
+HLS_COMMON static struct marks *all_marks;
 
 static unsigned granule_of(const char *block) {
     return (uintptr_t)block % HLS_MAP_PAGE / HLS_GRANULE;
@@ -54,7 +55,7 @@ static struct marks *make_marks(const char *block) {
     struct marks *marks = marks_of(block);
     if (marks)
         return marks;
-    marks = hls_allocate(1, sizeof *marks);
+    marks = hls_allocate_common(1, sizeof *marks);
     marks->page = (char *)block - (uintptr_t)block % HLS_MAP_PAGE;
     marks->next = all_marks;
     *hls_note_of_page(block) = all_marks = marks;
@@ -86,7 +87,7 @@ void set_root(const char *block, const struct hls_copy *root) {
         return;
     for (claim = &make_marks(block)->claims; claim->root && claim->root != root;
          claim = claim->next)
-        claim->next = claim->next ?: hls_allocate(1, sizeof *claim);
+        claim->next = claim->next ?: hls_allocate_common(1, sizeof *claim);
     claim->root = root;
     put(&claim->blocks, granule_of(block), true);
 }

@@ -57,15 +57,15 @@ struct rank {
     _Atomic int suspicion_count;
 };
 
-_Atomic bool uses_atomics;
+HLS_COMMON _Atomic bool uses_atomics;
 
 static struct rank *ranks;
 static struct granule *_Atomic *granules;
-static _Atomic unsigned stores; // That have been seen.
+HLS_COMMON static _Atomic unsigned stores; // That have been seen.
 
 void start_overlaps(void) {
-    ranks = hls_allocate_apart(hls_job->node_size, sizeof *ranks);
-    granules = hls_reserve_table(hls_shared_range.size / GRANULE, sizeof *granules);
+    ranks = hls_allocate_common(hls_job->node_size, sizeof *ranks);
+    granules = hls_reserve_common_table(hls_shared_range.size / GRANULE, sizeof *granules);
 }
 
 void note_collective(struct hls_collectives begun) {
@@ -87,7 +87,8 @@ static struct granule *granule_at(const char *address) {
     struct granule *_Atomic *entry =
         &granules[((uintptr_t)address - hls_shared_range.start) / GRANULE];
     if (!*entry) {
-        struct granule *made = hls_allocate(1, sizeof *made), *none = NULL;
+        struct granule *made = hls_allocate_common(1, sizeof *made), *none = NULL;
+        made->lock = HLS_COMMON_LOCK;
         if (!atomic_compare_exchange_strong(entry, &none, made))
             free(made);
     }
@@ -129,15 +130,13 @@ static int enter_write(struct range bytes, enum manner manner, struct hls_collec
     return rival;
 }
 
-static void suspect(struct rank *rank, char *text) {
+static void suspect(struct rank *rank, const char *text) {
     lock_checks();
     bool is_new = rank->suspicion_count < MOST_SUSPICIONS;
     for (int i = 0; i < rank->suspicion_count; i++)
         is_new &= strcmp(rank->suspicions[i], text) != 0;
     if (is_new)
-        rank->suspicions[rank->suspicion_count++] = text;
-    else
-        free(text);
+        rank->suspicions[rank->suspicion_count++] = hls_common_copy(text);
     unlock_checks();
 }
 
@@ -161,12 +160,11 @@ static void report_overlap(const struct subject *subject, const void *code) {
         "so "
         "move a write that every rank makes into a 'single', or order the writes with a 'barrier'",
         describe_subject(subject).text, hls_source_trail(code).text);
-    if (has_keys) {
+    if (has_keys)
         hls_mistake(hls_current_index(), "%s", text);
-        free(text);
-    } else {
+    else
         suspect(&ranks[hls_current_index()], text);
-    }
+    free(text);
 }
 
 static bool is_being_read(const struct delivery *delivery, struct range bytes) {
@@ -201,6 +199,7 @@ void hls_check_delivered(void *start, size_t size, int root, const char *call) {
 }
 
 bool hls_check_receive(void *start, size_t size, int index, const char *call) {
+    copy_new_guards();
     if (guard_at(start) == NO_GUARD)
         return false;
     if (region_may_write(hls_extent_at(start))) {

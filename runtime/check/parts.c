@@ -17,13 +17,13 @@ enum {
 };
 
 // All under the lock of the checks.
-static void *released; // The owner of a range is the guard of its middle.
-static void *zeros;    // Released bytes that were zeros, and have not been a collective's output.
-static void *unmerged; // Bytes that were released, and may still hold the parts of several ranks.
-static void *unsealed; // Without keys, the released ranges that regions could write unseen.
-static unsigned releases;
+HLS_COMMON static void *released; // The owner of a range is the guard of its middle.
+HLS_COMMON static void *zeros;    // Released bytes that were zeros, and no collective's output.
+HLS_COMMON static void *unmerged; // Once released, they may still hold several ranks' parts.
+HLS_COMMON static void *unsealed; // Without keys, released ranges that regions could write unseen.
+HLS_COMMON static unsigned releases;
 
-static _Atomic bool any_was_released;
+HLS_COMMON static _Atomic bool any_was_released;
 
 static struct range everything(void) {
     return pages_around((void *)hls_shared_range.start, hls_shared_range.size);
@@ -151,6 +151,8 @@ void forget_pages(struct range pages) {
 }
 
 void hls_check_merged(void *start, size_t size) {
+    copy_new_guards();
+    unseal_unwritten(start); // The site's MPI writes without a fault.
     if (!any_was_released)
         return;
     struct range range = range_of(start, size);

@@ -54,6 +54,11 @@ static struct ring *ring_of(const struct hls_instance *instance) {
     return &rings[instance->scope][instance->number];
 }
 
+// A shape lies in the module, so where ranks are processes each keeps its own rings.
+static struct hls_traced **traced_of(const struct hls_copy *copy) {
+    return &copy->traced[hls_segment.process];
+}
+
 static void trace(struct hls_traced *variable, const char *site, const void *frame) {
     const struct hls_copy *copy = variable->copy;
     struct stray stray = {copy, site ? "the 'single'" : "its initialiser",
@@ -99,9 +104,10 @@ void hls_set_shape(const void *address, const struct hls_field *table, uint64_t 
         return;
     struct ring *ring = ring_of(copy->heap.instance);
     pthread_mutex_lock(&ring->lock);
-    if (!copy->traced) {
-        struct hls_traced *variable = copy->traced = hls_allocate(1, sizeof *variable);
-        *variable = (struct hls_traced){copy, {table, first}, site, ring, .next = variable};
+    if (!*traced_of(copy)) {
+        struct hls_traced *variable = *traced_of(copy) = hls_allocate(1, sizeof *variable);
+        *variable = (struct hls_traced){
+            copy, {table, first}, hls_text_for_all(site), ring, .next = variable};
         if (ring->count++ > 0) {
             variable->next = ring->next_in_turn->next;
             ring->next_in_turn->next = variable;
@@ -109,7 +115,7 @@ void hls_set_shape(const void *address, const struct hls_field *table, uint64_t 
         ring->next_in_turn = variable;
         if (hls_checks != HLS_CHECKS_OFF && has_pointers_in_blocks(variable->shape))
             hls_zeroes_shared_blocks = true;
-        if (copy->definition->descriptor->image)
+        if (copy->definition->descriptor->image && !atomic_exchange(&copy->image_is_traced, true))
             trace(variable, NULL, __builtin_frame_address(0));
     }
     pthread_mutex_unlock(&ring->lock);
@@ -141,8 +147,8 @@ static void end_region(void) {
     const void *frame = __builtin_frame_address(0);
     pthread_mutex_lock(&ring->lock);
     ring->clock += hls_checks == HLS_CHECKS_EXACT ? EXACT_WORK_PER_REGION : 1;
-    if (owner->traced && is_due(owner->traced, is_early ? SIZE_MAX : 0))
-        trace(owner->traced, site, frame);
+    if (*traced_of(owner) && is_due(*traced_of(owner), is_early ? SIZE_MAX : 0))
+        trace(*traced_of(owner), site, frame);
     int turns = is_early ? TURNS_AT_FIRST : ring->has_code ? TURNS_WITH_CODE : 1;
     if (!has_instance_to_itself(index, owner->heap.instance))
         turns = 0;

@@ -21,22 +21,34 @@ struct page {
     uint32_t guard : 8;
 };
 
+enum {
+    KEPT_CHANGES = 256 // A process that has missed more looks at every page.
+};
+
 bool has_keys;
 
 static int keys[GUARD_COUNT]; // 0 is that of all other memory.
 static uint32_t all_keys;
 static unsigned offset_of_rights;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+HLS_DEFINE_COMMON_LOCK(lock);
 static __thread int lock_depth __attribute__((tls_model("initial-exec")));
 static sigset_t mask_before_lock;
 
 static struct page *page_table; // For all of hls_shared_range.
 static size_t page_size;
-static char *end_of_guards;
+HLS_COMMON static char *end_of_guards;
 static uint64_t updates = 1;
-static _Atomic uint8_t scope_guards[HLS_SCOPE_COUNT];
-static unsigned guarded_scopes;
+HLS_COMMON static _Atomic uint8_t scope_guards[HLS_SCOPE_COUNT];
+HLS_COMMON static unsigned guarded_scopes;
+
+// Only where ranks are processes.
+static uint8_t *common_guards; // By page.
+HLS_COMMON static struct range changes[KEPT_CHANGES];
+HLS_COMMON static _Atomic uint64_t change_count;
+static _Atomic uint64_t copied_changes;
+
+static void copy_changes(void);
 
 // A program that wants keys itself still gets three.
 void take_keys(void) {
@@ -55,6 +67,8 @@ void take_keys(void) {
 void start_protection(void) {
     page_size = getpagesize();
     page_table = hls_reserve_table(hls_shared_range.size / page_size, sizeof *page_table);
+    if (hls_ranks_are_processes())
+        common_guards = hls_reserve_common_table(hls_shared_range.size / page_size, 1);
 }
 
 void lock_checks(void) {
@@ -65,7 +79,8 @@ void lock_checks(void) {
         pthread_mutex_lock(&lock);
         mask_before_lock = before;
     }
-    lock_depth++;
+    if (lock_depth++ == 0 && copied_changes != change_count)
+        copy_changes();
 }
 
 void unlock_checks(void) {
@@ -121,8 +136,9 @@ static void protect(char *start, char *end, enum guard guard) {
                  strerror(errno));
 }
 
-// Tells the kernel with one call for each run of pages that change alike.
-static void update(struct range pages, int holds, const enum guard *guard) {
+// Tells the kernel with one call for each run of pages that change alike. The guard of each page is
+// `stride` after that of the last, and with NULL they stay.
+static void update(struct range pages, int holds, const uint8_t *guard, size_t stride) {
     lock_checks();
     char *run = pages.start;
     enum guard run_guard = GUARD_COUNT; // For pages that stay as they are.
@@ -130,6 +146,7 @@ static void update(struct range pages, int holds, const enum guard *guard) {
     for (char *start = pages.start; start < pages.end; start += page_size, page++) {
         enum guard before = guard_in_force(*page);
         *page = (struct page){page->holds + holds, guard ? *guard : page->guard};
+        guard = guard ? guard + stride : NULL;
         enum guard after = guard_in_force(*page) == before ? GUARD_COUNT : guard_in_force(*page);
         if (after == run_guard)
             continue;
@@ -144,8 +161,39 @@ static void update(struct range pages, int holds, const enum guard *guard) {
     unlock_checks();
 }
 
+static uint8_t *common_guard_at(const char *address) {
+    return &common_guards[page_at(address) - page_table];
+}
+
 void set_guard(struct range pages, enum guard guard) {
-    update(pages, 0, &guard);
+    lock_checks();
+    update(pages, 0, &(uint8_t){guard}, 0);
+    if (common_guards && pages.start < pages.end) {
+        memset(common_guard_at(pages.start), guard, (pages.end - pages.start) / page_size);
+        changes[change_count % KEPT_CHANGES] = pages;
+        copied_changes = ++change_count;
+    }
+    unlock_checks();
+}
+
+static void copy_changes(void) {
+    char *start = (char *)hls_shared_range.start;
+    if (change_count - copied_changes > KEPT_CHANGES) {
+        update(range_between(start, end_of_guards), 0, common_guards, 1);
+        copied_changes = change_count;
+    }
+    for (; copied_changes < change_count; copied_changes++) {
+        struct range pages = changes[copied_changes % KEPT_CHANGES];
+        update(pages, 0, common_guard_at(pages.start), 1);
+    }
+}
+
+bool copy_new_guards(void) {
+    if (copied_changes == change_count)
+        return false;
+    lock_checks();
+    unlock_checks();
+    return true;
 }
 
 // The page may have been opened since the fault, so only a second one with no change between tells.
@@ -178,7 +226,7 @@ bool set_rights_in(ucontext_t *context, uint32_t guards) {
 }
 
 void change_holds(struct range pages, int change) {
-    update(pages, change, NULL);
+    update(pages, change, NULL, 0);
 }
 
 void hold_pages(struct holds *holds, struct range pages) {
@@ -188,7 +236,7 @@ void hold_pages(struct holds *holds, struct range pages) {
         holds->ranges = hls_resize(holds->ranges, holds->capacity, sizeof *holds->ranges);
     }
     holds->ranges[holds->count++] = pages;
-    update(pages, 1, NULL);
+    update(pages, 1, NULL, 0);
     unlock_checks();
 }
 
@@ -197,7 +245,7 @@ void release_holds(struct holds *holds) {
         return;
     lock_checks();
     while (holds->count > 0)
-        update(holds->ranges[--holds->count], -1, NULL);
+        update(holds->ranges[--holds->count], -1, NULL, 0);
     unlock_checks();
 }
 
@@ -206,7 +254,7 @@ void release_holds_in(struct holds *holds, struct range pages) {
     for (int i = holds->count - 1; i >= 0; i--) {
         if (holds->ranges[i].start < pages.start || holds->ranges[i].start >= pages.end)
             continue;
-        update(holds->ranges[i], -1, NULL);
+        update(holds->ranges[i], -1, NULL, 0);
         holds->ranges[i] = holds->ranges[--holds->count];
     }
     unlock_checks();

@@ -38,6 +38,10 @@ void start_protection(void);
 void lock_checks(void);
 void unlock_checks(void);
 
+// Where ranks are processes, each protects its own mapping, and so must copy the guards that others
+// have set. lock_checks does that too. Returns whether there were any.
+bool copy_new_guards(void);
+
 enum guard guard_at(const char *address);
 enum guard guard_of_scope(unsigned scope);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/check/ranges.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/tree.h"
 
@@ -32,10 +33,9 @@ bool covers_range(void *const *set, struct range range) {
 static void insert(void **set, struct range range) {
     if (range.start >= range.end)
         return;
-    HLS_OWN_BLOCKS;
-    struct range *kept = hls_allocate(1, sizeof *kept);
+    struct range *kept = hls_allocate_common(1, sizeof *kept);
     *kept = range;
-    hls_insert(kept, set, compare);
+    hls_insert_common(kept, set, compare);
 }
 
 void add_range(void **set, struct range range) {

@@ -4,6 +4,7 @@
 // mistake until one of them takes from it, so compiled code tells us of each use.
 #include "runtime/abi.h"
 #include "runtime/check/private-state.h"
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/mistakes.h"
@@ -57,9 +58,9 @@ struct notes {
 static struct notes *all_notes;
 
 void hls_sequences_start(void) {
-    all_notes = hls_allocate_apart(hls_job->node_size, sizeof *all_notes);
+    all_notes = hls_allocate_common(hls_job->node_size, sizeof *all_notes);
     for (int index = 0; index < hls_job->node_size; index++)
-        pthread_mutex_init(&all_notes[index].lock, NULL);
+        all_notes[index].lock = HLS_COMMON_LOCK;
 }
 
 static bool is_file(enum hls_sequence kind) {
@@ -109,7 +110,7 @@ static struct sequence *find_handle(const struct sequences *list, enum hls_seque
 }
 
 static struct sequence *add(struct sequences *list, struct sequence sequence) {
-    list->items = hls_resize(list->items, list->count + 1, sizeof sequence);
+    list->items = hls_resize_common(list->items, list->count + 1, sizeof sequence);
     list->items[list->count] = sequence;
     return &list->items[list->count++];
 }

@@ -29,6 +29,7 @@ struct question {
     uintptr_t address;
     struct hls_range range; // Of the segment or mapping that has it, or empty.
     bool may_change;
+    bool is_of_file;
     size_t work;
 };
 
@@ -96,8 +97,11 @@ static void ask_kernel(struct question *question) {
         if (!holds(range, question->address))
             continue;
         question->range = range;
-        question->may_change = strncmp(rest, " rw-p", strlen(" rw-p")) == 0 && !strchr(rest, '/') &&
-                               !strstr(rest, "[stack]"); // That one has only the environment.
+        question->is_of_file = strchr(rest, '/');
+        // That stack has only the environment. But no process has any mapping of another.
+        question->may_change =
+            hls_ranks_are_processes() || (strncmp(rest, " rw-p", strlen(" rw-p")) == 0 &&
+                                          !question->is_of_file && !strstr(rest, "[stack]"));
     }
     free(line);
     fclose(maps);
@@ -123,6 +127,10 @@ enum target judge_target(const char *address, const void *frame, struct surround
         return HARMLESS;
     if (holds(hls_whole_range, (uintptr_t)address))
         return judge_own_memory((struct question){0}, frame);
+    if (hls_range_holds(hls_segment.common, address)) // The arguments and the environment.
+        return HARMLESS;
+    if (hls_is_in_late_module(address))
+        return IN_LATE_MODULE;
     const char *original = hls_original_of(address);
     for (size_t i = 0; i < slots; i++)
         if (holds(known->harmless[i], (uintptr_t)original))
@@ -141,6 +149,8 @@ enum target judge_target(const char *address, const void *frame, struct surround
     known->work += question.work;
     if (question.may_change && is_in_clone)
         return is_users_variable(original, location.module) ? IN_GLOBAL : HARMLESS;
+    if (question.may_change && question.is_of_file)
+        return IN_MAPPED_FILE;
     if (question.may_change && !is_in_module) {
         known->changing = question.range;
         return judge_own_memory(question, frame);

@@ -11,6 +11,8 @@ enum target {
     ON_STACK,
     IN_GLOBAL,
     IN_PRIVATE_HEAP,
+    IN_LATE_MODULE, // This and the next only where ranks are processes.
+    IN_MAPPED_FILE,
     IN_NARROWER_SCOPE,
     AN_ERROR_CATEGORY,
 };

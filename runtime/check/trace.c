@@ -139,6 +139,11 @@ static bool check_pointer(struct trace *trace, char *place, const struct hls_fie
     return false;
 }
 
+static void check_code(struct trace *trace, char *place, const struct hls_field *field) {
+    if (hls_is_in_late_module(pointer_at(place)) && is_judging(trace))
+        note(trace, place, field, IN_LATE_MODULE);
+}
+
 static void push(struct trace *trace, struct run run) {
     if (trace->depth == trace->capacity) {
         trace->capacity = 2 * trace->capacity + 4;
@@ -230,10 +235,12 @@ RACY static void trace_field(struct trace *trace, char *place, const struct hls_
         trace_array(trace, (struct run){place, field->count, field->size, inner});
         break;
     case HLS_FIELD_FUNCTION:
+        check_code(trace, place, field);
         if (pointer_at(place))
             replace_pointer(trace, place, hls_rank_kind->neutral_function(pointer_at(place)));
         break;
     case HLS_FIELD_VIRTUAL_TABLE:
+        check_code(trace, place, field);
         if (look_up_table(trace, pointer_at(place)))
             replace_pointer(trace, place, trace->latest_table.neutral);
         break;

@@ -16,9 +16,9 @@ enum {
     REMEMBERED_TRAPS = 1024
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct stray traps[REMEMBERED_TRAPS];
-static size_t trap_count;
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static struct stray traps[REMEMBERED_TRAPS];
+HLS_COMMON static size_t trap_count;
 
 // Neighbours that were found together have one entry.
 const char *set_trap(struct stray stray) {
@@ -36,6 +36,16 @@ static char *describe(struct stray stray) {
     if (stray.target == AN_ERROR_CATEGORY)
         return hls_format("left a std::error_code or std::error_condition in '%s' after %s at %s, "
                           "but each rank has categories of its own; share its value() instead",
+                          name, stray.region, stray.site);
+    if (stray.target == IN_LATE_MODULE)
+        return hls_format("left '%s' with a pointer into a library from dlopen after %s at %s, but "
+                          "each process has that at an address of its own; link the program with "
+                          "it, or name it in LD_PRELOAD",
+                          name, stray.region, stray.site);
+    if (stray.target == IN_MAPPED_FILE)
+        return hls_format("left '%s' with a pointer into a mapped file after %s at %s, but ranks "
+                          "that are processes have no mapping of another; read the file into a "
+                          "block, or have each rank map it outside 'single'",
                           name, stray.region, stray.site);
     if (stray.target == IN_NARROWER_SCOPE)
         return hls_format("left '%s' (%s) with a pointer into its own '%s' (%s) after %s at %s, "

@@ -23,7 +23,7 @@ __thread bool hls_call_has_written;
 __thread struct writing_thread writer;
 
 static struct writing_rank *ranks;
-static _Atomic uint32_t scopes_in_use;
+HLS_COMMON static _Atomic uint32_t scopes_in_use;
 
 struct writing_rank *current_rank(void) {
     return &ranks[hls_current_index() + 1];
@@ -87,6 +87,7 @@ void hls_check_call_ends(void) {
 void hls_check_open(void *start, size_t size, bool open) {
     if (!hls_checking)
         return;
+    copy_new_guards();
     if (open)
         unseal_unwritten(start);
     change_holds(pages_around(start, size), open ? 1 : -1);
@@ -115,7 +116,12 @@ static void open_first_variable(void) {
         hold_extent(extent);
 }
 
+static void catch_up(void) {
+    copy_new_guards();
+}
+
 static void begin_region(const struct hls_instance *instance) {
+    hls_catch_up();
     struct writing_rank *rank = current_rank();
     uint32_t scopes = rank->alike[instance->scope];
     for (uint32_t left = scopes & scopes_in_use; left; left &= left - 1)
@@ -161,6 +167,7 @@ static void begin_epoch(void) {
 }
 
 void hls_check_collective(struct hls_collectives begun) {
+    copy_new_guards();
     begin_epoch();
     note_collective(begun);
 }
@@ -227,11 +234,14 @@ void start_writers(void) {
         .writing_begins = begin_region,
         .writing_ends = end_region,
         .meeting_begins = begin_epoch,
+        .catch_up = catch_up,
     };
     ranks = hls_allocate_apart(hls_job->node_size + 1, sizeof *ranks);
     for (int index = 0; index < hls_job->node_size; index++)
         compare_scopes(index);
     hls_subscribe(&subscriber);
+    if (hls_ranks_are_processes()) // Another may be the first to guard something.
+        begin_checking();
     hls_block_ends = forget_block;
     pthread_atfork(NULL, NULL, stop_checking);
 }

@@ -2,6 +2,7 @@
 #include "runtime/job/job.h"
 
 #include "runtime/clock.h"
+#include "runtime/job/common.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
 
@@ -13,17 +14,23 @@ const struct hls_rank_kind *hls_rank_kind;
 void (*hls_clone_mapped)(const char *path, char *base);
 
 static _Atomic(enum hls_phase) *phases;
+static int index_of_process = HLS_NO_INDEX;
 // The neutral functions read it too.
 __thread int hls_thread_index __attribute__((tls_model("initial-exec"))) = HLS_NO_INDEX;
 
 void hls_job_start(const struct hls_job *job) {
     this_job = *job;
     this_job.first_second = hls_nanoseconds(CLOCK_MONOTONIC) / HLS_SECOND;
-    phases = hls_allocate(job->node_size, sizeof *phases);
+    phases = hls_allocate_common(job->node_size, sizeof *phases);
 }
 
 HLS_UNSANITIZED int hls_current_index(void) {
-    return hls_thread_index;
+    return __builtin_expect(hls_thread_index != HLS_NO_INDEX, true) ? hls_thread_index
+                                                                    : index_of_process;
+}
+
+void hls_set_index_of_process(int index) {
+    index_of_process = index;
 }
 
 void hls_set_current_index(int index) {

@@ -13,6 +13,7 @@ struct hls_job {
     int node_size;       // Ranks on this node.
     bool oversubscribed; // They outnumber the processors, so spinning only delays them.
     long first_second;   // Of CLOCK_MONOTONIC. hls_job_start sets it.
+    const int *ranks;    // By index, or NULL. Those of processes need not be consecutive.
 };
 
 enum hls_phase {
@@ -32,6 +33,7 @@ HLS_EXPORT void hls_job_start(const struct hls_job *job);
 // The index of the rank that the calling thread belongs to, or HLS_NO_INDEX.
 HLS_EXPORT int hls_current_index(void);
 HLS_EXPORT void hls_set_current_index(int index);
+void hls_set_index_of_process(int index); // For all its threads.
 
 HLS_EXPORT enum hls_phase hls_phase_of(int index);
 HLS_EXPORT void hls_set_phase(int index, enum hls_phase phase);
@@ -56,12 +58,12 @@ extern void (*hls_last_words)(void);
 // NULL, or what hls_stop calls last, such as to end the job on the other nodes.
 extern void (*hls_end_job)(int status);
 
-// The index of `rank`, or HLS_NO_INDEX when it is on another node.
+// The index of a rank that is a thread, or HLS_NO_INDEX when it is on another node.
 static inline int hls_index_of(int rank) {
     unsigned index = (unsigned)(rank - hls_job->first_rank);
     return index < (unsigned)hls_job->node_size ? (int)index : HLS_NO_INDEX;
 }
 
 static inline int hls_rank_of(int index) {
-    return hls_job->first_rank + index;
+    return hls_job->ranks ? hls_job->ranks[index] : hls_job->first_rank + index;
 }

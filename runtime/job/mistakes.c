@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/job/mistakes.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
@@ -24,10 +25,10 @@ struct mistake {
 enum hls_checks hls_checks;
 
 // Only writers lock. The report may run while the job is being stopped.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct mistake *_Atomic mistakes;
-static struct mistake *_Atomic *end_of_mistakes = &mistakes;
-static void *mistakes_by_text;
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static struct mistake *_Atomic mistakes;
+HLS_COMMON static struct mistake *_Atomic *end_of_mistakes = &mistakes;
+HLS_COMMON static void *mistakes_by_text;
 
 static int compare_texts(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -43,11 +44,12 @@ static unsigned count_mistake(int index, const char *text) {
     struct mistake **known = tfind(&text, &mistakes_by_text, compare_texts);
     struct mistake *mistake =
         known ? *known
-              : hls_allocate(1, sizeof *mistake + hls_job->node_size * sizeof *mistake->counts);
+              : hls_allocate_common(1,
+                                    sizeof *mistake + hls_job->node_size * sizeof *mistake->counts);
     unsigned count = ++mistake->counts[index];
     if (!known) {
-        mistake->text = hls_format("%s", text);
-        tsearch(mistake, &mistakes_by_text, compare_texts);
+        mistake->text = hls_common_copy(text);
+        hls_insert_common(mistake, &mistakes_by_text, compare_texts);
         *end_of_mistakes = mistake;
         end_of_mistakes = &mistake->next;
         hls_last_words = report_before_stopping;
@@ -77,7 +79,8 @@ static void print_ranks(const struct mistake *mistake) {
         if (!mistake->counts[index])
             continue;
         int first = index;
-        while (index + 1 < hls_job->node_size && mistake->counts[index + 1])
+        while (index + 1 < hls_job->node_size && mistake->counts[index + 1] &&
+               hls_rank_of(index + 1) == hls_rank_of(index) + 1)
             index++;
         fprintf(stderr, "%s%d", separator, hls_rank_of(first));
         if (index > first)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/job/job.h"
 
+#include "runtime/job/common.h"
+
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -9,7 +11,7 @@
 
 const char *hls_speaker = "hlsrun";
 void (*hls_finish_output)(void);
-void (*hls_last_words)(void);
+HLS_COMMON void (*hls_last_words)(void);
 void (*hls_end_job)(int status);
 
 // A crash may have left malloc unusable, so this does without.
@@ -17,6 +19,12 @@ static void announce(const char *format, va_list arguments) {
     static atomic_flag stopping = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&stopping))
         pause();
+    // Another process is saying why, and must not be killed before it has.
+    HLS_COMMON static atomic_flag is_announced = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&is_announced)) {
+        sleep(1);
+        return;
+    }
     if (hls_finish_output)
         hls_finish_output();
     if (hls_last_words)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/pages/pages.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
 #include "runtime/topology/machine.h"
 
@@ -25,7 +26,25 @@ void *hls_reserve_pages(size_t size) {
     return start == MAP_FAILED ? NULL : start;
 }
 
+void *hls_reserve_common_pages(size_t size) {
+    return hls_ranks_are_processes() ? hls_segment.reserve_table(size) : hls_reserve_pages(size);
+}
+
+static bool is_in_segment(const void *address) {
+    return hls_range_holds(hls_segment.data, address) ||
+           hls_range_holds(hls_segment.common, address);
+}
+
+// The overcommit policy does not apply to the segment, so the kernel is asked about as much private
+// memory.
+static bool would_be_granted(size_t size) {
+    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, size) == 0;
+}
+
 bool hls_commit_pages(void *start, size_t size) {
+    if (is_in_segment(start))
+        return !hls_range_holds(hls_segment.data, start) || would_be_granted(size);
     return hls_protect_pages(start, size, true, HLS_NO_KEY);
 }
 
@@ -41,6 +60,8 @@ void hls_touch_pages(char *start, size_t size) {
 bool hls_zero_pages(char *start, size_t size) {
     char *first = next_page(start - 1);
     char *end = next_page(start + size) - getpagesize();
+    if (first < end && is_in_segment(start))
+        return hls_segment.zero_pages(first, end - first);
     return first >= end || madvise(first, end - first, MADV_DONTNEED) == 0;
 }
 
@@ -52,6 +73,11 @@ void *hls_reserve_table(size_t count, size_t size) {
                                "and 'ulimit -d', or use --no-check");
     madvise(start, count * size, MADV_NOHUGEPAGE);
     return start;
+}
+
+void *hls_reserve_common_table(size_t count, size_t size) {
+    return hls_ranks_are_processes() ? hls_segment.reserve_table(count * size)
+                                     : hls_reserve_table(count, size);
 }
 
 int hls_take_page_key(void) {
@@ -83,6 +109,17 @@ void hls_move_pages(char *start, size_t size, hwloc_const_nodeset_t memories, bo
                                "instead of byte ranges, or raise vm.max_map_count");
 }
 
+// The kernel tells only of the pages that this process has mapped.
+static void map_pages_of_others(char *start, char *end) {
+    unsigned char exists[PAGES_PER_QUESTION];
+    char *page = next_page(start) - getpagesize();
+    if (!is_in_segment(start) || mincore(page, end - page, exists) != 0)
+        return;
+    for (int i = 0; page < end; i++, page = next_page(page))
+        if (exists[i] & 1)
+            (void)*(volatile char *)page;
+}
+
 size_t hls_count_pages(char *start, size_t size, hwloc_const_nodeset_t memories,
                        size_t *by_memory) {
     size_t arrived = 0;
@@ -92,6 +129,7 @@ size_t hls_count_pages(char *start, size_t size, hwloc_const_nodeset_t memories,
         long count = 0;
         for (; count < PAGES_PER_QUESTION && start < end; bounds[++count] = start)
             start = MIN(next_page(start), end);
+        map_pages_of_others(bounds[0], start);
         // Given no targets it only asks. libnuma's wrapper would make every job load that library.
         if (syscall(SYS_move_pages, 0, count, bounds, NULL, found, 0) != 0)
             return SIZE_MAX;

@@ -9,6 +9,7 @@
 
 // Returns addresses that are of no use, and cost no memory, until they are committed. Or NULL.
 void *hls_reserve_pages(size_t size);
+void *hls_reserve_common_pages(size_t size); // See job/common.h.
 
 // Makes reserved pages writable zeros. Here the kernel applies its overcommit policy, as it would
 // to malloc, but it hands each page out only at its first touch.
@@ -24,6 +25,7 @@ bool hls_zero_pages(char *start, size_t size);
 
 // Returns `count` items of zeros, which cost memory only where they are written, or stops the job.
 void *hls_reserve_table(size_t count, size_t size);
+void *hls_reserve_common_table(size_t count, size_t size);
 
 #define HLS_NO_KEY (-1)
 

@@ -46,6 +46,7 @@ static void parse_sizes(const char *option) {
 static void set_filter(void) {
     filter->asks = true;
     filter->blocks = hls_whole_range;
+    filter->blocks.size += hls_segment.common.size;
     filter->smallest = by_size.smallest;
     filter->is_on = has_stacks || filter->smallest < SIZE_MAX;
 }
@@ -64,6 +65,10 @@ void hls_placement_start(struct hls_filter *preloads_filter, const char *file, c
     filter = preloads_filter;
     set_filter();
     pthread_atfork(NULL, NULL, stop_placing);
+}
+
+bool hls_serves_malloc(void) {
+    return filter;
 }
 
 // The latest caller takes the slot, so that one which is busy does not lose it for good.
@@ -106,7 +111,7 @@ static struct hls_preference *preference_of_options(const struct hls_heap *heap,
 HLS_UNSANITIZED static bool is_for_program(const void *caller) {
     if (hls_own_blocks_depth > 0 || hls_current_index() == HLS_NO_INDEX)
         return false;
-    if (!hls_allocates_for_libc(caller))
+    if (!hls_allocates_for_library(caller))
         return true;
     if (filter->is_on)
         hls_give_verdict(caller, 0);
@@ -120,6 +125,8 @@ static void *result_of(void *block, const struct hls_heap *heap,
 }
 
 HLS_UNSANITIZED void *hls_place_block(struct hls_request request, struct hls_call call) {
+    if (hls_current_heap == HLS_COMMON_HEAP)
+        return hls_heap_allocate(HLS_COMMON_HEAP, NULL, request);
     if (!is_for_program(call.caller))
         return HLS_NOT_PLACED;
     struct hls_heap *heap = hls_current_heap;
@@ -138,5 +145,6 @@ void *hls_place_resized(void *block, size_t size, struct hls_call call) {
         is_for_program(call.caller) ? preference_of_options(heap, size, call) : NULL;
     if (preference)
         return result_of(hls_heap_move(block, preference, size), heap, preference);
-    return heap ? hls_heap_resize(block, size) : HLS_NOT_PLACED;
+    bool is_ours = heap || hls_range_holds(hls_segment.common, block);
+    return is_ours ? hls_heap_resize(block, size) : HLS_NOT_PLACED;
 }

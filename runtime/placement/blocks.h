@@ -17,6 +17,9 @@ struct hls_call {
 HLS_EXPORT void hls_placement_start(struct hls_filter *filter, const char *file,
                                     const char *by_size);
 
+// Whether that has been called. If not, the program's free does not know the heaps.
+bool hls_serves_malloc(void);
+
 // Names the lines of the placement file that matched nothing. Called once the ranks have exited.
 HLS_EXPORT void hls_placement_finish(void);
 

@@ -2,11 +2,13 @@
 // hls_malloc and its companions.
 #include "include/hls.h"
 #include "runtime/job/job.h"
+#include "runtime/placement/blocks.h"
 #include "runtime/storage/destination.h"
 #include "runtime/storage/heap.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #define PREFERENCE(code) \
@@ -42,10 +44,18 @@ static void *fail_with(int error) {
     return NULL;
 }
 
+static void *allocate_anywhere(struct hls_request request) {
+    void *block;
+    int error = posix_memalign(&block, MAX(request.alignment, _Alignof(max_align_t)), request.size);
+    return error ? fail_with(error) : request.zero ? memset(block, 0, request.size) : block;
+}
+
 static void *allocate(hls_kind_t kind, struct hls_request request) {
     struct hls_preference *preference = preference_for(kind);
     if (!preference || request.alignment == 0 || !powerof2(request.alignment))
         return fail_with(EINVAL);
+    if (!hls_serves_malloc())
+        return allocate_anywhere(request);
     return hls_heap_allocate(current_base(), preference, request);
 }
 
@@ -82,7 +92,7 @@ void *hls_realloc(hls_kind_t kind, void *block, size_t size) {
         free(block);
         return NULL;
     }
-    return hls_heap_move(block, preference, size);
+    return hls_serves_malloc() ? hls_heap_move(block, preference, size) : realloc(block, size);
 }
 
 void hls_free(void *block) {

@@ -7,6 +7,7 @@
 #include "runtime/job/mistakes.h"
 #include "runtime/job/settings.h"
 #include "runtime/job/starter.h"
+#include "runtime/job/wishes.h"
 #include "runtime/kinds/memories.h"
 #include "runtime/loader/loader.h"
 #include "runtime/network/network.h"
@@ -121,7 +122,7 @@ static void start_runtime(void) {
     hls_map_and_bind(getenv(HLS_SETTING_BIND_TO), getenv(HLS_SETTING_MAP_BY));
     stop_insisting_on_memory();
     hls_storage_start();
-    if (getenv(HLS_SETTING_REPORT))
+    if (hls_wants_report())
         hls_census_start();
     hls_sync_start();
     hls_record_start(getenv(HLS_SETTING_RECORD));
@@ -134,12 +135,12 @@ static int run_job(int argc, char **argv, char **environment) {
     (void)environment;
     hls_check_auditor(auditor_came_first);
     refuse_own_allocator();
-    hls_checks = getenv(HLS_SETTING_CHECK) ? hls_number_in(HLS_SETTING_CHECK) : HLS_CHECKS_DEFAULT;
+    hls_checks = hls_wanted_checks();
     if (hls_checks != HLS_CHECKS_OFF)
         hls_check_prepare();
     start_runtime();
     hls_output_start(getenv(HLS_SETTING_TAG_OUTPUT));
-    bool report = getenv(HLS_SETTING_REPORT);
+    bool report = hls_wants_report();
     struct plan plan = {
         .program = {.main = original_main, .argc = argc, .argv = argv},
         .timeout = hls_number_in(HLS_SETTING_TIMEOUT),

@@ -31,10 +31,11 @@ struct hls_range hls_whole_range;
 const struct hls_subscriber *hls_subscribers;
 bool hls_follows_blocks;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct extents shared_extents;
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static struct extents shared_extents;
 static struct extents private_extents;
-static void *objects;
+HLS_COMMON static void *shared_objects;
+static void *private_objects;
 
 // The child has only the thread that forked, so a lock that another held would never open.
 static void drop_subscribers(void) {
@@ -66,11 +67,25 @@ static int compare_objects(const void *left, const void *right) {
            (b->start >= a->start + a->size + a->slack);
 }
 
+// Where ranks are processes, each has private objects of its own at the same addresses.
+static void *allocate_for(const void *address, size_t count, size_t size) {
+    return (hls_is_shared(address) ? hls_allocate_common : hls_allocate)(count, size);
+}
+
+static void **objects_around(const void *address) {
+    return hls_is_shared(address) ? &shared_objects : &private_objects;
+}
+
+static bool insert(struct hls_object *object) {
+    return (hls_is_shared(object->start) ? hls_insert_common : hls_insert)(
+               object, objects_around(object->start), compare_objects) == object;
+}
+
 static void append(struct extents *list, struct hls_object *extent) {
     size_t count = list->count;
     if (count == list->capacity) {
         list->capacity = 2 * count ?: FIRST_CAPACITY;
-        struct listing *array = hls_allocate(list->capacity, sizeof *array);
+        struct listing *array = allocate_for(extent->start, list->capacity, sizeof *array);
         if (count > 0)
             memcpy(array, list->entries, count * sizeof *array);
         list->entries = list->arrays[list->array_count++] = array;
@@ -90,7 +105,7 @@ void hls_register(struct hls_object object) {
     if (!needs_lock && object.type != HLS_EXTENT)
         return;
     HLS_OWN_BLOCKS;
-    struct hls_object *kept = hls_allocate(1, sizeof *kept);
+    struct hls_object *kept = allocate_for(object.start, 1, sizeof *kept);
     *kept = object;
     if (!needs_lock) {
         // Extents come one at a time, and a forked child must grow its heaps without the lock.
@@ -102,7 +117,7 @@ void hls_register(struct hls_object object) {
     if (object.type == HLS_EXTENT)
         append(extents_around(object.start), kept);
     else // Two symbols may name one global.
-        is_new = hls_insert(kept, &objects, compare_objects) == kept;
+        is_new = insert(kept);
     for (const struct hls_subscriber *each = hls_subscribers; (each = follower(each, kept));
          each = each->next)
         if (each->added)
@@ -120,7 +135,7 @@ struct hls_preference *hls_unregister(struct hls_object block, bool is_resized) 
     struct hls_object *kept = hls_object_holding(block.start);
     struct hls_preference *preference = kept ? kept->preference : NULL;
     if (kept)
-        tdelete(kept, &objects, compare_objects);
+        tdelete(kept, objects_around(kept->start), compare_objects);
     for (const struct hls_subscriber *each = hls_subscribers; kept && (each = follower(each, kept));
          each = each->next)
         if (each->removed)
@@ -157,7 +172,8 @@ void hls_unlock_registry(void) {
 }
 
 struct hls_object *hls_object_holding(const void *address) {
-    return hls_find(&(struct hls_object){(char *)address, .size = 1}, &objects, compare_objects);
+    return hls_find(&(struct hls_object){(char *)address, .size = 1}, objects_around(address),
+                    compare_objects);
 }
 
 static void (*visitor)(struct hls_object *object); // twalk passes no context.
@@ -174,7 +190,8 @@ void hls_visit_objects(void (*visit)(struct hls_object *object)) {
     for (size_t i = 0; i < private_extents.count; i++)
         visit(private_extents.entries[i].extent);
     visitor = visit;
-    twalk(objects, visit_entry);
+    twalk(shared_objects, visit_entry);
+    twalk(private_objects, visit_entry);
 }
 
 struct hls_copy *hls_copy_at(const void *address) {

@@ -45,6 +45,7 @@ struct hls_subscriber {
     void (*writing_ends)(void);
     void (*runtime_writes)(void *start, size_t size, bool begins); // An initial value.
     void (*meeting_begins)(void); // Of a `barrier`, or a `single` that waits.
+    void (*catch_up)(void);       // On what other processes have done. See hls_catch_up.
     void (*pause_begins)(struct hls_wait *wait);
     void (*pause_ends)(struct hls_wait *wait);
 
@@ -62,6 +63,12 @@ void hls_subscribe(struct hls_subscriber *subscriber);
     for (const struct hls_subscriber *each = hls_subscribers;      \
          __builtin_expect(each != NULL, false); each = each->next) \
     each->event ? each->event(__VA_ARGS__) : (void)0
+
+// For a rank that may just have learnt of data which another made.
+static inline void hls_catch_up(void) {
+    if (hls_ranks_are_processes())
+        HLS_NOTIFY(catch_up);
+}
 
 // Shared extents must come in the order of their addresses, and so must private ones.
 void hls_register(struct hls_object object);

@@ -3,14 +3,10 @@
 #pragma once
 
 #include "runtime/export.h"
+#include "runtime/job/common.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-
-struct hls_range {
-    uintptr_t start;
-    uintptr_t size;
-};
 
 // The address space that holds all HLS data. Constant once the ranks run.
 HLS_EXPORT extern struct hls_range hls_shared_range;

@@ -3,6 +3,7 @@
 // sums all the blocks that its preference has ever had.
 #include "runtime/report/report.h"
 
+#include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/kinds/memories.h"
 #include "runtime/pages/pages.h"
@@ -57,15 +58,20 @@ static void count_piece(struct hls_object piece) {
 }
 
 // Following each block would make --report slow for every program. So only placed ones count one
-// by one, and the others by their heap's extents.
+// by one, and the others by their heap's extents. So do all without hls_census_start.
 static bool is_counted(const struct hls_object *object) {
     if (object->type == HLS_EXTENT)
-        return object->heap && !hls_heap_has_kind(object->heap);
+        return object->heap && (!hls_follows_blocks || !hls_heap_has_kind(object->heap));
     return object->type != HLS_BLOCK || hls_heap_has_kind(object->heap);
 }
 
 static void open_rows(struct hls_object *object) {
     hls_visit_pieces(*object, open_row);
+}
+
+static void open_rows_if_counted(struct hls_object *object) {
+    if (is_counted(object))
+        open_rows(object);
 }
 
 static void count(struct hls_object *object) {
@@ -115,13 +121,15 @@ static void print_row(const struct hls_census_row *row, int name_width) {
 
 void hls_print_census(void) {
     hls_lock_registry();
+    if (!hls_follows_blocks)
+        hls_visit_objects(open_rows_if_counted);
     hls_visit_objects(count);
     int name_width = strlen("object");
     for (const struct hls_census_row *row = rows; row; row = row->next)
         name_width = MAX(name_width, (int)strnlen(row->preference->name, WIDEST_NAMES));
     if (rows)
-        dprintf(STDERR_FILENO, "hlsrun: where the kernel has put the pages\n" ROW "found\n",
-                name_width, "object", "kind", "policy", "nodes", "fell back");
+        dprintf(STDERR_FILENO, "%s: where the kernel has put the pages\n" ROW "found\n",
+                hls_speaker, name_width, "object", "kind", "policy", "nodes", "fell back");
     for (const struct hls_census_row *row = rows; row; row = row->next)
         print_row(row, name_width);
     hls_unlock_registry();

@@ -42,14 +42,14 @@ static uint64_t print_variable(const struct hls_definition *definition, int name
 
 static void print_variables(void) {
     if (!hls_definitions) {
-        dprintf(STDERR_FILENO, "hlsrun: the program has no HLS variables\n");
+        dprintf(STDERR_FILENO, "%s: the program has no HLS variables\n", hls_speaker);
         return;
     }
     int name_width = strlen("variable");
     for (const struct hls_definition *definition = hls_definitions; definition;
          definition = definition->next)
         name_width = MAX(name_width, (int)strlen(definition->descriptor->name));
-    dprintf(STDERR_FILENO, "hlsrun: HLS variables of %d rank%s\n" ROW, hls_job->node_size,
+    dprintf(STDERR_FILENO, "%s: HLS variables of %d rank%s\n" ROW, hls_speaker, hls_job->node_size,
             hls_job->node_size > 1 ? "s" : "", name_width, "variable", "scope", "size", "heap",
             "copies", "kind", "saved");
     uint64_t saved = 0;

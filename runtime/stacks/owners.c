@@ -13,8 +13,9 @@ static const struct {
     {HLS_OF_RANK_LIBC, "libhls-rank."},
     {HLS_OF_COLLECTOR, "libhls-collector."},
     {HLS_OF_RUNTIME, "libhls. libhls-"},
-    {HLS_OF_MPI, "libmpi."},
-    {HLS_OF_BINDINGS, "libmpi_"},
+    {HLS_OF_MPI, "libmpi. libmpich. libmpi_gnu libopen-pal. libopen-rte. libpmi mca_ libmca_ "
+                 "libucp. libucs. libuct libfabric. libpsm libibverbs."},
+    {HLS_OF_BINDINGS, "libmpi_ libmpichfort. libmpifort"},
 };
 
 enum hls_owner hls_owner_of(const char *module) {

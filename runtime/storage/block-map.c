@@ -34,10 +34,10 @@ struct page {
 };
 
 // Guards the tree, and the growth of the pages.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *large_blocks;
-static struct page *pages;
-static _Atomic size_t mapped_bytes; // Of the shared range, from its start.
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static void *large_blocks;
+HLS_COMMON static struct page *pages;
+HLS_COMMON static _Atomic size_t mapped_bytes; // Of the shared range, from its start.
 
 static void lock_map(void) {
     pthread_mutex_lock(&lock);
@@ -59,8 +59,11 @@ static size_t bytes_of_map(size_t bytes) {
 bool hls_map_extent(const char *start, size_t size) {
     size_t end = offset_of(start) + size;
     lock_map();
-    if (!pages && (pages = hls_reserve_pages(bytes_of_map(hls_shared_range.size))))
-        pthread_atfork(lock_map, unlock_map, unlock_map);
+    if (!pages) {
+        pages = hls_reserve_common_pages(bytes_of_map(hls_shared_range.size));
+        if (pages && !hls_ranks_are_processes()) // Their children get another lock than they have.
+            pthread_atfork(lock_map, unlock_map, unlock_map);
+    }
     bool has_room = pages && hls_commit_pages(pages, bytes_of_map(end));
     if (has_room && end > mapped_bytes)
         mapped_bytes = end;
@@ -126,11 +129,10 @@ static void note_site(struct page *page, const char *site) {
 
 size_t hls_map_block(struct hls_mapped_block block) {
     if (block.size > LARGEST_SMALL) {
-        HLS_OWN_BLOCKS;
-        struct hls_mapped_block *kept = hls_allocate(1, sizeof *kept);
+        struct hls_mapped_block *kept = hls_allocate_common(1, sizeof *kept);
         *kept = block;
         lock_map();
-        hls_insert(kept, &large_blocks, compare_blocks);
+        hls_insert_common(kept, &large_blocks, compare_blocks);
         unlock_map();
         return block.size;
     }

@@ -2,6 +2,9 @@
 // Each heap is a jemalloc arena that takes its pages from the HLS address space. jemalloc is linked
 // privately (see module.mk) and serves nothing else. It keeps its bookkeeping outside the arena's
 // pages, and no thread caches blocks, so those pages hold the program's data and nothing more.
+//
+// That bookkeeping is one process's. Another that frees a block *returns* it to the heap, whose own
+// process takes it back when it next allocates there.
 #include "runtime/storage/heap.h"
 
 #include "runtime/job/job.h"
@@ -31,6 +34,11 @@ struct heap_hooks {
     struct hls_heap *heap;
 };
 
+struct hls_returned_block {
+    void *block;
+    struct hls_returned_block *next;
+};
+
 const char *malloc_conf = "narenas:1,tcache:false";
 
 // Stands in for secure_getenv. MALLOC_CONF is meant for the program's jemalloc, and could break
@@ -40,12 +48,12 @@ char *hls_jemalloc_setting(const char *name) {
     return NULL;
 }
 
-_Atomic bool hls_zeroes_shared_blocks;
+HLS_COMMON _Atomic bool hls_zeroes_shared_blocks;
 _Atomic bool hls_regions_take_other_memory;
 bool (*hls_heap_may_free)(const char *block, bool is_resized);
 
 // Guards the making of arenas and siblings.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+HLS_DEFINE_COMMON_LOCK(lock);
 static struct hls_heap *private_heaps;
 
 // Ranks that have the same processors share one, so that arenas do not run out.
@@ -58,7 +66,8 @@ void hls_heaps_start(void) {
         struct hls_heap *heap = &private_heaps[thread->number];
         instances[thread->number] =
             (struct hls_instance){HLS_SCOPE_NODE, HLS_PRIVATE, 1, thread->members};
-        *heap = (struct hls_heap){.instance = &instances[thread->number], .base = heap};
+        *heap = (struct hls_heap){
+            .instance = &instances[thread->number], .base = heap, .process = hls_segment.process};
     }
 }
 
@@ -68,6 +77,14 @@ struct hls_heap *hls_private_heap(void) {
 
 static bool is_shared(const struct hls_heap *heap) {
     return heap->instance->number != HLS_PRIVATE;
+}
+
+static bool is_ours(const struct hls_heap *heap) {
+    return heap->process == hls_segment.process;
+}
+
+static bool is_common(const void *block) {
+    return hls_range_holds(hls_segment.common, block);
 }
 
 static struct hls_object describe(struct hls_heap *heap, enum hls_object_type type, void *start,
@@ -177,13 +194,14 @@ static bool serves(const struct hls_heap *heap, const struct hls_preference *pre
 
 static struct hls_heap *heap_for(struct hls_heap *base, struct hls_preference *preference) {
     struct hls_heap *heap = base;
-    for (; !serves(heap, preference); heap = heap->sibling) {
+    for (; !serves(heap, preference) || !is_ours(heap); heap = heap->sibling) {
         if (heap->sibling)
             continue;
         pthread_mutex_lock(&lock);
         if (!heap->sibling) {
-            struct hls_heap *sibling = hls_allocate(1, sizeof *sibling);
-            *sibling = (struct hls_heap){base->name, base->instance, preference, .base = base};
+            struct hls_heap *sibling = hls_allocate_common(1, sizeof *sibling);
+            *sibling = (struct hls_heap){base->name, base->instance, preference, base,
+                                         .process = hls_segment.process};
             heap->sibling = sibling;
         }
         pthread_mutex_unlock(&lock);
@@ -255,7 +273,27 @@ static void *lack_memory(void) {
     return NULL;
 }
 
+static void return_block(struct hls_heap *heap, void *block, size_t size) {
+    if (hls_block_owns_pages(size))
+        hls_zero_pages(block, size);
+    struct hls_returned_block *entry = hls_allocate_common(1, sizeof *entry);
+    *entry = (struct hls_returned_block){block, heap->returned};
+    while (!atomic_compare_exchange_weak(&heap->returned, &entry->next, entry)) {
+    }
+}
+
+static void take_back_returned(struct hls_heap *heap) {
+    for (struct hls_returned_block *entry = atomic_exchange(&heap->returned, NULL), *next; entry;
+         entry = next) {
+        next = entry->next;
+        dallocx(entry->block, MALLOCX_TCACHE_NONE);
+        free(entry);
+    }
+}
+
 static void *take_block(struct hls_heap *heap, struct hls_request request) {
+    if (heap->returned)
+        take_back_returned(heap);
     // The C library aligns even the smallest block for any type, and programs rely on it.
     size_t alignment = heap->preference->parts ? (size_t)getpagesize() : _Alignof(max_align_t);
     int flags =
@@ -273,6 +311,8 @@ static void *take_block(struct hls_heap *heap, struct hls_request request) {
 
 void *hls_heap_allocate(struct hls_heap *base, struct hls_preference *preference,
                         struct hls_request request) {
+    if (base == HLS_COMMON_HEAP)
+        return hls_segment.allocate(MAX(request.size, request.alignment));
     struct hls_heap *heap = heap_for(base, preference);
     void *block = take_block(heap, request);
     if (block)
@@ -294,16 +334,25 @@ static void *resize_with_work(struct hls_heap *heap, void *block, size_t size, s
 
 static void *copy_block(struct hls_heap *heap, const void *block, size_t size) {
     struct hls_mapped_block old;
-    size_t room = hls_block_holding(block, &old) && old.start == block ? sallocx(block, 0) : 0;
+    size_t room =
+        hls_block_holding(block, &old) && old.start == block ? hls_heap_block_size(block) : 0;
     void *copy =
         hls_heap_allocate(heap->base, heap->preference, (struct hls_request){.size = size});
     return copy ? memcpy(copy, block, MIN(size, room)) : NULL;
 }
 
 void *hls_heap_resize(void *block, size_t size) {
+    if (is_common(block))
+        return hls_resize_common(block, size, 1);
     struct hls_heap *heap = hls_heap_of(block);
     if (!may_free(block, true))
         return copy_block(heap, block, size);
+    if (!is_ours(heap)) {
+        void *copy = copy_block(heap, block, size);
+        if (copy)
+            hls_heap_release(block);
+        return copy;
+    }
     size_t room = sallocx(block, 0);
     struct removal removal = remove_block(heap, block, true);
     struct hls_preference *preference = removal.preference;
@@ -338,19 +387,30 @@ struct hls_heap *hls_heap_of(const void *block) {
 }
 
 size_t hls_heap_release(void *block) {
-    size_t size = remove_block(hls_heap_of(block), block, false).size;
-    dallocx(block, MALLOCX_TCACHE_NONE);
+    struct hls_heap *heap = hls_heap_of(block);
+    size_t size = remove_block(heap, block, false).size;
+    if (is_ours(heap))
+        dallocx(block, MALLOCX_TCACHE_NONE);
+    else
+        return_block(heap, block, size);
     return size;
 }
 
 void hls_heap_free(void *block) {
     int saved_errno = errno;
-    if (may_free(block, false))
+    if (is_common(block))
+        hls_segment.release(block);
+    else if (may_free(block, false))
         hls_heap_release(block);
     errno = saved_errno;
 }
 
 size_t hls_heap_block_size(const void *block) {
+    if (is_common(block))
+        return hls_segment.size_of(block);
     hls_heap_of(block);
+    struct hls_mapped_block mapped;
+    if (hls_range_holds(hls_segment.data, block) && hls_block_holding(block, &mapped))
+        return mapped.size; // No other process knows of more.
     return sallocx(block, 0);
 }

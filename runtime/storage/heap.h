@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The heaps that serve malloc inside `single`, and blocks that are placed on a kind of memory. Each
 // copy of a variable has a *base* heap, and so has the private memory of each rank. A base heap
-// gets a sibling for each other kind and policy that its owner asks for.
+// gets a sibling for each other kind and policy that its owner asks for, and for each other
+// process.
 #pragma once
 
 #include "runtime/export.h"
@@ -12,12 +13,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Valid with the first four members set and the rest zero. It costs no more until it is used.
+// Valid with the first five members set and the rest zero. It costs no more until it is used.
 struct hls_heap {
     const char *name;
     const struct hls_instance *instance;
     struct hls_preference *preference;
     struct hls_heap *base;
+    int process;                                 // As in hls_segment. It alone can use the arena.
+    struct hls_returned_block *_Atomic returned; // What other processes have freed.
     struct hls_heap *_Atomic sibling;
     _Atomic unsigned arena; // jemalloc's number for it, or 0 for none yet.
     struct heap_hooks *hooks;
@@ -68,11 +71,12 @@ struct hls_heap *hls_heap_of(const void *block);
 
 // Whether anything has asked where the heap's blocks should be.
 static inline bool hls_heap_has_kind(const struct hls_heap *heap) {
-    return heap != heap->base || heap->preference->kind != HLS_KIND_DEFAULT;
+    return heap->preference != heap->base->preference || heap->preference->kind != HLS_KIND_DEFAULT;
 }
 
-// Whether the code at `caller` allocates for the C library, never for the program.
-bool hls_allocates_for_libc(const void *caller);
+// Whether the code at `caller` allocates for the C library or the site's MPI, never for the
+// program.
+bool hls_allocates_for_library(const void *caller);
 
 // Makes `heap`, or NULL, current on the calling thread and its rank's OpenMP workers. Returns the
 // one that was.

@@ -3,6 +3,7 @@
 // process, even when a `single` happens to make them. malloc knows them by who calls it.
 #include "runtime/glibc/glibc.h"
 #include "runtime/registry/shared.h"
+#include "runtime/stacks/owners.h"
 #include "runtime/storage/heap.h"
 
 #include <dlfcn.h>
@@ -46,9 +47,23 @@ void hls_find_libc_callers(void) {
     callers[STREAM_FUNCTIONS] = segment_around((void *)_r_debug.r_brk);
 }
 
-bool hls_allocates_for_libc(const void *caller) {
+// Its peers and its network write to what MPI allocates, and would find a shared heap protected.
+static bool is_in_mpi(const void *caller) {
+    static __thread struct hls_range known[4] __attribute__((tls_model("initial-exec")));
+    static __thread unsigned known_count __attribute__((tls_model("initial-exec")));
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (hls_range_holds(known[i], caller))
+            return false;
+    const struct link_map *object = hls_object_at(caller);
+    if (object && hls_owner_of(object->l_name) == HLS_OF_MPI)
+        return true;
+    known[known_count++ % (sizeof known / sizeof *known)] = segment_around(caller);
+    return false;
+}
+
+bool hls_allocates_for_library(const void *caller) {
     for (size_t i = 0; i < sizeof callers / sizeof *callers; i++)
         if ((uintptr_t)caller - callers[i].start < callers[i].size)
             return true;
-    return false;
+    return hls_ranks_are_processes() && is_in_mpi(caller);
 }

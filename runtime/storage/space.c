@@ -27,8 +27,8 @@ struct space {
 // Without it LeakSanitizer takes the blocks that only our ranges point to for lost.
 __attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct space shared_space;
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static struct space shared_space;
 static struct space private_space;
 
 // Under `ulimit -v` the reservation counts in full, so it may take only a share of that.

@@ -27,33 +27,33 @@ struct slab {
     size_t room;
 };
 
-struct hls_definition *hls_definitions;
-_Atomic bool hls_has_concurrent_data;
+HLS_COMMON struct hls_definition *hls_definitions;
+HLS_COMMON _Atomic bool hls_has_concurrent_data;
 bool hls_has_variables;
 void (*hls_amend_preference)(struct hls_location location, struct hls_preference *preference);
 
 // Guards the definitions and all below. Ranks that attach a copy wait here for its initial value.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct hls_definition **end_of_definitions = &hls_definitions;
-static void *definitions_by_location;
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static struct hls_definition **end_of_definitions = &hls_definitions;
+HLS_COMMON static void *definitions_by_location;
 static struct slab *slabs[HLS_SCOPE_COUNT];
-static uint64_t promised_bytes;
-static uint64_t available_bytes;
+HLS_COMMON static uint64_t promised_bytes;
+HLS_COMMON static uint64_t available_bytes;
 
 void hls_storage_start(void) {
-    hls_reserve_space();
+    if (hls_whole_range.size == 0)
+        hls_reserve_space();
     hls_heaps_start();
     hls_workers_start();
     hls_find_libc_callers();
     for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++)
-        slabs[scope] = hls_allocate(hls_instance_count(scope), sizeof **slabs);
+        slabs[scope] = hls_allocate_common(hls_instance_count(scope), sizeof **slabs);
 }
 
 static int compare_locations(const void *left, const void *right) {
     const struct hls_location *a = left;
     const struct hls_location *b = right;
-    return HLS_COMPARE((uintptr_t)a->module, (uintptr_t)b->module)
-               ?: HLS_COMPARE(a->offset, b->offset);
+    return HLS_COMPARE(a->offset, b->offset) ?: strcmp(a->module, b->module);
 }
 
 static void make_preferences(struct hls_definition *definition) {
@@ -62,8 +62,19 @@ static void make_preferences(struct hls_definition *definition) {
     definition->preference.kind = variable->kind | variable->policy << HLS_POLICY_SHIFT;
     if (hls_amend_preference)
         hls_amend_preference(definition->location, &definition->preference);
-    definition->heap_preference.name = hls_format("heap of %s", variable->name);
+    char *name = hls_format("heap of %s", variable->name);
+    definition->heap_preference.name = hls_common_copy(name);
+    free(name);
     definition->heap_preference.kind = definition->preference.kind;
+}
+
+// Another process may have the module elsewhere.
+static void copy_description(struct hls_definition *definition) {
+    struct hls_variable *descriptor = hls_allocate_common(1, sizeof *descriptor);
+    *descriptor = *definition->descriptor;
+    descriptor->name = hls_common_copy(descriptor->name);
+    definition->descriptor = descriptor;
+    definition->location.module = hls_common_copy(definition->location.module);
 }
 
 static struct hls_definition *definition_at(struct hls_location location,
@@ -73,13 +84,15 @@ static struct hls_definition *definition_at(struct hls_location location,
         return found;
     size_t copies = hls_instance_count(variable->scope);
     struct hls_definition *definition =
-        hls_allocate(1, sizeof *definition + copies * sizeof *definition->copies);
+        hls_allocate_common(1, sizeof *definition + copies * sizeof *definition->copies);
     definition->location = location;
     definition->descriptor = variable;
+    if (hls_ranks_are_processes())
+        copy_description(definition);
     make_preferences(definition);
     if (hls_is_concurrent(variable))
         hls_has_concurrent_data = true;
-    hls_insert(definition, &definitions_by_location, compare_locations);
+    hls_insert_common(definition, &definitions_by_location, compare_locations);
     *end_of_definitions = definition;
     end_of_definitions = &definition->next;
     return definition;
@@ -135,7 +148,7 @@ static char *take_storage(const struct hls_instance *instance, struct hls_defini
 }
 
 static void make_copy(struct hls_copy *copy, struct hls_definition *definition,
-                      const struct hls_instance *instance) {
+                      const struct hls_instance *instance, const void *image) {
     const struct hls_variable *variable = definition->descriptor;
     check_memory(variable);
     copy->size = variable->size ?: 1;
@@ -146,12 +159,15 @@ static void make_copy(struct hls_copy *copy, struct hls_definition *definition,
         stop_for_lack(variable, "address space", hls_shared_range.size,
                       "raise 'ulimit -v' and 'ulimit -d', or allow overcommit");
     promised_bytes += copy->size;
+    int runner = hls_ranks_are_processes() ? instance->members[0] + 1 : 0;
     copy->heap = (struct hls_heap){variable->name, instance, &definition->heap_preference,
-                                   .base = &copy->heap};
+                                   .base = &copy->heap, .process = runner};
     copy->definition = definition;
-    if (variable->image) {
+    int last_process = hls_ranks_are_processes() ? hls_job->node_size : 0;
+    copy->traced = hls_allocate_common(last_process + 1, sizeof(void *));
+    if (image) {
         HLS_NOTIFY(runtime_writes, copy->start, copy->size, true);
-        memcpy(copy->start, variable->image, variable->size);
+        memcpy(copy->start, image, variable->size);
         HLS_NOTIFY(runtime_writes, copy->start, copy->size, false);
     }
     hls_register((struct hls_object){copy->start, copy->size, instance, &definition->preference,
@@ -194,12 +210,13 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
     struct hls_definition *definition = definition_at(location, variable);
     struct hls_copy *copy = &definition->copies[instance->number];
     if (!copy->start)
-        make_copy(copy, definition, instance);
+        make_copy(copy, definition, instance, variable->image);
     if (!hls_has_variables)
         hls_has_variables = true;
     copy->users++;
     variable->address = copy->start;
     pthread_mutex_unlock(&lock);
+    hls_catch_up();
 }
 
 uint64_t hls_bytes_in_copies(void) {

@@ -20,8 +20,9 @@ struct hls_copy {
     struct hls_copy *outer_copy;
     struct hls_heap *outer_heap;
 
-    struct hls_lifetime *lifetime;    // For hls_construct.
-    struct hls_traced *traced;        // For hls_set_shape.
+    struct hls_lifetime *lifetime; // For hls_construct.
+    struct hls_traced **traced;    // For hls_set_shape, by hls_segment.process.
+    _Atomic bool image_is_traced;
     struct hls_object *latest_extent; // Of its heaps, for the checks.
 };
 

@@ -53,12 +53,13 @@ void hls_thread_begins(void *(*routine)(void *)) {
     if (hls_current_index() == HLS_NO_INDEX)
         return;
     struct pool *pool = &pools[hls_current_index()];
-    if (!is_in_openmp_library(routine)) {
+    hls_is_worker = is_in_openmp_library(routine);
+    // Any thread that a region starts must allocate from its heap, unless all ranks see all memory.
+    if (!hls_is_worker && !(pool->heap && hls_ranks_are_processes())) {
         if (pool->heap)
             hls_regions_take_other_memory = true;
         return;
     }
-    hls_is_worker = true;
     pthread_setspecific(pool_key, pool);
     this_worker.current_heap = &hls_current_heap;
     pthread_mutex_lock(&pool->lock);

@@ -5,8 +5,8 @@
 // digest of all before, so a rank that has fallen behind still finds out when it catches up.
 #include "runtime/sync/agreement.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
 #include "runtime/job/mistakes.h"
 #include "runtime/sync/team.h"
 
@@ -28,7 +28,7 @@ struct hls_claim {
 };
 
 struct hls_claim *hls_new_claims(void) {
-    return hls_allocate_apart(KEPT_CLAIMS, sizeof(struct hls_claim));
+    return hls_allocate_common(KEPT_CLAIMS, sizeof(struct hls_claim));
 }
 
 static void report(int index, const struct hls_pragma *own, const struct hls_pragma *run) {

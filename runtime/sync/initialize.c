@@ -42,6 +42,7 @@ bool hls_initialize(const void *address) {
         hls_progress(wait.index);
         hls_pause(&wait);
     }
+    hls_catch_up();
     return false;
 }
 

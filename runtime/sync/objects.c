@@ -29,6 +29,7 @@ struct hls_lifetime {
     struct hls_copy *copy;
     enum stage stage;
     pthread_t destroyer;
+    int destroying_process;
     int holders;
     void (*destructor)(void *argument);
     void *argument;
@@ -36,13 +37,13 @@ struct hls_lifetime {
 };
 
 // Guards all objects and all below, but is not held while their own code runs.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct hls_lifetime *newest; // Of those that await or are in their destructor.
-static bool *exiting;               // By index.
+HLS_DEFINE_COMMON_LOCK(lock);
+HLS_COMMON static struct hls_lifetime *newest; // Of those that await or are in their destructor.
+static bool *exiting;                          // By index.
 static pid_t process;
 
 void hls_objects_start(void) {
-    exiting = hls_allocate(hls_job->node_size, sizeof *exiting);
+    exiting = hls_allocate_common(hls_job->node_size, sizeof *exiting);
     process = getpid();
 }
 
@@ -50,7 +51,7 @@ static struct hls_lifetime *lock_object(const void *address) {
     struct hls_copy *copy = hls_copy_to_initialize(address);
     pthread_mutex_lock(&lock);
     if (!copy->lifetime) {
-        copy->lifetime = hls_allocate(1, sizeof *copy->lifetime);
+        copy->lifetime = hls_allocate_common(1, sizeof *copy->lifetime);
         copy->lifetime->copy = copy;
     }
     return copy->lifetime;
@@ -58,8 +59,9 @@ static struct hls_lifetime *lock_object(const void *address) {
 
 static bool is_busy(const struct hls_lifetime *object) {
     // A destructor may call the function whose static it destroys.
-    return object->stage == CONSTRUCTING ||
-           (object->stage == DESTROYING && !pthread_equal(object->destroyer, pthread_self()));
+    bool is_destroyer = object->destroying_process == hls_segment.process &&
+                        pthread_equal(object->destroyer, pthread_self());
+    return object->stage == CONSTRUCTING || (object->stage == DESTROYING && !is_destroyer);
 }
 
 static void explain_wait(const void *name, FILE *text) {
@@ -85,6 +87,7 @@ bool hls_construct(const void *address) {
         object->stage = CONSTRUCTING;
     object->holders++;
     pthread_mutex_unlock(&lock);
+    hls_catch_up();
     if (!builds)
         return false;
     struct hls_copy *copy = object->copy;
@@ -110,7 +113,8 @@ void hls_construct_done(const void *address, bool succeeded) {
 void hls_set_destructor(const void *address, void (*destructor)(void *), void *argument) {
     struct hls_lifetime *object = lock_object(address);
     if (!object->destructor) {
-        object->destructor = destructor;
+        object->destructor =
+            hls_ranks_are_processes() ? hls_segment.keep_function(destructor) : destructor;
         object->argument = argument;
         object->older = newest;
         newest = object;
@@ -141,6 +145,7 @@ static bool may_destroy(const struct hls_lifetime *object, int index) {
 static void destroy(struct hls_lifetime *object) {
     object->stage = DESTROYING;
     object->destroyer = pthread_self();
+    object->destroying_process = hls_segment.process;
     void (*destructor)(void *) = hls_rank_kind->own_function(object->destructor);
     pthread_mutex_unlock(&lock);
     HLS_NOTIFY(writing_begins, object->copy->heap.instance);

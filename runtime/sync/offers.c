@@ -3,12 +3,13 @@
 // withdrawn in the next, and the other ranks read them only in between, so they need no lock.
 #include "runtime/sync/offers.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
 #include "runtime/sync/region.h"
 #include "runtime/sync/team.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 struct offer {
     void *value;
@@ -23,13 +24,14 @@ struct offers {
 static struct offers *all_offers; // By index.
 
 void hls_offers_start(void) {
-    all_offers = hls_allocate_apart(hls_job->node_size, sizeof *all_offers);
+    all_offers = hls_allocate_common(hls_job->node_size, sizeof *all_offers);
 }
 
 void *hls_offer_value(uint64_t size) {
     struct offers *offers = &all_offers[hls_current_index()];
-    offers->items = hls_resize(offers->items, offers->count + 1, sizeof *offers->items);
-    offers->items[offers->count] = (struct offer){hls_allocate_apart(1, size ?: 1), size};
+    offers->items = hls_resize_common(offers->items, offers->count + 1, sizeof *offers->items);
+    size_t room = roundup(size ?: 1, 2 * HLS_CACHE_LINE); // For the alignment.
+    offers->items[offers->count] = (struct offer){hls_allocate_common(1, room), size};
     return offers->items[offers->count++].value;
 }
 

@@ -51,7 +51,7 @@ void hls_sync_start(void) {
     hls_teams_start();
     hls_objects_start();
     hls_offers_start();
-    nests = hls_allocate_apart(hls_job->node_size, sizeof *nests);
+    nests = hls_allocate_common(hls_job->node_size, sizeof *nests);
 }
 
 static int calling_index(const char *pragma, const char *site) {
@@ -153,8 +153,10 @@ static bool enter(unsigned scope, bool waits, const void *first, const struct hl
     const struct hls_team *team = team_of(index, scope);
     if (nests[index].excluded != team) {
         check_alone(index, scope, "single", pragma->site);
-        if (!(waits ? meet : claim)(index, scope, pragma))
+        if (!(waits ? meet : claim)(index, scope, pragma)) {
+            hls_catch_up();
             return false;
+        }
     }
     open_region(&nests[index], team, waits, first, pragma, stack);
     HLS_NOTIFY(writing_begins, team->instance);
@@ -163,16 +165,17 @@ static bool enter(unsigned scope, bool waits, const void *first, const struct hl
 
 bool hls_enter_single(uint32_t scope, uint32_t flags, const void *first, uintptr_t sum,
                       const char *names, const char *site) {
-    struct hls_pragma pragma = {site, names, sum, flags & HLS_SINGLE_LOCAL};
+    struct hls_pragma pragma = {hls_text_for_all(site), hls_text_for_all(names), sum,
+                                flags & HLS_SINGLE_LOCAL};
     return enter(scope, !(flags & HLS_SINGLE_NOWAIT), first, &pragma, CALLERS_STACK);
 }
 
 bool hls_single(uint32_t scope, const void *first, const char *site) {
-    return enter(scope, true, first, &(struct hls_pragma){.site = site}, 0);
+    return enter(scope, true, first, &(struct hls_pragma){.site = hls_text_for_all(site)}, 0);
 }
 
 bool hls_single_nowait(uint32_t scope, const void *first, const char *site) {
-    return enter(scope, false, first, &(struct hls_pragma){.site = site}, 0);
+    return enter(scope, false, first, &(struct hls_pragma){.site = hls_text_for_all(site)}, 0);
 }
 
 static struct region *innermost_region(void) {
@@ -229,7 +232,8 @@ void hls_barrier(uint32_t scopes, const char *site) {
     check_not_left(index, site, NULL, CALLERS_STACK);
     check_alone(index, scope, "barrier", site);
     HLS_NOTIFY(meeting_begins);
-    hls_meet(index, scope, HLS_MEETING_BARRIER, site);
+    hls_meet(index, scope, HLS_MEETING_BARRIER, hls_text_for_all(site));
+    hls_catch_up();
 }
 
 const char *hls_region_site(int index) {

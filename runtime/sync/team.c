@@ -11,8 +11,8 @@
 // rings a few more as it leaves.
 #include "runtime/sync/team.h"
 
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
-#include "runtime/job/memory.h"
 #include "runtime/sync/deadlock.h"
 #include "runtime/sync/wait.h"
 
@@ -31,7 +31,7 @@ static void build_gates(struct hls_team *team) {
     int count = size > FAN;
     for (int width = size; width > 1; width = howmany(width, FAN))
         count += howmany(width, FAN);
-    team->gates = hls_allocate_apart(count, sizeof *team->gates);
+    team->gates = hls_allocate_common(count, sizeof *team->gates);
     team->top = &team->gates[count - 1];
     struct hls_gate *level = team->gates;
     for (int width = size; level <= team->top; width = howmany(width, FAN)) {
@@ -45,7 +45,7 @@ static void build_gates(struct hls_team *team) {
 }
 
 static void form_team(const struct hls_instance *instance) {
-    struct hls_team *team = hls_allocate_apart(1, sizeof *team);
+    struct hls_team *team = hls_allocate_common(1, sizeof *team);
     team->instance = instance;
     team->last_round = UINT64_MAX;
     if (instance->size > 1) {
@@ -60,7 +60,7 @@ static void form_team(const struct hls_instance *instance) {
 }
 
 void hls_teams_start(void) {
-    hls_attendees = hls_allocate_apart(hls_job->node_size, sizeof *hls_attendees);
+    hls_attendees = hls_allocate_common(hls_job->node_size, sizeof *hls_attendees);
     for (int index = 0; index < hls_job->node_size; index++)
         for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++)
             if (!hls_attendees[index].members[scope].team)

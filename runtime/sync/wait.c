@@ -23,7 +23,7 @@ static unsigned spins;
 static unsigned polls_before_sleep;
 
 void hls_waiting_start(void) {
-    hls_bells = hls_allocate_apart(hls_job->node_size, sizeof *hls_bells);
+    hls_bells = hls_allocate_common(hls_job->node_size, sizeof *hls_bells);
     progress_functions = hls_allocate(hls_job->node_size, sizeof *progress_functions);
     spins = hls_job->oversubscribed ? 0 : SPINS;
     polls_before_sleep = hls_job->oversubscribed ? OVERSUBSCRIBED_YIELDS : SPINS + YIELDS;

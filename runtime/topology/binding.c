@@ -67,6 +67,32 @@ void hls_map_and_bind(const char *bind_to, const char *map_by) {
     hls_number_instances();
 }
 
+// Ranks that have the same processors are spread evenly over those cores.
+static hwloc_obj_t home_among(hwloc_cpuset_t *bindings, int index) {
+    int before = 0, alike = 0;
+    for (int other = 0; other < hls_job->node_size; other++) {
+        bool is_alike = hwloc_bitmap_isequal(bindings[other], bindings[index]);
+        alike += is_alike;
+        before += is_alike && other < index;
+    }
+    int threads =
+        hwloc_get_nbobjs_inside_cpuset_by_type(hls_machine, bindings[index], HWLOC_OBJ_PU);
+    return hwloc_get_obj_inside_cpuset_by_type(hls_machine, bindings[index], HWLOC_OBJ_PU,
+                                               before * threads / alike)
+               ?: hwloc_get_obj_by_type(hls_machine, HWLOC_OBJ_PU, 0);
+}
+
+void hls_seat_ranks(hwloc_cpuset_t *bindings) {
+    if (!hwloc_topology_is_thissystem(hls_machine)) {
+        hls_map_and_bind(NULL, NULL);
+        return;
+    }
+    hls_seats = hls_allocate(hls_job->node_size, sizeof *hls_seats);
+    for (int index = 0; index < hls_job->node_size; index++)
+        hls_seats[index] = (struct hls_seat){home_among(bindings, index), bindings[index]};
+    hls_number_instances();
+}
+
 void hls_bind_thread(int index) {
     if (!binding || !hwloc_topology_is_thissystem(hls_machine))
         return;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 
+#include "runtime/job/common.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/topology/machine.h"
@@ -31,14 +32,14 @@ static void number_parts(struct division *division, unsigned scope) {
 }
 
 static void list_members(struct division *division, unsigned scope) {
-    struct hls_instance *instances = hls_allocate(division->count, sizeof *instances);
+    struct hls_instance *instances = hls_allocate_common(division->count, sizeof *instances);
     for (int index = 0; index < hls_job->node_size; index++)
         instances[division->numbers[index]].size++;
     for (int number = 0; number < division->count; number++)
         instances[number] = (struct hls_instance){
             .scope = scope,
             .number = number,
-            .members = hls_allocate(instances[number].size, sizeof(int)),
+            .members = hls_allocate_common(instances[number].size, sizeof(int)),
         };
     for (int index = 0; index < hls_job->node_size; index++) {
         struct hls_instance *instance = &instances[division->numbers[index]];

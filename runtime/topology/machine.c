@@ -18,18 +18,21 @@
 #endif
 
 hwloc_topology_t hls_machine;
+hwloc_const_cpuset_t hls_given_processors;
 static int real_processors;
 
 // hwloc's plugins only find devices and parse XML, which it can do without them. Loading them
-// takes several times as long as all the rest.
-static void create_without_plugins(void) {
+// takes several times as long as all the rest. But the site's MPI gets only those that we load.
+static void create_machine(void) {
     static const char variable[] = "HWLOC_PLUGINS_PATH";
-    bool ours = !getenv(variable) && setenv(variable, "", true) == 0;
+    bool ours = !hls_given_processors && !getenv(variable) && setenv(variable, "", true) == 0;
     if (hwloc_topology_init(&hls_machine) != 0)
         hls_stop(EXIT_FAILURE, "cannot start hwloc: %s", strerror(errno));
     if (ours)
         unsetenv(variable);
-    hwloc_topology_set_flags(hls_machine, QUICK_DISCOVERY);
+    // Each process may be in a control group of its own, and all must see the same machine.
+    unsigned long reach = hls_given_processors ? HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED : 0;
+    hwloc_topology_set_flags(hls_machine, QUICK_DISCOVERY | reach);
 }
 
 static void load_described(const char *description) {
@@ -50,8 +53,8 @@ static void load_described(const char *description) {
 // taskset and batch systems narrow the affinity mask, which hwloc does not heed by itself.
 static void keep_to_affinity(void) {
     hwloc_cpuset_t allowed = hwloc_bitmap_alloc();
-    if (hwloc_get_cpubind(hls_machine, allowed, HWLOC_CPUBIND_THREAD) == 0)
-        hwloc_topology_restrict(hls_machine, allowed, 0);
+    if (hls_given_processors || hwloc_get_cpubind(hls_machine, allowed, HWLOC_CPUBIND_THREAD) == 0)
+        hwloc_topology_restrict(hls_machine, hls_given_processors ?: allowed, 0);
     hwloc_bitmap_free(allowed);
 }
 
@@ -67,7 +70,7 @@ static int count_real_processors(void) {
 void hls_topology_load(const char *description) {
     // hwloc reads these too, but silently takes this machine when they are wrong.
     description = description ?: getenv("HWLOC_SYNTHETIC") ?: getenv("HWLOC_XMLFILE");
-    create_without_plugins();
+    create_machine();
     if (description)
         load_described(description);
     else if (hwloc_topology_load(hls_machine) != 0)
@@ -75,7 +78,8 @@ void hls_topology_load(const char *description) {
                  strerror(errno));
     if (hwloc_topology_is_thissystem(hls_machine))
         keep_to_affinity();
-    real_processors = count_real_processors();
+    real_processors =
+        hls_given_processors ? hwloc_bitmap_weight(hls_given_processors) : count_real_processors();
     hls_find_domains();
 }
 
