@@ -6,7 +6,6 @@
 #include "runtime/job/mistakes.h"
 #include "runtime/storage/variables.h"
 
-#include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -29,8 +28,14 @@ static struct range everything(void) {
     return pages_around((void *)hls_shared_range.start, hls_shared_range.size);
 }
 
-static bool are_zeros(const char *start, size_t size) {
-    return size == 0 || (*start == 0 && memcmp(start, start + 1, size - 1) == 0);
+// Not with memcmp: ThreadSanitizer would set it against the store that faulted, which is yet to
+// come.
+HLS_UNSANITIZED static bool are_zeros(const char *start, size_t size) {
+    typedef uint32_t __attribute__((may_alias)) word;
+    word any = 0;
+    for (size_t i = 0; i < size / ZERO_WORD; i++)
+        any |= ((const word *)start)[i];
+    return any == 0;
 }
 
 static struct range zeros_around(char *word, struct range bounds) {
