@@ -23,4 +23,4 @@ HLS_EXPORT unsigned hls_mistake(int index, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 // Prints the mistakes that --check has found, and returns whether there were any.
-HLS_EXPORT bool hls_report_mistakes(void);
+bool hls_report_mistakes(void);

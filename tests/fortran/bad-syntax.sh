@@ -18,7 +18,7 @@ integer, save :: a
 !$hls numa(a) level(1) level(2) ! Error: unexpected 'level\(2\)'.*once each
 !$hls node(a) kind(hbm) ! Error: 'hbm' is not a kind
 !$hls single(a) wait ! Error: unexpected 'wait'.*nowait, copyprivate and local
-!$hls end single nowait ! Error: nowait goes on the opening line
+!$hls end single nowait ! Error: unexpected .nowait.; .* takes no clause
 !$hls barrier(a) nowait ! Error: takes no clause
 !$hls barrier(a, & ! Error: the next line must start with
 end

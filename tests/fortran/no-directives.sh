@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# A file without directives compiles as it does without the plugin.
+# A file without directives gets the code, module and messages that it gets without the plugin.
 # shellcheck source=helpers.bash
 source "$TESTS/fortran/helpers.bash"
 
@@ -18,11 +18,12 @@ end module
 END
 read -ra compiler < <(hlsfort --showme:command)
 compile() {
-    "${compiler[@]}" -O2 -g -gno-record-gcc-switches -S plain.F90 "$@" 2>messages
+    "${compiler[@]}" -O2 -g -c plain.F90 "$@" 2>messages
     cat messages
-    grep -v '\.ident\s"HLS: \|^#\(NO_\)\?APP\|^$' plain.s # The plugin's mark.
+    objdump --disassemble --reloc --section=.text plain.o
     zcat <plain.mod
 }
 compile >without
 compile -fplugin="$BUILD/lib/hls.so" >with
 diff without with
+expect_match _gfortran_stop_string with
