@@ -27,8 +27,9 @@ static void describe(struct plan *plan, const struct move *move) {
         local->root = 0;
     } else if (move->kind == BARRIER) {
         local->advance = advance_barrier;
-    } else if (move->kind == BCAST) {
-        local->input_count = is_root;
+    } else if (move->kind == BCAST || move->kind == SCATTER) {
+        local->input.step = move->kind == SCATTER ? (ptrdiff_t)move->from.bytes : 0;
+        local->input_count = is_root * (move->kind == SCATTER ? comm->size : 1);
         local->sources = (struct members){move->member, 1};
         local->readers = is_root ? comm->size - 1 : 0;
         local->is_sole_reader = comm->size == 2;
@@ -85,8 +86,12 @@ void plan_local_broadcast(struct plan *plan, int root, struct span from, struct 
     plan_move(plan, (struct move){run_locally, root, BCAST, .from = from, .to.first = to});
 }
 
-void plan_local_gather(struct plan *plan, struct span from, struct span *list) {
-    plan_move(plan, (struct move){run_locally, .kind = GATHER, .from = from, .to.list = list});
+void plan_local_gather(struct plan *plan, int root, struct span from, struct blocks to) {
+    plan_move(plan, (struct move){run_locally, root, GATHER, .from = from, .to = to});
+}
+
+void plan_local_scatter(struct plan *plan, int root, struct span first, struct span to) {
+    plan_move(plan, (struct move){run_locally, root, SCATTER, .from = first, .to.first = to});
 }
 
 void plan_local_reduce(struct plan *plan, int root, size_t count, struct span to) {

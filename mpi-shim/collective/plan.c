@@ -157,6 +157,7 @@ int root_member(const struct collective *collective) {
 
 static void write_plan(struct plan *plan, struct collective *collective) {
     plan->collective = collective;
+    plan->bundles = NULL;
     plan->length = 0;
     plan->next_move = 0;
     int signature = signature_of(collective);

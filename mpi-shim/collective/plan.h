@@ -44,6 +44,7 @@ struct plan {
     struct collective local;
     struct span result; // See plan_delivery.
     struct loan loan;
+    struct bundles *bundles; // NULL, unless the collective has some.
 };
 
 struct plan *plan_create(struct spread *spread);
@@ -69,7 +70,9 @@ void plan_copy(struct plan *plan, struct span to, struct span from);
 // Collectives of the local team. `root` is a member of that.
 void plan_local_barrier(struct plan *plan);
 void plan_local_broadcast(struct plan *plan, int root, struct span from, struct span to);
-void plan_local_gather(struct plan *plan, struct span from, struct span *list);
+void plan_local_gather(struct plan *plan, int root, struct span from, struct blocks to);
+// The root's blocks are of one size, and follow each other.
+void plan_local_scatter(struct plan *plan, int root, struct span first, struct span to);
 void plan_local_reduce(struct plan *plan, int root, size_t count, struct span to);
 
 // For a reduction without a local stage, which cannot put parts together. See parts.h.

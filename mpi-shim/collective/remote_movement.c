@@ -2,8 +2,9 @@
 // The plans of the barrier and of the collectives that only move data.
 //
 // Cost on N nodes: the barrier, broadcast and allgather take log N rounds between leaders, and each
-// node receives the data once. The others send one message per block.
-#include "mpi-shim/collective/plan.h"
+// node receives the data once. The others send one message per pair of nodes, and one per large
+// block.
+#include "mpi-shim/collective/bundles.h"
 
 #include <sys/param.h>
 
@@ -94,7 +95,7 @@ static void plan_leader_allgather(struct plan *plan, const struct circle *circle
     char *end = packed;
     for (int i = 0; i < plan->spread->local.size; end += list[i++].bytes)
         list[i] = span_of_bytes(end, nth_packed_block(plan, i).bytes);
-    plan_local_gather(plan, input, list);
+    plan_local_gather(plan, 0, input, (struct blocks){.list = list});
     for (int held = 1; held < circle->count; held *= 2) {
         int more = MIN(held, circle->count - held);
         plan_receive(plan, member_ahead(circle, held),
@@ -109,7 +110,7 @@ static bool plan_packing(struct plan *plan) {
     struct span input = plan->collective->input.first;
     struct circle circle = circle_of_leaders(plan, 0);
     if (circle.position == NOBODY)
-        plan_local_gather(plan, input, NULL);
+        plan_local_gather(plan, 0, input, (struct blocks){0});
     else
         plan_leader_allgather(plan, &circle, input);
     return circle.position != NOBODY;
@@ -161,11 +162,12 @@ static void start_round(struct plan *plan, struct members destinations) {
                                 : (struct span){0};
     if (plan->round == 0 && (!receives || (data.base == room.base && data.layout == room.layout)))
         return; // In place.
+    receives = receives && !has_come_in_bundle(plan, behind);
     if (receives)
         start_receive(plan, behind, room);
     if (receives && is_sent_on_request(plan, plan->round))
         start_send(plan, behind, (struct span){0});
-    if (sends)
+    if (sends && !has_left_in_bundle(plan, ahead, data.bytes))
         start_send(plan, ahead, data);
 }
 
@@ -189,9 +191,11 @@ static void plan_exchange(struct plan *plan) {
     if (collective->input_count == 0)
         destinations.count = 0;
     plan_claim_output(plan);
+    plan_bundles(plan);
     MPI_Comm whole = &plan->spread->whole;
     int first_round = (destinations.first + whole->size - whole->rank) % whole->size;
-    if (destinations.count > 0 && is_sent_on_request(plan, first_round))
+    if (destinations.count > 0 && is_sent_on_request(plan, first_round) &&
+        !has_left_in_bundle(plan, destinations.first, collective->input.first.bytes))
         plan_receive(plan, destinations.first, (struct span){0});
     plan_move(plan,
               (struct move){exchange_blocks, destinations.first, .count = destinations.count});
