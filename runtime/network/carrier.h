@@ -51,6 +51,11 @@ struct hls_carrier {
     void (*collect)(const void *own, const int *counts, const int *starts, void *all);
     void (*stop)(void);
 
+    // Makes a system call through the namespace's C library, where the drivers listen: mmap,
+    // munmap, mremap, madvise, shmat or shmdt. A failure gives -1 and sets `error`. Any thread may
+    // call it.
+    long (*change_mappings)(long number, const long arguments[6], int *error);
+
     // Has the starter end all nodes, silently. It may be called out of turn.
     void (*abort)(int status);
 };

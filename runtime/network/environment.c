@@ -8,11 +8,6 @@
 #include <unistd.h>
 
 static char *const settings[] = {
-    // Open MPI cannot see the ranks unmap memory, so no driver may keep buffers registered.
-    "OMPI_MCA_memory=^patcher",
-    "OMPI_MCA_mpi_leave_pinned=0",
-    "UCX_MEM_EVENTS=no",
-    "FI_MR_CACHE_MAX_COUNT=0",
     // HLS reports crashes, and yields where it holds no lock.
     "OMPI_MCA_opal_signal=",
     "UCX_HANDLE_ERRORS=none",
@@ -23,22 +18,34 @@ static char *const settings[] = {
     "OMPI_MCA_mpi_yield_when_idle=0",
 };
 
-static bool is_replaced(const char *entry) {
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
-        if (strncmp(entry, settings[i], strcspn(settings[i], "=") + 1) == 0)
+// No driver may keep buffers registered unless it hears when they are unmapped.
+static char *const without_caches[] = {
+    "OMPI_MCA_memory=^patcher",
+    "OMPI_MCA_mpi_leave_pinned=0",
+    "UCX_MEM_EVENTS=no",
+    "FI_MR_CACHE_MAX_COUNT=0",
+};
+
+static bool is_replaced(const char *entry, char *const *own, char *const *own_end) {
+    for (; own < own_end; own++)
+        if (strncmp(entry, *own, strcspn(*own, "=") + 1) == 0)
             return true;
     return false;
 }
 
-char **hls_carrier_environment(const struct hls_carrier_client *client) {
+char **hls_carrier_environment(const struct hls_carrier_client *client, bool hears_of_unmapping) {
     size_t count = 0;
     while (environ[count])
         count++;
-    char **entries = hls_allocate(1, sizeof settings + (count + 2) * sizeof *entries);
+    char **entries =
+        hls_allocate(1, sizeof settings + sizeof without_caches + (count + 2) * sizeof *entries);
     entries[0] = hls_format(HLS_CARRIER_CLIENT "=%p", client);
-    char **end = mempcpy(entries + 1, settings, sizeof settings);
+    char **own_end = mempcpy(entries + 1, settings, sizeof settings);
+    if (!hears_of_unmapping)
+        own_end = mempcpy(own_end, without_caches, sizeof without_caches);
+    char **end = own_end;
     for (size_t i = 0; i < count; i++)
-        if (!is_replaced(environ[i]))
+        if (!is_replaced(environ[i], entries, own_end))
             *end++ = environ[i];
     return entries;
 }

@@ -63,7 +63,7 @@ void hls_line_open(int *node, int *node_count) {
     sigset_t mask = block_signals();
     // The namespace's C library keeps the environment that it is loaded with.
     char **program_environment = environ;
-    environ = hls_carrier_environment(&client);
+    environ = hls_carrier_environment(&client, hls_watch_unmapping());
     // With a plain path, an older glibc would not tell the auditor who asks.
     void *library =
         dlmopen(LM_ID_NEWLM, "$ORIGIN/hls/" HLS_CARRIER_LIBRARY, RTLD_NOW | HLS_NEW_NAMESPACE_MODE);
@@ -72,6 +72,7 @@ void hls_line_open(int *node, int *node_count) {
         hls_stop(EXIT_FAILURE, "a job on several nodes needs Open MPI: %s", dlerror());
     hls_carrier = dlsym(library, "hls_carrier");
     hls_carrier->start(node, node_count);
+    hls_tell_of_unmapping(hls_carrier);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 

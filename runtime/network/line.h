@@ -36,5 +36,9 @@ extern struct hls_traffic {
 void *hls_memo_draft(int node, size_t bytes);
 void hls_memo_arrived(const void *bytes, int node);
 
+// Returns whether the carrier can be told when memory is unmapped. The second begins to tell it.
+bool hls_watch_unmapping(void);
+void hls_tell_of_unmapping(const struct hls_carrier *carrier);
+
 // A duplicate of the environment, with the settings that Open MPI needs here.
-char **hls_carrier_environment(const struct hls_carrier_client *client);
+char **hls_carrier_environment(const struct hls_carrier_client *client, bool hears_of_unmapping);

@@ -6,6 +6,8 @@ RUNTIME_PRODUCTS += $(CARRIER)
 
 # A sanitizer's library cannot be loaded into a second namespace.
 $(CARRIER) $(BUILD)/obj/runtime/network/open-mpi/%.o: SANITIZER :=
+# This runs inside the C library, even as a thread ends.
+$(BUILD)/obj/runtime/network/unmapping.o: SANITIZER :=
 $(BUILD)/obj/runtime/network/open-mpi/%.o: MODULE_FLAGS = $(OPENMPI_INCLUDES)
 # Open MPI 4 keeps PMIx in a plugin, whose own plugins find it only among the global symbols. In a
 # namespace, those are the ones of the carrier's libraries.

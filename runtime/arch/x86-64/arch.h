@@ -20,6 +20,15 @@
 // Where xxHash was built with it, this header does the same for its functions.
 #define HLS_XXHASH_DISPATCH <xxh_x86dispatch.h>
 
+#define HLS_FAR_JUMP_BYTES 18
+
+// Replaces the start of a function: endbr64, and jmp *0(%rip) with the target behind it.
+static inline void hls_write_far_jump(char *code, void *target) {
+    static const unsigned char jump[] = {0xf3, 0x0f, 0x1e, 0xfa, 0xff, 0x25, 0, 0, 0, 0};
+    __builtin_memcpy(code, jump, sizeof jump);
+    __builtin_memcpy(code + sizeof jump, &target, sizeof target);
+}
+
 // For each turn of a loop that waits for another processor.
 static inline void hls_relax_processor(void) {
     __builtin_ia32_pause();

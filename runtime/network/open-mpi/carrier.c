@@ -193,5 +193,6 @@ HLS_EXPORT void ompi_mpi_errors_are_fatal_comm_handler(MPI_Comm *comm, int *erro
 }
 
 HLS_EXPORT const struct hls_carrier hls_carrier = {
-    start, send_frame, ship, fetch, meet, poll_once, share, collect, stop, abort_job,
+    start, send_frame, ship, fetch,           meet,      poll_once,
+    share, collect,    stop, change_mappings, abort_job,
 };

@@ -7,3 +7,6 @@ const struct hls_carrier_client *client(void);
 
 // Called before a thread enters Open MPI.
 void adopt_thread(void);
+
+// See struct hls_carrier.
+long change_mappings(long number, const long with[6], int *error);
