@@ -36,15 +36,14 @@ void hls_print_locations(const char *style, const struct hls_location *locations
         arguments[2 * i + 2] = locations[i].module;
         arguments[2 * i + 3] = offsets[i];
     }
-    // fork would run handlers, and posix_spawn allocates.
-    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-    pid_t child = vfork();
+    // fork would run handlers, as ThreadSanitizer's vfork does, and posix_spawn allocates.
+    extern pid_t __vfork(void) __attribute__((returns_twice));
+    pid_t child = __vfork();
     if (child == 0) {
         dup2(output, STDOUT_FILENO);
         execve(program, (char **)arguments, empty_environment);
         _exit(1);
     }
-    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     if (child > 0)
         waitpid(child, NULL, 0);
 }

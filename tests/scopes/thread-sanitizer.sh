@@ -10,14 +10,16 @@ readonly launch=("$BUILD/tsan/bin/hlsrun" --topology 'package:2 l3:1 numa:2 core
 stress() {
     hlscc -O1 -g -fsanitize=thread -I"$SOURCE" "$TESTS/$1.c" -o program
     for ranks in 2 9; do
-        expect_status 0 "${launch[@]}" -n "$ranks" ./program "${@:2}"
+        expect_status 0 "${launch[@]}" ${OPTION:+"$OPTION"} -n "$ranks" ./program "${@:2}"
         expect_no_match ThreadSanitizer err
     done
 }
 stress scopes/regions
 stress mpi/collectives/random-sequences 200
-stress mpi/collectives/hls-buffers 90
-expect_status 0 "${launch[@]}" -n 2 --auto-place high_bw:0 --report ./program 10
+# It writes outside single, which is reported as without the sanitizer.
+OPTION=--no-check stress mpi/collectives/hls-buffers 90
+expect_error "wrote to .* outside 'single' at hls-buffers.c" "${launch[@]}" -n 9 ./program
+expect_status 0 "${launch[@]}" --no-check -n 2 --auto-place high_bw:0 --report ./program 10
 
 # Relaxed atomics fix the order of the accesses without hiding the race. In the broadcast, one of
 # the two accesses is the library's.
@@ -43,6 +45,6 @@ build_cases racy -g -fsanitize=thread <<'C'
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 C
 for race in single broadcast; do
-    expect_status 66 "${launch[@]}" -n 3 ./racy "$race"
+    expect_status 66 "${launch[@]}" --no-check -n 3 ./racy "$race"
     expect_match 'ThreadSanitizer: data race' err
 done
