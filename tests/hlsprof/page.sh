@@ -27,7 +27,7 @@ texts() {
 open_browser
 show private.html 1200 light
 expect_equal 'What to do|Memory|Topology|Cache misses|Timeline|Contention' "$(texts h2)"
-expect_match '^Save 2 MiB' <(texts '#advice .gain')
+expect_match '^saves 2.0 MiB' <(texts '#advice .gain')
 expect_match '#pragma hls node\(table\)' <(texts '#advice pre')
 [[ $(texts 'header code') == *"$markup"* && $(texts '#memory td') == *"$markup"* ]] ||
     fail "the program's words are not on the page as they were"

@@ -13,6 +13,17 @@ SELECT json_object(
     'measurements', (SELECT json_group_object(name, json_object('method', method, 'detail', detail))
                      FROM measurements),
     'notes', (SELECT json_group_array(text) FROM notes),
+    'headline', json((
+        SELECT json_object('peak', peak, 'saved_by_pragmas', saved_by_pragmas,
+                           'saved_by_auto_share', saved_by_auto_share)
+        FROM headline)),
+    'findings', (
+        SELECT json_group_array(json_object(
+            'topic', topic, 'subject', subject, 'gain', gain,
+            'lines', (SELECT json_group_array(json_object('style', style, 'text', text))
+                      FROM finding_lines WHERE finding = findings.id)))
+        FROM findings),
+    'missed_cache', (SELECT text FROM missed_cache),
     'nodes', (
         SELECT json_group_array(json_object(
             'host', host, 'first_rank', first_rank, 'ranks', ranks,
@@ -58,7 +69,8 @@ SELECT json_object(
         FROM remedies),
     'objects', (
         SELECT json_group_array(json_object(
-            'id', id, 'kind', kind, 'name', name, 'placement', placement, 'file', file,
+            'id', id, 'kind', kind, 'name', name, 'label', label, 'state', state,
+            'placement', placement, 'file', file,
             'line', line, 'stack', json(frames), 'size', size, 'blocks', blocks, 'copies', copies,
             'shared', json(iif(shared, 'true', 'false')),
             'sharing', json((
@@ -76,5 +88,5 @@ SELECT json_object(
                                    'start', start, 'stop', stop, 'loads', loads, 'stores', stores))
                                FROM slices WHERE object = id))
                 FROM misses WHERE object = id))))
-        FROM objects LEFT JOIN stacks USING (stack)))
+        FROM objects JOIN labels ON labels.object = id LEFT JOIN stacks USING (stack)))
 FROM run

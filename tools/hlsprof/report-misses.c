@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-EMBED(sight, "tools/hlsprof/sight.sql");
-
 // The span of the slices that miss at least twice as often as the object's average, if they have
 // most of its misses.
 static const char hot_slices[] =
@@ -16,10 +14,6 @@ static const char hot_slices[] =
     "  2.0 * (m.loads + m.stores) * blocks / size "
     "GROUP BY object HAVING part >= 50";
 
-void analyse_misses(sqlite3 *run) {
-    execute(run, sight);
-}
-
 void report_misses(sqlite3 *run) {
     sqlite3_stmt *row = prepare(run, "SELECT level, size, ways, ranks FROM caches "
                                      "WHERE node = (SELECT min(node) FROM caches)");
@@ -27,11 +21,14 @@ void report_misses(sqlite3 *run) {
         print_line("  Level %s: %s, %s ways, for %s rank%s", text_at(row, 0),
                    hls_size_text(number_at(row, 1)).text, text_at(row, 2), text_at(row, 3),
                    number_at(row, 3) == 1 ? "" : "s");
+    if (next_row(row = prepare(run, "SELECT text FROM missed_cache")))
+        print_line("  These are the misses of %s, which go to memory.", text_at(row, 0));
     printf("\n%14s %14s %6s %11s %6s  %s\n", "loads", "stores", "part", "size", "copies", "object");
     row =
         prepare(run, "SELECT loads, stores, 100.0 * (loads + stores) / sum(loads + stores) OVER (),"
-                     "  size, copies, name, id, count(*) OVER () "
-                     "FROM misses JOIN objects ON id = object ORDER BY loads + stores DESC, id");
+                     "  size, copies, label, id, count(*) OVER () "
+                     "FROM misses JOIN objects ON id = object JOIN labels USING (object) "
+                     "ORDER BY loads + stores DESC, id");
     sqlite3_stmt *hot = prepare(run, hot_slices);
     for (int listed = 0; next_row(row); listed++) {
         if (listed == MOST_LISTED) {

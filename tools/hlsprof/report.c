@@ -2,6 +2,7 @@
 #include "tools/hlsprof/report.h"
 
 #include "tools/hlsprof/commands.h"
+#include "tools/hlsprof/findings/findings.h"
 
 #include <ctype.h>
 #include <err.h>
@@ -9,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 EMBED(analysis, "tools/hlsprof/analysis.sql");
 EMBED(json_query, "tools/hlsprof/json.sql");
@@ -16,9 +18,9 @@ EMBED(json_query, "tools/hlsprof/json.sql");
 static const struct section {
     const char *measurement;
     const char *title;
-    void (*print)(sqlite3 *run);
+    void (*print)(sqlite3 *run); // The figures, which come before the findings.
 } sections[] = {
-    {"share", "What to share", report_sharing},
+    {"share", "What to share", NULL},
     {"cache", "Last-level cache misses", report_misses},
     {"latency", "Contention for memory", report_contention},
     {"counters", "Counters", report_counters},
@@ -55,15 +57,35 @@ static void print_heading(sqlite3 *run) {
         print_line("Note: %s.", text_at(row, 0));
 }
 
+static void print_findings(sqlite3 *run, const char *topic) {
+    sqlite3_stmt *finding =
+        prepare(run, "SELECT id, subject, gain FROM findings WHERE topic = ? ORDER BY id");
+    sqlite3_stmt *line =
+        prepare(run, "SELECT style, text FROM finding_lines WHERE finding = ? ORDER BY id");
+    for (with(finding, "s", topic); next_row(finding);) {
+        putchar('\n');
+        if (text_at(finding, 1))
+            print_line("%s: %s", text_at(finding, 1), text_at(finding, 2));
+        for (with(line, "l", number_at(finding, 0)); next_row(line);) {
+            const char *style = text_at(line, 0);
+            bool is_inset = strcmp(style, CODE) == 0 || strcmp(style, ITEM) == 0;
+            print_line("%*s%s", (text_at(finding, 1) ? 4 : 2) + 4 * is_inset, "", text_at(line, 1));
+        }
+    }
+}
+
 static void print_text(sqlite3 *run) {
     print_heading(run);
+    print_findings(run, "run");
     sqlite3_stmt *how = prepare(run, "SELECT method, detail FROM measurements WHERE name = ?");
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         if (!next_row(with(how, "s", sections[i].measurement)))
             continue;
         putchar('\n');
         print_line("%s (%s: %s)", sections[i].title, text_at(how, 0), text_at(how, 1));
-        sections[i].print(run);
+        if (sections[i].print)
+            sections[i].print(run);
+        print_findings(run, sections[i].measurement);
     }
 }
 
@@ -98,6 +120,7 @@ int report_command(int argc, char **argv) {
              page ? " --html run.html" : "");
     sqlite3 *run = open_run(argv[optind]);
     execute(run, analysis);
+    make_findings(run, argv[optind]);
     if (page || wants_json)
         write_json(run, page, wants_json);
     else

@@ -8,10 +8,6 @@ enum {
     MOST_LISTED = 20 // Objects in a section.
 };
 
-// Makes the table `sight` of sight.sql.
-void analyse_misses(sqlite3 *run);
-
-void report_sharing(sqlite3 *run);
 void report_misses(sqlite3 *run);
 void report_contention(sqlite3 *run);
 void report_counters(sqlite3 *run);

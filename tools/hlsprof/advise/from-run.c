@@ -7,6 +7,7 @@
 #include "runtime/job/memory.h"
 #include "tools/hlsprof/advise/knapsack.h"
 #include "tools/hlsprof/advise/plan.h"
+#include "tools/hlsprof/findings/findings.h"
 #include "tools/hlsprof/report.h"
 
 #include <err.h>

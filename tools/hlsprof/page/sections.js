@@ -15,7 +15,7 @@ const objects = new Map(run.objects.map(object => [object.id, object]));
 /** @type {(object: Entry) => number} */
 const missesOf = object => object.misses ? object.misses.loads + object.misses.stores : 0;
 /** @type {(object: Entry) => string|null} */
-const lineOf = object => object.file && `${object.file.split('/').pop()}:${object.line}`;
+const lineOf = object => object.file && `${object.file}:${object.line}`;
 /** @type {<T>(items: T[], value: (item: T) => number) => T[]} */
 const ranked = (items, value) =>
     items.filter(item => value(item) > 0).sort((a, b) => value(b) - value(a));
@@ -27,7 +27,7 @@ const allMisses = sumOf(missing, missesOf);
 /** @type {Column<Entry>} */
 const nameColumn = {
     title: 'Object',
-    value: object => object.name,
+    value: object => object.label,
     style: () => 'name'
 };
 
@@ -37,76 +37,21 @@ function method(name) {
     return make('p.faint', `${method[0].toUpperCase()}${method.slice(1)}: ${detail}.`);
 }
 
-/** @type {(group: Entry[]) => HTMLElement} For the objects that one pragma shares. */
-function sharingCard(group) {
-    const {sharing} = group[0];
-    const variable = objects.get(sharing.variable);
-    const names = group.slice(0, 3).map(object => object.name).join(', ');
-    const at = variable?.file ? ' at ' + lineOf(variable) : '';
-    const where = variable ? `After the declaration of ${variable.name}${at}:` :
-                             'Make its pointer static or global, and after that add:';
-    const when = sharing.verdict === 'common' ?
-        'Before each statement that allocates, writes or frees it:' :
-        'Only if ranks write separate parts and then exchange them. Where all write the same:';
-    return make('div.card',
-                make('p.gain', `Save ${sizeText(sumOf(group, object => object.sharing.saved))}`),
-                make('h3', 'Share ', make('code', names),
-                     group.length > 3 && ` and ${group.length - 3} more`),
-                make('p', where), make('pre', sharing.pragma), make('p', when),
-                make('pre', sharing.single));
+/** @type {(line: Entry) => HTMLElement} */
+function findingLine({style, text}) {
+    return make(style === 'code' ? 'pre' : `p.${style}`, text);
 }
 
-/** @type {(pair: Entry) => HTMLElement} */
-function contentionCard(pair) {
-    const name = objects.get(pair.object).name;
-    return make(
-        'div.card', make('p.gain', `Wait up to ${percentText(1 - 1 / pair.relative)} less`),
-        make('h3', make('code', name), ' in ', make('code', pair.function)),
-        make('p',
-             `Loads take ${ratioText(pair.relative)} times as long as when idle. ${pair.remedy}`),
-        pair.line && make('pre', pair.line));
-}
-
-/** @type {(object: Entry) => HTMLElement} */
-function missesCard(object) {
-    return make('div.card',
-                make('p.gain', `Speed up ${percentText(missesOf(object) / allMisses)} of misses`),
-                make('h3', 'Place ', make('code', object.name)),
-                make('p', 'On a machine with faster memory, this plans what fits there:'),
-                make('pre', 'hlsprof advise run.db -o app.place'));
+/** @type {(finding: Entry) => HTMLElement} */
+function findingCard({subject, gain, lines}) {
+    if (subject === null) return make('div.remark', ...lines.map(findingLine));
+    return make('div.card', make('h3', make('code', subject), ': ', make('span.gain', gain)),
+                ...lines.map(findingLine));
 }
 
 /** @type {() => Child[]} */
 function advice() {
-    const shareable = ranked(
-        run.objects, ({sharing}) => sharing && sharing.verdict !== 'parts' ? sharing.saved : 0);
-    const groups =
-        [...grouped(shareable, object => object.sharing.variable ?? -object.id).values()];
-    const contended = run.contention.filter(pair => pair.remedy);
-    const crowded = run.probes.some(probe => probe.relative > run.thresholds.high_latency);
-    const cards = [
-        ...groups.slice(0, MOST_CARDS).map(sharingCard),
-        ...contended.slice(0, MOST_CARDS).map(contentionCard),
-        ...missing.slice(0, 1).filter(object => object.placement).map(missesCard),
-    ];
-    return [
-        shareable.length > 0 &&
-            make('p', `Sharing ${plural(shareable.length, 'object')} would save an estimated `,
-                 make('b', sizeText(sumOf(shareable, object => object.sharing.saved))),
-                 '. Equal in one run is evidence, not proof: afterwards run with ',
-                 make('code', 'hlsrun --check'), '.'),
-        crowded && contended.length === 0 &&
-            make('p.warning', 'Ranks contend for memory. To see over which objects, build with ',
-                 'hlscc --profile and record with --latency --cache.'),
-        cards.length > 0 ? deck(cards) : !crowded && make('p', 'This run shows nothing to change.'),
-        !run.measurements.share && make('p.faint', 'To see what to share, record with --share.'),
-    ];
-}
-
-/** @type {(object: Entry) => string} */
-function stateOf(object) {
-    const states = {common: 'equal on all ranks', converges: 'ends equal', parts: 'partly equal'};
-    return object.shared ? 'shared' : states[object.sharing?.verdict] ?? 'private';
+    return run.findings.length > 0 ? [deck(run.findings.map(findingCard))] : [];
 }
 
 /** @type {() => Child[]} */
@@ -126,9 +71,9 @@ function memory() {
                               value: object => object.sharing?.saved ?? null,
                               format: sizeText
                           },
-                          {title: 'State', value: stateOf},
+                          {title: 'State', value: object => object.state},
                           {title: 'Kind', value: object => object.kind},
-                          {title: 'From', value: lineOf},
+                          {title: 'From', value: lineOf, style: () => 'name'},
                       ]),
     ];
 }
@@ -149,7 +94,7 @@ function resident(copies) {
     const {object, scope} = copies[0];
     const owners = scope ? plural(copies.length, `${scope} instance`) :
                            `private to ${plural(copies.length, 'rank')}`;
-    return make('p', make('code', objects.get(object).name),
+    return make('p', make('code', objects.get(object).label),
                 make('span.faint', ` ${sizeText(bytesIn(copies))}, ${owners}`));
 }
 
@@ -201,8 +146,9 @@ function slicesCard(object) {
     const bars =
         object.misses.slices.map(slice => ({...slice, height: slice.loads + slice.stores}));
     const length = Math.max(object.size / object.blocks, peakOf(bars, bar => bar.stop));
-    return make('div.card', make('h3', make('code', object.name)),
-                barChart(bars, length, sizeText, count => `${countText(count)} misses in a slice`));
+    return make('div.card', make('h3', make('code', object.label)),
+                barChart(bars, length, {name: 'Position in the object', text: sizeText},
+                         {name: 'Misses in a slice', text: countText}));
 }
 
 /** @type {() => Child[]} */
@@ -210,6 +156,7 @@ function misses() {
     if (missing.length === 0) return [];
     const sliced = missing.filter(object => object.misses.slices.length > 0);
     return [
+        make('p', `These are the misses of ${run.missed_cache}, which go to memory.`),
         method('cache'),
         sortableTable(
             [...missing],
@@ -229,6 +176,21 @@ function misses() {
     ];
 }
 
+/** @type {Object<string, string>} By the end of an event's name. */
+const COUNTER_TITLES = {
+    'PAGE-FAULTS': 'Page faults',
+    'TASK-CLOCK': 'Processor time',
+    'CONTEXT-SWITCHES': 'Context switches',
+    'CPU-MIGRATIONS': 'Moves between processors',
+    'MESSAGE_BYTES': 'Bytes sent point to point',
+    'COLLECTIVE_BYTES': 'Bytes given to collectives',
+    'WAIT_TIME': 'Time that ranks waited for each other',
+    'HLS_BYTES': 'Size of all HLS data',
+    'PAPI_TOT_CYC': 'Processor cycles',
+    'PAPI_TOT_INS': 'Instructions',
+    'PAPI_L3_TCM': 'Misses of the level 3 cache',
+};
+
 /** @type {(counter: Entry) => HTMLElement} */
 function counterCard({name, unit, is_level, total, timeline}) {
     const otherText = amount => `${countText(amount)} ${unit}`.trim();
@@ -236,12 +198,16 @@ function counterCard({name, unit, is_level, total, timeline}) {
     const length = timeline[0]?.[0] + timeline.at(-1)?.[0] || 0; // Each is the middle of a step.
     const step = length / timeline.length;
     const bars = timeline.map(([, height], i) => ({start: i * step, stop: (i + 1) * step, height}));
-    const rateText = rate => `${amountText(rate)} per second`;
-    return make('div.card', make('h3', make('code', name)),
-                make('p', `${amountText(total)} ${is_level ? 'at the peak' : 'in all'}`),
+    const title = COUNTER_TITLES[name.split(':').pop()];
+    return make('div.card', make('h3', title ?? make('code', name)),
+                make('p', `${amountText(total)} ${is_level ? 'at the peak' : 'in all'} `,
+                     title && make('code.faint', name)),
                 length > 0 &&
-                    barChart(bars, length, seconds => `${Number(seconds.toPrecision(3))} s`,
-                             is_level ? amountText : rateText));
+                    barChart(bars, length, {
+                        name: 'Time since the start',
+                        text: seconds => `${Number(seconds.toPrecision(3))} s`
+                    },
+                             {name: is_level ? 'Level' : 'Amount per second', text: amountText}));
 }
 
 /** @type {() => Child[]} */
@@ -259,10 +225,10 @@ function probeLine({node, relative, busy, idle}) {
 /** @type {() => Child[]} */
 function contention() {
     if (!run.measurements.latency) return [];
-    const {least_samples, high_latency, high_imbalance} = run.thresholds;
+    const {high_latency, high_imbalance} = run.thresholds;
     const columns = [
         {title: 'Function', value: pair => pair.function, style: () => 'name'},
-        {...nameColumn, value: pair => objects.get(pair.object).name},
+        {...nameColumn, value: pair => objects.get(pair.object).label},
         {title: 'Verdict', value: pair => pair.verdict, style: pair => pair.verdict},
         {title: 'Latency', value: pair => pair.relative, format: ratioText, hasBar: true},
         {title: 'Imbalance', value: pair => pair.imbalance, format: ratioText},
@@ -273,10 +239,7 @@ function contention() {
         make('p.faint', `Latency is relative to idle memory, and high above ${high_latency}. `,
              `Imbalance between NUMA domains is high from ${high_imbalance}.`),
         ...ranked(run.probes, probe => probe.relative).slice(0, MOST_CARDS).map(probeLine),
-        run.contention.length > 0 ?
-            sortableTable([...run.contention], columns) :
-            make('p',
-                 `A verdict needs ${least_samples} sampled loads of one object in one function.`),
+        run.contention.length > 0 && sortableTable([...run.contention], columns),
     ];
 }
 

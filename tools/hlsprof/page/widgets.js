@@ -12,6 +12,7 @@
  * @property {(row: Row) => string} [style] A class.
  * @property {boolean} [hasBar]
  */
+/** @typedef {{name: string, text: (value: number) => string}} Axis */
 
 const ROWS_AT_FIRST = 15;
 const ROWS_MORE = 200;
@@ -126,26 +127,28 @@ function shape(tag, attributes) {
  * Bars over an axis from 0 to `length`, with the labels outside so that any width is readable.
  * @param {{start: number, stop: number, height: number}[]} bars
  * @param {number} length
- * @param {(position: number) => string} positionText
- * @param {(height: number) => string} heightText
+ * @param {Axis} across
+ * @param {Axis} up
  * @returns {HTMLElement}
  */
-function barChart(bars, length, positionText, heightText) {
+function barChart(bars, length, across, up) {
     const peak = peakOf(bars, bar => bar.height);
     const picture = shape('svg', {
         'viewBox': '0 0 1000 100',
         'preserveAspectRatio': 'none',
         'role': 'img',
-        'aria-label': `Peaks at ${heightText(peak)}`,
+        'aria-label': `${up.name}: peaks at ${up.text(peak)}`,
     });
     for (const bar of bars.filter(bar => bar.height > 0)) {
         const height = Math.max(100 * bar.height / peak, 1);
         const width = 1000 * (bar.stop - bar.start) / length;
         const box = shape('rect', {x: 1000 * bar.start / length, y: 100 - height, width, height});
         box.appendChild(shape('title', {})).textContent =
-            `${positionText(bar.start)} to ${positionText(bar.stop)}: ${heightText(bar.height)}`;
+            `${across.text(bar.start)} to ${across.text(bar.stop)}: ${up.text(bar.height)}`;
         picture.append(box);
     }
-    const ticks = [0, length / 2, length].map(position => make('span', positionText(position)));
-    return make('div', make('div.axis', heightText(peak)), picture, make('div.axis', ...ticks));
+    const ticks = [0, length / 2, length].map(position => make('span', across.text(position)));
+    const heights = [make('span', `peak ${up.text(peak)}`), make('span', '0')];
+    return make('figure', make('p.faint', up.name), make('div.heights', ...heights), picture,
+                make('div.axis', ...ticks), make('figcaption.faint', across.name));
 }
