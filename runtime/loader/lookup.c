@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // dlopen and dlsym for a rank. Handles are those of the originals.
 #include "arch-elf.h"
+#include "runtime/abi.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -116,7 +117,7 @@ void *hls_find_global(const char *name, const char *version) {
     return NULL;
 }
 
-void *hls_find_symbol(void *handle, const char *name, const char *version, void *caller) {
+static void *find_own(void *handle, const char *name, const char *version, void *caller) {
     void *address = call_as(caller, version ? (void *)dlvsym : dlsym, handle, name, version);
     struct link_map *object = hls_object_at(address);
     if (!object)
@@ -129,4 +130,16 @@ void *hls_find_symbol(void *handle, const char *name, const char *version, void 
     // It may be in a library that only other ranks have opened. The last fails, and tells dlerror
     // so.
     return own ?: hls_find_global(name, version) ?: dlvsym(hls_libc_object, name, "of this rank");
+}
+
+// An HLS variable's plain name is an empty thread-local symbol, so it lies in no object.
+void *hls_find_symbol(void *handle, const char *name, const char *version, void *caller) {
+    void *address = find_own(handle, name, version, caller);
+    if (!address || hls_object_at((char *)address - hls_distance_from_original(address)))
+        return address;
+    char descriptor_name[strlen(name) + sizeof ".hls"];
+    stpcpy(stpcpy(descriptor_name, name), ".hls");
+    const struct hls_variable *variable = find_own(handle, descriptor_name, NULL, caller);
+    dlerror();
+    return variable ? variable->address : address;
 }
