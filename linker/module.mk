@@ -18,14 +18,14 @@ linker: $(LINKER_PRODUCTS)
 COMPILER_LIBRARIES = $(if $(SYSROOT),,$(filter-out /usr/lib% /lib%, \
     $(dir $(realpath $(shell $(PLUGIN_CC) -print-file-name=libstdc++.so.6)))))
 
-# wrapper(environment variable, compiler, include flags, libraries before libmpi)
+# wrapper(environment variable, compiler, include flags, libraries before libmpi, variable of --mpi)
 wrapper = s|@VARIABLE@|$(1)|; s|@COMPILER@|$(2)$(SYSROOT)|; s|@INCLUDES@|$(3)|; \
-          s|@LIBRARIES@|$(4)|; s|@RUNPATH@|$(COMPILER_LIBRARIES:%/=%)|
-$(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(PLUGIN_CC),$(MPI_C_INCLUDES),)
+          s|@LIBRARIES@|$(4)|; s|@MPI_VARIABLE@|$(5)|; s|@RUNPATH@|$(COMPILER_LIBRARIES:%/=%)|
+$(BUILD)/bin/hlscc:   SETTINGS = $(call wrapper,HLS_CC,$(PLUGIN_CC),$(MPI_C_INCLUDES),,HLS_MPICC)
 $(BUILD)/bin/hlscxx:  SETTINGS = $(call wrapper,HLS_CXX,$(PLUGIN_CXX),$(MPI_C_INCLUDES), \
-                                        $(MPI_CXX_LIBRARY))
+                                        $(MPI_CXX_LIBRARY),HLS_MPICXX)
 $(BUILD)/bin/hlsfort: SETTINGS = $(call wrapper,HLS_FC,$(PLUGIN_FC),$(MPI_FORTRAN_INCLUDES), \
-                                        -lmpi_usempi_ignore_tkr -lmpi_mpifh)
+                                        -lmpi_usempi_ignore_tkr -lmpi_mpifh,HLS_MPIFORT)
 
 $(WRAPPERS): linker/wrapper.in linker/module.mk Makefile $(BUILD)/obj/gcc-release
 	$(call say,GEN)

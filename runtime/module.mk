@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# libhls is the core and the thread ranks. The other folders of layers.txt are separate binaries.
+# libhls is the core and both kinds of rank. The other folders of layers.txt are separate binaries.
 
 objects_in = $(call objects,$(wildcard $(1:%=runtime/%/*.c)))
 CORE := $(BUILD)/obj/core.a
@@ -8,8 +8,10 @@ CORE_OBJECTS := $(call objects_in,glibc job stacks topology kinds pages registry
                 $(call objects,$(wildcard $(ARCH)/*.c))
 LIBHLS := $(BUILD)/lib/libhls.so.0
 LIBHLS_OBJECTS := $(CORE_OBJECTS) \
-                  $(call objects_in,transport descriptors network loader process threads) \
+                  $(call objects_in,transport descriptors network loader process threads site) \
                   $(call objects,$(wildcard $(ARCH)/*.S))
+LIBHLS_OBJECTS += $(call objects,runtime/share/packet runtime/share/command/identity \
+                                 runtime/site/section-end.S)
 LIBHLS_LIBRARIES := -lhwloc
 HLSRUN := $(BUILD)/bin/hlsrun
 PRELOAD := $(BUILD)/lib/hls/libhls-preload.so

@@ -5,6 +5,25 @@
 set -euo pipefail
 shopt -s inherit_errexit
 
+# SITE has the same tests run on ranks that are processes. See docs/testing.md.
+if [[ -n ${SITE-} ]]; then
+    PATH=$TESTS/site/bin:$PATH
+    case $SITE in
+    plain | srun-pmix) ;;
+    open-mpi) export HLS_MPICC=mpicc.openmpi HLS_MPICXX=mpicxx.openmpi HLS_MPIFORT=mpif90.openmpi ;;
+    mpich | srun-pmi2) export HLS_MPICC=mpicc.mpich HLS_MPICXX=mpicxx.mpich HLS_MPIFORT=mpif90.mpich ;;
+    *) echo "SITE is '$SITE'; give plain, open-mpi, mpich, srun-pmix or srun-pmi2" >&2 && exit 1 ;;
+    esac
+    # Starting takes much longer if the MPI tries every network.
+    export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader,tcp OMPI_MCA_odls_base_sigkill_timeout=0
+    export OMPI_MCA_osc=^ucx OMPI_MCA_mpi_yield_when_idle=1
+    export UCX_TLS=self,posix UCX_LOG_LEVEL=error # With tcp, MPICH 4.0 may hang in MPI_Finalize.
+fi
+
+ranks_are_threads() {
+    [[ -z ${SITE-} ]]
+}
+
 # It ends the test from a subshell too, whose status may be lost.
 fail() {
     echo "failed: $*" >&2

@@ -46,6 +46,16 @@ HLS_EXPORT void hls_check_thread(void);
 // with.
 bool hls_check_signal(int number, const siginfo_t *details, void *context);
 
+// Returns what to give sigprocmask in place of `mask`. The kernel kills a thread that faults while
+// it blocks SIGSEGV.
+static inline const sigset_t *hls_spare_faults(int how, const sigset_t *mask, sigset_t *copy) {
+    if (!mask || how == SIG_UNBLOCK)
+        return mask;
+    *copy = *mask;
+    sigdelset(copy, SIGSEGV);
+    return copy;
+}
+
 // Bracket a system call that fills buffers, which would fail where a store faults. It counts as a
 // write by the caller. The first is called for each buffer, and the second as often.
 HLS_EXPORT void hls_check_input(void *buffer, size_t size);

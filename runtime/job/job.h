@@ -53,7 +53,7 @@ HLS_EXPORT extern void (*hls_finish_output)(void);
 HLS_EXPORT void hls_announce_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // NULL, or what has more to say before either message.
-extern void (*hls_last_words)(void);
+HLS_EXPORT extern void (*hls_last_words)(void);
 
 // NULL, or what hls_stop calls last, such as to end the job on the other nodes.
 extern void (*hls_end_job)(int status);

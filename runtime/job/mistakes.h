@@ -19,8 +19,7 @@ HLS_EXPORT extern enum hls_checks hls_checks;
 // Reports a mistake of rank `index`. The text follows "rank 3 " or "ranks 0-3 ", so its verb is in
 // the past tense, and it names the variable, the line and the remedy. Returns only under --check,
 // with how often the rank has now made this mistake.
-HLS_EXPORT unsigned hls_mistake(int index, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+unsigned hls_mistake(int index, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Prints the mistakes that --check has found, and returns whether there were any.
 bool hls_report_mistakes(void);

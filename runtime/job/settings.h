@@ -25,8 +25,8 @@
 // Set where srun has started several tasks, but each runs a job of its own.
 #define HLS_SETTING_ALONE HLS_SETTING_PREFIX "ALONE"
 
-// Set where hlsrun has said that the ranks are processes, which share no HLS data.
-#define HLS_SETTING_ANNOUNCED HLS_SETTING_PREFIX "ANNOUNCED"
+// Set where hlsrun has had the ranks started as processes, which then speak in its name.
+#define HLS_SETTING_PROCESSES HLS_SETTING_PREFIX "PROCESSES"
 
 // Set for hlsrun by a program that was started without it, to its argv[0].
 #define HLS_SETTING_STARTED_AS HLS_SETTING_PREFIX "STARTED_AS"

@@ -54,15 +54,10 @@ static char *reason_in_program(const struct command_line *line, const struct pro
     struct mpi mpi = mpi_of_program(program->path);
     if (mpi.family == MPICH || mpi.family == OTHER_MPI)
         return hls_format("%s was built for another MPI (%s)", name, basename(mpi.library));
-    if (obstacle.is_firm && mpi.family == HLS_MPI)
-        hls_stop(CANNOT_RUN,
-                 "%s %s, which a program that is linked with HLS may not; rebuild it without that, "
-                 "or with Open MPI's own wrapper",
-                 name, obstacle.reason);
     if (obstacle.is_firm)
         return hls_format("%s %s", name, obstacle.reason);
     // What follows is a guess, which gives way to any sign that threads are wanted.
-    if (mpi.family == HLS_MPI || is_started_for_threads() || who_needs_threads(line) ||
+    if (mpi.has_hls || is_started_for_threads() || who_needs_threads(line) ||
         getenv(HLS_SETTING_GDB))
         return NULL;
     if (mpi.family == NO_MPI && is_wrapper(program, line->parts[0]))

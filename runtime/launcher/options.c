@@ -47,7 +47,7 @@ static const struct option_rule rules[] = {
 
     {"placement", 1, OWN_TO_THREADS, SET, .setting = HLS_SETTING_PLACEMENT},
     {"auto-place", 1, OWN_TO_THREADS, SET, .setting = HLS_SETTING_AUTO_PLACE},
-    {"topology", 1, OWN_TO_THREADS, SET, .setting = HLS_SETTING_TOPOLOGY},
+    {"topology", 1, OWN, SET, .setting = HLS_SETTING_TOPOLOGY},
     {"share-lib", 1, OWN_TO_THREADS, .action = SHARE_LIBRARY},
     {"gdb", 0, OWN_TO_THREADS, .action = GDB},
     {"threads", 0, OWN_TO_THREADS, .action = THREADS},

@@ -12,13 +12,13 @@ static void combine(struct mpi *job, struct mpi part) {
         hls_stop(CANNOT_RUN,
                  "the programs of one job need the same MPI, but these load %s and %s; build them "
                  "all with one wrapper",
-                 job->library, part.library);
+                 job->library ?: "Open MPI", part.library ?: "Open MPI");
     if (job->family == NO_MPI)
         *job = part;
 }
 
 static struct mpi mpi_of_job(const struct command_line *line) {
-    struct mpi mpi = {NO_MPI, NULL};
+    struct mpi mpi = {0};
     for (int part = 0; part < line->part_count; part++)
         combine(&mpi, mpi_of_command(line->parts[part]));
     return mpi;
@@ -27,7 +27,7 @@ static struct mpi mpi_of_job(const struct command_line *line) {
 // An MPI with a prefix of its own has its launcher there.
 static const char *find_launcher(const struct mpi *mpi) {
     const char *name = mpi->family == MPICH ? "mpiexec.hydra" : "mpirun";
-    char *library = mpi->library && mpi->family != HLS_MPI ? realpath(mpi->library, NULL) : NULL;
+    char *library = mpi->library ? realpath(mpi->library, NULL) : NULL;
     char *beside = library ? hls_format("%s/bin/%s", dirname(dirname(library)), name) : NULL;
     free(library);
     if (beside && access(beside, X_OK) == 0)
@@ -80,16 +80,6 @@ static void prepare_for_mpirun(struct words *words, const struct command *comman
                                  "with its own mpiexec");
 }
 
-static void announce(const struct command *command, const char *reason, const struct mpi *mpi,
-                     const char *launcher) {
-    bool has_copies = mpi->family == HLS_MPI;
-    if (has_copies)
-        set_variable(HLS_SETTING_ANNOUNCED, "yes");
-    if (has_copies || !find_given(&command->line, PROCESSES))
-        fprintf(stderr, "hlsrun: %s, so %s starts the ranks as processes%s\n", reason, launcher,
-                has_copies ? ", each with its own copy of HLS data" : "");
-}
-
 static void add_hlsshare(struct words *words, const struct command_line *line) {
     const struct given_option *option = find_given(line, AUTO_SHARE);
     char *launcher = option ? realpath("/proc/self/exe", NULL) : NULL;
@@ -112,7 +102,9 @@ void run_processes(struct command *command, const char *reason, char **initial_e
             apply_option(option, command);
     if (mpi.family == MPICH)
         prepare_for_hydra(&words, command);
-    announce(command, reason, &mpi, words.list[0]);
+    set_variable(HLS_SETTING_PROCESSES, "yes");
+    if (!find_given(line, PROCESSES))
+        fprintf(stderr, "hlsrun: %s, so %s starts the ranks as processes\n", reason, words.list[0]);
     if (mpi.family != MPICH)
         prepare_for_mpirun(&words, command);
 

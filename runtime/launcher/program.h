@@ -2,6 +2,8 @@
 // What hlsrun learns about a program from its file and its libraries.
 #pragma once
 
+#include "runtime/job/mpi-family.h"
+
 #include <gelf.h>
 #include <stdbool.h>
 
@@ -31,18 +33,10 @@ struct program find_program(const char *name);
 bool has_interpreter(Elf *elf);
 void find_obstacles(struct program *program, Elf *elf);
 
-enum mpi_family {
-    NO_MPI,
-    HLS_MPI, // Its programs are threads, or else processes of one rank that only talk to their
-             // like.
-    OPEN_MPI,
-    MPICH,
-    OTHER_MPI,
-};
-
 struct mpi {
-    enum mpi_family family;
-    char *library;
+    enum mpi_family family; // Ours counts as Open MPI, as does none in a program of HLS.
+    char *library;          // Or NULL for those two.
+    bool has_hls;
 };
 
 // That which the dynamic linker would load for a program.

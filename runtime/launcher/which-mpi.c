@@ -25,20 +25,6 @@ enum {
     SCRIPT_BYTES = 16 << 10
 };
 
-static enum mpi_family family_of(const char *library) {
-    static const struct {
-        const char *pattern;
-        enum mpi_family family;
-    } names[] = {
-        {"libhls.so.*", HLS_MPI}, {"libmpi.so.40", OPEN_MPI}, {"libmpich.so*", MPICH},
-        {"libmpi*.so.12", MPICH}, {"libmpi.so*", OTHER_MPI},
-    };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (fnmatch(names[i].pattern, library, 0) == 0)
-            return names[i].family;
-    return NO_MPI;
-}
-
 // What ldd does, but with hlsrun's own dynamic linker, so that nothing of the program runs.
 static FILE *list_libraries(const char *path, pid_t *child) {
     Dl_info linker;
@@ -76,7 +62,7 @@ static bool is_dynamically_linked(const char *path) {
 }
 
 struct mpi mpi_of_program(const char *path) {
-    struct mpi found = {NO_MPI, NULL};
+    struct mpi found = {0};
     if (!is_dynamically_linked(path))
         return found;
     pid_t child;
@@ -89,13 +75,16 @@ struct mpi mpi_of_program(const char *path) {
         char *arrow = strstr(library, " => ");
         if (arrow)
             *arrow = '\0';
-        enum mpi_family family = family_of(basename(library));
-        if (family == HLS_MPI || (family != NO_MPI && found.family == NO_MPI)) {
-            free(found.library);
-            bool has_path = arrow && strchr(arrow + 1, '/');
-            found = (struct mpi){family, hls_format("%s", has_path ? arrow + 4 : library)};
-        }
+        const char *file = arrow && strchr(arrow + 1, '/') ? arrow + 4 : library;
+        found.has_hls |= fnmatch("libhls.so.*", basename(library), 0) == 0;
+        if (found.family != NO_MPI)
+            continue;
+        found.family = hls_mpi_family_of(basename(library));
+        if (found.family != NO_MPI && fnmatch("*/hls/libmpi.so.40", file, 0) != 0)
+            found.library = hls_format("%s", file);
     }
+    if (found.has_hls && found.family == NO_MPI)
+        found.family = OPEN_MPI;
     free(line);
     fclose(list);
     waitpid(child, NULL, 0);
@@ -109,11 +98,11 @@ static struct mpi mpi_of_script(const char *path) {
     int descriptor = open(path, O_RDONLY);
     bool is_script = read(descriptor, text, sizeof text - 1) > 2 && memcmp(text, "#!", 2) == 0;
     close(descriptor);
-    return is_script ? mpi_of_text(text, false) : (struct mpi){NO_MPI, NULL};
+    return is_script ? mpi_of_text(text, false) : (struct mpi){0};
 }
 
 static struct mpi mpi_of_name(const char *name, bool may_open_scripts) {
-    struct mpi found = {NO_MPI, NULL};
+    struct mpi found = {0};
     char *path = search_program(name);
     struct stat status;
     bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -126,7 +115,7 @@ static struct mpi mpi_of_name(const char *name, bool may_open_scripts) {
 }
 
 static struct mpi mpi_of_text(char *text, bool may_open_scripts) {
-    struct mpi found = {NO_MPI, NULL};
+    struct mpi found = {0};
     for (char *comment = text; (comment = strchr(comment, '#')); comment++)
         if (comment == text || isspace(comment[-1]))
             memset(comment, ' ', strcspn(comment, "\n"));
@@ -137,7 +126,7 @@ static struct mpi mpi_of_text(char *text, bool may_open_scripts) {
 }
 
 struct mpi mpi_of_command(char *const *words) {
-    struct mpi found = {NO_MPI, NULL};
+    struct mpi found = {0};
     for (; found.family == NO_MPI && *words; words++) {
         found = mpi_of_name(*words, true);
         if (found.family == NO_MPI && strpbrk(*words, SHELL_SEPARATORS)) {

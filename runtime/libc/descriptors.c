@@ -3,7 +3,7 @@
 // merge what goes to the job's output.
 #include "runtime/descriptors/descriptors.h"
 
-#include "runtime/libc/input.h"
+#include "runtime/check/input.h"
 #include "runtime/libc/state.h"
 
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // As input.c, for the calls that ask the kernel about files and the machine.
-#include "runtime/libc/input.h"
+#include "runtime/check/input.h"
 #include "runtime/libc/state.h"
 
 #include <sched.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // /dev/stdout, /dev/fd and /proc/self lead to the descriptors and the directory of the job. The
 // rank's are under /proc/thread-self.
-#include "runtime/libc/input.h"
+#include "runtime/check/input.h"
 #include "runtime/libc/state.h"
 
 #include <dirent.h>

@@ -90,12 +90,6 @@ struct hls_job hls_nodes_join(void) {
     // mpirun ends the job when a process fails, but by default srun does not.
     if (hls_spans_nodes() && !getenv("OMPI_COMM_WORLD_SIZE"))
         hls_end_job = hls_carrier->abort;
-    if (hls_spans_nodes() && hls_nodes.own == 0 && getenv(HLS_SETTING_STARTED_AS) &&
-        !getenv(HLS_SETTING_ANNOUNCED))
-        dprintf(STDERR_FILENO,
-                "hlsrun: the %d ranks are separate processes, so no HLS data is shared; start the "
-                "program with hlsrun to share it\n",
-                hls_nodes.count);
     hls_nodes.program = own_program();
     int share = own_share();
     if (share > MOST_RANKS)

@@ -268,6 +268,11 @@ HLS_EXPORT size_t malloc_usable_size(void *block) {
     return is_heap_block(block) ? hls_heap_block_size(block) : NEXT(malloc_usable_size)(block);
 }
 
+// AddressSanitizer wants to be the first library, only so that its malloc is reached. It is.
+HLS_EXPORT const char *__asan_default_options(void) {
+    return "verify_asan_link_order=0";
+}
+
 // A library with a malloc but no free only decorates the blocks of the C library, as OpenFOAM's
 // does. Unless it was preloaded to do so, it is passed over, so that each rank can have a clone.
 void *next_allocator(void) {

@@ -54,11 +54,6 @@ bool preload_objects_added(struct link_map *first, char **environment) {
     return false;
 }
 
-// AddressSanitizer wants to be the first library, only so that its malloc is reached. It is.
-HLS_EXPORT const char *__asan_default_options(void) {
-    return "verify_asan_link_order=0";
-}
-
 // ThreadSanitizer knows one table of descriptors, and would see ranks race to open and close a
 // number.
 HLS_EXPORT const char *__tsan_default_suppressions(void) {

@@ -10,11 +10,12 @@ static const struct {
 } libraries[] = {
     {HLS_OF_SYSTEM, "libc. libpthread. libm. libstdc++. libgfortran. libasan libtsan linux-vdso"},
     {HLS_OF_OPENMP, "libgomp libomp. libiomp"},
-    {HLS_OF_RANK_LIBC, "libhls-rank."},
+    {HLS_OF_RANK_LIBC, "libhls-rank. libhls-site."},
     {HLS_OF_COLLECTOR, "libhls-collector."},
+    {HLS_OF_MPI, "libhls-mpi-"},
     {HLS_OF_RUNTIME, "libhls. libhls-"},
     {HLS_OF_MPI, "libmpi. libmpich. libmpi_gnu libopen-pal. libopen-rte. libpmi mca_ libmca_ "
-                 "libucp. libucs. libuct libfabric. libpsm libibverbs."},
+                 "libucp. libucs. libuct libfabric. libpsm libibverbs. libucm. libevent_"},
     {HLS_OF_BINDINGS, "libmpi_ libmpichfort. libmpifort"},
 };
 

@@ -22,7 +22,7 @@ HLS_EXPORT const void *hls_users_code(const void *resumption);
 struct hls_trail {
     char text[400];
 };
-HLS_EXPORT struct hls_trail hls_source_trail(const void *resumption);
+struct hls_trail hls_source_trail(const void *resumption);
 
 // Whose doing is what happens at `resumption`.
 enum hls_owner hls_doer_of(const void *resumption);

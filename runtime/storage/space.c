@@ -17,6 +17,7 @@
 
 enum {
     SPACE_PER_MEMORY = 4, // Leaves room for alignment, and for holes in the heaps.
+    COMMON_ROOT = 32 << 20,
 };
 
 struct space {
@@ -52,12 +53,21 @@ void hls_reserve_space(void) {
             hls_whole_range = (struct hls_range){(uintptr_t)start, size + more};
             shared_space.range = hls_shared_range = (struct hls_range){(uintptr_t)start, size};
             private_space.range = (struct hls_range){(uintptr_t)start + size, more};
-            if (__lsan_register_root_region)
-                __lsan_register_root_region(start, size + more);
             return;
         }
     }
     hls_stop(EXIT_FAILURE, "there is no address space left for HLS data; raise 'ulimit -v'");
+}
+
+// LeakSanitizer reads all that it can of a root, and a read of the segment takes memory. Little of
+// that may point to a private block.
+void hls_show_space_to_sanitizer(void) {
+    struct hls_range root = hls_whole_range;
+    if (hls_ranks_are_processes())
+        root =
+            (struct hls_range){private_space.range.start, private_space.range.size + COMMON_ROOT};
+    if (__lsan_register_root_region)
+        __lsan_register_root_region((void *)root.start, root.size);
 }
 
 static char *cut(struct space *space, size_t size, size_t alignment) {

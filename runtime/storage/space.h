@@ -6,6 +6,7 @@
 #include "runtime/registry/registry.h"
 
 void hls_reserve_space(void);
+void hls_show_space_to_sanitizer(void);
 
 // Finds zeroed pages for the extent, whose start is ignored, and registers it. Returns NULL when
 // the kernel or the space has no more.

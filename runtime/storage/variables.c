@@ -43,6 +43,7 @@ HLS_COMMON static uint64_t available_bytes;
 void hls_storage_start(void) {
     if (hls_whole_range.size == 0)
         hls_reserve_space();
+    hls_show_space_to_sanitizer();
     hls_heaps_start();
     hls_workers_start();
     hls_find_libc_callers();
@@ -188,7 +189,9 @@ static void check_descriptor(const struct hls_variable *variable, uint32_t decla
                  "file; give it one pragma, in a header",
                  variable->name, hls_scope_name(variable->scope), hls_scope_name(declared_scope));
     if (hls_shared_range.size == 0)
-        hls_stop(EXIT_FAILURE, "HLS variable '%s' was loaded outside a job; start it with hlsrun",
+        hls_stop(EXIT_FAILURE,
+                 "HLS variable '%s' was loaded outside a job; start the program with hlsrun, or "
+                 "name the library in LD_PRELOAD",
                  variable->name);
 }
 

@@ -50,7 +50,7 @@ static bool is_in_openmp_library(const void *code) {
 }
 
 void hls_thread_begins(void *(*routine)(void *)) {
-    if (hls_current_index() == HLS_NO_INDEX)
+    if (!pools || hls_current_index() == HLS_NO_INDEX)
         return;
     struct pool *pool = &pools[hls_current_index()];
     hls_is_worker = is_in_openmp_library(routine);

@@ -13,7 +13,7 @@ void hls_begin_initialization(struct hls_copy *copy);
 void hls_end_initialization(struct hls_copy *copy);
 
 // Stops the job if the calling thread is inside such code, where no other rank will come.
-void hls_check_not_initializing(int index, const char *pragma, const char *site);
+HLS_EXPORT void hls_check_not_initializing(int index, const char *pragma, const char *site);
 
 // Stops the job if the calling thread, which is exiting, has left a variable half initialised.
 void hls_abandon_initializations(int index);

@@ -12,7 +12,7 @@ struct hls_team;
 HLS_EXPORT const char *hls_region_site(int index);
 
 // Whether that region keeps rank `other` waiting until it ends.
-HLS_EXPORT bool hls_region_parks(int index, int other);
+bool hls_region_parks(int index, int other);
 
 // The team on whose behalf rank `index` is running a `single`, or NULL if no rank skips it.
 const struct hls_team *hls_region_team(int index);

@@ -84,7 +84,7 @@ static void write_parts(void) {
     if (rank > 0)
         MPI_Send(&turns[100 + rank], 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
     for (int peer = 1; rank == 0 && peer < size; peer++)
-        MPI_Recv(&turns[100 + peer], N - 200, MPI_INT, peer, 0, MPI_COMM_WORLD, NULL);
+        MPI_Recv(&turns[100 + peer], N - 200, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 #pragma hls single(rows)
     {
         rows = malloc(ROWS * sizeof *rows);

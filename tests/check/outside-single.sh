@@ -70,7 +70,7 @@ static void run(void) {
     CASE(receive) {
         for (int peer = 1; rank == 0 && peer < size; peer++)
             MPI_Send(source, N, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD);
-        if (rank > 0) MPI_Recv(table, N, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, NULL); // receive
+        if (rank > 0) MPI_Recv(table, N, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); // receive
     }
     CASE(reduce) MPI_Reduce_local(source, block, N, MPI_DOUBLE, MPI_SUM); // reduce
     CASE(accumulate) {

@@ -25,7 +25,7 @@ static void run(void) {
     }
     MPI_File file;
     MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
-    assert(MPI_File_read(file, text + rank * 50000, 50000, MPI_CHAR, NULL) == MPI_SUCCESS);
+    assert(MPI_File_read(file, text + rank * 50000, 50000, MPI_CHAR, MPI_STATUS_IGNORE) == MPI_SUCCESS);
     MPI_File_close(&file);
     rewind(stream);
     size_t total = read(descriptor, text, bytes); // ranks 0-1 wrote to 'text'

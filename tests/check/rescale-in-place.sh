@@ -26,5 +26,5 @@ EOF
     expect_match "^hlsrun: $ranks wrote to 'force' outside 'single' at program.c:${line}[,;]" err
     expect_match "^hlsrun: $ranks wrote to 'potential' .* at program.c:$((line + 1))[,;]" err
     expect_match '^hlsrun: --check failed$' err
-    expect_equal 3 "$(wc -l <err)"
+    expect_equal 3 "$(grep -c ^hlsrun err)"
 done

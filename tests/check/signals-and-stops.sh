@@ -27,7 +27,7 @@ EOF
 ulimit -c 0
 expect_status 139 hlsrun -n 2 --check ./program
 expect_findings
-expect_match 'rank 1 was killed by signal 11' err
+! ranks_are_threads || expect_match 'rank 1 was killed by signal 11' err
 HANDLE=1 expect_status 11 hlsrun -n 2 --check ./program
 expect_findings
-expect_match 'rank 1 called MPI_Abort' err
+! ranks_are_threads || expect_match 'rank 1 called MPI_Abort' err

@@ -31,6 +31,7 @@ for sanitizer in address,undefined thread; do
     sanitize
 done
 
+ranks_are_threads || exit 0
 need_gdb
 build <source
 debug() {

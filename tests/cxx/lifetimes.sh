@@ -155,4 +155,5 @@ int main() {
 }
 END
 hlscxx "${flags[@]}" collective.cc -o collective
-expect_error "for the rank that constructs or destroys 'result'" hlsrun -n 2 ./collective
+expect_error "(for the rank that constructs or destroys|MPI_Barrier.* while constructing) 'result'" \
+    hlsrun -n 2 ./collective

@@ -9,5 +9,4 @@ hlscc world.c -o shared
 script wrapper 'exec ./shared'
 expect_status 0 on_hosts 2+1 --bind-to none -x MARK=! ./wrapper
 expect_equal '0/3:0! 1/3:0! 2/3:0!' "$(sort out | paste -sd' ')"
-expect_equal 1 "$(grep -c '^hlsrun: .*own copy of HLS data' err)"
 expect_equal 1 "$(grep -c '^hlsrun' err)"

@@ -35,6 +35,6 @@ expect_match 'summed over 6 ranks on 3 nodes' err
 expect_match '^  table +3 +48.0 MiB$' err
 expect_match "saved in the job: 48.0 MiB \($((3 * (2 ** 24 + 4))) bytes\)" err
 
+# Under mpirun, the processes of each node share.
 SLOTS=2 expect_status 0 "$TESTS/two-nodes" -n 4 ./table
-expect_equal '0:0 1:1 2:2 3:3' "$(sort out | paste -sd' ')"
-expect_equal 1 "$(grep -c 'no HLS data is shared' err)"
+expect_equal '0:0 1:0 2:2 3:2' "$(sort out | paste -sd' ')"

@@ -10,6 +10,8 @@ expect_stops() {
     sed -En '/ stop [0-9]+: /{=;s/.* stop ([0-9]+): /\1 /p}' "$1" | paste - - >stops
     [[ -s stops ]] || fail "$1 marks no stops"
     while read -r line number name what; do
+        # Processes have the error categories at one address.
+        ranks_are_threads || [[ $what != std::error_code ]] || continue
         expect_status 1 hlsrun -n 2 --topology 'core:2 pu:1' "$2" "$number" </dev/null
         expect_match "^hlsrun: (rank .|a shared pointer was followed .*) left .*'$name'" err
         expect_match "$what.* at $1:${line}[,;]" err

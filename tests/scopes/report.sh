@@ -21,6 +21,7 @@ expect_match 'saved in all: 4.1 MiB \(4[23][0-9]{5} bytes\)' err
 expect_stop free-variable "'wide' is an HLS variable, so it cannot be freed"
 
 build_main plain </dev/null
+ranks_are_threads || hlscc plain.c -o plain
 expect_status 0 hlsrun -n 2 --report ./plain
 expect_match 'no HLS variables' err
 

@@ -31,7 +31,7 @@ static void show(const char *name, const int *variable, int split_type) {
         if (i == rank)
             CHECK_EQUAL(lowest + 1, *variable);
     }
-    if (split_type != MPI_UNDEFINED) {
+    if (split_type != MPI_UNDEFINED && !getenv("SITE")) { // That MPI sees the real machine.
         MPI_Comm part;
         int members;
         MPI_Comm_split_type(MPI_COMM_WORLD, split_type, 0, MPI_INFO_NULL, &part);

@@ -47,6 +47,7 @@ expect_stop other-order "of scope (node|socket) .* but rank . at a 'barrier' of 
 expect_stop exited "waits at 'barrier' \(cases.c:[0-9]+\) for rank 2, which has exited"
 expect_stop exit-in-single "waits at 'single' .* for rank 0, which has exited"
 expect_stop openmp "reached 'barrier' .* inside an OpenMP parallel region"
+ranks_are_threads || exit 0 # Nobody can see what the site's MPI waits for.
 expect_stop awaited-collective "rank 0 waits in MPI_Wait .* for ranks 1-3"
 expect_stop collective-in-nowait "rank . waits in MPI_Barrier"
 expect_stop neighbors "ranks 1-3 wait in 'single' .* for rank 0 to finish"

@@ -37,7 +37,11 @@ build_main opens <<'END'
 int (*opened)(void) = dlsym(dlopen("./opened.so", RTLD_LAZY), "visit");
 assert(opened() == 13 + 103);
 END
-hlsrun -n 3 ./opens
+if ranks_are_threads; then
+    hlsrun -n 3 ./opens
+else
+    hlsrun -n 3 -x LD_PRELOAD="$PWD/opened.so" ./opens
+fi
 
 # The other ranks would run the library with rank 0's globals.
 echo 'static int calls; int count(void) { return ++calls; }' >counter.c
@@ -50,5 +54,6 @@ count = dlsym(dlopen("./counter.so", RTLD_NOW), "count");
 count();
 END
 hlscc -g opens-once.c -o opens-once -ldl
-expect_error 'rank 1 reached a function of .*counter.so .*call dlopen on every rank' \
-    hlsrun -n 2 ./opens-once
+complaint='rank 1 reached a function of .*counter.so .*call dlopen on every rank'
+ranks_are_threads || complaint="left 'count' with a pointer into a library from dlopen"
+expect_error "$complaint" hlsrun -n 2 ./opens-once

@@ -21,6 +21,7 @@ static long own[ITEMS], input[ITEMS];
 static unsigned long long seed = 1;
 static MPI_Datatype every_other;
 static MPI_Op slow_sum;
+static MPI_Comm node;
 
 // Item i of a buffer is word i * stride.
 struct trial {
@@ -131,15 +132,17 @@ static void reduce_inside_single(void) {
 
 static bool is_lowest_to_use(const long *data) {
     const long *all[16];
-    MPI_Allgather(&data, sizeof data, MPI_BYTE, all, sizeof data, MPI_BYTE, MPI_COMM_WORLD);
-    int lowest = 0;
+    MPI_Allgather(&data, sizeof data, MPI_BYTE, all, sizeof data, MPI_BYTE, node);
+    int lowest = 0, place;
     while (all[lowest] != data)
         lowest++;
-    return lowest == rank;
+    MPI_Comm_rank(node, &place);
+    return lowest == place || data == own; // Processes have that at one address.
 }
 
 int main(int argc, char **argv) {
     start_world(MPI_THREAD_SINGLE);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Type_create_resized(MPI_LONG, 0, 2 * sizeof(long), &every_other);
     MPI_Type_commit(&every_other);
     MPI_Op_create(add, true, &slow_sum);

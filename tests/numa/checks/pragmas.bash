@@ -87,8 +87,16 @@ F
     build hlsfort fortran.f90
 }
 
-check() {
-    expect_status 0 hlsrun -n 2 --report ./c
+# as_processes PROGRAM: does what a launcher would, with a rank on each socket.
+as_processes() {
+    local -x PMIX_NAMESPACE=$PWD OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_LOCAL_SIZE=2 HLS_REPORT=1
+    PMIX_RANK=0 OMPI_COMM_WORLD_RANK=0 taskset --cpu-list 0 "$1" &
+    PMIX_RANK=1 OMPI_COMM_WORLD_RANK=1 taskset --cpu-list "$(($(nproc) - 1))" "$1"
+    wait $!
+}
+
+check_c() {
+    expect_status 0 "$@" ./c
     {
         every_kind
         printf '%s\n' 'spanning_default 0,1 0,1' 'spanning_high_bw 2,3 2,3' 'per_core 4 5'
@@ -96,6 +104,11 @@ check() {
     expect_pages <<<'small 2 3'
     expect_match 'high_bw_bind +high_bw +bind +2-3 +0 B +64.0 KiB on node 2, 64.0 KiB on node 3$' err
     expect_match 'heap of .*per_core +large_cap +preferred +4-5 +0 B +6.0 MiB on node 4, 6.0 MiB on node 5$' err
+}
+
+check() {
+    check_c hlsrun -n 2 --report
+    check_c as_processes
 
     expect_status 0 hlsrun -n 2 ./cxx
     expect_pages <<'TABLE'

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A member's part in a collective that has HLS buffers. It gives what separate copies would. The
+// *sharers* are the members whose output is the same bytes. Those are written after all of the
+// party have entered, and no sharer leaves before that.
+//
+// The MPI may use an output for scratch, and members with private buffers must see nothing of us.
+// So in general it works on a private *stage*, and one sharer copies that to the HLS data. The
+// common calls that block need no stage:
+//
+//   - A broadcast writes nothing but its result, so all sharers can receive into the same bytes.
+//   - An output that has no other sharer is written directly, unless it is a reduction's.
+//   - Where all members are sharers, a broadcast and a gather in place have nothing left to do, and
+//     a reduction goes through a small stage, piece by piece.
+#pragma once
+
+#include "runtime/site/mpi/operands.h"
+
+struct exchange;
+
+// Enters the collective, and changes the buffers to those that the MPI is to get. Returns NULL if
+// nothing remains to be done after its call.
+struct exchange *begin_exchange(const struct call *call, const void **input, void **output);
+
+// Whether the MPI's function must be called at all.
+bool needs_mpi(const struct exchange *exchange);
+
+// Called once the MPI has finished. Returns whether the exchange has too, and is then freed.
+bool try_to_finish(struct exchange *exchange, bool has_failed);
+
+// For a call that blocks. It takes NULL too, and returns `error`.
+int finish_exchange(struct exchange *exchange, int error);
+
+// Stops the job if a persistent collective would need an exchange.
+void refuse_exchange(const struct call *call, const void *input, void *output);

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A thin layer over the site's MPI. A call on private buffers goes on unchanged. HLS data are
+// write-protected, so the MPI gets their *open view* instead, which the kernel and the network can
+// write and pin. Only collectives need more, since all their members would write the same bytes.
+//
+//     messages, collectives   the calls that take buffers
+//     pieces, operands        where the bytes of those lie
+//     parties                 the members of a communicator that share with this process
+//     steps                   what they tell each other of one collective
+//     exchange                one member's part in a collective on HLS data
+//     requests                completes those that do not block
+//     windows                 one-sided writes to HLS data
+//     environment             MPI_Init and its kin
+//
+// Bindings call the PMPI_ names, and so do profilers. So those are the ones that do the work, and
+// an MPI_ name only leads to its profiler's function, or else to our PMPI_ one.
+#pragma once
+
+#ifdef FOR_MPICH
+#include "runtime/site/mpi/mpich.h"
+#else
+#include <mpi.h>
+#endif
+
+#include "runtime/job/common.h"
+
+#ifdef LARGE_COUNTS
+#define COUNT MPI_Count
+#define DISPLACEMENT MPI_Aint
+#define INTERCEPT(Name, ...) INTERCEPT_AS(MPI_##Name##_c, Name, __VA_ARGS__)
+#else
+#define COUNT int
+#define DISPLACEMENT int
+#define INTERCEPT(Name, ...) INTERCEPT_AS(MPI_##Name, Name, __VA_ARGS__)
+#endif
+
+#define LIST(...) __VA_ARGS__
+
+// The MPI's own function of that name. Stops the job if it has none.
+void *find_real(const char *name);
+
+// A profiler's function of that name, or NULL.
+void *find_profiler(const char *name);
+
+// Begins the definition of a PMPI_ function, which reaches the MPI's own as `real_Name`. Both are
+// looked up by the first call, since a constructor that is earlier than ours may make it.
+#define INTERCEPT_AS(Symbol, Name, parameters, arguments)                \
+    HLS_EXPORT int P##Symbol parameters;                                 \
+    static int first_real_##Name parameters;                             \
+    static int first_front_##Name parameters;                            \
+    static typeof(P##Symbol) *_Atomic real_##Name = first_real_##Name;   \
+    static typeof(P##Symbol) *_Atomic front_##Name = first_front_##Name; \
+    static int first_real_##Name parameters {                            \
+        real_##Name = find_real("P" #Symbol);                            \
+        return real_##Name arguments;                                    \
+    }                                                                    \
+    static int first_front_##Name parameters {                           \
+        front_##Name = find_profiler(#Symbol) ?: P##Symbol;              \
+        return front_##Name arguments;                                   \
+    }                                                                    \
+    HLS_EXPORT int Symbol parameters {                                   \
+        return front_##Name arguments;                                   \
+    }                                                                    \
+    int P##Symbol parameters
+
+// MPI_BOTTOM is NULL, and its datatype may lead anywhere.
+static inline bool may_be_shared(const void *buffer) {
+    return __builtin_expect(hls_range_holds(hls_segment.data, buffer) || !buffer, false);
+}
+
+static inline char *open_view_of(const void *address) {
+    return (char *)((uintptr_t)address + hls_segment.to_open_view);
+}
+
+// For a rank that waits for another inside an MPI call. `polls` begins at 0.
+void wait_in_call(unsigned *polls);

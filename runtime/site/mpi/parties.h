@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A *party* is the members of a communicator that are in this process's group. They have a *board*
+// in common memory, where each counts the collectives that it has entered. That is all that a
+// collective on private buffers does, and it lets those with HLS buffers know who is yet to come.
+//
+// The members find their board without a message: each derives its name from that of the
+// communicator's parent, and from how many children that has had.
+#pragma once
+
+#include "runtime/check/check.h"
+#include "runtime/site/mpi/layer.h"
+
+struct seat {
+    HLS_APART _Atomic uint64_t entered;
+    // Only on the board of a window.
+    char *base; // NULL unless it is HLS data.
+    MPI_Aint unit;
+    int rank;
+};
+
+struct board {
+    uint64_t name;
+    int users;            // The members that have yet to leave it.
+    pthread_mutex_t lock; // Guards the steps.
+    struct step *steps;
+    struct seat seats[];
+};
+
+struct member {
+    int index;
+    bool is_remote; // In the other group of an intercommunicator.
+};
+
+struct party {
+    _Atomic MPI_Comm comm; // Or MPI_COMM_NULL, if it is not in the cache.
+    struct seat *seat;
+    int index;
+    bool is_whole; // It has all of the group.
+    bool is_inter;
+    int rank;
+    int size;
+    int peers; // The size of the remote group, or else `size`.
+    int count;
+    int position;
+    struct member *members; // In the order of their indices.
+    struct board *board;
+    uint64_t children;
+    _Atomic int users;
+    struct party *next_spare;
+};
+
+enum {
+    CACHED_PARTIES = 61
+};
+
+extern struct party *_Atomic cached_parties[CACHED_PARTIES];
+extern struct hls_collectives collectives_begun;
+
+// Called once MPI has started, where ranks share, and once it has ended.
+void start_parties(void);
+void stop_parties(void);
+
+struct party *look_up_party(MPI_Comm comm);
+
+// NULL where nothing is shared, and for MPI_COMM_NULL.
+static inline struct party *party_of(MPI_Comm comm) {
+    struct party *party = cached_parties[(uintptr_t)comm % CACHED_PARTIES];
+    return __builtin_expect(party && party->comm == comm, true) ? party : look_up_party(comm);
+}
+
+// All members call it, as a collective of the parent.
+struct party *duplicate_party(struct party *parent);
+
+// For a collective that outlasts its communicator.
+void retain_party(struct party *party);
+void release_party(struct party *party);
+
+static inline void count_collective(bool is_whole) {
+    collectives_begun.whole += is_whole;
+    collectives_begun.partial = is_whole ? 0 : collectives_begun.partial + 1;
+    HLS_IF_CHECKING(hls_check_collective(collectives_begun));
+}
+
+void stop_if_members_are_parked(const struct party *party, const char *call);
+
+// `call` is the name of one that blocks, and otherwise NULL.
+static inline void enter_collective(const struct party *party, const char *call) {
+    if (call && __builtin_expect(hls_current_heap != NULL, false))
+        stop_if_members_are_parked(party, call);
+    count_collective(party->is_whole);
+    // Release: what this member has written, and that it has done reading.
+    atomic_store_explicit(&party->seat->entered,
+                          atomic_load_explicit(&party->seat->entered, memory_order_relaxed) + 1,
+                          memory_order_release);
+}
+
+// For a collective that has no HLS buffer.
+void pass_collective(MPI_Comm comm, const char *call);

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// A *step* holds the notes of those members of a party that have HLS buffers in one collective.
+// Each writes its note before it enters, so the notes are final once all members have entered.
+#pragma once
+
+#include "runtime/site/mpi/parties.h"
+
+enum progress {
+    ENTERED,
+    HAS_TAKEN_INPUT, // It will read its input no more, if that is HLS data with parts.
+    HAS_FINISHED,
+};
+
+enum writing {
+    UNWRITTEN,
+    BEING_WRITTEN,
+    WRITTEN,
+};
+
+struct note {
+    const char *output; // NULL unless it is HLS data.
+    const char *input;  // Likewise, and only of a reduction.
+    bool has_result;    // It is the root of a broadcast.
+    _Atomic enum progress progress;
+    _Atomic enum writing writing; // That of the first sharer stands for all.
+};
+
+struct step {
+    uint64_t number;
+    int users;
+    struct step *next;
+    struct note notes[]; // By position.
+};
+
+// Adds the caller's note to the party's next step.
+struct step *post_note(const struct party *party, struct note note);
+
+bool all_have_entered(const struct party *party, const struct step *step);
+
+// Called once all have entered.
+void leave_step(const struct party *party, struct step *step);

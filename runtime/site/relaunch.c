@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Gives a program that is linked with libhls, and was not started by hlsrun, its kind of rank.
+//
+// Started directly, it becomes a job of hlsrun's with one rank. Started by a launcher, or linked
+// with the site's MPI, it is executed once more: without random addresses, so that shared data can
+// point to code and constants, and with the libraries that must come first in every lookup.
+#include "runtime/job/job.h"
+#include "runtime/job/memory.h"
+#include "runtime/site/launch.h"
+#include "runtime/site/life.h"
+#include "runtime/site/modules.h"
+#include "runtime/site/site.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
+#include <sys/auxv.h>
+#include <sys/personality.h>
+
+// Set for the second execution, to what the first had: "PERSONALITY:LD_PRELOAD".
+#define BEFORE_RELAUNCH HLS_SETTING_PREFIX "BEFORE_RELAUNCH"
+#define CURRENT_PERSONALITY 0xffffffff
+
+extern const bool hls_is_preloaded __attribute__((weak, visibility("default")));
+
+static char *own_folder(void) {
+    Dl_info library;
+    dladdr(own_folder, &library);
+    return dirname(hls_format("%s", library.dli_fname));
+}
+
+static void set_variable(const char *name, const char *value) {
+    if (setenv(name, value, true) != 0)
+        hls_stop(EXIT_FAILURE, "cannot set %s: %s", name, strerror(errno));
+}
+
+static _Noreturn void become_hlsrun(int argc, char **argv) {
+    char *launcher = hls_format("%s/../bin/hlsrun", own_folder());
+    char *program = realpath("/proc/self/exe", NULL);
+    char *start[] = {launcher, "-N", "1", "--bind-to", "none", program};
+    char **arguments = hls_allocate(1, sizeof start + argc * sizeof *argv);
+    memcpy(mempcpy(arguments, start, sizeof start), argv + 1, argc * sizeof *argv);
+    set_variable(HLS_SETTING_STARTED_AS, argv[0]);
+    if (is_child_of_rank())
+        set_variable(HLS_SETTING_ALONE, "yes");
+    if (program)
+        execv(launcher, arguments);
+    hls_stop(EXIT_FAILURE, "cannot run %s: %s", launcher, strerror(errno));
+}
+
+static void append(char **list, const char *folder, const char *name) {
+    char *longer = hls_format("%s%s%s/%s", *list ?: "", *list ? ":" : "", folder, name);
+    free(*list);
+    *list = longer;
+}
+
+// Our libraries have the names of Open MPI's, so a preloaded one of those takes their place.
+static void add_open_mpi(char **list) {
+    static const struct {
+        const char *ours;
+        const char *theirs;
+    } libraries[] = {
+        {"libmpi.so.40", "libmpi.so.40"},
+        {"libmpi_cxx.so.40", "libmpi_cxx.so.40"},
+        {"libmpi_mpifh.so.40", "libmpi_mpifh.so.40"},
+        {"libmpi_mpifh.so.40", "libmpi_usempif08.so.40"},
+        {"libmpi_usempi_ignore_tkr.so.40", "libmpi_usempi_ignore_tkr.so.40"},
+    };
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        if (!has_library_of_hls(libraries[i].ours))
+            continue;
+        append(list, HLS_OPEN_MPI_FOLDER, libraries[i].theirs);
+        if (access(strrchr(*list, ':') + 1, R_OK) != 0)
+            hls_stop(EXIT_FAILURE,
+                     "cannot read %s, of the Open MPI that HLS was built with: %s; start the "
+                     "program with hlsrun, or rebuild it with --mpi=",
+                     strrchr(*list, ':') + 1, strerror(errno));
+    }
+}
+
+// Returns only with the reason why it cannot.
+static const char *execute_again(char **argv) {
+    if (hls_is_under_valgrind())
+        return "valgrind runs the program";
+    if (getauxval(AT_SECURE) || !getauxval(AT_BASE))
+        return "the program is privileged, or was started through ld.so";
+    char *folder = own_folder(), *program = realpath("/proc/self/exe", NULL), *list = NULL;
+    if (strpbrk(folder, ": "))
+        return "HLS has a colon or a space in its path";
+    enum mpi_family family = loaded_mpi();
+    append(&list, folder, "hls/libhls-site.so");
+    if (family == OPEN_MPI || family == MPICH)
+        append(&list, folder,
+               family == MPICH ? "hls/libhls-mpi-mpich.so" : "hls/libhls-mpi-open-mpi.so");
+    const char *others = getenv("LD_PRELOAD") ?: "";
+    list = hls_format("%s%s%s", list, *others ? ":" : "", others);
+    add_open_mpi(&list);
+    int persona = personality(CURRENT_PERSONALITY);
+    set_variable(BEFORE_RELAUNCH, hls_format("%d:%s", persona, others));
+    set_variable("LD_PRELOAD", list);
+    if (is_launched()) // Where it is forbidden, the meeting finds that the addresses differ.
+        personality(persona | ADDR_NO_RANDOMIZE);
+    if (program)
+        execv(program, argv);
+    hls_stop(EXIT_FAILURE, "cannot execute itself again through /proc/self/exe: %s",
+             strerror(errno));
+}
+
+// Programs that the rank starts get neither.
+static void restore_surroundings(void) {
+    char *rest;
+    personality(strtol(getenv(BEFORE_RELAUNCH), &rest, 10));
+    if (*rest && rest[1])
+        set_variable("LD_PRELOAD", rest + 1);
+    else
+        unsetenv("LD_PRELOAD");
+    unsetenv(BEFORE_RELAUNCH);
+}
+
+static const char *find_obstacle(void) {
+    Dl_info allocator, preload;
+    if (!&hls_site_preload)
+        return "libhls-site.so could not be preloaded";
+    dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator);
+    dladdr(hls_site_preload.take_faults, &preload);
+    if (allocator.dli_fbase != preload.dli_fbase)
+        return "the program has its own malloc; link the allocator as a shared library";
+    return loaded_mpi() == OTHER_MPI ? "the MPI has neither Open MPI's interface nor MPICH's"
+                                     : NULL;
+}
+
+__attribute__((constructor)) static void relaunch(int argc, char **argv) {
+    // While dlopen loads libhls, the program has been running and must not start again.
+    if (&hls_is_preloaded || !dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach"))
+        return;
+    if (getenv(BEFORE_RELAUNCH)) {
+        restore_surroundings();
+        start_process_rank(argv, find_obstacle());
+        return;
+    }
+    bool has_own_mpi = has_library_of_hls("libmpi.so.40");
+    bool needs_threads = getenv(HLS_SETTING_RECORD) && loaded_mpi() != MPICH;
+    if (!hls_is_under_valgrind() &&
+        (needs_threads || (!is_launched() && (has_own_mpi || loaded_mpi() == NO_MPI))))
+        become_hlsrun(argc, argv);
+    const char *obstacle = execute_again(argv);
+    if (has_own_mpi)
+        hls_stop(EXIT_FAILURE,
+                 "%s cannot change to Open MPI's libraries, as %s; build it with --mpi=mpicc",
+                 argv[0], obstacle);
+    start_process_rank(argv, obstacle);
+}

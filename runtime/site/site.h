@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// The kind of rank that is a process of the site's own MPI, under its mpirun or srun.
+//
+//     relaunch   executes the program again, at fixed addresses and with the two preloads
+//     meeting    finds the node's other processes of the job, and gives them one file in memory
+//     segment    maps that file: the HLS data, a second view of them, and the common memory
+//     blocks     hands out common memory
+//     modules    the program and its libraries, which must lie alike in all who share
+//     life       starts the core, and ends it
+//     preload/   stands in for malloc and a few more functions of the C library
+//     mpi/       stands in for the MPI calls that may be given HLS data
+//
+// This header is what the last two, which are libraries of their own, have in common with libhls.
+#pragma once
+
+#include "runtime/export.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct hls_site_preload {
+    struct hls_filter *malloc_filter;
+    // Keeps the program's own actions for SIGSEGV and SIGTRAP behind those that `install` sets.
+    void (*take_faults)(void (*install)(void));
+};
+
+// Defined by the preload.
+HLS_EXPORT extern const struct hls_site_preload hls_site_preload __attribute__((weak));
+
+// Where the layers of the node's processes find each other's boards. It is in common memory.
+struct hls_site_boards {
+    pthread_mutex_t lock;
+    void *tree;
+};
+
+HLS_EXPORT extern struct hls_site_boards hls_site_boards;
+
+// Whether the program has started a thread other than OpenMP's.
+HLS_EXPORT extern _Atomic bool hls_site_has_threads;
+
+// Called once MPI has started, with what it says of the world. Returns when all who share have.
+// `abort` ends the job on all nodes.
+HLS_EXPORT void hls_site_enter_mpi(int rank, int size, void (*abort)(int status));
+HLS_EXPORT void hls_site_leave_mpi(void);
+
+// Called last by a process that exits. Returns the status to exit with.
+HLS_EXPORT int hls_site_end(int status);

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A few of the tests of the pragmas, on ranks that are processes. tests/debian-apps has them all.
+# shellcheck source=helpers.bash
+source "$TESTS/site/helpers.bash"
+
+again plain mpi/collectives/hls-operands.c fortran/collectives.sh check/heap-blocks.sh \
+    pointers/callbacks.sh
+again mpich check/reading-files.sh cxx/declarations.cc
