@@ -8,6 +8,7 @@
 #include "runtime/loader/loader.h"
 #include "runtime/loader/module.h"
 #include "runtime/loader/sharing.h"
+#include "runtime/record/record.h"
 #include "runtime/stacks/owners.h"
 
 #include <dlfcn.h>
@@ -74,6 +75,8 @@ static void map(struct hls_module *module, int index) {
     module->uses[index].was_mapped = true;
     if (hls_clone_mapped)
         hls_clone_mapped(module->path, hls_clone_base(module, index));
+    if (hls_collector)
+        hls_collector->clone_mapped(module->path, hls_clone_base(module, index));
 }
 
 static void construct(struct hls_module *module, int index) {

@@ -52,13 +52,11 @@ void *hls_replacement_for(const char *name, void *address) {
     strncat(replacement, name, sizeof replacement - sizeof HLS_REPLACEMENT_PREFIX);
     void *own = dlsym(hls_libc_object, replacement);
     dlerror(); // The failure is not the program's.
-    if (!own && hls_collector)
-        own = hls_collector->replacement_for(name);
     const struct link_map *library =
         own || !hls_is_unshareable(name) ? NULL : hls_object_at(address);
     if (library && hls_is_always_shared(library) && hls_job->node_size > 1)
         own = hls_trap_for(name, address);
-    return own ?: address;
+    return hls_collector ? hls_collector->replacement_for(name, own ?: address) : own ?: address;
 }
 
 static long most_mappings(void) {

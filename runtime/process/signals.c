@@ -9,6 +9,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
 #include "runtime/process/members.h"
+#include "runtime/record/record.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -86,6 +87,8 @@ static bool handle_missing_code(const siginfo_t *details, ucontext_t *context) {
 
 static void dispatch(int number, siginfo_t *details, void *context) {
     if (hls_checking && hls_check_signal(number, details, context))
+        return;
+    if (hls_collector && hls_collector->signal(number, details, context))
         return;
     hls_stop_if_trapped(number, details, context);
     int saved_errno = errno;

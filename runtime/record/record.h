@@ -5,11 +5,18 @@
 
 #include "runtime/export.h"
 
+#include <signal.h>
+#include <stdbool.h>
+
 struct hls_collector {
     // Called before any rank is loaded.
     void (*start)(const char *folder);
-    // What the ranks' clones call in place of a shared library's function, or NULL.
-    void *(*replacement_for)(const char *name);
+    // What the ranks' clones call in place of this function, which may be itself.
+    void *(*replacement_for)(const char *name, void *function);
+    // Like hls_clone_mapped.
+    void (*clone_mapped)(const char *path, char *base);
+    // Returns whether the signal was the collector's, and is dealt with.
+    bool (*signal)(int number, const siginfo_t *details, void *context);
     // The calling rank enters a blocking collective of all ranks, within the MPI function `call`.
     void (*collective)(const char *call);
     // All ranks of the node have exited.

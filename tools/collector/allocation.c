@@ -4,10 +4,13 @@
 #include "include/hls.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
+#include "tools/collector/watch.h"
 
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 // `defined` is how many bytes at the start have a defined value.
 static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_slot) {
@@ -18,8 +21,14 @@ static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *re
         struct ledger *ledger = ledger_for((uintptr_t)start);
         pthread_mutex_lock(&ledger->lock);
         struct object *object = object_for(ledger, RAW_HEAP, site, NULL);
-        if (request.cache || request.latency || !object->entry->is_temporary)
-            clear_block(ledger, add_block(ledger, object, (uintptr_t)start, size), defined);
+        if (request.cache || request.latency || !object->entry->is_temporary) {
+            struct block *block = add_block(ledger, object, (uintptr_t)start, size);
+            clear_block(ledger, block, defined);
+            if (request.writes && site->has_users_code && !object->entry->is_shared) {
+                note_action(ledger, block, RAW_ALLOCATE, site);
+                watch_block(ledger, block);
+            }
+        }
         pthread_mutex_unlock(&ledger->lock);
     }
     leave();
@@ -30,12 +39,16 @@ static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *re
 static void disown(const void *start, bool keeps_contents) {
     if (!start || !enter())
         return;
+    struct site site = request.writes ? site_in_program() : (struct site){0};
     struct ledger *ledger = ledger_for((uintptr_t)start);
     pthread_mutex_lock(&ledger->lock);
     struct block *block = block_at(ledger, (uintptr_t)start);
     if (block && block->is_live) {
         if (!keeps_contents && block->start == (uintptr_t)start)
             compare_before_free(ledger, block);
+        if (request.writes && block->object->entry && !block->object->entry->is_shared)
+            note_action(ledger, block, RAW_FREE, &site);
+        unwatch_block(ledger, block);
         log_residence(ledger, block);
         release_block(block);
     }
@@ -50,12 +63,27 @@ static size_t disown_for_resize(void *block, size_t size) {
     return block ? malloc_usable_size(block) : 0;
 }
 
+// Returns zeroed pages for a block that is to be watched, and otherwise NULL.
+static void *take_pages(size_t size, const uintptr_t *return_slot) {
+    if (!request.writes || !enter())
+        return NULL;
+    size_t page = alignment_for_watch(site_of_call(return_slot), size);
+    leave();
+    void *start = page ? memalign(page, roundup(size, page)) : NULL;
+    if (start && madvise(start, roundup(size, page), MADV_DONTNEED) != 0)
+        memset(start, 0, size);
+    return start;
+}
+
 static void *own_malloc(size_t size) {
-    return adopt(malloc(size), size, 0, RETURN_SLOT());
+    return adopt(take_pages(size, RETURN_SLOT()) ?: malloc(size), size, 0, RETURN_SLOT());
 }
 
 static void *own_calloc(size_t count, size_t size) {
-    return adopt(calloc(count, size), count * size, SIZE_MAX, RETURN_SLOT());
+    size_t bytes;
+    void *pages =
+        __builtin_mul_overflow(count, size, &bytes) ? NULL : take_pages(bytes, RETURN_SLOT());
+    return adopt(pages ?: calloc(count, size), count * size, SIZE_MAX, RETURN_SLOT());
 }
 
 static void *own_realloc(void *block, size_t size) {

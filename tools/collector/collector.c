@@ -33,6 +33,8 @@ static void start(const char *folder) {
     start_ledgers();
     if (request.share)
         start_sharing();
+    if (request.writes)
+        start_writes();
     if (request.cache) {
         start_caches();
         start_misses();
@@ -45,20 +47,32 @@ static void start(const char *folder) {
     node->has_begun = true;
 }
 
-static void *look_up(const struct replacement *list, const char *name) {
+static void *replace(const struct replacement *list, const char *name, void *function) {
     while (list->name && strcmp(list->name, name) != 0)
         list++;
-    return list->function;
+    return list->function ?: function;
 }
 
-static void *replacement_for(const char *name) {
-    if (!follows_objects())
-        return NULL;
-    return look_up(allocation_replacements, name)
-               ?: (request.cache ? look_up(access_replacements, name) : NULL);
+static void *replacement_for(const char *name, void *function) {
+    if (follows_objects())
+        function = replace(allocation_replacements, name, function);
+    if (request.cache)
+        function = replace(access_replacements, name, function);
+    return (request.writes ? wrap_input(name, function) : NULL) ?: function;
+}
+
+static void clone_mapped(const char *path, char *base) {
+    if (request.writes)
+        watch_clone(path, (uintptr_t)base);
+}
+
+static bool take_signal(int number, const siginfo_t *details, void *context) {
+    return request.writes && handle_write_signal(number, details, context);
 }
 
 static void collective(const char *call) {
+    if (request.writes)
+        note_collective();
     if (request.share && call)
         compare_at_collective(call);
 }
@@ -75,5 +89,5 @@ static void finish(void) {
     node->is_complete = true;
 }
 
-HLS_EXPORT const struct hls_collector hls_collector_entries = {start, replacement_for, collective,
-                                                               finish};
+HLS_EXPORT const struct hls_collector hls_collector_entries = {
+    start, replacement_for, clone_mapped, take_signal, collective, finish};

@@ -9,6 +9,7 @@
 #include "tools/collector/log.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -55,13 +56,21 @@ struct ledger *ledger_for(uintptr_t address) {
     return ledger_holding(address, hls_current_index());
 }
 
-bool enter(void) {
-    if (thread.is_inside || is_forked || hls_current_index() == HLS_NO_INDEX)
-        return false;
+bool is_inside_collector(void) {
+    return thread.is_inside || is_forked;
+}
+
+void enter_on_any_thread(void) {
     thread.is_inside = true;
     atomic_signal_fence(memory_order_seq_cst);
     thread.error = errno;
     hls_begin_own_blocks();
+}
+
+bool enter(void) {
+    if (is_inside_collector() || hls_current_index() == HLS_NO_INDEX)
+        return false;
+    enter_on_any_thread();
     return true;
 }
 
@@ -145,7 +154,7 @@ static struct block *make_block(struct ledger *ledger, uintptr_t start, size_t s
 struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start,
                         size_t size) {
     struct block *block = make_block(ledger, start, size);
-    *block = (struct block){start, size, object, object->allocations++, true};
+    *block = (struct block){start, size, object, object->allocations++, .is_live = true};
     object->bytes += size;
     object->blocks++;
     struct raw_object *entry = object->entry;
@@ -174,30 +183,37 @@ struct block *block_at(const struct ledger *ledger, uintptr_t address) {
                     compare_blocks);
 }
 
-static void add_image(const struct hls_clone *clone, void *context) {
-    struct ledger *ledger = context;
+size_t usable_size(const struct block *block) {
+    return malloc_usable_size((void *)block->start);
+}
+
+struct image *add_image(struct ledger *ledger, const struct module *module, uintptr_t start) {
     for (int i = 0; i < ledger->image_count; i++)
-        if (ledger->images[i].start == clone->start)
-            return;
-    const struct module *module = module_named(clone->path);
+        if (ledger->images[i].start == start)
+            return &ledger->images[i];
     ledger->images = hls_resize(ledger->images, ledger->image_count + 1, sizeof *ledger->images);
-    ledger->images[ledger->image_count++] = (struct image){clone->start, clone->size, module};
+    ledger->images[ledger->image_count++] = (struct image){start, .module = module};
     for (size_t i = 0; i < module->symbol_count; i++) {
         const struct symbol *symbol = &module->symbols[i];
-        const struct block *alias = block_at(ledger, clone->start + symbol->offset);
+        const struct block *alias = block_at(ledger, start + symbol->offset);
         if (alias && alias->is_live)
             continue;
         struct object *object = make_object(ledger, mix(module->identity, symbol->offset));
         object->symbol = symbol;
         object->frame = frame_in(module, symbol->offset);
-        add_block(ledger, object, clone->start + symbol->offset, symbol->size);
+        add_block(ledger, object, start + symbol->offset, symbol->size);
         if (symbol->size >= RAW_UNIT)
             entry_of(ledger, object);
     }
+    return &ledger->images[ledger->image_count - 1];
+}
+
+static void add_clone(const struct hls_clone *clone, void *ledger) {
+    add_image(ledger, module_named(clone->path), clone->start)->size = clone->size;
 }
 
 void add_globals(struct ledger *ledger) {
-    hls_rank_kind->visit_clones(ledger->index, add_image, ledger);
+    hls_rank_kind->visit_clones(ledger->index, add_clone, ledger);
 }
 
 unsigned slice_shift(size_t size) {

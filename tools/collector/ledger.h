@@ -12,6 +12,16 @@ enum {
     LEAST_SLICED = 128 << 10
 };
 
+struct span {
+    uintptr_t start, end;
+};
+
+// Pages that --writes keeps read-only.
+struct watch {
+    struct span pages;
+    int system_calls; // That are filling some of them.
+};
+
 struct object {
     uint64_t key;
     struct raw_object *entry;    // For a global, NULL until there is something to say about it.
@@ -28,6 +38,8 @@ struct object {
     struct raw_contents live;
     bool is_held_by_global;
 
+    size_t watched_blocks; // For --writes.
+
     // For --cache.
     struct raw_slice_misses *slices;
 };
@@ -39,13 +51,15 @@ struct block {
     struct object *object;
     size_t ordinal; // Among the object's allocations.
     bool is_live;
+    struct watch watch;
 };
 
 // A rank's clone of a module.
 struct image {
     uintptr_t start;
-    size_t size;
     const struct module *module;
+    size_t size; // 0 until add_globals has seen it.
+    struct watch watch;
 };
 
 struct ledger {
@@ -58,6 +72,12 @@ struct ledger {
     size_t call_stacks;
     struct image *images;
     int image_count;
+
+    // For --writes.
+    void *writers;
+    int watches;
+    struct span *open;
+    size_t open_count, open_room;
 };
 
 void start_ledgers(void);
@@ -75,10 +95,15 @@ struct ledger *ledger_for(uintptr_t address);
 bool enter(void);
 void leave(void);
 
+// For a handler of faults, which must act on any thread that is not inside.
+bool is_inside_collector(void);
+void enter_on_any_thread(void);
+
 // What follows needs the ledger's lock.
 
 // Takes in the globals of the modules that the rank has loaded since the last call.
 void add_globals(struct ledger *ledger);
+struct image *add_image(struct ledger *ledger, const struct module *module, uintptr_t start);
 
 // Finds or makes the object. `symbol` may be NULL.
 struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struct site *site,
@@ -88,6 +113,9 @@ struct raw_object *entry_of(const struct ledger *ledger, struct object *object);
 
 struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size);
 void release_block(struct block *block);
+
+// Of a heap block, with its slack.
+size_t usable_size(const struct block *block);
 
 // Live or not. NULL if there is none.
 struct block *block_at(const struct ledger *ledger, uintptr_t address);

@@ -4,6 +4,8 @@
 
 #include "tools/collector/ledger.h"
 
+#include <signal.h>
+
 // The shape of the job's first node, and where its large blocks are: one that is about to be freed,
 // under the ledger's lock, or all that remain once the ranks have exited. The last also makes
 // objects of the variables that no measurement has met, on every node.
@@ -16,11 +18,33 @@ void log_last_residences(void);
 void start_sharing(void);
 void compare_at_collective(const char *call);
 void compare_at_exit(void);
+long collectives_begun(int index);
 
 // These need the ledger's lock. The first zeroes a new block from byte `from` on, since what malloc
 // left there would differ between ranks. The second is called while the block can still be read.
 void clear_block(const struct ledger *ledger, const struct block *block, size_t from);
 void compare_before_free(struct ledger *ledger, const struct block *block);
+
+// --writes. A rank calls `watch_clone` before any code of it runs, and `note_collective` as it
+// enters one of all ranks. `note_action` is for what is no store, and needs the ledger's lock.
+void start_writes(void);
+void watch_clone(const char *path, uintptr_t start);
+void note_collective(void);
+void note_action(struct ledger *ledger, const struct block *block, enum raw_action action,
+                 const struct site *site);
+bool handle_write_signal(int number, const siginfo_t *details, void *context);
+
+// These bracket a system call that may fill the bytes. It counts as a write if it `is_sure` to.
+struct input {
+    struct ledger *ledger;
+    struct span bytes;
+    bool closes;
+};
+struct input begin_input(struct span bytes, bool is_sure);
+void end_input(const struct input *input);
+
+// Returns a version of `next` that makes these calls, or NULL if it needs none.
+void *wrap_input(const char *name, void *next);
 
 // --cache. The first builds the node's simulated caches, and sets hls_profile_limit. The second
 // passes an access of rank `index` through them. The address's lot must be under the limit.

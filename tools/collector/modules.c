@@ -23,7 +23,7 @@ static struct module *_Atomic modules;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 // MPI's predefined objects and the descriptors of HLS variables are not the program's data.
-static bool is_users(const char *name) {
+static bool is_data(const char *name) {
     return name && strncmp(name, "ompi_", strlen("ompi_")) != 0 && !strstr(name, ".hls");
 }
 
@@ -49,11 +49,16 @@ static void read_symbols(struct module *module, Elf *elf, bool is_program) {
             !gelf_getshdr(elf_getscn(elf, entry.st_shndx), &home) || !(home.sh_flags & SHF_ALLOC))
             continue;
         const char *name = elf_strptr(elf, table.sh_link, entry.st_name);
-        if (is_users(name))
+        if (is_data(name))
             module->symbols[module->symbol_count++] =
                 (struct symbol){hls_format("%s", name), entry.st_value, entry.st_size,
                                 home.sh_flags & SHF_WRITE, home.sh_type != SHT_NOBITS};
     }
+}
+
+static bool is_installed(const char *path) {
+    return strncmp(path, "/usr/lib", strlen("/usr/lib")) == 0 ||
+           strncmp(path, "/lib", strlen("/lib")) == 0;
 }
 
 static struct module *make_module(const char *path, uint64_t number) {
@@ -63,11 +68,15 @@ static struct module *make_module(const char *path, uint64_t number) {
         .identity = XXH3_64bits(path, strlen(path)),
         .number = number,
         .is_ours = hls_owner_of(path) & HLS_OURS,
+        .is_mpi = hls_owner_of(path) & (HLS_OF_MPI | HLS_OF_BINDINGS),
     };
     char program[PATH_MAX];
     struct raw_module entry = {module->identity,
-                               realpath("/proc/self/exe", program) && strcmp(program, path) == 0};
-    append_entry(RAW_MODULE, &entry, sizeof entry, path);
+                               .is_program = realpath("/proc/self/exe", program) &&
+                                             strcmp(program, path) == 0};
+    module->is_users = entry.is_users =
+        entry.is_program || (hls_owner_of(path) == HLS_OF_USER && !is_installed(path));
+    append_entry(RAW_MODULE, &entry, offsetof(struct raw_module, path), path);
     if (!module->is_ours) {
         elf_version(EV_CURRENT);
         int file = open(path, O_RDONLY | O_CLOEXEC);

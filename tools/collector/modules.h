@@ -19,6 +19,8 @@ struct module {
     uint64_t identity;
     uint64_t number;
     bool is_ours; // Part of HLS, whose objects are not the user's concern.
+    bool is_mpi;
+    bool is_users; // As in raw_module.
     struct symbol *symbols;
     size_t symbol_count;
     struct module *_Atomic next;

@@ -15,7 +15,7 @@
 #define RAW_NODE_FILE "node-" // And the node's first rank.
 
 enum {
-    RAW_VERSION = 3,
+    RAW_VERSION = 4,
     RAW_FRAMES = 12,
     RAW_SLICES = 64,
     RAW_UNIT = 4096, // Slices are multiples of it, and smaller objects are kept only for a reason.
@@ -30,6 +30,7 @@ enum {
 struct raw_request {
     uint32_t version;
     bool share;
+    bool writes;
     bool cache;
     bool all_sets;
     bool latency;
@@ -57,6 +58,7 @@ enum raw_type {
     RAW_READING,
     RAW_SAMPLES,
     RAW_PROBE,
+    RAW_WRITE,
 };
 
 struct raw_header {
@@ -82,7 +84,8 @@ struct raw_node {
 // Modules are numbered in the order of these entries, from 0.
 struct raw_module {
     uint64_t identity; // The same on all nodes.
-    uint64_t is_program;
+    bool is_program;
+    bool is_users; // It is the program, or a library that did not come with the system.
     char path[];
 };
 
@@ -112,6 +115,7 @@ struct raw_object {
     bool is_shared;
     bool is_temporary; // It is allocated and freed over and over.
     bool is_holder;
+    bool has_writes;
     bool is_constant;
     uint32_t copies; // That `size` and `blocks` cover; more than 1 only for HLS data.
     uint64_t size;
@@ -159,6 +163,26 @@ struct raw_parts {
     int32_t rank;
     uint32_t shift;
     struct raw_contents slices[RAW_SLICES];
+};
+
+enum raw_action {
+    RAW_ALLOCATE,
+    RAW_MAP,
+    RAW_STORE,
+    RAW_RECEIVE,
+    RAW_FREE,
+    RAW_ACTIONS
+};
+
+// What one call stack of one rank did to an object.
+struct raw_write {
+    uint64_t key;
+    uint64_t site;  // The same for the same stack on all ranks.
+    uint64_t start; // Of its first store, in the block.
+    uint64_t rounds;
+    int32_t rank;
+    uint8_t action;
+    struct raw_stack stack;
 };
 
 struct raw_cache {

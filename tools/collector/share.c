@@ -13,8 +13,8 @@
 #include "tools/collector/digest.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
+#include "tools/collector/watch.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -104,7 +104,9 @@ static void write_digests(struct ledger *ledger, const struct check *check) {
         // The blocks that a growing array has left behind were never there all at once.
         digest.contents.bytes = MAX(object->freed.bytes, object->live.bytes);
         object->live = (struct raw_contents){0};
-        if (object->entry && (object->entry->size >= RAW_UNIT || object->entry->is_holder) &&
+        if (object->entry &&
+            (object->entry->size >= RAW_UNIT || object->entry->is_holder ||
+             object->entry->has_writes) &&
             is_compared(object))
             append_entry(RAW_DIGEST, &digest, sizeof digest, NULL);
     }
@@ -115,6 +117,7 @@ static void check_rank(int index, int number, const char *call, struct raw_stack
     pthread_mutex_lock(&ledger->lock);
     if (!progresses[index].has_ended) {
         add_globals(ledger);
+        close_all(ledger);
         bool is_last = progresses[index].has_ended = number == RAW_LAST_PHASE;
         struct check check = {{.ledger = ledger,
                                .is_whole = is_last || can_afford_whole(ledger),
@@ -144,6 +147,10 @@ void compare_at_collective(const char *call) {
     }
 }
 
+long collectives_begun(int index) {
+    return progresses[index].collectives;
+}
+
 void compare_at_exit(void) {
     for (int index = 0; index < hls_job->node_size; index++)
         check_rank(index, RAW_LAST_PHASE, "exit", (struct raw_stack){0});
@@ -154,7 +161,7 @@ void clear_block(const struct ledger *ledger, const struct block *block, size_t 
         return;
     // The slack too, since realloc may make it part of the block.
     uintptr_t start = block->start + from;
-    uintptr_t end = block->start + malloc_usable_size((void *)block->start);
+    uintptr_t end = block->start + usable_size(block);
     if (end - start <= LARGEST_CLEARED_BLINDLY) {
         memset((void *)start, 0, end - start);
         return;

@@ -73,8 +73,10 @@ static bool add_frame(struct site *site, uintptr_t code) {
     if (!hls_location_of((void *)code, &location))
         return true;
     const struct module *module = module_named(location.module);
+    site->is_in_mpi |= module->is_mpi && !site->key;
     if (module->is_ours)
         return false;
+    site->has_users_code |= module->is_users;
     uint64_t *next = site->stack.frames;
     while (*next)
         next++;

@@ -9,6 +9,8 @@ struct site {
     uint64_t key; // The same on all ranks, and 0 for a call by HLS itself.
     struct raw_stack stack;
     uint64_t innermost_key; // Of the first frame alone.
+    bool has_users_code;
+    bool is_in_mpi;
 };
 
 // Where a function of the collector keeps its return address.

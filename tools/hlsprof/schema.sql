@@ -172,11 +172,14 @@ CREATE TABLE equal_parts (
 ) WITHOUT ROWID;
 
 CREATE TABLE writes (
-    -- With --writes: the calls that were seen to change each object, shareable or not.
+    -- With --writes: the calls that were seen to change each object, shareable or not. Only the
+    -- user's own program and libraries are watched, and no local variables. A 'write' is a store or a
+    -- read from a file. A 'receive' is any store by MPI; for a message, its call may be the one that
+    -- waited, or the sender's. realloc is a 'free' and an 'allocate'.
     object INTEGER NOT NULL REFERENCES objects,
     action TEXT NOT NULL CHECK (action IN ('allocate', 'map', 'write', 'receive', 'free')),
     stack INTEGER NOT NULL,   -- In `frames`.
-    ranks INTEGER NOT NULL,   -- That did so.
+    ranks INTEGER NOT NULL,   -- That did so, or for a 'receive' whose copy was written.
     lowest_rank INTEGER NOT NULL,
     same_start INTEGER NOT NULL, -- 1 if they all began at the same byte.
     rounds INTEGER NOT NULL,  -- In how many stretches between two collectives, at least.
@@ -184,7 +187,8 @@ CREATE TABLE writes (
 );
 
 CREATE TABLE sources (
-    -- With --writes: the files that the program and the user's libraries were compiled from.
+    -- With --writes: the files that the program and the user's libraries were compiled from, with
+    -- those of their own headers that the debug information names.
     file TEXT PRIMARY KEY
 );
 

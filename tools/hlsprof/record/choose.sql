@@ -15,6 +15,7 @@ FROM (SELECT key, kind, max(size / copies) AS size, max((blocks + copies - 1) / 
 GROUP BY key
 HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder) -- RAW_UNIT
     OR key IN (SELECT key FROM raw_samples WHERE NOT is_idle)
+    OR key IN (SELECT key FROM raw_writes)
 ORDER BY max(size) DESC, frames;
 
 -- The checks that all ranks came to.
@@ -23,13 +24,21 @@ INSERT INTO checks
 SELECT NULL, number, min(rank), call, frames FROM raw_phases
 GROUP BY number HAVING count(*) = (SELECT sum(ranks) FROM nodes) ORDER BY number;
 
--- An object's stack has its id, and those of the checks follow. A sample has none.
+CREATE TEMP TABLE writers (stack INTEGER, site INTEGER PRIMARY KEY, frames);
+INSERT INTO writers
+SELECT (SELECT count(*) FROM chosen) + (SELECT count(*) FROM checks) + row_number() OVER (),
+       site, frames
+FROM (SELECT site, frames FROM raw_writes GROUP BY site);
+
+-- An object's stack has its id, and those of the checks and writers follow. A sample has none.
 CREATE TEMP TABLE wanted_frames AS
 SELECT chosen.id AS stack, call.key AS position, call.value AS frame
 FROM chosen, json_each(frames) AS call WHERE kind IN ('heap', 'stack')
 UNION ALL
 SELECT (SELECT count(*) FROM chosen) + checks.id, call.key, call.value
 FROM checks, json_each(frames) AS call
+UNION ALL
+SELECT stack, call.key, call.value FROM writers, json_each(frames) AS call
 UNION ALL
 SELECT DISTINCT NULL, 0, frame FROM raw_samples WHERE frame != 0;
 

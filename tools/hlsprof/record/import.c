@@ -49,8 +49,8 @@ static void import_node(const struct raw_node *node) {
 }
 
 static void import_module(const struct raw_module *module) {
-    INSERT("OR IGNORE INTO raw_modules VALUES (NULL, ?, ?, ?)", "lsl", module->identity,
-           module->path, module->is_program);
+    INSERT("OR IGNORE INTO raw_modules VALUES (NULL, ?, ?, ?, ?)", "lsii", module->identity,
+           module->path, module->is_program, module->is_users);
     sqlite3_stmt *id = prepare(run, "SELECT id FROM raw_modules WHERE identity = ?");
     next_row(with(id, "l", module->identity));
     module_ids[module_count++ % MOST_MODULES] = number_at(id, 0);
@@ -94,6 +94,18 @@ static void import_parts(const struct raw_parts *parts) {
                    i << parts->shift, (i + 1) << parts->shift, slice->bytes, slice->whole.plain,
                    slice->whole.translated);
     }
+}
+
+static void import_write(const struct raw_write *write) {
+    static const char *const actions[] = {[RAW_ALLOCATE] = "allocate",
+                                          [RAW_MAP] = "map",
+                                          [RAW_STORE] = "write",
+                                          [RAW_RECEIVE] = "receive",
+                                          [RAW_FREE] = "free"};
+    char frames[FRAMES_TEXT];
+    INSERT("INTO raw_writes VALUES (?, ?, ?, ?, ?, ?, ?)", "lslills", write->key,
+           actions[write->action % RAW_ACTIONS], write->site, write->rank, write->start,
+           write->rounds, frames_as_json(&write->stack, frames));
 }
 
 static void import_cache(const struct raw_cache *cache) {
@@ -167,6 +179,7 @@ static bool import_entry(const struct raw_header *header) {
         IMPORT(RAW_PHASE, struct raw_phase, import_phase);
         IMPORT(RAW_DIGEST, struct raw_digest, import_digest);
         IMPORT(RAW_PARTS, struct raw_parts, import_parts);
+        IMPORT(RAW_WRITE, struct raw_write, import_write);
         IMPORT(RAW_CACHE, struct raw_cache, import_cache);
         IMPORT(RAW_SLICE_MISSES, struct raw_slice_misses, import_slices);
         IMPORT(RAW_NOTE, char, import_note);

@@ -7,6 +7,7 @@
 #include <dwarf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct frame {
     sqlite3_stmt *insert;
@@ -112,6 +113,34 @@ void look_up_names(sqlite3 *run) {
             import_declarations(run, module, base);
         if (number_at(modules, 2))
             note_missing_lines(run, module, path);
+        dwfl_end(session);
+    }
+}
+
+static void add_sources(sqlite3_stmt *insert, Dwarf_Die *unit) {
+    Dwarf_Files *files;
+    size_t count;
+    if (dwarf_getsrcfiles(unit, &files, &count) != 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        char *path = source_path(unit, dwarf_filesrc(files, i, NULL, NULL));
+        if (path && !hls_is_system_header(path) && access(path, F_OK) == 0)
+            next_row(with(insert, "s", path));
+        free(path);
+    }
+}
+
+void import_sources(sqlite3 *run) {
+    sqlite3_stmt *insert = prepare(run, "INSERT OR IGNORE INTO sources VALUES (?)");
+    for (sqlite3_stmt *row = prepare(run, "SELECT path FROM raw_modules WHERE is_users");
+         next_row(row);) {
+        Dwfl *session;
+        Dwfl_Module *module = open_module(text_at(row, 0), &session);
+        Dwarf_Addr bias;
+        for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));) {
+            show_progress("listing the sources");
+            add_sources(insert, unit);
+        }
         dwfl_end(session);
     }
 }

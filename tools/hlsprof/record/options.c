@@ -93,6 +93,9 @@ static void take_option(struct options *options, int option, char **argv) {
     case 's':
         request->share = true;
         break;
+    case 'w':
+        request->writes = request->share = true;
+        break;
     case 'c':
         request->cache = true;
         break;
@@ -134,6 +137,7 @@ static void take_option(struct options *options, int option, char **argv) {
 struct options parse_options(int argc, char **argv) {
     static const struct option known[] = {
         {"share", no_argument, NULL, 's'},
+        {"writes", no_argument, NULL, 'w'},
         {"cache", no_argument, NULL, 'c'},
         {"cache-size", required_argument, NULL, 'z'},
         {"all-sets", no_argument, NULL, 'a'},

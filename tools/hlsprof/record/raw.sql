@@ -4,7 +4,7 @@
 CREATE TEMP TABLE raw_nodes (
     first_rank INTEGER PRIMARY KEY, ranks, host, complete, job_ranks, sets_per_sample,
     is_instrumented, has_region, has_cut_stacks, has_begun);
-CREATE TEMP TABLE raw_modules (id INTEGER PRIMARY KEY, identity UNIQUE, path, is_program);
+CREATE TEMP TABLE raw_modules (id INTEGER PRIMARY KEY, identity UNIQUE, path, is_program, is_users);
 CREATE TEMP TABLE raw_objects (
     key INTEGER, node INTEGER, rank INTEGER, kind, is_shared, is_temporary, copies, size, blocks,
     is_holder, is_constant, loads, stores, streamed, symbol, frames); -- `frames` is a JSON array.
@@ -15,6 +15,8 @@ CREATE TEMP TABLE raw_digests (
     sample_plain, sample_translated, whole_plain, whole_translated,
     PRIMARY KEY (key, rank, phase)) WITHOUT ROWID;
 CREATE TEMP TABLE raw_parts (key INTEGER, node INTEGER, start, stop, bytes, plain, translated);
+CREATE TEMP TABLE raw_writes (
+    key INTEGER, action, site INTEGER, rank INTEGER, start, rounds, frames);
 CREATE TEMP TABLE raw_slices (
     key INTEGER, node INTEGER, shift, largest_block, start, loads, stores);
 CREATE TEMP TABLE raw_residence (key INTEGER, first_rank, scope, memory, bytes);

@@ -21,6 +21,7 @@ EMBED(raw_tables, "tools/hlsprof/record/raw.sql");
 EMBED(choose_objects, "tools/hlsprof/record/choose.sql");
 EMBED(name_objects, "tools/hlsprof/record/objects.sql");
 EMBED(derive_sharing, "tools/hlsprof/record/share.sql");
+EMBED(derive_writes, "tools/hlsprof/record/writes.sql");
 EMBED(derive_misses, "tools/hlsprof/record/cache.sql");
 EMBED(derive_timeline, "tools/hlsprof/record/timeline.sql");
 EMBED(derive_latency, "tools/hlsprof/record/latency.sql");
@@ -145,6 +146,10 @@ static int record_job(sqlite3 *run, const struct options *options) {
     execute_step(run, name_objects, "naming the objects");
     if (request->share)
         execute_step(run, derive_sharing, "comparing the ranks");
+    if (request->writes) {
+        execute_step(run, derive_writes, "merging the writes");
+        import_sources(run);
+    }
     if (request->cache)
         execute_step(run, derive_misses, "adding up the misses");
     if (request->latency || *request->counters)

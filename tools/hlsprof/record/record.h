@@ -33,6 +33,9 @@ char *demangle(const char *symbol);
 // Fills `source_lines` and `declarations` for what `wanted_frames` and `wanted_globals` list.
 void look_up_names(sqlite3 *run);
 
+// Fills the table `sources`.
+void import_sources(sqlite3 *run);
+
 // Adds the variables that the module's debug information declares to `declarations`. `base` is the
 // frame of its first byte.
 void import_declarations(sqlite3 *run, Dwfl_Module *module, int64_t base);

@@ -40,8 +40,7 @@ WHERE phase = (SELECT max(id) FROM checks) AND NOT is_temporary AND NOT is_share
       AND (SELECT sum(ranks) FROM nodes) > 1
       AND (size >= 1 << 20 OR EXISTS (
            SELECT * FROM json_each(frames) JOIN raw_modules ON raw_modules.id = value >> 48
-           WHERE is_program OR NOT (is_system(raw_modules.path, NULL)
-                                    OR raw_modules.path GLOB '/usr/lib*')));
+           WHERE is_users));
 
 INSERT INTO sharing (object, verdict, since, bytes, saved)
 SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, first_phase), bytes,
