@@ -5,8 +5,7 @@
 // filled from the cheapest down, each as a knapsack. An item is worth what it saves there over its
 // best remaining alternative, so scarce memory goes to what no other would serve as well.
 #include "runtime/job/memory.h"
-#include "tools/hlsprof/advise/knapsack.h"
-#include "tools/hlsprof/advise/plan.h"
+#include "tools/hlsprof/advise/stages.h"
 #include "tools/hlsprof/findings/findings.h"
 #include "tools/hlsprof/report.h"
 
@@ -27,8 +26,10 @@ static const char objects_query[] =
     "SELECT min(name), iif(total(size) >= ?1, placement, NULL),"
     "  total(max(size + ?1 - 1, 0) / ?1 * max(copies, 1)),"
     "  total(loads), total(stores), total(streamed), min(id),"
-    "  iif(count(*) = 1 AND size % blocks = 0, size / blocks, 0), blocks * max(copies, 1) "
-    "FROM objects LEFT JOIN misses ON object = id "
+    "  iif(count(*) = 1 AND size % blocks = 0, size / blocks, 0), blocks * max(copies, 1),"
+    "  iif(count(DISTINCT bits) = 1 AND count(bits) = count(*), bits, 0) "
+    "FROM objects LEFT JOIN misses ON misses.object = id LEFT JOIN absences ON absences.object = "
+    "id "
     "GROUP BY placement, iif(placement IS NULL, id, 0) ORDER BY min(id)";
 
 static void add_slice(struct plan *plan, struct item slice, int64_t blocks) {
@@ -98,6 +99,7 @@ static void read_items(struct plan *plan, const char *path) {
     require_misses(run, path);
     if (select_number(run, "SELECT partial FROM run"))
         warnx("%s is partial, so the advice covers only the start of the run", path);
+    find_stages(run);
     sqlite3_stmt *row = with(prepare(run, objects_query), "i", HLS_PAGE_SIZE);
     sqlite3_stmt *slices =
         prepare(run, "SELECT start, stop, loads, stores FROM slices WHERE object = ? ORDER BY 1");
@@ -110,6 +112,7 @@ static void read_items(struct plan *plan, const char *path) {
             .pages = number_at(row, 2),
             .loads = sqlite3_column_double(row, 3),
             .stores = sqlite3_column_double(row, 4),
+            .absences = number_at(row, 9),
         };
         item.streamed = fmin(1, sqlite3_column_double(row, 5) / (item.loads + item.stores));
         if (!item.placement || !add_slices(plan, item, with(slices, "l", number_at(row, 6)),
@@ -141,11 +144,12 @@ static int cheapest_first(const void *left, const void *right, void *plan) {
 
 // The first memory from the ordinary one down that holds everything, else the slowest.
 static struct memory *choose_home(struct plan *plan, struct memory *ordinary) {
-    int64_t pages = 0;
+    struct memory all = {0};
     for (int i = 0; i < plan->count; i++)
-        pages += plan->items[i].pages;
+        put_item(&(struct item){.pages = plan->items[i].pages, .absences = plan->items[i].absences},
+                 &all);
     struct memory *home = ordinary;
-    while (home->pages < pages && home + 1 < plan->memories.list + plan->memories.count)
+    while (home->pages < all.used && home + 1 < plan->memories.list + plan->memories.count)
         home++;
     return home;
 }
@@ -155,11 +159,11 @@ static struct memory *choose_home(struct plan *plan, struct memory *ordinary) {
 static double fill(struct plan *plan, struct memory *memory, struct memory *home, bool patient) {
     struct candidate *candidates = hls_allocate(plan->count, sizeof *candidates);
     const struct memory *end = plan->memories.list + plan->memories.count;
-    int64_t room = MAX(memory->pages - memory->used, 0);
     int count = 0;
     for (int i = 0; i < plan->count; i++) {
         const struct item *item = &plan->items[i];
-        if (item->memory != home || !item->placement || item->pages == 0 || item->pages > room)
+        if (item->memory != home || !item->placement || item->pages == 0 ||
+            !has_room_for(memory, item))
             continue;
         double alternative = cost_of(item, home);
         for (const struct memory *later = memory + 1; patient && later < end; later++)
@@ -169,10 +173,7 @@ static double fill(struct plan *plan, struct memory *memory, struct memory *home
         if (value > 0)
             candidates[count++] = (struct candidate){item->pages, value, .label = i};
     }
-    double missed = fill_knapsack(candidates, count, room);
-    for (int i = 0; i < count; i++)
-        if (candidates[i].taken)
-            put_item(&plan->items[candidates[i].label], memory);
+    double missed = fill_stages(plan, candidates, count, home, memory);
     free(candidates);
     return missed;
 }
@@ -183,7 +184,7 @@ static void relieve(struct plan *plan, struct memory *home) {
         struct memory *memory = &plan->memories.list[i];
         for (struct item *item = plan->items; item < plan->items + plan->count; item++)
             if (home->used > home->pages && item->memory == home && item->placement &&
-                memory->used + item->pages <= memory->pages)
+                has_room_for(memory, item))
                 put_item(item, memory);
     }
 }

@@ -8,7 +8,8 @@
 #include <stdint.h>
 
 enum {
-    MOST_MEMORIES = 64
+    MOST_MEMORIES = 64,
+    MOST_STAGES = 64 // Of a run; see stages.h.
 };
 
 struct memory {
@@ -17,7 +18,8 @@ struct memory {
     int64_t pages;
     double load_cost, store_cost; // Of one miss.
     double stream_cost;           // Of one that the prefetcher foresees, or 0 if it is no cheaper.
-    int64_t used;                 // Pages.
+    int64_t used;                 // Pages, in the fullest stage.
+    int64_t used_in_stage[MOST_STAGES];
 };
 
 struct memories {

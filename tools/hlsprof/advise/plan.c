@@ -13,6 +13,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct item *add_item(struct plan *plan, struct item item) {
     // These would break the placement file's line.
@@ -22,11 +23,27 @@ struct item *add_item(struct plan *plan, struct item item) {
     return &plan->items[plan->count - 1];
 }
 
+bool has_room_for(const struct memory *memory, const struct item *item) {
+    for (int stage = 0; stage < MOST_STAGES; stage++)
+        if (!(item->absences >> stage & 1) &&
+            memory->used_in_stage[stage] + item->pages > memory->pages)
+            return false;
+    return true;
+}
+
+static void change_use(struct memory *memory, const struct item *item, int64_t pages) {
+    memory->used = 0;
+    for (int stage = 0; stage < MOST_STAGES; stage++) {
+        memory->used_in_stage[stage] += item->absences >> stage & 1 ? 0 : pages;
+        memory->used = MAX(memory->used, memory->used_in_stage[stage]);
+    }
+}
+
 void put_item(struct item *item, struct memory *memory) {
     if (item->memory)
-        item->memory->used -= item->pages;
+        change_use(item->memory, item, -item->pages);
     item->memory = memory;
-    memory->used += item->pages;
+    change_use(memory, item, item->pages);
 }
 
 void join_slices(struct plan *plan) {

@@ -14,6 +14,7 @@ struct item {
     int64_t pages;         // Of all copies.
     double loads, stores;  // Misses.
     double streamed;       // The part of them, from 0 to 1, that the prefetcher foresees.
+    uint64_t absences;     // A bit for each stage in which it does not exist.
     struct memory *memory;
 };
 
@@ -24,6 +25,9 @@ struct plan {
 };
 
 struct item *add_item(struct plan *plan, struct item item);
+
+// In all stages in which it exists.
+bool has_room_for(const struct memory *memory, const struct item *item);
 
 // Moves the item there from wherever it was.
 void put_item(struct item *item, struct memory *memory);
