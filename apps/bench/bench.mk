@@ -7,7 +7,7 @@ COMPARED := messages shared pending files crowd idle
 BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/malloc \
     per-cache/mesh per-cache/matrix hls/bench/misses openmpi/bench/misses \
     openmpi/bench/contention witnessed-eos hls/bench/singles no-keys.so \
-    peak hls/bench/equal openmpi/bench/equal \
+    peak openmpi/bench/allocating hls/bench/equal openmpi/bench/equal \
     $(foreach library,hls openmpi,$(library)/bench/access $(library)/bench/hosts) \
     $(foreach library,hls openmpi mpich,$(COMPARED:%=$(library)/bench/%)))
 

@@ -34,3 +34,7 @@
 // In lib/hls/. Each comes first in its list, LD_PRELOAD or LD_AUDIT.
 #define HLS_PRELOAD "libhls-preload.so"
 #define HLS_AUDIT_LIBRARY "libhls-audit.so"
+
+// In lib/hls/ too. hlsprof adds it to LD_PRELOAD if what it records allows ranks that are
+// processes.
+#define HLS_PROCESS_COLLECTOR "libhls-process-collector.so"

@@ -20,6 +20,17 @@ static void prepend(const char *list, const char *item) {
     free(value);
 }
 
+// Threads have a collector of their own.
+static void drop_process_collector(void) {
+    char *list = strdupa(getenv("LD_PRELOAD"));
+    char *start = strstr(list, "/" HLS_PROCESS_COLLECTOR), *rest = strchrnul(start, ':');
+    while (start > list && *start != ':' && *start != ' ')
+        start--;
+    rest += start == list && *rest;
+    memmove(start, rest, strlen(rest) + 1);
+    set_variable("LD_PRELOAD", list);
+}
+
 static void arrange_for_preload(const char *launcher, const struct program *program) {
     char *auditor =
         hls_format("%s/lib/hls/" HLS_AUDIT_LIBRARY, dirname(dirname(strdupa(launcher))));
@@ -27,6 +38,8 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
         hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", auditor, strerror(errno));
     if (strchr(auditor, ':'))
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
+    if (records_processes())
+        drop_process_collector();
     prepend("LD_AUDIT", auditor);
     prepend("LD_PRELOAD", HLS_PRELOAD);
     // Clones take their bindings from the originals, so those must be complete.

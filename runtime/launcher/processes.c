@@ -65,6 +65,8 @@ static void add_mpirun_options(struct words *words, const struct command_line *l
                        option);
     }
     add_exports_of_hls(words);
+    if (records_processes())
+        ADD_WORDS(words, "-x", "LD_PRELOAD");
 }
 
 // As with threads, ranks may outnumber the cores, and root may run on its own node.

@@ -15,11 +15,11 @@ std::vector<double> table; // table
 }
 std::map<int, std::string> names; // names
 struct Mesh {
-    static int weights[4096];
+    static int weights[32768];
 };
-int Mesh::weights[4096]; // weights
+int Mesh::weights[32768]; // weights
 template <typename Real> struct Grid {
-    static inline Real steps[4096]; // steps
+    static inline Real steps[32768]; // steps
 };
 
 int main() {
@@ -29,7 +29,9 @@ int main() {
     for (int i = 0; i < 1 << 17; i++)
         physics::table.push_back(1.5); // append
     for (int i = 0; i < 4096; i++)
-        names[i] = std::string(40, 'a' + i % 26), Grid<double>::steps[i] = Mesh::weights[i] = i;
+        names[i] = std::string(40, 'a' + i % 26);
+    for (int i = 0; i < 32768; i++)
+        Grid<double>::steps[i] = Mesh::weights[i] = i;
     std::vector<int> own(1 << 17, rank + 1);
     return MPI_Finalize() + own[rank] - rank - 1;
 }

@@ -65,9 +65,11 @@ constant:common gathered:converges half:parts one_byte_off:parts sparse:common u
 
 expect_match '^constant: saves 2.0 MiB \(1.0 MiB on each rank\)$' text
 expect_match '^sparse: saves 2.0 MiB' text
-expect_match "declaration of list at $PWD/$(at list), which leads to it" text
+expect_match "$(line_of list app.c):#pragma hls node\(list\) $(line_of padded app.c):.*node\(padded\)" \
+    <(pragmas)
+expect_match '^  2 smaller objects would save' text
 expect_match '^        #pragma hls node\(gathered\) concurrent$' text
-expect_match '^        #pragma hls single\(padded\)$' text
+expect_match '^        #pragma hls single\(constant\)$' text
 expect_match 'No common global points to it' text
 expect_match "differed as late as on entering MPI_Allgather #2 at $(at second)" text
 expect_match 'Equal bytes .*: \[0:1048576\]$' text

@@ -2,6 +2,9 @@
 // Follows the blocks that the program and its cloned libraries allocate. These functions stand
 // before the process's allocator, whichever that is, so they see the blocks of HLS heaps too.
 #include "include/hls.h"
+#include "runtime/job/job.h"
+#include "runtime/loader/loader.h"
+#include "tools/collector/blocks.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
 #include "tools/collector/watch.h"
@@ -12,55 +15,28 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-// `defined` is how many bytes at the start have a defined value.
-static void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_slot) {
-    if (!start || size == 0 || !enter())
-        return start;
-    const struct site *site = site_of_call(return_slot);
-    if (site->key) {
-        struct ledger *ledger = ledger_for((uintptr_t)start);
-        pthread_mutex_lock(&ledger->lock);
-        struct object *object = object_for(ledger, RAW_HEAP, site, NULL);
-        if (request.cache || request.latency || !object->entry->is_temporary) {
-            struct block *block = add_block(ledger, object, (uintptr_t)start, size);
-            clear_block(ledger, block, defined);
-            if (request.writes && site->has_users_code && !object->entry->is_shared) {
-                note_action(ledger, block, RAW_ALLOCATE, site);
-                watch_block(ledger, block);
-            }
-        }
-        pthread_mutex_unlock(&ledger->lock);
-    }
-    leave();
-    return start;
-}
+// The rank's own C library has a version of it.
+static void *next_mmap;
 
-// It must be called before the block is given back, or another thread could have it already.
-static void disown(const void *start, bool keeps_contents) {
-    if (!start || !enter())
+static void begin_block(struct ledger *ledger, struct block *block, const struct site *site) {
+    const struct raw_object *entry = block->object->entry;
+    if (!request.writes || entry->is_shared || (site && !site->has_users_code))
         return;
-    struct site site = request.writes ? site_in_program() : (struct site){0};
-    struct ledger *ledger = ledger_for((uintptr_t)start);
-    pthread_mutex_lock(&ledger->lock);
-    struct block *block = block_at(ledger, (uintptr_t)start);
-    if (block && block->is_live) {
-        if (!keeps_contents && block->start == (uintptr_t)start)
-            compare_before_free(ledger, block);
-        if (request.writes && block->object->entry && !block->object->entry->is_shared)
-            note_action(ledger, block, RAW_FREE, &site);
-        unwatch_block(ledger, block);
-        log_residence(ledger, block);
-        release_block(block);
-    }
-    pthread_mutex_unlock(&ledger->lock);
-    leave();
+    if (site)
+        note_action(ledger, block, entry->is_mapping ? RAW_MAP : RAW_ALLOCATE, site);
+    watch_block(ledger, block);
 }
 
-// Returns how many bytes realloc keeps. The ledger's size would be too few: the program may have
-// used the slack, or a library under --share-lib may have resized the block unseen.
-static size_t disown_for_resize(void *block, size_t size) {
-    disown(block, size > 0);
-    return block ? malloc_usable_size(block) : 0;
+static void end_block(struct ledger *ledger, struct block *block, const struct site *site) {
+    if (request.writes && block->object->entry && !block->object->entry->is_shared)
+        note_action(ledger, block, RAW_FREE, site);
+    unwatch_block(ledger, block);
+    log_residence(ledger, block);
+}
+
+void start_allocations(void) {
+    block_begins = begin_block;
+    block_ends = end_block;
 }
 
 // Returns zeroed pages for a block that is to be watched, and otherwise NULL.
@@ -115,14 +91,30 @@ static int own_posix_memalign(void **block, size_t alignment, size_t size) {
 }
 
 static void own_free(void *block) {
-    disown(block, false);
+    disown(block);
     free(block);
 }
 
-// A block with a guard page, such as a coroutine's stack, could no longer be read or cleared.
+static void *own_mmap(void *start, size_t size, int protection, int flags, int file, off_t offset) {
+    typeof(mmap) *next = hls_address_in_clone(next_mmap, MAX(hls_current_index(), 0));
+    if (flags & MAP_FIXED)
+        disown_pages(start, size);
+    return adopt_mapping(next(start, size, protection, flags, file, offset), size, protection,
+                         flags, RETURN_SLOT());
+}
+
+static void *own_mremap(void *start, size_t size, size_t new_size, int flags, void *target) {
+    return follow_remap(mremap, start, size, new_size, flags, target, RETURN_SLOT());
+}
+
+static int own_munmap(void *start, size_t size) {
+    disown_pages(start, size);
+    return munmap(start, size);
+}
+
 static int own_mprotect(void *start, size_t size, int protection) {
     if (!(protection & PROT_READ))
-        disown(start, true);
+        lose_pages(start, size);
     return mprotect(start, size, protection);
 }
 
@@ -149,6 +141,13 @@ static int own_hls_posix_memalign(hls_kind_t kind, void **block, size_t alignmen
     return error;
 }
 
+void *wrap_mmap(const char *name, void *next) {
+    if (strcmp(name, "mmap") != 0 && strcmp(name, "mmap64") != 0)
+        return NULL;
+    next_mmap = next;
+    return own_mmap;
+}
+
 const struct replacement allocation_replacements[] = {
     {"malloc", own_malloc},
     {"calloc", own_calloc},
@@ -159,6 +158,8 @@ const struct replacement allocation_replacements[] = {
     {"valloc", own_valloc},
     {"posix_memalign", own_posix_memalign},
     {"free", own_free},
+    {"mremap", own_mremap},
+    {"munmap", own_munmap},
     {"mprotect", own_mprotect},
     {"hls_malloc", own_hls_malloc},
     {"hls_calloc", own_hls_calloc},

@@ -6,10 +6,8 @@
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void start_latency(void) {
     find_domains();
@@ -26,11 +24,11 @@ static void start_latency(void) {
 
 static void start(const char *folder) {
     if (!open_log(folder)) {
-        dprintf(STDERR_FILENO, "hlsrun: hlsprof records only the first job of its command\n");
         hls_collector = NULL;
         return;
     }
     start_ledgers();
+    start_allocations();
     if (request.share)
         start_sharing();
     if (request.writes)
@@ -55,7 +53,7 @@ static void *replace(const struct replacement *list, const char *name, void *fun
 
 static void *replacement_for(const char *name, void *function) {
     if (follows_objects())
-        function = replace(allocation_replacements, name, function);
+        function = wrap_mmap(name, function) ?: replace(allocation_replacements, name, function);
     if (request.cache)
         function = replace(access_replacements, name, function);
     return (request.writes ? wrap_input(name, function) : NULL) ?: function;

@@ -5,13 +5,16 @@
 //
 // Equal structures hold different addresses on different ranks. So a piece is hashed a second time
 // if it has pointers, with each replaced by what it means: this offset in the nth block of that
-// object.
+// object. That is kept as two terms, so that the first still matches where the ranks have allocated
+// the targets in different lines.
 #include "tools/collector/digest.h"
 
 #include "arch.h"
+#include "tools/collector/shadow.h"
 
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #if __has_include(HLS_XXHASH_DISPATCH)
@@ -20,9 +23,7 @@
 
 enum {
     WORDS = HLS_PAGE_SIZE / sizeof(uint64_t),
-    // The sample is the start of an object's first blocks, and one piece in so many of the rest.
-    SAMPLED_START = 16,
-    SAMPLE_PERIOD = 32,
+    LARGEST_SHORT = 128, // For less, calling XXH3 costs more than hashing.
     // Linux puts programs, heaps and mappings between 1 and 8 times this power of two.
     ADDRESS_BITS = 44,
     LARGEST_UNASKED = 4 * HLS_PAGE_SIZE,
@@ -38,18 +39,22 @@ struct target {
     uintptr_t start;
     size_t size;
     uint64_t identity;
+    bool is_heap;
 };
 
 struct translator {
     struct ledger *ledger;
     struct object *holder;
     struct target latest;
+    struct span low_heap;
 };
 
+uintptr_t low_heap_start;
+
 // Has the top bit set for a likely address. It has no comparison, which SSE2 lacks for words.
-static inline uint64_t address_sign(uint64_t value) {
+static inline uint64_t address_sign(uint64_t value, struct span low_heap) {
     uint64_t top = value >> ADDRESS_BITS;
-    return -top & (top - 8);
+    return (-top & (top - 8)) | (~(value - low_heap.start) & (value - low_heap.end) & ~value);
 }
 
 // When the list is full, the first global takes its last slot.
@@ -67,45 +72,60 @@ static void note_holder(const struct translator *translator, struct object *held
     held->is_held_by_global |= holder->symbol != NULL;
 }
 
-static bool find_target(struct translator *translator, uintptr_t address) {
+static bool aim_at(struct translator *translator, const struct block *block) {
+    note_holder(translator, block->object);
+    translator->latest = (struct target){block->start, block->size,
+                                         mix(block->object->key, block->ordinal), .is_heap = true};
+    return true;
+}
+
+// A live block goes before one that has been freed.
+static bool find_in_heap(struct translator *translator, uintptr_t address) {
+    struct block small;
+    bool is_small = find_small_block(translator->ledger, address, &small);
+    const struct block *block =
+        is_small && small.is_live ? NULL : block_at(translator->ledger, address);
+    if (is_small && !(block && block->is_live))
+        block = &small;
+    return block && !block->object->symbol && aim_at(translator, block);
+}
+
+static bool find_in_images(struct translator *translator, uintptr_t address) {
     const struct ledger *ledger = translator->ledger;
     for (int i = 0; i < ledger->image_count; i++) {
         const struct image *image = &ledger->images[i];
         if (address - image->start < image->size) {
-            translator->latest =
-                (struct target){image->start, image->size, image->module->identity};
+            translator->latest = (struct target){image->start, image->size, image->module->identity,
+                                                 .is_heap = false};
             return true;
         }
     }
-    // A pointer to the end of a block is the block's too.
-    const struct block *block = block_at(ledger, address) ?: block_at(ledger, address - 1);
-    if (!block)
-        return false;
-    note_holder(translator, block->object);
-    translator->latest =
-        (struct target){block->start, block->size, mix(block->object->key, block->ordinal)};
-    return true;
+    return false;
 }
 
-static uint64_t hash_translated(struct translator *translator, const void *piece, size_t size) {
-    uint64_t words[WORDS];
-    memcpy(words, piece, size);
-    for (size_t i = 0; i < size / sizeof *words; i++) {
-        if (address_sign(words[i]) >> 63 &&
-            (words[i] - translator->latest.start < translator->latest.size ||
-             find_target(translator, words[i])))
-            words[i] += translator->latest.identity - translator->latest.start;
-    }
-    return XXH3_64bits(words, size);
+// Returns what stands for the word in the masked hash, and adds to `meanings` what that leaves out.
+// A pointer to the end of a block is the block's too.
+static uint64_t mask(struct translator *translator, uint64_t value, size_t position,
+                     uint64_t *meanings) {
+    const struct target *target = &translator->latest;
+    if (!(address_sign(value, translator->low_heap) >> 63) ||
+        !(value - target->start < target->size || find_in_heap(translator, value) ||
+          find_in_images(translator, value) || find_in_heap(translator, value - 1)))
+        return value;
+    uint64_t meaning = target->identity + value - target->start;
+    if (!target->is_heap)
+        return meaning;
+    *meanings += mix(position + 1, meaning);
+    return MIX_FACTOR;
 }
 
-HLS_WITH_WIDE_VECTORS static void survey(const char *piece, size_t size, bool *has_data,
-                                         bool *has_pointers) {
+HLS_WITH_WIDE_VECTORS static void survey(const char *piece, size_t size, struct span low_heap,
+                                         bool *has_data, bool *has_pointers) {
     uint64_t bits = 0, signs = 0;
     const word *words = (const word *)piece;
     for (size_t i = 0; i < size / sizeof *words; i++) {
         bits |= words[i];
-        signs |= address_sign(words[i]);
+        signs |= address_sign(words[i], low_heap);
     }
     for (size_t i = size - size % sizeof *words; i < size; i++)
         bits |= (unsigned char)piece[i];
@@ -113,15 +133,54 @@ HLS_WITH_WIDE_VECTORS static void survey(const char *piece, size_t size, bool *h
     *has_pointers = signs >> 63;
 }
 
-static struct raw_hash hash_piece(struct translator *translator, const char *piece, size_t size,
-                                  uint64_t position) {
+static struct raw_hash hash_long(struct translator *translator, const char *piece, size_t size) {
     bool has_data, has_pointers;
-    survey(piece, size, &has_data, &has_pointers);
+    survey(piece, size, translator->low_heap, &has_data, &has_pointers);
     if (!has_data)
         return (struct raw_hash){0};
     uint64_t plain = XXH3_64bits(piece, size);
-    uint64_t translated = has_pointers ? hash_translated(translator, piece, size) : plain;
-    return (struct raw_hash){mix(plain, position), mix(translated, position)};
+    if (!has_pointers)
+        return (struct raw_hash){plain, plain, plain};
+    uint64_t words[WORDS], meanings = 0;
+    memcpy(words, piece, size);
+    for (size_t i = 0; i < size / sizeof *words; i++)
+        words[i] = mask(translator, words[i], i, &meanings);
+    uint64_t masked = XXH3_64bits(words, size);
+    return (struct raw_hash){plain, masked + meanings, masked};
+}
+
+static struct raw_hash hash_short(struct translator *translator, const char *piece, size_t size) {
+    struct raw_hash hash = {0};
+    for (size_t offset = 0; offset < size; offset += sizeof(word)) {
+        uint64_t value = 0;
+        if (offset + sizeof value <= size)
+            value = *(const word *)(piece + offset);
+        else
+            for (size_t i = offset; i < size; i++)
+                value = value << 8 | (unsigned char)piece[i];
+        hash.plain = mix(hash.plain, value);
+        hash.masked = mix(hash.masked, mask(translator, value, offset, &hash.translated));
+    }
+    hash.translated += hash.masked;
+    return hash;
+}
+
+// A large block equals one that has more zeros at its end.
+static struct raw_hash hash_padded(struct translator *translator, const char *piece, size_t size) {
+    char page[HLS_PAGE_SIZE];
+    memset(mempcpy(page, piece, size), 0, sizeof page - size);
+    return hash_long(translator, page, sizeof page);
+}
+
+static struct raw_hash hash_piece(struct translator *translator, const char *piece, size_t size,
+                                  size_t offset) {
+    struct raw_hash hash = offset > 0 && size < HLS_PAGE_SIZE ? hash_padded(translator, piece, size)
+                           : size <= LARGEST_SHORT            ? hash_short(translator, piece, size)
+                                                              : hash_long(translator, piece, size);
+    if (!hash.plain || offset == 0)
+        return hash;
+    return (struct raw_hash){mix(offset, hash.plain), mix(offset, hash.translated),
+                             mix(offset, hash.masked)};
 }
 
 // How many pieces this one stands for in the sample, or 0 if it is not in it.
@@ -141,19 +200,31 @@ static void prefetch_next_page(uintptr_t address) {
 // The state of a piece's first page, or of its last if that one alone exists.
 static enum page_state state_of_piece(const struct reading *reading, const struct block *block,
                                       uintptr_t start, size_t size) {
-    if (reading->is_surely_allocated && block->size <= LARGEST_UNASKED)
+    if (reading->is_surely_allocated && block->size <= LARGEST_UNASKED && !is_mapping(block))
         return PAGE_OWN;
     uintptr_t end = block->start + block->size + ASKED_AHEAD;
     enum page_state state = state_of_page(reading->pages, start, end);
-    if (state == PAGE_ABSENT && state_of_page(reading->pages, start + size - 1, end) != PAGE_ABSENT)
+    if (state == PAGE_ABSENT && !block->is_of_file &&
+        state_of_page(reading->pages, start + size - 1, end) != PAGE_ABSENT)
         return PAGE_BORROWED;
+    if (block->is_of_file && state != PAGE_OWN)
+        return PAGE_ABSENT;
     const struct symbol *symbol = block->object->symbol;
     return state == PAGE_ABSENT && symbol && symbol->is_in_file ? PAGE_BORROWED : state;
 }
 
+static inline void add_hash(struct raw_hash *sum, struct raw_hash more, uint64_t factor) {
+    sum->plain += more.plain * factor;
+    sum->translated += more.translated * factor;
+    sum->masked += more.masked * factor;
+}
+
 void digest_block(const struct reading *reading, const struct block *block,
-                  struct raw_contents *sum, struct raw_parts *parts) {
+                  struct raw_contents *sum, piece_visitor *visit, void *context) {
     struct translator translator = {.ledger = reading->ledger, .holder = block->object};
+    if (low_heap_start)
+        translator.low_heap = (struct span){low_heap_start, (uintptr_t)sbrk(0)};
+    uint64_t factor = mix(block->ordinal, 1) | 1;
     for (size_t offset = 0; offset < block->size; offset += HLS_PAGE_SIZE) {
         size_t size = MIN(block->size - offset, HLS_PAGE_SIZE);
         size_t weight = weight_in_sample(block->ordinal, offset / HLS_PAGE_SIZE);
@@ -164,23 +235,20 @@ void digest_block(const struct reading *reading, const struct block *block,
             continue;
         if (reading->is_whole && size == HLS_PAGE_SIZE)
             prefetch_next_page(block->start + offset);
-        struct raw_contents piece = {.whole = hash_piece(&translator,
-                                                         (const char *)block->start + offset, size,
-                                                         mix(block->ordinal, offset))};
-        if (state == PAGE_OWN)
-            piece.bytes = reading->is_whole ? size : size * weight;
+        struct raw_hash hash =
+            hash_piece(&translator, (const char *)block->start + offset, size, offset);
+        size_t bytes = state != PAGE_OWN ? 0 : reading->is_whole ? size : size * weight;
+        add_hash(&sum->whole, hash, factor);
         if (weight)
-            piece.sample = piece.whole;
-        add_contents(sum, &piece);
-        if (parts)
-            add_contents(&parts->slices[offset >> parts->shift], &piece);
+            add_hash(&sum->sample, hash, factor);
+        sum->bytes += bytes;
+        if (visit)
+            visit(offset, &(struct raw_contents){.whole = hash, .bytes = bytes}, context);
     }
 }
 
 void add_contents(struct raw_contents *sum, const struct raw_contents *more) {
-    sum->sample.plain += more->sample.plain;
-    sum->sample.translated += more->sample.translated;
-    sum->whole.plain += more->whole.plain;
-    sum->whole.translated += more->whole.translated;
+    add_hash(&sum->sample, more->sample, 1);
+    add_hash(&sum->whole, more->whole, 1);
     sum->bytes += more->bytes;
 }

@@ -5,6 +5,12 @@
 #include "tools/collector/ledger.h"
 #include "tools/collector/pages.h"
 
+// The sample is the start of an object's first blocks, and one piece in so many of the rest.
+enum {
+    SAMPLED_START = 16,
+    SAMPLE_PERIOD = 32,
+};
+
 // One pass over some blocks of a ledger, whose lock is held.
 struct reading {
     struct ledger *ledger;
@@ -13,9 +19,15 @@ struct reading {
     struct page_window *pages;
 };
 
-// Adds the block's contents to `sum`, and by slice to `parts` unless that is NULL. The objects that
-// it points to learn of their holder.
+// The piece's hashes do not depend on which block of its object this is.
+typedef void piece_visitor(size_t offset, const struct raw_contents *piece, void *context);
+
+// Adds the block's contents to `sum`. The objects that it points to learn of their holder. `visit`
+// may be NULL.
 void digest_block(const struct reading *reading, const struct block *block,
-                  struct raw_contents *sum, struct raw_parts *parts);
+                  struct raw_contents *sum, piece_visitor *visit, void *context);
+
+// A program at a fixed address has some of its heap there too.
+extern uintptr_t low_heap_start;
 
 void add_contents(struct raw_contents *sum, const struct raw_contents *more);

@@ -7,6 +7,7 @@
 #include "runtime/job/tree.h"
 #include "runtime/registry/shared.h"
 #include "tools/collector/log.h"
+#include "tools/collector/shadow.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -40,6 +41,8 @@ void start_ledgers(void) {
         *ledgers[index] = (struct ledger){.lock = PTHREAD_MUTEX_INITIALIZER,
                                           .index = is_nodes ? HLS_NO_INDEX : index,
                                           .rank = is_nodes ? RAW_SHARED_RANK : hls_rank_of(index)};
+        if (!is_nodes && !request.cache && !request.latency && !request.writes)
+            ledgers[index]->shadow = make_shadow();
     }
 }
 
@@ -117,14 +120,28 @@ struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struc
     struct object *found = hls_find(&wanted, &ledger->objects_by_key, compare_objects);
     if (found)
         return found;
-    if (kind == RAW_HEAP && site->stack.frames[1] && ++ledger->call_stacks > RAW_MOST_STACKS) {
-        node->has_cut_stacks = true;
-        struct site innermost = {site->innermost_key, .stack = {{site->stack.frames[0]}}};
-        return object_for(ledger, kind, &innermost, NULL);
-    }
     struct object *object = make_object(ledger, site->key);
     write_entry(ledger, object, kind, site->stack, symbol);
     return hls_insert(object, &ledger->objects_by_key, compare_objects);
+}
+
+struct object *heap_object_for(struct ledger *ledger, const struct site *site, size_t size) {
+    struct object *object =
+        hls_find(&(struct object){.key = site->key}, &ledger->objects_by_key, compare_objects);
+    if (!object && size < LARGE_BLOCK && ++ledger->call_stacks > RAW_MOST_STACKS) {
+        node->has_cut_stacks = true;
+        struct site innermost = {site->innermost_key, .stack = {{site->stack.frames[0]}}};
+        return object_for(ledger, RAW_HEAP, &innermost, NULL);
+    }
+    object = object ?: object_for(ledger, RAW_HEAP, site, NULL);
+    // What has come and gone here was too small to be this table's earlier versions.
+    if (object->entry->is_temporary && size >= LARGE_BLOCK &&
+        size > MOST_TURNOVER * object->entry->size) {
+        object->entry->is_temporary = object->entry->has_unlisted_blocks = false;
+        object->allocations = object->freed_bytes = 0;
+        object->freed = (struct raw_contents){0};
+    }
+    return object;
 }
 
 struct raw_object *entry_of(const struct ledger *ledger, struct object *object) {
@@ -134,32 +151,29 @@ struct raw_object *entry_of(const struct ledger *ledger, struct object *object) 
     return object->entry;
 }
 
-// Drops what was known about the same memory. That may seem live, if the C library has freed it.
-static struct block *make_block(struct ledger *ledger, uintptr_t start, size_t size) {
-    struct block wanted = {.start = start, .size = size};
-    for (struct block *old;
-         (old = hls_find(&wanted, &ledger->blocks_by_address, compare_blocks));) {
-        if (old->is_live)
-            release_block(old);
-        if (old->start == start && old->size >= size)
-            return old;
-        tdelete(old, &ledger->blocks_by_address, compare_blocks);
-        free(old);
-    }
-    struct block *block = hls_allocate(1, sizeof *block);
-    *block = wanted;
-    return hls_insert(block, &ledger->blocks_by_address, compare_blocks);
+static size_t rise_of(const struct object *object) {
+    return object->bytes - MIN(object->bytes, object->bytes_at_moment);
 }
 
-struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start,
-                        size_t size) {
-    struct block *block = make_block(ledger, start, size);
-    *block = (struct block){start, size, object, object->allocations++, .is_live = true};
-    object->bytes += size;
+static void change_size(struct ledger *ledger, struct object *object, ssize_t bytes) {
+    ledger->risen -= rise_of(object);
+    object->bytes += bytes;
+    ledger->risen += rise_of(object);
+    ledger->bytes += bytes;
+    ledger->height = MAX(ledger->height, ledger->bytes);
+}
+
+size_t count_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size) {
+    change_size(ledger, object, (ssize_t)size);
     object->blocks++;
+    object->latest_size = size;
+    ledger->epoch += size >= LARGE_BLOCK;
     struct raw_object *entry = object->entry;
     if (!entry)
-        return block;
+        return object->allocations++;
+    if (entry->blocks == 0)
+        entry->born = seconds_in_log();
+    entry->died = 0;
     entry->size = MAX(entry->size, object->bytes);
     entry->blocks = MAX(entry->blocks, object->blocks);
     entry->is_temporary |= object->freed_bytes > MOST_TURNOVER * entry->size;
@@ -168,28 +182,71 @@ struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t 
         entry->copies = entry->kind == RAW_GLOBAL
                             ? object->blocks
                             : howmany(hls_job->node_size, hls_sharer_count((void *)start));
+    return object->allocations++;
+}
+
+void discount_block(struct ledger *ledger, struct object *object, size_t size) {
+    change_size(ledger, object, -(ssize_t)size);
+    if (--object->blocks == 0 && object->entry)
+        object->entry->died = seconds_in_log();
+}
+
+static struct block *block_in(const struct ledger *ledger, struct span bytes) {
+    return hls_find(&(struct block){.start = bytes.start, .size = bytes.end - bytes.start},
+                    &ledger->blocks_by_address, compare_blocks);
+}
+
+static void forget_block(struct ledger *ledger, struct block *block) {
+    tdelete(block, &ledger->blocks_by_address, compare_blocks);
+    free(block);
+}
+
+struct block *live_block_in(struct ledger *ledger, struct span bytes) {
+    struct block *block;
+    while ((block = block_in(ledger, bytes)) && !block->is_live)
+        forget_block(ledger, block);
     return block;
 }
 
-void release_block(struct block *block) {
+// Drops what was known about the same memory. That may seem live, if the C library has freed it.
+static struct block *make_block(struct ledger *ledger, uintptr_t start, size_t size) {
+    for (struct block *old; (old = block_in(ledger, (struct span){start, start + size}));) {
+        if (old->is_live)
+            release_block(ledger, old);
+        if (old->start == start && old->size >= size)
+            return old;
+        forget_block(ledger, old);
+    }
+    struct block *block = hls_allocate(1, sizeof *block);
+    *block = (struct block){.start = start, .size = size};
+    return hls_insert(block, &ledger->blocks_by_address, compare_blocks);
+}
+
+struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start,
+                        size_t size) {
+    struct block *block = make_block(ledger, start, size);
+    *block = (struct block){start, size, object, count_block(ledger, object, start, size),
+                            .is_live = true};
+    return block;
+}
+
+void release_block(struct ledger *ledger, struct block *block) {
     block->is_live = false;
-    block->object->bytes -= block->size;
-    block->object->blocks--;
-    block->object->freed_bytes += block->size;
+    discount_block(ledger, block->object, block->size);
 }
 
 struct block *block_at(const struct ledger *ledger, uintptr_t address) {
-    return hls_find(&(struct block){.start = address, .size = 1}, &ledger->blocks_by_address,
-                    compare_blocks);
+    return block_in(ledger, (struct span){address, address + 1});
 }
 
 size_t usable_size(const struct block *block) {
-    return malloc_usable_size((void *)block->start);
+    return is_mapping(block) ? roundup(block->size, HLS_PAGE_SIZE)
+                             : malloc_usable_size((void *)block->start);
 }
 
 struct image *add_image(struct ledger *ledger, const struct module *module, uintptr_t start) {
     for (int i = 0; i < ledger->image_count; i++)
-        if (ledger->images[i].start == start)
+        if (ledger->images[i].start == start && ledger->images[i].module == module)
             return &ledger->images[i];
     ledger->images = hls_resize(ledger->images, ledger->image_count + 1, sizeof *ledger->images);
     ledger->images[ledger->image_count++] = (struct image){start, .module = module};
@@ -209,11 +266,29 @@ struct image *add_image(struct ledger *ledger, const struct module *module, uint
 }
 
 static void add_clone(const struct hls_clone *clone, void *ledger) {
-    add_image(ledger, module_named(clone->path), clone->start)->size = clone->size;
+    struct image *image = add_image(ledger, module_named(clone->path), clone->start);
+    image->size = clone->size;
+    image->is_loaded = true;
+}
+
+// Other blocks may have taken the place of its variables.
+static void drop_image(struct ledger *ledger, struct image *image) {
+    const struct module *module = image->module;
+    for (size_t i = 0; i < module->symbol_count; i++) {
+        struct block *block = block_at(ledger, image->start + module->symbols[i].offset);
+        if (block && block->is_live && block->object->symbol == &module->symbols[i])
+            release_block(ledger, block);
+    }
+    *image = ledger->images[--ledger->image_count];
 }
 
 void add_globals(struct ledger *ledger) {
+    for (int i = 0; i < ledger->image_count; i++)
+        ledger->images[i].is_loaded = !node->is_process; // A clone stays mapped.
     hls_rank_kind->visit_clones(ledger->index, add_clone, ledger);
+    for (int i = ledger->image_count - 1; i >= 0; i--)
+        if (!ledger->images[i].is_loaded)
+            drop_image(ledger, &ledger->images[i]);
 }
 
 unsigned slice_shift(size_t size) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A ledger knows the objects of one rank, and the blocks of memory that they consist of. One more
-// holds the HLS data of the node.
+// holds the HLS data of the node. The blocks are in a tree, but for small ones in the shadow.
 #pragma once
 
 #include "tools/collector/modules.h"
@@ -9,6 +9,7 @@
 #include <pthread.h>
 
 enum {
+    LARGE_BLOCK = 64 << 10, // It is followed whatever its object has done before.
     LEAST_SLICED = 128 << 10
 };
 
@@ -31,12 +32,15 @@ struct object {
     size_t blocks;
     size_t allocations;
     size_t freed_bytes;
+    size_t latest_size; // Of a block.
+    uint32_t number;    // In the shadow, or 0.
     struct object *next;
 
     // For --share.
     struct raw_contents freed;
     struct raw_contents live;
     bool is_held_by_global;
+    size_t bytes_at_moment, resident_at_moment, absent;
 
     size_t watched_blocks; // For --writes.
 
@@ -51,6 +55,8 @@ struct block {
     struct object *object;
     size_t ordinal; // Among the object's allocations.
     bool is_live;
+    bool is_resident; // All its pages were found in memory.
+    bool is_of_file;  // It is a private mapping of one.
     struct watch watch;
 };
 
@@ -59,6 +65,7 @@ struct image {
     uintptr_t start;
     const struct module *module;
     size_t size; // 0 until add_globals has seen it.
+    bool is_loaded;
     struct watch watch;
 };
 
@@ -72,6 +79,13 @@ struct ledger {
     size_t call_stacks;
     struct image *images;
     int image_count;
+    struct shadow *shadow; // NULL if all blocks are in the tree.
+    size_t bytes;
+    size_t epoch; // Counts the large blocks.
+
+    // Since the latest moment: the most `bytes`, and what the objects that have grown have added.
+    size_t height, risen;
+    int moments;
 
     // For --writes.
     void *writers;
@@ -109,20 +123,34 @@ struct image *add_image(struct ledger *ledger, const struct module *module, uint
 struct object *object_for(struct ledger *ledger, enum raw_kind kind, const struct site *site,
                           const char *symbol);
 
+// The same for a new block of the heap.
+struct object *heap_object_for(struct ledger *ledger, const struct site *site, size_t size);
+
 struct raw_object *entry_of(const struct ledger *ledger, struct object *object);
 
-struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size);
-void release_block(struct block *block);
+// These keep the counts of a block that is not in the tree. The first returns its ordinal.
+size_t count_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size);
+void discount_block(struct ledger *ledger, struct object *object, size_t size);
 
-// Of a heap block, with its slack.
+struct block *add_block(struct ledger *ledger, struct object *object, uintptr_t start, size_t size);
+void release_block(struct ledger *ledger, struct block *block);
+
+// Any live block of the tree that has some of the bytes, or NULL. Dead ones there are forgotten.
+struct block *live_block_in(struct ledger *ledger, struct span bytes);
+
+static inline bool is_mapping(const struct block *block) {
+    return block->object->entry && block->object->entry->is_mapping;
+}
+
+// Of a heap block or mapping, with its slack.
 size_t usable_size(const struct block *block);
 
-// Live or not. NULL if there is none.
+// In the tree, live or not. NULL if there is none.
 struct block *block_at(const struct ledger *ledger, uintptr_t address);
 
 // The least shift that cuts `size` bytes into no more than RAW_SLICES slices of whole pages.
 unsigned slice_shift(size_t size);
 
-// In the order of their addresses.
+// Those of the tree, in the order of their addresses.
 typedef void block_visitor(const struct block *block, void *context);
 void visit_live_blocks(const struct ledger *ledger, block_visitor *visitor, void *context);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/log.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,6 +30,7 @@ static char *path;
 static off_t file_size;
 static char *next;
 static size_t room;
+static double start_time;
 
 static void read_request(const char *folder) {
     char *name = hls_format("%s/" RAW_REQUEST_FILE, folder);
@@ -56,18 +59,62 @@ static void add_segment(void) {
     room = RAW_SEGMENT;
 }
 
-bool open_log(const char *folder) {
-    read_request(folder);
-    path = hls_format("%s/" RAW_NODE_FILE "%d", folder, hls_job->first_rank);
-    if (mknod(path, S_IFREG | 0666, 0) != 0 && errno == EEXIST)
-        return false;
+static void begin_file(void) {
+    start_time = hls_seconds(CLOCK_MONOTONIC);
     struct raw_node first = {.version = RAW_VERSION,
                              .first_rank = hls_job->first_rank,
                              .ranks = hls_job->node_size,
                              .job_ranks = hls_job->size};
     gethostname(first.host, sizeof first.host - 1);
     node = append_entry(RAW_NODE, &first, sizeof first, NULL);
+}
+
+// Makes the empty file. Returns NULL if it exists.
+static char *claim_name(const char *folder, int first_rank) {
+    char *name = hls_format("%s/" RAW_NODE_FILE "%d", folder, first_rank);
+    if (mknod(name, S_IFREG | 0666, 0) == 0 || errno != EEXIST)
+        return name;
+    dprintf(STDERR_FILENO, "hlsprof records only the first job of its command\n");
+    free(name);
+    return NULL;
+}
+
+bool open_log(const char *folder) {
+    read_request(folder);
+    path = claim_name(folder, hls_job->first_rank);
+    if (path)
+        begin_file();
+    return path;
+}
+
+void open_early_log(const char *folder) {
+    read_request(folder);
+    path = hls_format("%s/" RAW_EARLY_FILE "XXXXXX", folder);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0)
+        hls_stop(EXIT_FAILURE, "cannot write in %s: %s", folder, strerror(errno));
+    close(file);
+    begin_file();
+    node->is_process = true;
+}
+
+bool name_log(int rank, int job_ranks) {
+    char *name = claim_name(dirname(strdupa(path)), rank);
+    if (!name)
+        return false;
+    node->first_rank = rank;
+    node->job_ranks = job_ranks;
+    pthread_mutex_lock(&lock);
+    if (rename(path, name) != 0)
+        hls_stop(EXIT_FAILURE, "cannot write %s: %s", name, strerror(errno));
+    free(path);
+    path = name;
+    pthread_mutex_unlock(&lock);
     return true;
+}
+
+double seconds_in_log(void) {
+    return hls_seconds(CLOCK_MONOTONIC) - start_time;
 }
 
 void *append_entry(enum raw_type type, const void *entry, size_t size, const char *text) {

@@ -12,6 +12,12 @@ extern struct raw_node *node;
 // Reads the request and begins the file. Returns false if an earlier job has done so.
 bool open_log(const char *folder);
 
+// The same in two steps, for a process, which learns its rank only from MPI.
+void open_early_log(const char *folder);
+bool name_log(int rank, int job_ranks);
+
+double seconds_in_log(void);
+
 // Appends an entry, and after it `text` unless that is NULL. Returns its address in the file, where
 // it can be changed for as long as the job runs.
 void *append_entry(enum raw_type type, const void *entry, size_t size, const char *text);

@@ -6,6 +6,10 @@
 
 #include <signal.h>
 
+// The second returns what the clones call in place of `next` if that is mmap, and otherwise NULL.
+void start_allocations(void);
+void *wrap_mmap(const char *name, void *next);
+
 // The shape of the job's first node, and where its large blocks are: one that is about to be freed,
 // under the ledger's lock, or all that remain once the ranks have exited. The last also makes
 // objects of the variables that no measurement has met, on every node.
@@ -19,6 +23,7 @@ void start_sharing(void);
 void compare_at_collective(const char *call);
 void compare_at_exit(void);
 long collectives_begun(int index);
+bool is_comparing(const struct ledger *ledger);
 
 // These need the ledger's lock. The first zeroes a new block from byte `from` on, since what malloc
 // left there would differ between ranks. The second is called while the block can still be read.

@@ -6,6 +6,7 @@
 #include "tools/collector/log.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <gelf.h>
 #include <limits.h>
 #include <pthread.h>
@@ -61,13 +62,18 @@ static bool is_installed(const char *path) {
            strncmp(path, "/lib", strlen("/lib")) == 0;
 }
 
+// Only ranks that are processes have it to themselves.
+static bool is_c_library(const char *path) {
+    return fnmatch("@(libc|libpthread|libdl|ld)[.-]*", basename(path), FNM_EXTMATCH) == 0;
+}
+
 static struct module *make_module(const char *path, uint64_t number) {
     struct module *module = hls_allocate(1, sizeof *module);
     *module = (struct module){
         .path = path,
         .identity = XXH3_64bits(path, strlen(path)),
         .number = number,
-        .is_ours = hls_owner_of(path) & HLS_OURS,
+        .is_ours = hls_owner_of(path) & HLS_OURS || is_c_library(path),
         .is_mpi = hls_owner_of(path) & (HLS_OF_MPI | HLS_OF_BINDINGS),
     };
     char program[PATH_MAX];

@@ -18,7 +18,7 @@ struct module {
     const char *path;
     uint64_t identity;
     uint64_t number;
-    bool is_ours; // Part of HLS, whose objects are not the user's concern.
+    bool is_ours; // Part of HLS, MPI or the C library, whose objects are not the user's concern.
     bool is_mpi;
     bool is_users; // As in raw_module.
     struct symbol *symbols;
@@ -34,8 +34,10 @@ static inline uint64_t frame_in(const struct module *module, size_t offset) {
     return module->number << RAW_OFFSET_BITS | offset;
 }
 
+#define MIX_FACTOR 0x9e3779b97f4a7c15
+
 // Folds a number into a hash.
 static inline uint64_t mix(uint64_t hash, uint64_t number) {
-    hash = (hash ^ hash >> 31) * 0x9e3779b97f4a7c15 + number;
+    hash = (hash ^ hash >> 31) * MIX_FACTOR + number;
     return (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9;
 }

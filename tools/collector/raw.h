@@ -12,15 +12,16 @@
 #include <stdint.h>
 
 #define RAW_REQUEST_FILE "request"
-#define RAW_NODE_FILE "node-" // And the node's first rank.
+#define RAW_NODE_FILE "node-"   // And the node's first rank.
+#define RAW_EARLY_FILE "early-" // Of a process that does not know its rank yet.
 
 enum {
-    RAW_VERSION = 4,
+    RAW_VERSION = 5,
     RAW_FRAMES = 12,
     RAW_SLICES = 64,
     RAW_UNIT = 4096, // Slices are multiples of it, and smaller objects are kept only for a reason.
     RAW_HOLDERS = 8,
-    RAW_MOST_STACKS = 20000, // Of a rank. Further blocks go by their innermost call alone.
+    RAW_MOST_STACKS = 20000, // Of a rank. Further small blocks go by their innermost call alone.
     RAW_OFFSET_BITS = 48,
     RAW_SEGMENT = 1 << 18, // The file grows by this much. No entry crosses into the next segment.
     RAW_SHARED_RANK = -1,  // Stands for the node, as the owner of HLS data.
@@ -59,6 +60,10 @@ enum raw_type {
     RAW_SAMPLES,
     RAW_PROBE,
     RAW_WRITE,
+    RAW_BLOCK,
+    RAW_CHUNK,
+    RAW_MOMENT,
+    RAW_GROWTH,
 };
 
 struct raw_header {
@@ -78,6 +83,7 @@ struct raw_node {
     bool has_region;      // A rank has called hls_profile_start.
     bool has_cut_stacks;  // A rank has come to RAW_MOST_STACKS.
     bool is_probed;       // Latency was asked for, and loads cannot be sampled.
+    bool is_process;      // It is one rank, which the other entries call 0.
     char host[65];
 };
 
@@ -117,9 +123,12 @@ struct raw_object {
     bool is_holder;
     bool has_writes;
     bool is_constant;
-    uint32_t copies; // That `size` and `blocks` cover; more than 1 only for HLS data.
+    bool is_mapping;
+    bool has_unlisted_blocks; // With data, and no raw_block.
+    uint32_t copies;          // That `size` and `blocks` cover; more than 1 only for HLS data.
     uint64_t size;
     uint64_t blocks;
+    double born, died;             // Seconds since the node began. `died` is 0 while it has blocks.
     uint64_t holders[RAW_HOLDERS]; // Objects that point to it, up to the first 0.
     struct raw_misses misses;
     uint64_t streamed_misses;
@@ -140,6 +149,7 @@ struct raw_phase {
 struct raw_hash {
     uint64_t plain;
     uint64_t translated; // With each pointer replaced by its object and offset.
+    uint64_t masked;     // With all pointers to the heap alike.
 };
 
 struct raw_contents {
@@ -163,6 +173,39 @@ struct raw_parts {
     int32_t rank;
     uint32_t shift;
     struct raw_contents slices[RAW_SLICES];
+};
+
+// The last contents of a block, whichever of its object's it is.
+struct raw_block {
+    uint64_t key;
+    int32_t rank;
+    struct raw_hash hash;
+};
+
+// The last contents of a part of a block, in the unit that hlsshare merges.
+struct raw_chunk {
+    uint64_t key;
+    uint64_t fingerprint; // 0 for zeros.
+    uint64_t bytes;       // In memory, of all chunks that it stands for.
+    uint64_t epoch;       // A rank's chunks of one epoch were there together.
+    int32_t rank;
+    bool can_merge;
+};
+
+// A point at which a rank has measured its objects.
+struct raw_moment {
+    int32_t rank;
+    int32_t number;
+    int64_t collective; // It came before that one, counted as in raw_phase.
+    double seconds;     // As in raw_object.
+};
+
+// By how much an object's part of the memory had changed at a moment.
+struct raw_growth {
+    uint64_t key;
+    int64_t bytes;
+    int32_t rank;
+    int32_t moment;
 };
 
 enum raw_action {

@@ -10,9 +10,11 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/registry/shared.h"
-#include "tools/collector/digest.h"
+#include "tools/collector/growth.h"
+#include "tools/collector/inventory.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
+#include "tools/collector/shadow.h"
 #include "tools/collector/watch.h"
 
 #include <stdio.h>
@@ -55,22 +57,12 @@ static bool is_compared(const struct object *object) {
     return !object->entry->is_temporary && !object->entry->is_shared;
 }
 
-static bool is_wanted(const struct ledger *ledger, const struct block *block) {
-    return request.share && ledger->index != HLS_NO_INDEX && !progresses[ledger->index].has_ended &&
-           is_compared(block->object);
+bool is_comparing(const struct ledger *ledger) {
+    return request.share && ledger->index != HLS_NO_INDEX && !progresses[ledger->index].has_ended;
 }
 
-static void digest_for_last_time(const struct reading *reading, const struct block *block,
-                                 struct raw_contents *sum) {
-    if (block->object->allocations > 1 || block->size < LEAST_SLICED) {
-        digest_block(reading, block, sum, NULL);
-        return;
-    }
-    struct raw_parts parts = {.key = block->object->key,
-                              .rank = reading->ledger->rank,
-                              .shift = slice_shift(block->size)};
-    digest_block(reading, block, sum, &parts);
-    append_entry(RAW_PARTS, &parts, sizeof parts, NULL);
+static bool is_wanted(const struct ledger *ledger, const struct block *block) {
+    return is_comparing(ledger) && is_compared(block->object);
 }
 
 static void digest_live_block(const struct block *block, void *context) {
@@ -78,9 +70,9 @@ static void digest_live_block(const struct block *block, void *context) {
     if (!is_compared(block->object))
         return;
     if (check->phase == RAW_LAST_PHASE)
-        digest_for_last_time(&check->reading, block, &block->object->live);
+        take_inventory(&check->reading, block, &block->object->live);
     else
-        digest_block(&check->reading, block, &block->object->live, NULL);
+        digest_block(&check->reading, block, &block->object->live, NULL, NULL);
 }
 
 static bool can_afford_whole(const struct ledger *ledger) {
@@ -116,7 +108,7 @@ static void check_rank(int index, int number, const char *call, struct raw_stack
     struct ledger *ledger = ledger_at(index);
     pthread_mutex_lock(&ledger->lock);
     if (!progresses[index].has_ended) {
-        add_globals(ledger);
+        take_moment(ledger, number);
         close_all(ledger);
         bool is_last = progresses[index].has_ended = number == RAW_LAST_PHASE;
         struct check check = {{.ledger = ledger,
@@ -124,6 +116,8 @@ static void check_rank(int index, int number, const char *call, struct raw_stack
                                .pages = &(struct page_window){0}},
                               number};
         visit_live_blocks(ledger, digest_live_block, &check);
+        visit_small_blocks(ledger, SAMPLED_START, check.reading.is_whole ? 1 : SAMPLE_PERIOD,
+                           digest_live_block, &check);
         write_digests(ledger, &check);
         struct raw_phase phase = {.rank = ledger->rank, .number = number, .stack = stack};
         snprintf(phase.call, sizeof phase.call, "%s", call);
@@ -185,7 +179,7 @@ static void find_holders(const struct reading *reading) {
                                             ? block_at(ledger, image->start + symbol->offset)
                                             : NULL;
             if (block)
-                digest_block(reading, block, &(struct raw_contents){0}, NULL);
+                digest_block(reading, block, &(struct raw_contents){0}, NULL, NULL);
         }
     }
 }
@@ -201,5 +195,5 @@ void compare_before_free(struct ledger *ledger, const struct block *block) {
         add_globals(ledger);
         find_holders(&reading);
     }
-    digest_for_last_time(&reading, block, &object->freed);
+    take_inventory(&reading, block, &object->freed);
 }

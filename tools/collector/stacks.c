@@ -14,8 +14,8 @@
 #include <stdlib.h>
 
 enum {
-    BUCKETS = 64,
-    WAYS = 4,
+    BUCKETS = 128,
+    WAYS = 8,
     KEPT_FRAMES = 4
 };
 
@@ -41,16 +41,23 @@ struct memory {
 };
 
 static pthread_key_t memory_key;
+static __thread struct memory *thread_memory;
 
-__attribute__((constructor)) static void create_key(void) {
-    pthread_key_create(&memory_key, free);
+static void release_memory(void *memory) {
+    thread_memory = NULL;
+    free(memory);
+}
+
+static void create_key(void) {
+    pthread_key_create(&memory_key, release_memory);
 }
 
 static struct memory *own_memory(void) {
-    struct memory *memory = pthread_getspecific(memory_key);
-    if (memory)
-        return memory;
-    memory = hls_allocate(1, sizeof *memory);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (thread_memory)
+        return thread_memory;
+    pthread_once(&once, create_key);
+    struct memory *memory = thread_memory = hls_allocate(1, sizeof *memory);
     pthread_setspecific(memory_key, memory);
     pthread_attr_t attributes;
     void *start;
@@ -124,13 +131,29 @@ static bool is_current(const struct trace *trace, const uintptr_t *first_slot) {
     return true;
 }
 
-const struct site *site_of_call(const uintptr_t *return_slot) {
-    struct memory *own = own_memory();
-    struct trace *bucket = own->traces[(mix(*return_slot, (uintptr_t)return_slot) >> 32) % BUCKETS];
-    for (int way = 0; way < WAYS; way++)
+static struct trace *bucket_for(struct memory *memory, const uintptr_t *return_slot) {
+    return memory
+        ->traces[((*return_slot ^ (uintptr_t)return_slot << 8) * MIX_FACTOR >> 40) % BUCKETS];
+}
+
+struct site *recent_site_of_call(const uintptr_t *return_slot) {
+    struct trace *bucket = thread_memory ? bucket_for(thread_memory, return_slot) : NULL;
+    for (int way = 0; bucket && way < WAYS; way++)
         if (is_current(&bucket[way], return_slot))
             return &bucket[way].site;
-    struct trace *trace = &bucket[own->turn++ % WAYS];
+    return NULL;
+}
+
+struct site *site_of_call(const uintptr_t *return_slot) {
+    struct site *recent = recent_site_of_call(return_slot);
+    if (recent)
+        return recent;
+    struct memory *own = own_memory();
+    struct trace *bucket = bucket_for(own, return_slot), *trace = bucket;
+    while (trace < bucket + WAYS && trace->length > 0)
+        trace++;
+    if (trace == bucket + WAYS)
+        trace = &bucket[own->turn++ % WAYS];
     *trace = (struct trace){0};
     hls_walk_stack(NULL, add_call, &(struct walk){.first_slot = return_slot, .trace = trace});
     return &trace->site;

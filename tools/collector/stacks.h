@@ -11,13 +11,17 @@ struct site {
     uint64_t innermost_key; // Of the first frame alone.
     bool has_users_code;
     bool is_in_mpi;
+    struct object *object; // NULL, or of its small private blocks.
 };
 
 // Where a function of the collector keeps its return address.
 #define RETURN_SLOT() ((const uintptr_t *)((char *)__builtin_dwarf_cfa() + HLS_RETURN_SLOT))
 
 // The calls that led to the function with that return slot. The result lasts until the next call.
-const struct site *site_of_call(const uintptr_t *return_slot);
+struct site *site_of_call(const uintptr_t *return_slot);
+
+// The same if the thread remembers them, and otherwise NULL. It changes nothing.
+struct site *recent_site_of_call(const uintptr_t *return_slot);
 
 // The calls of the program that led into HLS.
 struct site site_in_program(void);

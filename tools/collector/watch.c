@@ -42,7 +42,7 @@ size_t alignment_for_watch(const struct site *site, size_t size) {
         return 0;
     struct ledger *ledger = ledger_at(hls_current_index());
     pthread_mutex_lock(&ledger->lock);
-    bool is_watched = is_wanted(ledger, object_for(ledger, RAW_HEAP, site, NULL), size);
+    bool is_watched = is_wanted(ledger, heap_object_for(ledger, site, size), size);
     pthread_mutex_unlock(&ledger->lock);
     return is_watched ? HLS_PAGE_SIZE : 0;
 }

@@ -64,6 +64,11 @@ CREATE TABLE objects (
     shared INTEGER NOT NULL   -- 1 for HLS data.
 );
 
+CREATE TABLE mappings (
+    -- The heap objects that come from mmap. A `single` shares one only if it uses malloc instead.
+    object INTEGER PRIMARY KEY REFERENCES objects
+);
+
 CREATE TABLE lifetimes (
     -- Of the heap objects, on the lowest rank that has each. Any other object lives throughout. Two
     -- objects never live together if one has `died` no later than the other is `born`.
@@ -130,7 +135,7 @@ CREATE TABLE twins (
 ) WITHOUT ROWID;
 
 CREATE TABLE peaks (
-    -- With --share: the most memory that the objects of a node's ranks take at once.
+    -- With --share: the most memory that the private objects of a node's ranks take at once.
     node INTEGER PRIMARY KEY REFERENCES nodes,
     recorded INTEGER NOT NULL,
     with_pragmas INTEGER NOT NULL,   -- With one copy of each object that is 'common' or 'converges'.

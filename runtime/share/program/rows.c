@@ -14,7 +14,6 @@ enum {
     MOST_SLABS = 8192, // Each takes two of the kernel's mappings.
     SERIES_BITS = 5,
     SERIES_PER_THREAD = 1 << SERIES_BITS,
-    FIRST_THRESHOLD = 1 << 20,
     MALLOC_ALIGNMENT = 16,
     LARGEST_ALIGNMENT = 64,
 };

@@ -12,6 +12,7 @@
 
 enum {
     SMALLEST_ROW = 1 << 10,
+    FIRST_THRESHOLD = 1 << 20, // The bytes of a series before its first slab.
     SLAB_SIZE = 4 << 20,
 };
 

@@ -16,7 +16,8 @@ enum {
 
 // hlsprof imports one job, and one of its nodes at a time.
 static sqlite3 *run;
-static int first_rank;
+static int first_rank; // Of the node.
+static int rank_offset;
 static int module_count;
 static int64_t module_ids[MOST_MODULES]; // By the node's numbers.
 
@@ -40,12 +41,26 @@ static const char *frames_as_json(const struct raw_stack *stack, char text[FRAME
     return text;
 }
 
+// The processes of a host are one node. The files come in the order of their ranks.
+static int node_of_process(const struct raw_node *process) {
+    sqlite3_stmt *row =
+        prepare(run, "SELECT first_rank FROM raw_nodes WHERE is_process AND host = ?");
+    int first =
+        next_row(with(row, "s", process->host)) ? (int)number_at(row, 0) : process->first_rank;
+    sqlite3_finalize(row);
+    return first;
+}
+
 static void import_node(const struct raw_node *node) {
-    first_rank = node->first_rank;
+    first_rank = node->is_process ? node_of_process(node) : node->first_rank;
+    rank_offset = node->is_process ? node->first_rank : 0;
     module_count = 0;
-    INSERT("INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "iisiiiiiii", node->first_rank,
-           node->ranks, node->host, node->is_complete, node->job_ranks, node->sets_per_sample,
-           node->is_instrumented, node->has_region, node->has_cut_stacks, node->has_begun);
+    INSERT("INTO raw_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (first_rank) DO "
+           "UPDATE SET ranks = ranks + 1, complete = complete AND excluded.complete,"
+           "  has_cut_stacks = has_cut_stacks OR excluded.has_cut_stacks",
+           "iisiiiiiiii", first_rank, node->ranks, node->host, node->is_complete, node->job_ranks,
+           node->sets_per_sample, node->is_instrumented, node->has_region, node->has_cut_stacks,
+           node->has_begun, node->is_process);
 }
 
 static void import_module(const struct raw_module *module) {
@@ -61,29 +76,53 @@ static void import_object(const struct raw_object *object) {
     static const char *const kinds[] = {
         [RAW_GLOBAL] = "global", [RAW_HEAP] = "heap", [RAW_STACK] = "stack", [RAW_OTHER] = "other"};
     char frames[FRAMES_TEXT];
-    INSERT("INTO raw_objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           "liisiiilliilllss", object->key, first_rank, object->rank,
+    INSERT("INTO raw_objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+           "nullif(?, 0))",
+           "liisiiilliilllssiidd", object->key, first_rank, object->rank + rank_offset,
            kinds[object->kind % (RAW_OTHER + 1)], object->is_shared, object->is_temporary,
            object->copies, object->size, object->blocks, object->is_holder, object->is_constant,
            object->misses.loads, object->misses.stores, object->streamed_misses, object->symbol,
-           frames_as_json(&object->stack, frames));
+           frames_as_json(&object->stack, frames), object->is_mapping, object->has_unlisted_blocks,
+           object->born, object->died);
     for (int i = 0; i < RAW_HOLDERS && object->holders[i]; i++)
         INSERT("OR IGNORE INTO raw_pointers VALUES (?, ?)", "ll", object->holders[i], object->key);
 }
 
 static void import_phase(const struct raw_phase *phase) {
     char frames[FRAMES_TEXT];
-    INSERT("INTO raw_phases VALUES (?, ?, ?, ?)", "iiss", phase->number, phase->rank, phase->call,
-           frames_as_json(&phase->stack, frames));
+    INSERT("INTO raw_phases VALUES (?, ?, ?, ?)", "iiss", phase->number, phase->rank + rank_offset,
+           phase->call, frames_as_json(&phase->stack, frames));
 }
 
 static void import_digest(const struct raw_digest *digest) {
     const struct raw_contents *contents = &digest->contents;
-    INSERT("OR IGNORE INTO raw_digests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, iif(?10, ?8, NULL), "
-           "iif(?10, ?9, NULL))",
-           "liiillllli", digest->key, digest->rank, digest->phase, first_rank, contents->bytes,
-           contents->sample.plain, contents->sample.translated, contents->whole.plain,
-           contents->whole.translated, digest->has_whole);
+    INSERT("OR IGNORE INTO raw_digests VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, iif(?12, ?9, NULL), "
+           "iif(?12, ?10, NULL), iif(?12, ?11, NULL))",
+           "liiillllllli", digest->key, digest->rank + rank_offset, digest->phase, first_rank,
+           contents->bytes, contents->sample.plain, contents->sample.translated,
+           contents->sample.masked, contents->whole.plain, contents->whole.translated,
+           contents->whole.masked, digest->has_whole);
+}
+
+static void import_block(const struct raw_block *block) {
+    INSERT("INTO raw_blocks VALUES (?, ?, ?, ?)", "lill", block->key, block->rank + rank_offset,
+           block->hash.plain, block->hash.masked);
+}
+
+static void import_chunk(const struct raw_chunk *chunk) {
+    INSERT("INTO raw_chunks VALUES (?, ?, ?, ?, ?, iif(?, ?, NULL))", "liillil", chunk->key,
+           first_rank, chunk->rank + rank_offset, chunk->epoch, chunk->bytes, chunk->can_merge,
+           chunk->fingerprint);
+}
+
+static void import_moment(const struct raw_moment *moment) {
+    INSERT("OR IGNORE INTO raw_moments VALUES (?, ?, ?, ?, ?)", "iiild", moment->rank + rank_offset,
+           moment->number, first_rank, moment->collective, moment->seconds);
+}
+
+static void import_growth(const struct raw_growth *growth) {
+    INSERT("INTO raw_growth VALUES (?, ?, ?, ?)", "liil", growth->key, growth->rank + rank_offset,
+           growth->moment, growth->bytes);
 }
 
 static void import_parts(const struct raw_parts *parts) {
@@ -179,6 +218,10 @@ static bool import_entry(const struct raw_header *header) {
         IMPORT(RAW_PHASE, struct raw_phase, import_phase);
         IMPORT(RAW_DIGEST, struct raw_digest, import_digest);
         IMPORT(RAW_PARTS, struct raw_parts, import_parts);
+        IMPORT(RAW_BLOCK, struct raw_block, import_block);
+        IMPORT(RAW_CHUNK, struct raw_chunk, import_chunk);
+        IMPORT(RAW_MOMENT, struct raw_moment, import_moment);
+        IMPORT(RAW_GROWTH, struct raw_growth, import_growth);
         IMPORT(RAW_WRITE, struct raw_write, import_write);
         IMPORT(RAW_CACHE, struct raw_cache, import_cache);
         IMPORT(RAW_SLICE_MISSES, struct raw_slice_misses, import_slices);
@@ -221,17 +264,21 @@ static void import_file(const char *path) {
     fclose(file);
 }
 
+static int is_node_file(const struct dirent *entry) {
+    return strncmp(entry->d_name, RAW_NODE_FILE, strlen(RAW_NODE_FILE)) == 0;
+}
+
 void import_nodes(sqlite3 *database, const char *folder) {
     run = database;
-    DIR *entries = opendir(folder);
-    if (!entries)
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_node_file, versionsort);
+    if (count < 0)
         err(EXIT_FAILURE, "cannot read %s", folder);
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        if (strncmp(entry->d_name, RAW_NODE_FILE, strlen(RAW_NODE_FILE)) != 0)
-            continue;
-        char *path = hls_format("%s/%s", folder, entry->d_name);
+    for (int i = 0; i < count; i++) {
+        char *path = hls_format("%s/%s", folder, entries[i]->d_name);
         import_file(path);
         free(path);
+        free(entries[i]);
     }
-    closedir(entries);
+    free(entries);
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "runtime/job/memory.h"
 #include "runtime/job/settings.h"
 #include "tools/hlsprof/record/record.h"
 
 #include <err.h>
+#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -29,6 +31,21 @@ void catch_interruptions(void) {
 void exit_if_interrupted(void) {
     if (interruption)
         errx(KILLED_STATUS + interruption, "interrupted, so the run was not written");
+}
+
+// LD_PRELOAD has no way to quote its separators.
+void preload_process_collector(void) {
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        err(EXIT_FAILURE, "cannot find its own file in /proc");
+    char *path = hls_format("%s/lib/hls/" HLS_PROCESS_COLLECTOR, dirname(dirname(program)));
+    const char *others = getenv("LD_PRELOAD") ?: "";
+    char *list = hls_format("%s%s%s", path, *others ? ":" : "", others);
+    if (!strpbrk(path, ": "))
+        setenv("LD_PRELOAD", list, true);
+    free(list);
+    free(path);
+    free(program);
 }
 
 // hlsprof outlives an interrupted job, to save what that has left.

@@ -47,6 +47,15 @@ FROM chosen
 LEFT JOIN declarations ON kind = 'global' AND frame = json_extract(frames, '$[0]')
 LEFT JOIN own_frames AS first ON first.stack = id AND first.position = 1;
 
+INSERT INTO mappings
+SELECT DISTINCT id FROM chosen JOIN raw_objects USING (key) WHERE is_mapping;
+UPDATE objects SET placement = NULL WHERE id IN mappings;
+
+INSERT INTO lifetimes
+SELECT id, born, died
+FROM chosen JOIN (SELECT key, min(rank), born, died FROM raw_objects GROUP BY key) USING (key)
+WHERE kind = 'heap';
+
 INSERT INTO residence
 SELECT id, first_rank, scope, memory, sum(bytes) FROM raw_residence JOIN chosen USING (key)
 GROUP BY id, first_rank, scope, memory;
@@ -54,10 +63,11 @@ GROUP BY id, first_rank, scope, memory;
 DELETE FROM frames WHERE stack IN (SELECT id FROM chosen WHERE kind = 'stack');
 
 INSERT INTO notes
-SELECT printf('only %d of the %d ranks left data; every node needs the variable '
-              || 'HLSRUN_RECORD, as with ''mpirun -x HLSRUN_RECORD''', sum(nodes.ranks), run.ranks)
+SELECT printf('only %d of the %d ranks left data; every node needs the variables HLSRUN_RECORD and '
+              || 'LD_PRELOAD, as with ''mpirun -x HLSRUN_RECORD -x LD_PRELOAD''',
+              sum(nodes.ranks), run.ranks)
 FROM nodes, run GROUP BY run.ranks HAVING sum(nodes.ranks) < run.ranks;
 
 INSERT INTO notes
-SELECT 'a rank allocates from too many call stacks, so its later objects go by their innermost call'
+SELECT 'a rank allocates from too many call stacks, so its later small blocks go by their innermost call'
 WHERE (SELECT max(has_cut_stacks) FROM raw_nodes);

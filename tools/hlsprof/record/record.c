@@ -20,7 +20,9 @@
 EMBED(raw_tables, "tools/hlsprof/record/raw.sql");
 EMBED(choose_objects, "tools/hlsprof/record/choose.sql");
 EMBED(name_objects, "tools/hlsprof/record/objects.sql");
+EMBED(compare_ranks, "tools/hlsprof/record/compare.sql");
 EMBED(derive_sharing, "tools/hlsprof/record/share.sql");
+EMBED(derive_peaks, "tools/hlsprof/record/peaks.sql");
 EMBED(derive_writes, "tools/hlsprof/record/writes.sql");
 EMBED(derive_misses, "tools/hlsprof/record/cache.sql");
 EMBED(derive_timeline, "tools/hlsprof/record/timeline.sql");
@@ -122,6 +124,10 @@ static void forbid_downloads(void) {
 // Returns the job's status.
 static int record_job(sqlite3 *run, const struct options *options) {
     const struct raw_request *request = &options->request;
+    bool takes_processes =
+        !request->writes && !request->cache && !request->latency && !*request->counters;
+    if (takes_processes)
+        preload_process_collector();
     double start = hls_seconds(CLOCK_MONOTONIC);
     int status = run_job(options->command, scratch);
     last_heard = hls_seconds(CLOCK_MONOTONIC);
@@ -133,10 +139,11 @@ static int record_job(sqlite3 *run, const struct options *options) {
         errx(EXIT_FAILURE, "cannot write %s: the disk is full; make room, or use -o",
              options->output);
     if (select_number(run, "SELECT count(*) FROM raw_nodes") == 0)
-        errx(status ?: EXIT_FAILURE,
-             "%s started no ranks, so %s was not written; record a command "
-             "that runs hlsrun or a program from hlscc",
-             options->command[0], options->output);
+        errx(status ?: EXIT_FAILURE, "%s started no ranks, so %s was not written; %s",
+             options->command[0], options->output,
+             takes_processes
+                 ? "record a command that runs hlsrun, or a program with a shared MPI library"
+                 : "all but --share needs hlsrun or a program from hlscc");
     if (select_number(run, "SELECT NOT max(has_begun) FROM raw_nodes"))
         errx(status ?: EXIT_FAILURE, "the recording could not begin, so %s was not written",
              options->output);
@@ -144,8 +151,11 @@ static int record_job(sqlite3 *run, const struct options *options) {
     execute_step(run, choose_objects, "merging the ranks");
     look_up_names(run);
     execute_step(run, name_objects, "naming the objects");
-    if (request->share)
+    if (request->share) {
+        execute_step(run, compare_ranks, "comparing the ranks");
         execute_step(run, derive_sharing, "comparing the ranks");
+        execute_step(run, derive_peaks, "finding the peaks");
+    }
     if (request->writes) {
         execute_step(run, derive_writes, "merging the writes");
         import_sources(run);

@@ -7,6 +7,9 @@
 #include "tools/collector/raw.h"
 #include "tools/hlsprof/database.h"
 
+// Lets the job's ranks be processes, of which only --share can be recorded.
+void preload_process_collector(void);
+
 // Returns the command's status as a shell would.
 int run_job(char **command, const char *folder);
 

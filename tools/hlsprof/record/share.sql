@@ -1,5 +1,5 @@
 -- SPDX-License-Identifier: GPL-3.0-or-later
--- Compares the ranks' digests. tools/collector/share.c says how they were taken.
+-- Gives each object that compare.sql has found equal its verdict, its saving and its pragma.
 INSERT INTO measurements VALUES
     ('share', 'sampled', 'last contents were compared whole, and earlier ones at some collectives');
 UPDATE measurements SET detail = 'contents were compared at some collectives, large ones in part'
@@ -8,24 +8,13 @@ WHERE name = 'share' AND (SELECT partial FROM run);
 INSERT INTO notes
 SELECT 'one rank has nobody to share with; record with two or more' FROM run WHERE ranks = 1;
 INSERT INTO notes
-SELECT 'no two ranks ran under the same hlsrun, so sharing saves nothing in this job' FROM run
+SELECT 'no two ranks ran on the same node, so sharing saves nothing in this job' FROM run
 WHERE ranks > 1 AND (SELECT max(ranks) FROM nodes) = 1;
 
 INSERT INTO phases
 SELECT id, nullif(number, (1 << 31) - 1), call,
        iif(frames = '[]', NULL, (SELECT count(*) FROM chosen) + id)
 FROM checks;
-
--- An object that some rank lacks is not equal.
-CREATE TEMP TABLE compared (key INTEGER, phase INTEGER, is_equal, has_data, bytes,
-                            PRIMARY KEY (key, phase));
-INSERT INTO compared
-SELECT key, checks.id,
-       count(*) = (SELECT sum(ranks) FROM nodes)
-       AND (min(sample_plain) = max(sample_plain) OR min(sample_translated) = max(sample_translated))
-       AND (min(whole_plain) IS max(whole_plain) OR min(whole_translated) = max(whole_translated)),
-       max(ifnull(whole_plain, sample_plain) != 0), max(bytes)
-FROM raw_digests JOIN checks ON number = phase GROUP BY key, checks.id;
 
 -- The private objects at the last check, but for the small ones that installed libraries keep for
 -- themselves.
@@ -44,10 +33,19 @@ WHERE phase = (SELECT max(id) FROM checks) AND NOT is_temporary AND NOT is_share
 
 INSERT INTO sharing (object, verdict, since, bytes, saved)
 SELECT id, iif(last_unequal, 'converges', 'common'), ifnull(last_unequal + 1, first_phase), bytes,
-       (SELECT sum(saved) FROM (
-            SELECT sum(min(bytes, size)) - max(min(bytes, size)) AS saved FROM raw_digests
-            WHERE key = ended.key AND phase = (SELECT max(number) FROM checks) GROUP BY node))
-FROM ended WHERE is_equal AND has_data AND bytes >= 4096; -- RAW_UNIT
+       iif(key IN (SELECT key FROM matches), bytes * (SELECT sum(ranks - 1) FROM nodes),
+           (SELECT sum(saved) FROM (
+                SELECT sum(min(bytes, ended.bytes)) - max(min(bytes, ended.bytes)) AS saved
+                FROM raw_digests
+                WHERE key = ended.key AND phase = (SELECT max(number) FROM checks) GROUP BY node)))
+FROM ended
+WHERE is_equal AND has_data AND bytes >= 4096 -- RAW_UNIT
+      AND (key NOT IN (SELECT key FROM matches) OR key IN (SELECT leader FROM matches));
+
+INSERT INTO twins
+SELECT DISTINCT object, twin.id
+FROM sharing JOIN chosen ON chosen.id = object JOIN matches ON leader = chosen.key
+JOIN chosen AS twin ON twin.key = matches.key WHERE twin.id NOT IN (SELECT object FROM sharing);
 
 -- A heap object is shared through a global that leads to it by way of objects that are all equal.
 -- Of several, the one declared first is taken.
