@@ -51,6 +51,11 @@ static inline bool hls_is_under_valgrind(void) {
     return strstr(getenv("LD_PRELOAD") ?: "", "/vgpreload_core-");
 }
 
+// Whether hlsprof has preloaded its collector for ranks that are processes.
+static inline bool hls_records_processes(void) {
+    return strstr(getenv("LD_PRELOAD") ?: "", "/" HLS_PROCESS_COLLECTOR);
+}
+
 // How many there are, or 0 if this is not one of them.
 static inline int hls_started_processes(void) {
     if (hls_is_started_by_rank() || getenv(HLS_SETTING_ALONE))

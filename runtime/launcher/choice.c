@@ -40,16 +40,12 @@ static bool is_started_for_threads(void) {
            (hls_started_processes() == 1 && getenv("OMPI_COMM_WORLD_SIZE"));
 }
 
-bool records_processes(void) {
-    return strstr(getenv("LD_PRELOAD") ?: "", "/" HLS_PROCESS_COLLECTOR);
-}
-
 // The option or command that works only with threads, or NULL.
 static const char *who_needs_threads(const struct command_line *line) {
     const struct given_option *option = find_given_for(line, OWN_TO_THREADS);
     if (option)
         return option->name;
-    return getenv(HLS_SETTING_RECORD) && !records_processes() ? "hlsprof record" : NULL;
+    return getenv(HLS_SETTING_RECORD) && !hls_records_processes() ? "hlsprof record" : NULL;
 }
 
 static char *reason_in_program(const struct command_line *line, const struct program *program) {

@@ -104,9 +104,6 @@ void unmark_words(char **argv);
 // they can be neither. `program` has no path if it is not one that is on this node.
 char *why_processes(const struct command_line *line, const struct program *program);
 
-// Whether hlsprof has preloaded its collector for processes.
-bool records_processes(void);
-
 _Noreturn void run_processes(struct command *command, const char *reason,
                              char **initial_environment);
 

@@ -38,7 +38,7 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
         hls_stop(EXIT_FAILURE, "cannot read %s: %s; reinstall HLS", auditor, strerror(errno));
     if (strchr(auditor, ':'))
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
-    if (records_processes())
+    if (hls_records_processes())
         drop_process_collector();
     prepend("LD_AUDIT", auditor);
     prepend("LD_PRELOAD", HLS_PRELOAD);

@@ -65,7 +65,7 @@ static void add_mpirun_options(struct words *words, const struct command_line *l
                        option);
     }
     add_exports_of_hls(words);
-    if (records_processes())
+    if (hls_records_processes())
         ADD_WORDS(words, "-x", "LD_PRELOAD");
 }
 

@@ -139,7 +139,8 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
         return;
     }
     bool has_own_mpi = has_library_of_hls("libmpi.so.40");
-    bool needs_threads = getenv(HLS_SETTING_RECORD) && loaded_mpi() != MPICH;
+    bool needs_threads =
+        getenv(HLS_SETTING_RECORD) && !hls_records_processes() && loaded_mpi() != MPICH;
     if (!hls_is_under_valgrind() &&
         (needs_threads || (!is_launched() && (has_own_mpi || loaded_mpi() == NO_MPI))))
         become_hlsrun(argc, argv);

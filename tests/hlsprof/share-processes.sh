@@ -65,6 +65,15 @@ expect_findings
 record -- hlsrun -n 2 ./other
 expect_findings
 
+# What has a pragma stays shared, and is no finding.
+sed '/^char own/a char done[1 << 20];\n#pragma hls node(done)
+     /^    memset(table/i #pragma hls single(done)\n    memset(done, 1, sizeof done);' app.c >ported.c
+hlscc -g ported.c -o ported -ldl
+HLS_REPORT=1 record -- "${MPIRUN[@]}" ./ported
+expect_match ' 1 .*done|done.* 1 ' err
+expect_equal table:common "$(query "SELECT name, verdict FROM sharing JOIN objects ON id = object
+                                    WHERE kind = 'global'")"
+
 # As Python opens MPI.
 mpicc.openmpi -g -shared -fPIC app.c -o extension.so -ldl
 echo '#include <dlfcn.h>
