@@ -8,6 +8,7 @@ enum {
 
 int advise_command(int argc, char **argv);
 int counters_command(int argc, char **argv);
+int patch_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int validate_command(int argc, char **argv);

@@ -30,6 +30,10 @@ static const struct command {
     {"report", report_command,
      "hlsprof report RUN.db [--json] [--html FILE]\n"
      "  Prints what a recorded run shows, or writes it as a web page.\n"},
+    {"patch", patch_command,
+     "hlsprof patch RUN.db [-o FILE]\n"
+     "  Writes the pragmas that share what 'record --share --writes' found, as a patch for the\n"
+     "  sources below this folder (by default hls.patch). Says what it leaves alone, and why.\n"},
     {"advise", advise_command,
      "hlsprof advise [OPTION...] RUN.db\n"
      "hlsprof advise [OPTION...] --static [-n RANKS] PROGRAM [LIBRARY...]\n"

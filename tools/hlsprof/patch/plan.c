@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Chooses the singles. A statement may change several variables, so leaving one alone can cost
+// another its single; the plan is made again until it stands.
+#include "runtime/job/memory.h"
+#include "tools/hlsprof/patch/port.h"
+
+static size_t burden_of(const struct region *region) {
+    return region->copied.count + region->adopted.count + (region->statement->kind == DECLARATION) +
+           (region->message != NULL);
+}
+
+// A single for each element of an array would take far longer than the loop itself.
+static bool is_for_each_element(struct port *port, const struct site *site, size_t frame,
+                                const struct region *region) {
+    struct statement *loop = enclosing(region->statement->parent, LOOP);
+    while (!loop && ++frame < site->depth)
+        loop = enclosing(site->frames[frame], LOOP);
+    return site->action == WRITE && !region->has_loop && site->rounds <= 1 && loop &&
+           !judge(port, loop)->communicates;
+}
+
+static bool is_better(const struct region *outer, const struct region *inner) {
+    if (burden_of(outer) != burden_of(inner))
+        return burden_of(outer) < burden_of(inner);
+    return outer->statement->kind == LOOP || outer->site_count > inner->site_count ||
+           outer->statement == inner->statement->parent;
+}
+
+// Returns NULL, and says why in `obstacle`, if no statement along the stack will do.
+static struct region *choose_region(struct port *port, const struct site *site, char **obstacle) {
+    const struct variable *variable = site->object->family->variable;
+    struct region *best = NULL;
+    bool is_named = false, has_loop = false;
+    *obstacle = NULL;
+    for (size_t frame = 0; frame < site->depth && function_of(site->frames[frame]); frame++) {
+        // A function that never names the variable may serve others too.
+        is_named |= mention_in(function_of(site->frames[frame]), variable) != NULL;
+        for (struct statement *statement = site->frames[frame];
+             is_named && statement->kind != FUNCTION; statement = statement->parent) {
+            if (statement->kind == BLOCK &&
+                (statement->parent->kind == BRANCH || statement->parent->kind == LOOP))
+                continue;
+            struct region *region = judge(port, statement);
+            if (region->communicates) {
+                *obstacle = *obstacle ?: region->obstacle;
+                return best;
+            }
+            if (region->obstacle && (!*obstacle || (!has_loop && statement->kind != SIMPLE)))
+                *obstacle = region->obstacle;
+            has_loop |= region->obstacle && region->has_loop;
+            if (!region->obstacle && (!best || is_better(region, best)) &&
+                !is_for_each_element(port, site, frame, region))
+                best = region;
+        }
+    }
+    return best;
+}
+
+static bool is_covered(const struct port *port, const struct site *site,
+                       const struct region *except) {
+    FOR_EACH (const struct region, single, port->singles)
+        for (size_t i = 0; single != except && i < site->depth; i++)
+            if (holds(single->statement, site->frames[i]->first))
+                return true;
+    return false;
+}
+
+// The variable's initialiser and destructor run once for the instance anyway.
+static bool is_automatic(const struct site *site) {
+    const struct variable *variable = site->object->family->variable;
+    if (site->depth == 0)
+        return site->action == FREE;
+    for (size_t i = 0; i < site->depth; i++)
+        for (size_t k = 0; k < variable->declaration_count; k++)
+            if (site->frames[i] == variable->declarations[k]->statement &&
+                (!owner_of(variable) || variable->declarations[k]->is_static))
+                return true;
+    const struct statement *outermost = site->frames[site->depth - 1];
+    const struct statement *function = function_of(site->frames[site->depth - 1]);
+    if (site->action == FREE && (!function || (function->name && is(function->name - 1, "~"))))
+        return true;
+    return function && function == owner_of(variable) && outermost->source->language == CXX &&
+           site->action == FREE && (outermost->kind == FUNCTION || outermost->kind == JUMP);
+}
+
+static char *plan_site(struct port *port, struct family *family, const struct site *site) {
+    if (site->object->obstacle)
+        return site->object->obstacle;
+    if (is_automatic(site) || is_covered(port, site, NULL))
+        return NULL;
+    if (site->depth == 0)
+        return "code without debug information changes it; build all of it with -g";
+    if (site->action == MAP)
+        return hls_format("%s maps it, and a single shares only what malloc gives",
+                          place_of(site->frames[0]->first));
+    if (site->action == RECEIVE)
+        return obstacle_to_receive(site);
+    if (writes_slices(site))
+        return plan_slices(port, family, site);
+    char *obstacle;
+    struct region *region = choose_region(port, site, &obstacle);
+    if (!region)
+        return obstacle
+                   ?: hls_format("%s changes it where no single can name it",
+                                 place_of(site->frames[0]->first));
+    list_add_once(&port->singles, region);
+    return NULL;
+}
+
+static bool is_accounted_for(const struct port *port, const struct token *mention) {
+    FOR_EACH (const struct region, single, port->singles)
+        if (holds(single->statement, mention) ||
+            list_has(&single->reached, function_of(mention->statement)))
+            return true;
+    FOR_EACH (const struct site, site, *sites_through(port, mention->statement))
+        if (site->object->family == mention->variable->family)
+            return true;
+    return false;
+}
+
+static bool is_never_called(const struct statement *function) {
+    const struct variable *name = function->name ? callee_of(function->name) : NULL;
+    for (size_t i = 0; name && i < name->mention_count; i++)
+        if (name->mentions[i]->statement->kind < FUNCTION &&
+            function_of(name->mentions[i]->statement))
+            return false;
+    return name && function->source->language == C && !is(function->name, "main");
+}
+
+// The run misses other branches, and all writes to locals. One of those gets a single too, if the
+// run shows how its function is called.
+static char *plan_unseen_change(struct port *port, struct family *family, struct token *mention) {
+    struct statement *function = function_of(mention->statement);
+    const struct declaration *declaration = declaration_of(family->variable);
+    if (!function || use_of(mention) <= MAY_CHANGE || is_accounted_for(port, mention) ||
+        is_never_called(function) ||
+        (mention == declaration->name && (declaration->is_static || !has_first_value(declaration))))
+        return NULL;
+    FOR_OWN_TOKENS (token, mention->statement)
+        if (replicates(token) &&
+            !has_word(token, mention->statement->end, "MPI_IN_PLACE mpi_in_place"))
+            return NULL;
+    FOR_EACH (const struct site, seen, *sites_through(port, function)) {
+        if (seen->ranks < port->ranks && !is(function->name ?: function->first, "main"))
+            continue;
+        struct site site = {&port->objects[family->id], ALLOCATE, &mention->statement, .depth = 1};
+        char *obstacle;
+        struct region *region = choose_region(port, &site, &obstacle);
+        if (!region)
+            return obstacle ?: hls_format("no single fits at %s", place_of(mention));
+        region->unseen = mention;
+        list_add_once(&port->singles, region);
+        return NULL;
+    }
+    return hls_format("%s may change it too, but the run did not come there; record one that does",
+                      place_of(mention));
+}
+
+static char *plan_allocations(struct port *port, struct family *family) {
+    char *obstacle = NULL;
+    FOR_EACH (const struct site, site, port->sites)
+        if (!obstacle && site->object->family == family && site->action == ALLOCATE)
+            obstacle = plan_site(port, family, site);
+    return obstacle;
+}
+
+static char *plan_changes(struct port *port, struct family *family) {
+    bool explains_difference = false, is_stored = false;
+    FOR_EACH (const struct site, site, port->sites) {
+        if (site->object->family != family)
+            continue;
+        char *obstacle = plan_site(port, family, site);
+        if (obstacle)
+            return obstacle;
+        is_stored |= site->action == WRITE && site->object->converges;
+        explains_difference |=
+            writes_slices(site) || (site->action != RECEIVE && site->ranks < port->ranks);
+    }
+    return is_stored && !explains_difference
+               ? "all ranks write all of it, and for a time with different values"
+               : NULL;
+}
+
+static char *plan_unseen_changes(struct port *port, struct family *family) {
+    char *obstacle = NULL;
+    for (size_t i = 0; !obstacle && i < family->variable->mention_count; i++)
+        obstacle = plan_unseen_change(port, family, family->variable->mentions[i]);
+    return obstacle;
+}
+
+// Returns whether any object is new to a family, whose other changes then need singles too.
+static bool adopt_objects(const struct port *port) {
+    bool has_adopted = false;
+    FOR_EACH (const struct region, single, port->singles) {
+        FOR_EACH (struct object, object, single->adopted) {
+            object->family = ((const struct variable *)single->shared.items[0])->family;
+            has_adopted = true;
+        }
+    }
+    return has_adopted;
+}
+
+static bool is_within_another(const struct port *port, const struct region *region) {
+    FOR_EACH (const struct region, single, port->singles)
+        if (single != region && holds(single->statement, region->statement->first) &&
+            single->statement->end >= region->statement->end)
+            return true;
+    return false;
+}
+
+static bool is_called_only_from_others(const struct port *port, const struct region *region) {
+    FOR_EACH (const struct site, site, *sites_through(port, region->statement))
+        if (is_shared(site->object->family) && !is_covered(port, site, region))
+            return false;
+    return !region->unseen;
+}
+
+static void drop_singles(struct port *port,
+                         bool (*is_needless)(const struct port *, const struct region *)) {
+    struct list *singles = &port->singles;
+    for (size_t i = singles->count; i-- > 0;)
+        if (is_needless(port, singles->items[i]))
+            singles->items[i] = singles->items[--singles->count];
+}
+
+// Returns whether the plan stands.
+static bool try_plan(struct port *port) {
+    static char *(*const stages[])(struct port *, struct family *) = {
+        plan_allocations, plan_changes, plan_unseen_changes};
+    forget_judgements(port);
+    port->singles.count = port->barrier_count = 0;
+    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
+        FOR_EACH (struct family, family, port->families) {
+            char *obstacle = is_shared(family) ? stages[i](port, family) : NULL;
+            if (obstacle) {
+                family->obstacle = obstacle;
+                return false;
+            }
+        }
+        if (adopt_objects(port))
+            return false;
+    }
+    return true;
+}
+
+void plan_port(struct port *port) {
+    while (!try_plan(port))
+        continue;
+    drop_singles(port, is_within_another);
+    drop_singles(port, is_called_only_from_others);
+}
