@@ -17,7 +17,7 @@ struct board {
 };
 
 static int count_gates(int size) {
-    if (size <= FAN)
+    if (size <= LARGEST_SMALL_TEAM)
         return 0;
     int count = 1;
     for (int width = size; width > 1; width = howmany(width, FAN))
@@ -124,7 +124,8 @@ void arrive(struct team *team, const struct arrival *arrival) {
     atomic_store_explicit(&slot_of(team, team->member)->stamp, team->step, memory_order_release);
     if (team->gates && !climb(team, arrival) && !arrival->is_awaited)
         return;
-    hls_prepare_to_ring();
+    if (!hls_prepare_to_ring())
+        return;
     for (int member = 0; member < team->size; member++)
         if (member != team->member)
             hls_ring_prepared(hls_index_of(member_rank(team, member)));

@@ -19,7 +19,8 @@
 
 enum {
     RING_SLOTS = 8,
-    FAN = 8, // Of the tree, and the largest team that needs none.
+    LARGEST_SMALL_TEAM = 8,
+    FAN = 4, // Of the tree. Some processors have a last cache for every four cores.
     SLOT_BYTES = 112,
     STAGED_BYTES = 4096,
 };

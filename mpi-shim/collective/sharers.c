@@ -44,7 +44,8 @@ void announce_share_written(struct collective *collective) {
     hls_check_call_meets();
     // Release: publishes the share.
     atomic_store_explicit(&team->seats[team->member].written, team->step, memory_order_release);
-    hls_prepare_to_ring();
+    if (!hls_prepare_to_ring())
+        return;
     for (int member = 0; member < team->size; member++)
         if (member != team->member && is_sharer(collective, member))
             hls_ring_prepared(hls_index_of(member_rank(team, member)));

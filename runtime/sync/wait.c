@@ -33,7 +33,11 @@ void hls_waiting_start(void) {
 static void arm_or_sleep(struct hls_wait *wait) {
     struct hls_bell *bell = &hls_bells[wait->index];
     if (!wait->armed_state) {
-        wait->armed_state = atomic_fetch_or(&bell->state, 1) | 1;
+        hls_bells->armed_on_node++;
+        uint32_t state = atomic_fetch_or(&bell->state, 1);
+        if (state & 1)
+            hls_bells->armed_on_node--;
+        wait->armed_state = state | 1;
         atomic_thread_fence(memory_order_seq_cst); // Pairs with the fence in hls_ring.
         return;
     }
@@ -60,8 +64,10 @@ void hls_pause(struct hls_wait *wait) {
 void hls_wake(struct hls_bell *bell) {
     uint32_t state = atomic_load(&bell->state);
     // Of several ringers, the one that makes the state even wakes the sleepers.
-    if ((state & 1) && atomic_compare_exchange_strong(&bell->state, &state, state + 1))
-        hls_rank_kind->wake_all(&bell->state);
+    if (!(state & 1) || !atomic_compare_exchange_strong(&bell->state, &state, state + 1))
+        return;
+    hls_bells->armed_on_node--;
+    hls_rank_kind->wake_all(&bell->state);
 }
 
 void hls_set_progress(int index, void (*progress)(void)) {

@@ -21,6 +21,7 @@ struct hls_bell {
     _Atomic int sleepers;
     _Atomic bool sleeper_is_alone;
     _Atomic bool has_exited;
+    _Atomic int armed_on_node; // In the first bell: at least the number whose state is odd.
 };
 
 // Prints whom or what the rank waits for, such as "rank 3".
@@ -49,10 +50,11 @@ HLS_EXPORT void hls_pause(struct hls_wait *wait);
 
 HLS_EXPORT void hls_wake(struct hls_bell *bell);
 
-// To ring several ranks, call the first once and then the second for each.
-static inline void hls_prepare_to_ring(void) {
+// To ring several ranks, call the first once and, if it says that any may sleep, the second for each.
+static inline bool hls_prepare_to_ring(void) {
     // Pairs with the fence in hls_pause: either we see the sleeper or it sees what we published.
     atomic_thread_fence(memory_order_seq_cst);
+    return atomic_load_explicit(&hls_bells->armed_on_node, memory_order_relaxed) > 0;
 }
 
 static inline void hls_ring_prepared(int index) {
@@ -62,7 +64,7 @@ static inline void hls_ring_prepared(int index) {
 
 // Costs no system call unless the rank sleeps.
 static inline void hls_ring(int index) {
-    hls_prepare_to_ring();
+    atomic_thread_fence(memory_order_seq_cst); // As above.
     hls_ring_prepared(index);
 }
 
