@@ -10,7 +10,7 @@ APP_FLAGS := $(C_STANDARD) $(DEFINES) $(WARNINGS) -O3 -g -falign-loops=64
 define app_rule
 $(APPS)/$(1)/%: apps/%.c apps/app.h $(3)
 	$$(call say,CC)
-	$(Q)$(2) $$(APP_FLAGS) $$< -o $$@ -lm
+	$(Q)$(2) $$(APP_FLAGS) $$< -o $$@ $$(APP_LIBRARIES) -lm
 endef
 $(eval $(call app_rule,hls,$(BUILD)/bin/hlscc,$(BUILD)/lib/hls.so | all))
 $(eval $(call app_rule,per-cache,$(BUILD)/bin/hlscc -DPER_CACHE,$(BUILD)/lib/hls.so | all))

@@ -40,6 +40,12 @@ static inline double time_steps(const struct trial *trial, long steps) {
     return seconds + MPI_Wtime() - begin;
 }
 
+static inline void print_sample(const struct trial *trial, double seconds, long steps) {
+    if (rank == 0)
+        printf("%s,%s,%ld,%.5g\n", trial->name, trial->variant, trial->x,
+               1e6 * seconds / (double)(steps * trial->operations_per_step));
+}
+
 // Doubles the steps until a batch is long enough, and reports that batch's slowest rank. The
 // shorter batches warm up. Returns the number of the last step.
 static inline long measure(const struct trial *trial, double batch_seconds) {
@@ -51,9 +57,19 @@ static inline long measure(const struct trial *trial, double batch_seconds) {
         MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, timed_ranks);
         if (seconds[1] < batch_seconds || steps < 4)
             continue;
-        if (rank == 0)
-            printf("%s,%s,%ld,%.5g\n", trial->name, trial->variant, trial->x,
-                   1e6 * seconds[0] / (double)(steps * trial->operations_per_step));
+        print_sample(trial, seconds[0], steps);
         return steps - 1;
     }
+}
+
+// Reports the mean of all steps in that many seconds, after one to warm up.
+static inline void measure_long(const struct trial *trial, long least_seconds) {
+    time_steps(trial, 1);
+    double seconds = 0;
+    long steps = 0;
+    for (; seconds < (double)least_seconds; steps++) {
+        seconds += time_steps(trial, 1);
+        MPI_Bcast(&seconds, 1, MPI_DOUBLE, 0, timed_ranks);
+    }
+    print_sample(trial, seconds, steps);
 }

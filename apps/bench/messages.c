@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Two ranks: messages, collectives and one-sided operations from 1 B to 16 MiB, with buffers
-// left untouched and with buffers rewritten before every step.
+// Messages, collectives and one-sided operations from 1 B to 16 MiB, with buffers left untouched
+// and with buffers rewritten before every step. Each rank of the lower half has a peer in the
+// upper, and all such pairs run at once.
 //
 //     messages [CASE [BYTES]]
 #include "measure.h"
@@ -16,11 +17,12 @@ static const double BATCH_SECONDS = 1e-3;
 
 static char *outgoing, *incoming, *exposed;
 static int bytes, peer;
+static bool is_lower;
 static MPI_Win window;
 static MPI_Datatype strided;
 
 static char value_of(int owner, long number) {
-    return (char)(1 + owner + 2 * (number % 16));
+    return (char)(1 + (owner + 2 * (number % 16)) % 61);
 }
 
 static bool all_equal(const char *data, size_t count, char value) {
@@ -36,10 +38,10 @@ static bool got_peers(long number) {
 }
 
 static void exchange_in_turn(int count, MPI_Datatype type) {
-    if (rank == 0)
+    if (is_lower)
         MPI_Send(outgoing, count, type, peer, 0, MPI_COMM_WORLD);
     MPI_Recv(incoming, count, type, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    if (rank == 1)
+    if (!is_lower)
         MPI_Send(outgoing, count, type, peer, 0, MPI_COMM_WORLD);
 }
 
@@ -71,18 +73,18 @@ static void message_rate(long number) {
     MPI_Request requests[WINDOW];
     MPI_Status statuses[WINDOW];
     for (int i = 0; i < WINDOW; i++) {
-        if (rank == 0)
+        if (is_lower)
             MPI_Isend(outgoing, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests[i]);
         else
             MPI_Irecv(incoming + i * bytes, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests[i]);
     }
     MPI_Waitall(WINDOW, requests, statuses);
-    MPI_Sendrecv(NULL, 0, MPI_BYTE, rank == 1 ? peer : MPI_PROC_NULL, 1, NULL, 0, MPI_BYTE,
-                 rank == 0 ? peer : MPI_PROC_NULL, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(NULL, 0, MPI_BYTE, is_lower ? MPI_PROC_NULL : peer, 1, NULL, 0, MPI_BYTE,
+                 is_lower ? peer : MPI_PROC_NULL, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
 static bool got_window(long number) {
-    return rank == 0 || all_equal(incoming, WINDOW * bytes, value_of(peer, number));
+    return is_lower || all_equal(incoming, WINDOW * bytes, value_of(peer, number));
 }
 
 static void allreduce(long number) {
@@ -91,20 +93,30 @@ static void allreduce(long number) {
                   MPI_COMM_WORLD);
 }
 
+// The order of the terms is the library's choice.
 static bool got_sum(long number) {
-    double terms[2], sum;
-    memset(&terms[0], value_of(0, number), sizeof sum);
-    memset(&terms[1], value_of(1, number), sizeof sum);
-    memcpy(&sum, incoming, sizeof sum);
-    return sum == terms[0] + terms[1] &&
-           memcmp(incoming, incoming + sizeof sum, bytes - sizeof sum) == 0;
+    double expected = 0, term, sum;
+    for (int owner = 0; owner < ranks; owner++) {
+        memset(&term, value_of(owner, number), sizeof term);
+        expected += term;
+    }
+    for (int at = 0; at < bytes; at += sizeof sum) {
+        memcpy(&sum, incoming + at, sizeof sum);
+        if (!(__builtin_fabs(sum - expected) <= 1e-12 * expected))
+            return false;
+    }
+    return true;
 }
 
 // The root alternates, so that a step cannot begin before the last has arrived.
 static void broadcast(long number) {
     (void)number;
-    for (int root = 0; root < 2; root++)
+    for (int root = 0; root < ranks; root += ranks / 2)
         MPI_Bcast(rank == root ? outgoing : incoming, bytes, MPI_BYTE, root, MPI_COMM_WORLD);
+}
+
+static bool got_roots(long number) {
+    return all_equal(incoming, bytes, value_of(rank == ranks / 2 ? 0 : ranks / 2, number));
 }
 
 // `bytes` go to each rank.
@@ -113,9 +125,15 @@ static void all_to_all(long number) {
     MPI_Alltoall(outgoing, bytes, MPI_BYTE, incoming, bytes, MPI_BYTE, MPI_COMM_WORLD);
 }
 
-static bool got_both(long number) {
-    return all_equal(incoming, bytes, value_of(0, number)) &&
-           all_equal(incoming + bytes, bytes, value_of(1, number));
+static void rewrite_blocks(long number) {
+    memset(outgoing, value_of(rank, number), (size_t)ranks * bytes);
+}
+
+static bool got_blocks(long number) {
+    for (int owner = 0; owner < ranks; owner++)
+        if (!all_equal(incoming + (size_t)owner * bytes, bytes, value_of(owner, number)))
+            return false;
+    return true;
 }
 
 static void put(long number) {
@@ -154,8 +172,8 @@ static const struct sweep {
     {"vector", vector, rewrite_strided, got_strided, 2, 64, LARGEST / 4},
     {"message-rate", message_rate, rewrite, got_window, WINDOW, 1, 65536},
     {"allreduce", allreduce, rewrite, got_sum, 1, 8, LARGEST},
-    {"broadcast", broadcast, rewrite, got_peers, 2, 1, LARGEST},
-    {"all-to-all", all_to_all, rewrite_strided, got_both, 1, 1, LARGEST},
+    {"broadcast", broadcast, rewrite, got_roots, 2, 1, LARGEST},
+    {"all-to-all", all_to_all, rewrite_blocks, got_blocks, 1, 1, LARGEST},
     {"put", put, rewrite, was_put, 1, 1, LARGEST},
     {"get", get, rewrite_exposed, got_peers, 1, 1, LARGEST},
 };
@@ -192,8 +210,9 @@ int main(int argc, char **argv) {
     static const int sizes[] = {1,    8,     64,    256,     1024,    4096,    4104,
                                 8192, 16384, 65536, 1 << 18, 1 << 20, 4 << 20, LARGEST};
     start();
-    require(ranks == 2, "there are 2 ranks");
-    peer = 1 - rank;
+    require(ranks % 2 == 0, "the number of ranks is even");
+    is_lower = rank < ranks / 2;
+    peer = (rank + ranks / 2) % ranks;
     outgoing = touched_pages(2 * (size_t)LARGEST);
     incoming = touched_pages(2 * (size_t)LARGEST);
     MPI_Win_allocate(LARGEST, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
@@ -207,7 +226,8 @@ int main(int argc, char **argv) {
             bytes = sizes[i];
             bool chosen = (argc < 2 || strcmp(argv[1], sweep->name) == 0) &&
                           (argc < 3 || strtol(argv[2], NULL, 10) == bytes);
-            if (chosen && bytes >= sweep->smallest && bytes <= sweep->largest)
+            bool fits = sweep->step != all_to_all || bytes <= 2 * LARGEST / ranks;
+            if (chosen && fits && bytes >= sweep->smallest && bytes <= sweep->largest)
                 run_size(sweep);
         }
     }

@@ -14,7 +14,7 @@ rows(case, variant, library) = sprintf("< grep '^%s,%s,[0-9]*,%s,' summary.csv",
 
 if (plot_name eq 'messages') {
     set terminal svg size 1000,1300 font 'sans-serif,12' background 'white' noenhanced
-    set multiplot layout 4,2 title 'Median time on two ranks. Solid: buffers untouched. Dashed: rewritten.'
+    set multiplot layout 4,2 title 'Median time. Solid: buffers untouched. Dashed: rewritten.'
     set logscale y
     set xtics 1, 16
     set ylabel 'microseconds'
@@ -28,7 +28,7 @@ if (plot_name eq 'messages') {
     }
 } else {
     set terminal svg size 1000,700 font 'sans-serif,12' background 'white' noenhanced
-    set multiplot layout 2,2 title 'Median time of a step on two ranks, by table size'
+    set multiplot layout 2,2 title 'Median time of a step, by table size'
     set logscale y
     set xtics 2**19, 4
     set ylabel 'microseconds'

@@ -24,11 +24,19 @@ function label(point) {
     return name[point] (variant[point] == "-" ? "" : " " variant[point]) " " x[point]
 }
 
+# The figures of a peer's faster release. The newer is marked.
+function peer_pair(point, library,    newer) {
+    newer = library "5"
+    if ((point, newer) in median && median[point, newer] < median[point, library])
+        return pair(point, newer) " (5)"
+    return pair(point, library)
+}
+
 function comparison(point,    ratios) {
     ratios = ratio(best, point) ? sprintf("%.2f / %.2f", ratio(best, point), ratio(median, point)) : "-"
     return sprintf(COMPARISON, label(point), pair(point, "hls"),
-                   pair(point, (point, "plain") in best ? "plain" : "openmpi"),
-                   pair(point, "mpich"), ratios)
+                   peer_pair(point, (point, "plain") in best ? "plain" : "openmpi"),
+                   peer_pair(point, "mpich"), ratios)
 }
 
 function add(table, row) {
@@ -44,19 +52,32 @@ function verdict(met) {
     return met ? "met" : "MISSED"
 }
 
+function admits(wanted, size) {
+    return wanted ~ /^\.\./ ? size <= substr(wanted, 3) + 0 : wanted !~ /^[0-9]/ || wanted == size
+}
+
 # Adds a row for each variant of the case: its lowest ratio among the points that `wanted` admits.
-function add_target(wanted_name, wanted, least,    i, point, worst) {
+function add_target(wanted_name, wanted, least, figures, remark,    i, point, worst) {
     for (i = 1; i <= count; i++) {
         point = points[i]
-        if (name[point] == wanted_name && (wanted == "*" || wanted == x[point]) &&
-            (!worst || ratio(median, point) < ratio(median, worst)))
+        if (name[point] == wanted_name && admits(wanted, x[point]) &&
+            (!worst || ratio(figures, point) < ratio(figures, worst)))
             worst = point
         if (worst && (name[points[i + 1]] != wanted_name || variant[points[i + 1]] != variant[point])) {
-            add(wanted == "*" ? "worst" : "targets",
-                comparison(worst) sprintf(TARGET, least, verdict(ratio(median, worst) >= least)))
+            add(wanted ~ /^[*.]/ ? "worst" : "targets",
+                comparison(worst) sprintf(TARGET, least, verdict(ratio(figures, worst) >= least)) remark)
             worst = ""
         }
     }
+}
+
+# How many times as long a ping-pong takes as `library` does at the point `other`.
+function add_multiple(point, other, library, most,    factor) {
+    if (!((other, library) in median))
+        return
+    factor = median[point, "hls"] / median[other, library]
+    add("multiples", sprintf(MULTIPLE, label(point), label(other), sprintf("%.2f", factor)) \
+                     sprintf(TARGET, most, verdict(factor <= most)))
 }
 
 function add_scale(point,    small, growth) {
@@ -115,11 +136,12 @@ function add_cost(point,    factor, most) {
 BEGIN {
     PEAK = "%-32s %10s %10s %10s %10s %16s"
     COST = "%-32s %21s %21s %15s"
-    split("openmpi mpich plain", PEERS, " ")
+    split("openmpi mpich openmpi5 mpich5 plain", PEERS, " ")
     COMPARISON = "%-32s %21s %21s %21s %15s"
     TARGET = " %6s %s"
     SCALE = "%-32s %21s %21s %15s"
     CACHE = "%-32s %21s %21s %21s %21s %20s"
+    MULTIPLE = "%-32s %-32s %8s"
     PROBE = "%-32s %21s %21s"
     MEMORY = "%-32s %10s %10s %10s %10s"
 }
@@ -140,13 +162,19 @@ NR == FNR {
 
 /^(peak|cost)-/ { goal[$1] = $3; next }
 
-{ add_target($1, $2, $3) }
+$4 == "best" { add_target($1, $2, $3, best, " by the best"); next }
+
+{ add_target($1, $2, $3, median) }
 
 END {
     heading = sprintf(COMPARISON, "case, and bytes or ranks", "HLS", "Open MPI", "MPICH", "ratio")
     print heading >"table.txt"
     for (i = 1; i <= count; i++) {
         point = points[i]
+        if (name[point] == "ping-pong" && x[point] == 8)
+            add_multiple(point, "cache-line" SUBSEP "-" SUBSEP 64, "hardware", 1.7)
+        if (name[point] == "ping-pong" && x[point] == 4096)
+            add_multiple(point, "ping-pong" SUBSEP variant[point] SUBSEP 4104, "hls", 1.15)
         if ((point, "hardware") in best)
             add("limits", sprintf("%-32s %21s", label(point), pair(point, "hardware")))
         else if (name[point] ~ /^scale-/ && x[point] > 100)
@@ -172,13 +200,15 @@ END {
             print comparison(point) >"table.txt"
     }
     heading = heading sprintf(TARGET, "target", "by the median")
-    print "\nTimes are in microseconds, as best / median."
+    print "\nTimes are in microseconds, as best / median. (5) marks Open MPI 5 and MPICH 5."
     show("limits", "What the hardware allows", sprintf("%-32s %21s", "case, and bytes", "time"))
-    show("targets", "Against the faster peer; for access-*, against plain globals", heading)
+    show("targets", "Against the fastest peer; for access-*, against plain globals", heading)
     show("worst", "The worst size of each sweep", heading)
+    show("multiples", "Against the hardware, and against the next size",
+         sprintf(MULTIPLE " %s", "case, and bytes", "against", "factor", "at most"))
     show("scale", "The cost per rank, with memory in KiB",
          sprintf(SCALE " %s", "case", "100 ranks", "1,000 ranks", "growth", "at most"))
-    show("cache", "A step on two ranks, and the gain over no sharing",
+    show("cache", "A step, and the gain over no sharing",
          sprintf(CACHE, "program and table", "one rank alone", "no sharing", "node",
                  "cache level(llc)", "node / llc / alone"))
     show("checks", "The default checks, with protection keys if the machine has them, and without",
