@@ -12,6 +12,8 @@ libmpi: $(LIBMPI) $(BUILD)/lib/hls/libmpi.so
 
 # With -fexceptions, a C++ callback that throws through a call still releases the rank's lock.
 $(BUILD)/obj/mpi-shim/%.o: MODULE_FLAGS += $(OPENMPI_INCLUDES) -fexceptions
+$(foreach folder,p2p request collective,$(BUILD)/obj/mpi-shim/$(folder)/%.o): \
+    MODULE_FLAGS += $(LATENCY_FLAGS)
 
 $(BUILD)/obj/mpi-shim/aliases.ld: mpi-shim/bindings/aliases.awk mpi-shim/bindings/functions.txt
 	$(call say,GEN)

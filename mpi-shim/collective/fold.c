@@ -24,9 +24,18 @@ struct fold {
     size_t count;
 };
 
+// Another's read may have taken the member's own slot out of its cache. Only HLS data can have
+// changed since it was staged.
+static inline struct span operand_of(const struct collective *collective, int member) {
+    const struct span *own = &collective->input.first;
+    if (member == collective->team->member && !own->layout && !hls_is_shared(own->base))
+        return *own;
+    return read_operand(collective, member);
+}
+
 static inline char *fetch(const struct fold *fold, int source, char *temporary) {
     const struct collective *collective = fold->collective;
-    struct span input = read_operand(collective, collective->sources.first + source);
+    struct span input = operand_of(collective, collective->sources.first + source);
     size_t offset = (collective->first_item + fold->first) * fold->type->size;
     if (__builtin_expect(collective->zeroed && collective->zeroed[source], false))
         return (char *)memset(temporary + fold->low, 0, fold->room) - fold->low;
@@ -93,10 +102,13 @@ static inline void fold_chunk(const struct fold *fold) {
     }
 }
 
+static bool is_plain(const struct reducer *reducer) {
+    return reducer->kernel && reducer->type->extent == (ptrdiff_t)reducer->type->size;
+}
+
 static void fold_range(const struct collective *collective, size_t first, size_t count,
                        bool for_all) {
     MPI_Datatype type = collective->reducer.type;
-    bool is_plain = collective->reducer.kernel && type->extent == (ptrdiff_t)type->size;
     // A user's function may touch all of an item, padding too, and needs it aligned.
     ptrdiff_t low = MIN(type->lower_bound, type->true_lower_bound) & -(ptrdiff_t)HLS_CACHE_LINE;
     size_t item_room =
@@ -110,9 +122,14 @@ static void fold_range(const struct collective *collective, size_t first, size_t
     _Alignas(HLS_CACHE_LINE) char small[2 * CHUNK_BYTES];
     size_t room = item_room > CHUNK_BYTES ? roundup(item_room, HLS_CACHE_LINE) : CHUNK_BYTES;
     char *memory = room > CHUNK_BYTES ? hls_resize(NULL, 2, room) : small;
-    struct fold fold = {
-        collective, type, is_plain,      for_all, {memory - low, memory + room - low},
-        low,        room, .first = first};
+    struct fold fold = {collective,
+                        type,
+                        is_plain(&collective->reducer),
+                        for_all,
+                        {memory - low, memory + room - low},
+                        low,
+                        room,
+                        .first = first};
     for (; fold.first < first + count; fold.first += fold.count) {
         fold.count = MIN(per_chunk, first + count - fold.first);
         if (for_all && (collective->kind == SCAN || collective->kind == EXSCAN))
@@ -124,8 +141,23 @@ static void fold_range(const struct collective *collective, size_t first, size_t
         free(memory);
 }
 
+// A few numbers take less time than setting up chunks.
+static void fold_few(const struct collective *collective, size_t bytes) {
+    _Alignas(max_align_t) char result[SLOT_BYTES];
+    const char *left = operand_of(collective, collective->sources.first).base;
+    for (int i = 1; i < collective->sources.count; i++, left = result)
+        collective->reducer.kernel(result, left,
+                                   operand_of(collective, collective->sources.first + i).base,
+                                   collective->count);
+    copy_bytes(collective->output.first.base, left, bytes);
+}
+
 void fold_for_self(const struct collective *collective, size_t first, size_t count) {
-    if (count > 0 && collective->sources.count > 0 && collective->reducer.type->size > 0)
+    const struct span *output = &collective->output.first;
+    if (collective->kind == ALLREDUCE && is_plain(&collective->reducer) && !collective->zeroed &&
+        output->bytes <= SLOT_BYTES)
+        fold_few(collective, output->bytes);
+    else if (count > 0 && collective->sources.count > 0 && collective->reducer.type->size > 0)
         fold_range(collective, first, count, false);
 }
 

@@ -61,6 +61,21 @@ static inline void span_copy(const struct span *to, size_t to_offset, const stru
         copy_bytes(to->base + to_offset, from->base + from_offset, bytes);
 }
 
+// The same where one side is consecutive bytes.
+static inline void span_pack(char *to, const struct span *from) {
+    if (from->layout)
+        span_copy_layouts(&(struct span){to, from->bytes, NULL}, 0, from, 0, from->bytes);
+    else
+        copy_bytes(to, from->base, from->bytes);
+}
+
+static inline void span_fill(const struct span *to, const char *from, size_t bytes) {
+    if (to->layout)
+        span_copy_layouts(to, 0, &(struct span){(char *)from, bytes, NULL}, 0, bytes);
+    else
+        copy_bytes(to->base, from, bytes);
+}
+
 // 0 for private memory. For HLS data, a value that is equal on all ranks whose streams visit the
 // same addresses in the same order, whatever their lengths.
 static inline uintptr_t span_shared_identity(const struct span *span) {

@@ -24,8 +24,9 @@ struct envelope {
     int source; // A rank of the communicator in messages, and an index in the other letters.
     int tag;
     union {
-        uintptr_t origin;  // In messages.
-        struct send *send; // In the letters about an offer.
+        uintptr_t origin;        // In messages.
+        _Atomic uintptr_t token; // In a fleeting offer, until it is taken or withdrawn.
+        struct send *send;       // In the letters about an offer.
         struct checkpoint *checkpoint;
     };
     char payload[];

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/p2p/matching.h"
 
-#include "mpi-shim/core/mpi.h"
-
 enum {
     ANY_SOURCE_BIT = 1,
     ANY_TAG_BIT = 2
@@ -37,10 +35,9 @@ static struct match_key under_pattern(struct match_key message, unsigned pattern
     return message;
 }
 
-static bool accepts(struct match_key receive, struct match_key message) {
-    return receive.context == message.context &&
-           (receive.source == message.source || receive.source == MPI_ANY_SOURCE) &&
-           (receive.tag == message.tag || receive.tag == MPI_ANY_TAG);
+bool matching_is_idle(void) {
+    return list_is_empty(&arrivals) && list_is_empty(&unfiled_receives) &&
+           posted_table.queue_count == 0;
 }
 
 void posted_add(struct posted *receive) {
@@ -81,7 +78,7 @@ static struct posted *find_filed(struct match_key message) {
 static struct posted *find_unfiled(struct match_key message) {
     while (!list_is_empty(&unfiled_receives)) {
         struct posted *oldest = CONTAINER_OF(unfiled_receives.next, struct posted, queued.same_key);
-        if (accepts(oldest->queued.key, message))
+        if (match_accepts(oldest->queued.key, message))
             return oldest;
         file_receive(oldest);
     }
@@ -141,7 +138,7 @@ static struct unexpected *look_up(unsigned pattern, struct match_key key) {
 
 struct unexpected *unexpected_find(struct match_key receive) {
     struct unexpected *oldest = unexpected_next(NULL);
-    if (!oldest || accepts(receive, oldest->key))
+    if (!oldest || match_accepts(receive, oldest->key))
         return oldest;
     return look_up(pattern_of(receive), receive);
 }

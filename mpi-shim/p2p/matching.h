@@ -7,6 +7,7 @@
 // none is filed under each pattern that receives have asked for.
 #pragma once
 
+#include "mpi-shim/core/mpi.h"
 #include "mpi-shim/p2p/queue_table.h"
 
 enum {
@@ -24,6 +25,15 @@ struct unexpected {
     struct link arrivals;
     struct queued by_pattern[MATCH_PATTERNS + 1];
 };
+
+static inline bool match_accepts(struct match_key receive, struct match_key message) {
+    return receive.context == message.context &&
+           (receive.source == message.source || receive.source == MPI_ANY_SOURCE) &&
+           (receive.tag == message.tag || receive.tag == MPI_ANY_TAG);
+}
+
+// Whether there is no receive and no message.
+bool matching_is_idle(void);
 
 void posted_add(struct posted *receive);
 void posted_remove(struct posted *receive);

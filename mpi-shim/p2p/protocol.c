@@ -6,17 +6,19 @@
 #include "mpi-shim/p2p/remote.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/network/nodes.h"
 #include "runtime/transport/inbox.h"
 
 #include <stdlib.h>
 
-// Packed so that the letter is one line, which holds 16 TiB and a million ranks a node.
+// Packed so that the letter is one line, which holds 16 TiB and half a million ranks a node.
 struct offer {
     char *base;
     const struct layout *layout;
     struct send *send;
     uint64_t bytes : 44;
-    uint64_t sender : 20;
+    uint64_t sender : 19;
+    uint64_t is_fleeting : 1;
 };
 
 _Static_assert(sizeof(struct envelope) + EAGER_BYTES <= HLS_LETTER_MAX, "the inbox is too narrow");
@@ -25,19 +27,24 @@ enum {
     FIRST_LINE_PAYLOAD = sizeof(((struct hls_letter *)NULL)->body) - sizeof(struct envelope)
 };
 
+enum {
+    PAUSES_FOR_AN_ANSWER = 32 // About the round trip of a short message.
+};
+
+static const uintptr_t TOKEN_SCRAMBLER = 0x9e3779b97f4a7c15;
+
 static struct hls_inbox *inbox;
 
 void protocol_start(void) {
     hls_inboxes_open();
-    inbox = &hls_inboxes[self.index];
+    inbox = hls_inbox_adopt(self.index);
 }
 
 // The caller writes the envelope last, since the receiver keeps taking that line back. It does so
 // in place: a copy from the stack would wait for all the stores before it.
 static inline struct hls_draft draft_with(int recipient, const struct span *payload) {
     struct hls_draft draft = hls_inbox_draft(recipient, sizeof(struct envelope) + payload->bytes);
-    struct span room = span_of_bytes(((struct envelope *)draft.body)->payload, payload->bytes);
-    span_copy(&room, 0, payload, 0, payload->bytes);
+    span_pack(((struct envelope *)draft.body)->payload, payload);
     return draft;
 }
 
@@ -92,17 +99,46 @@ bool protocol_send_eagerly(const struct route *route, const struct span *data, u
     return false;
 }
 
+static struct hls_draft draft_offer(int recipient, struct send *send, bool is_fleeting) {
+    send->split = (struct split_copy){0};
+    struct hls_draft draft =
+        hls_inbox_draft(recipient, sizeof(struct envelope) + sizeof(struct offer));
+    *(struct offer *)((struct envelope *)draft.body)->payload = (struct offer){
+        send->data.base, send->data.layout, send, send->data.bytes, self.index, is_fleeting};
+    return draft;
+}
+
 void protocol_offer(struct send *send) {
     int recipient = recipient_of(&send->route);
     if (is_remote(recipient)) {
         remote_offer(send);
         return;
     }
-    send->split = (struct split_copy){0};
-    struct offer offer = {send->data.base, send->data.layout, send, send->data.bytes, self.index};
-    struct span payload = span_of_bytes(&offer, sizeof offer);
-    struct hls_draft draft = draft_with(recipient, &payload);
-    post_message(&draft, LETTER_OFFER, &send->route, sizeof offer, send->origin);
+    struct hls_draft draft = draft_offer(recipient, send, false);
+    post_message(&draft, LETTER_OFFER, &send->route, sizeof(struct offer), send->origin);
+}
+
+static bool may_answer_soon(const struct route *route) {
+    return !hls_job->oversubscribed &&
+           (route->peer == MPI_ANY_SOURCE ? !hls_spans_nodes() : !is_remote(recipient_of(route)));
+}
+
+// Whoever clears the token decides. No later letter in the same line will have that value.
+bool protocol_offer_fleetingly(struct send *send) {
+    if (!may_answer_soon(&send->route))
+        return false;
+    struct hls_draft draft = draft_offer(recipient_of(&send->route), send, true);
+    uintptr_t token = draft.overflow ? 0 : draft.stamp * TOKEN_SCRAMBLER;
+    post_message(&draft, LETTER_OFFER, &send->route, sizeof(struct offer), token);
+    if (!token)
+        return false;
+    for (int pauses = 0; pauses < PAUSES_FOR_AN_ANSWER; pauses++) {
+        if (!protocol_deliver_one())
+            hls_relax_processor();
+        if (send->request.state == REQUEST_COMPLETE)
+            return true;
+    }
+    return !atomic_compare_exchange_strong(&((struct envelope *)draft.body)->token, &token, 0);
 }
 
 void protocol_recall(struct send *send) {
@@ -140,20 +176,19 @@ static void take_offer(const struct span *room, const struct offer *offer) {
 static inline void receive_message(struct receive *receive, const struct envelope *envelope) {
     MPI_Status *status = &receive->request.status;
     describe(envelope, status);
-    struct span room = receive->data;
-    if (status->_ucount > room.bytes) {
+    const struct span *room = &receive->data;
+    if (status->_ucount > room->bytes) {
         status->MPI_ERROR =
             mpi_error(MPI_ERR_TRUNCATE, "a message of %zu bytes from rank %d met a buffer of %zu",
-                      status->_ucount, envelope->source, room.bytes);
-        status->_ucount = room.bytes;
+                      status->_ucount, envelope->source, room->bytes);
+        status->_ucount = room->bytes;
     }
-    bool in_place = envelope->origin && envelope->origin == span_shared_identity(&room);
-    room.bytes = in_place ? 0 : status->_ucount;
+    bool in_place = envelope->origin && envelope->origin == span_shared_identity(room);
+    size_t bytes = in_place ? 0 : status->_ucount;
     if (envelope->kind == LETTER_EAGER) {
-        struct span payload = span_of_bytes(envelope->payload, room.bytes);
-        span_copy(&room, 0, &payload, 0, room.bytes);
+        span_fill(room, envelope->payload, bytes);
     } else if (offer_in(envelope)) {
-        take_offer(&room, offer_in(envelope));
+        take_offer(&(struct span){room->base, bytes, room->layout}, offer_in(envelope));
     } else {
         remote_take_offer(receive, envelope);
         return;
@@ -170,19 +205,39 @@ static struct match_key name_of(const struct envelope *envelope) {
                  : remote_offer_name(envelope);
 }
 
-static void deliver_message(const struct envelope *envelope) {
-    struct match_key key = {envelope->context, envelope->source, envelope->tag};
-    struct posted *posted = posted_take(key);
-    if (posted) {
-        receive_message(CONTAINER_OF(posted, struct receive, posted), envelope);
-        return;
-    }
-    size_t letter_bytes = sizeof *envelope + envelope->payload_bytes;
-    struct unexpected *message = hls_resize(NULL, 1, sizeof *message + letter_bytes);
-    message->key = key;
+static struct match_key key_of(const struct envelope *envelope) {
+    return (struct match_key){envelope->context, envelope->source, envelope->tag};
+}
+
+static void keep_unexpected(const struct envelope *envelope, const void *payload) {
+    struct unexpected *message =
+        hls_resize(NULL, 1, sizeof *message + sizeof *envelope + envelope->payload_bytes);
+    message->key = key_of(envelope);
     message->by_pattern[BY_NAME].key = name_of(envelope);
-    memcpy(envelope_of(message), envelope, letter_bytes);
+    *envelope_of(message) = *envelope;
+    memcpy(envelope_of(message)->payload, payload, envelope->payload_bytes);
     unexpected_add(message);
+}
+
+static void keep_fleeting(const struct envelope *envelope, const struct offer *offer) {
+    struct envelope eager = *envelope;
+    eager.kind = LETTER_EAGER;
+    eager.payload_bytes = offer->bytes;
+    keep_unexpected(&eager, offer->base);
+    post_notice(offer->sender, LETTER_RECEIPT, offer->send, NULL);
+}
+
+static void deliver_message(const struct envelope *envelope) {
+    bool is_fleeting = offer_in(envelope) && offer_in(envelope)->is_fleeting;
+    if (is_fleeting && !atomic_exchange(&((struct envelope *)envelope)->token, 0))
+        return;
+    struct posted *posted = posted_take(key_of(envelope));
+    if (posted)
+        receive_message(CONTAINER_OF(posted, struct receive, posted), envelope);
+    else if (is_fleeting)
+        keep_fleeting(envelope, offer_in(envelope));
+    else
+        keep_unexpected(envelope, envelope->payload);
 }
 
 void protocol_accept(struct receive *receive, struct unexpected *message) {
@@ -256,4 +311,26 @@ bool protocol_deliver_one(void) {
     if (envelope)
         deliver(envelope);
     return envelope != NULL;
+}
+
+bool protocol_receive_directly(const struct route *route, char *room, size_t bytes,
+                               MPI_Status *status) {
+    struct match_key key = receive_key(route);
+    const struct envelope *envelope;
+    for (int pauses = may_answer_soon(route) ? PAUSES_FOR_AN_ANSWER : 0;
+         !(envelope = hls_inbox_peek_ring(inbox)); pauses--) {
+        if (pauses == 0)
+            return false;
+        hls_relax_processor();
+    }
+    if (envelope->kind != LETTER_EAGER || envelope->payload_bytes > bytes ||
+        !match_accepts(key, key_of(envelope)))
+        return false;
+    for (size_t at = HLS_CACHE_LINE; at < envelope->payload_bytes; at += HLS_CACHE_LINE)
+        __builtin_prefetch(envelope->payload + at);
+    copy_bytes(room, envelope->payload, envelope->payload_bytes);
+    if (status != MPI_STATUS_IGNORE)
+        describe(envelope, status);
+    hls_inbox_discard(inbox, envelope);
+    return true;
 }

@@ -4,6 +4,10 @@
 // A small one travels inside a letter, and the send is over when that is posted. For a large or
 // synchronous one the letter is an *offer* of the sender's buffer. The receiver copies straight
 // from it, may invite the sender to share the work, and ends with a *receipt*.
+//
+// One copy is also faster for a few KiB, but such a send must not wait for a receiver that is busy
+// elsewhere. So its offer is *fleeting*: the receiver takes the data at once, matched or not, or
+// else the sender withdraws the offer and sends a letter.
 #pragma once
 
 #include "mpi-shim/p2p/matching.h"
@@ -13,7 +17,8 @@
 
 // Programs written for Open MPI count on sends of this size not waiting for the receiver.
 enum {
-    EAGER_BYTES = 4096
+    EAGER_BYTES = 4096,
+    LARGEST_WITHOUT_OFFER = 1024,
 };
 
 enum send_mode {
@@ -55,11 +60,20 @@ void protocol_start(void);
 // Handles the next letter of the inbox, if there is one.
 bool protocol_deliver_one(void);
 
+// A short cut for a blocking receive into private memory, while no other receive or message awaits
+// a match. Waits a moment for the next letter, and returns true if that is its whole message.
+bool protocol_receive_directly(const struct route *route, char *room, size_t bytes,
+                               MPI_Status *status);
+
 // Sends at most EAGER_BYTES. Returns whether the sender is so far ahead that it should be held.
 bool protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin);
 
 // The request completes when the receiver has the data.
 void protocol_offer(struct send *send);
+
+// For private, consecutive data of at most EAGER_BYTES. Returns false if it has been withdrawn, and
+// otherwise the request completes without the receiver's program doing anything.
+bool protocol_offer_fleetingly(struct send *send);
 
 // Asks for an offer back. The request completes either way, and its status says how.
 void protocol_recall(struct send *send);

@@ -5,9 +5,11 @@
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/sync/wait.h"
 
-static int start_receive(MPI_Request request) {
-    struct receive *receive = (struct receive *)request;
-    struct match_key key = receive->posted.queued.key;
+struct route latest_question;
+
+// The key is passed too, since loading what has just been stored in parts is slow.
+static inline int start_with_key(struct receive *receive, struct match_key key) {
+    MPI_Request request = &receive->request;
     if (key.source == MPI_PROC_NULL) {
         request->status = (MPI_Status)NO_PROCESS_STATUS;
         request_complete(request);
@@ -23,6 +25,11 @@ static int start_receive(MPI_Request request) {
         posted_add(&receive->posted);
     }
     return MPI_SUCCESS;
+}
+
+static int start_receive(MPI_Request request) {
+    struct receive *receive = (struct receive *)request;
+    return start_with_key(receive, receive->posted.queued.key);
 }
 
 // A receive that has matched has a source, though data from another node may be yet to come.
@@ -72,8 +79,8 @@ static const struct request_class persistent_class = {
     .explain = explain_receive,
 };
 
-struct receive *receive_create(const struct route *route, const struct span *data,
-                               MPI_Datatype type) {
+inline struct receive *receive_create(const struct route *route, const struct span *data,
+                                      MPI_Datatype type) {
     struct receive *receive = request_create(&receive_class, sizeof *receive, route->comm);
     receive->posted.queued.key = receive_key(route);
     receive->data = *data;
@@ -83,12 +90,18 @@ struct receive *receive_create(const struct route *route, const struct span *dat
     return receive;
 }
 
+static inline bool receive_directly(struct route route, struct span data, MPI_Status *status) {
+    return route.peer != MPI_PROC_NULL && !data.layout && !hls_is_shared(data.base) &&
+           polled_requests.count == 0 && matching_is_idle() &&
+           protocol_receive_directly(&route, data.base, data.bytes, status);
+}
+
 int message_receive(struct route route, struct span data, MPI_Status *status) {
     struct receive receive;
     request_init(&receive.request, &receive_class, route.comm);
     receive.posted.queued.key = receive_key(&route);
     receive.data = data;
-    start_receive(&receive.request);
+    start_with_key(&receive, receive_key(&route));
     int error = request_wait(&receive.request);
     status_copy(status, &receive.request.status);
     return error;
@@ -120,8 +133,10 @@ int PMPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, M
               MPI_Status *status) {
     ENTER_MPI();
     struct transfer receive = {buffer, count, type, source, tag, comm};
-    int error = check_receive(&receive)
-                    ?: message_receive(transfer_route(&receive), transfer_span(&receive), status);
+    latest_question = transfer_route(&receive);
+    int error = check_receive(&receive);
+    if (!error && !receive_directly(transfer_route(&receive), transfer_span(&receive), status))
+        error = message_receive(transfer_route(&receive), transfer_span(&receive), status);
     return comm_result(comm, error);
 }
 
@@ -129,7 +144,10 @@ int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, 
                MPI_Request *request) {
     ENTER_MPI();
     struct transfer receive = {buffer, count, type, source, tag, comm};
-    return comm_result(comm, create_for_user(&receive, request) ?: start_receive(*request));
+    int error = create_for_user(&receive, request);
+    struct route route = transfer_route(&receive);
+    return comm_result(comm,
+                       error ?: start_with_key((struct receive *)*request, receive_key(&route)));
 }
 
 int PMPI_Recv_init(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,

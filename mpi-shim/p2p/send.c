@@ -112,7 +112,7 @@ static inline int send_in_background(struct route route, struct span data, MPI_D
                                      enum send_mode mode, MPI_Request *request) {
     int outcome = send_at_once(&route, &data, mode);
     if (outcome >= MPI_SUCCESS) {
-        *request = outcome ? MPI_REQUEST_NULL : request_create_complete(route.comm);
+        *request = outcome ? MPI_REQUEST_NULL : &finished_request;
         return outcome;
     }
     struct send *send = create_send(&send_class, &route, &data, type, mode);
@@ -131,12 +131,32 @@ MPI_Request message_start_send(struct route route, struct span data) {
     return request;
 }
 
-static inline int blocking(const struct transfer *send, enum send_mode mode) {
-    return check_send(send) ?: send_and_wait(transfer_route(send), transfer_span(send), mode);
+// Only a rank that has just asked is likely to be waiting. A stream is better off with letters.
+static bool try_fleeting_offer(struct route route, struct span data) {
+    bool is_answer = latest_question.comm == route.comm && latest_question.peer == route.peer;
+    latest_question.comm = NULL;
+    if (!is_answer || route.peer == MPI_PROC_NULL || data.layout || hls_is_shared(data.base) ||
+        hls_tallies)
+        return false;
+    struct send send;
+    request_init(&send.request, &send_class, route.comm);
+    describe_send(&send, &route, &data, SEND_STANDARD);
+    return protocol_offer_fleetingly(&send) && request_wait(&send.request) == MPI_SUCCESS;
 }
 
-static inline int immediate(const struct transfer *send, enum send_mode mode,
-                            MPI_Request *request) {
+static inline int blocking(const struct transfer *send, enum send_mode mode) {
+    int error = check_send(send);
+    if (error)
+        return error;
+    struct span data = transfer_span(send);
+    if (mode == SEND_STANDARD && data.bytes > LARGEST_WITHOUT_OFFER && data.bytes <= EAGER_BYTES &&
+        try_fleeting_offer(transfer_route(send), data))
+        return MPI_SUCCESS;
+    return send_and_wait(transfer_route(send), data, mode);
+}
+
+__attribute__((always_inline)) static inline int
+immediate(const struct transfer *send, enum send_mode mode, MPI_Request *request) {
     return check_send(send)
                ?: check_given(request)
                ?: send_in_background(transfer_route(send), transfer_span(send), send->type, mode,

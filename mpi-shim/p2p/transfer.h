@@ -50,6 +50,9 @@ static inline int check_receive(const struct transfer *receive) {
                ?: check_buffer(receive->buffer, receive->count, receive->type);
 }
 
+// Of the latest MPI_Recv. It is only a hint, so the communicator may have been freed.
+extern struct route latest_question __attribute__((visibility("hidden")));
+
 #define NO_PROCESS_STATUS \
     { .MPI_SOURCE = MPI_PROC_NULL, .MPI_TAG = MPI_ANY_TAG }
 

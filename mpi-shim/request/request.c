@@ -11,7 +11,16 @@ struct ompi_predefined_request_t ompi_request_null = {
     .value.object = PREDEFINED_OBJECT(OBJECT_NULL, 0),
 };
 
-FORTRAN_CONVERSIONS(Request, MPI_Request, OBJECT_REQUEST, MPI_REQUEST_NULL)
+static const struct request_class finished_class;
+
+struct ompi_request_t finished_request = {
+    PREDEFINED_OBJECT(OBJECT_REQUEST, 1),
+    REQUEST_COMPLETE,
+    .class = &finished_class,
+    .status = EMPTY_STATUS,
+};
+
+FORTRAN_CONVERSIONS(Request, MPI_Request, OBJECT_REQUEST, MPI_REQUEST_NULL, &finished_request)
 
 // Small requests are recycled: malloc's own cache holds only seven, and programs keep hundreds.
 enum {
@@ -51,13 +60,14 @@ void *request_create(const struct request_class *class, size_t size, MPI_Comm co
 }
 
 MPI_Request request_create_complete(MPI_Comm comm) {
-    static const struct request_class finished_class;
     MPI_Request request = request_create(&finished_class, sizeof *request, comm);
     request->state = REQUEST_COMPLETE;
     return request;
 }
 
 int request_destroy(MPI_Request request) {
+    if (request == &finished_request)
+        return MPI_SUCCESS;
     int error = request->class->destroy ? request->class->destroy(request) : MPI_SUCCESS;
     if (request->comm)
         comm_release(request->comm);

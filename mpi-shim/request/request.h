@@ -66,6 +66,9 @@ void *request_create(const struct request_class *class, size_t size, MPI_Comm co
 // For an operation that was over before it returned.
 MPI_Request request_create_complete(MPI_Comm comm);
 
+// Stands for all of those whose status is empty, as in Open MPI.
+extern struct ompi_request_t finished_request __attribute__((visibility("hidden")));
+
 int request_destroy(MPI_Request request);
 
 // The requests whose `advance` progress() calls, in the order in which they were added.

@@ -44,7 +44,7 @@ int window_request_result(MPI_Win window, int target, int error, MPI_Request *re
     if (error)
         return window_raise(window, error);
     bool is_over = target == MPI_PROC_NULL || exposure_of(window, target);
-    *request = is_over ? request_create_complete(NULL) : orders_request(window, target);
+    *request = is_over ? &finished_request : orders_request(window, target);
     return MPI_SUCCESS;
 }
 

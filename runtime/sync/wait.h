@@ -50,15 +50,20 @@ HLS_EXPORT void hls_pause(struct hls_wait *wait);
 
 HLS_EXPORT void hls_wake(struct hls_bell *bell);
 
-// To ring several ranks, call the first once and, if it says that any may sleep, the second for each.
+// To ring several ranks, call the first once and, if it says that any may sleep, the second for
+// each.
 static inline bool hls_prepare_to_ring(void) {
     // Pairs with the fence in hls_pause: either we see the sleeper or it sees what we published.
     atomic_thread_fence(memory_order_seq_cst);
     return atomic_load_explicit(&hls_bells->armed_on_node, memory_order_relaxed) > 0;
 }
 
+static inline bool hls_is_armed(const struct hls_bell *bell) {
+    return atomic_load(&bell->state) & 1;
+}
+
 static inline void hls_ring_prepared(int index) {
-    if (atomic_load_explicit(&hls_bells[index].state, memory_order_relaxed) & 1)
+    if (hls_is_armed(&hls_bells[index]))
         hls_wake(&hls_bells[index]);
 }
 

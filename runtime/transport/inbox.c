@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -61,18 +62,18 @@ static bool wait_for_room(struct hls_inbox *inbox, uint64_t end) {
     }
 }
 
-void hls_inbox_find_room(struct hls_draft *draft) {
-    unsigned lines = hls_stamp_lines(draft->stamp);
-    if (wait_for_room(&hls_inboxes[draft->recipient], hls_stamp_ticket(draft->stamp) + lines))
-        return;
-    draft->overflow =
-        hls_resize(NULL, 1, sizeof(struct hls_overflow) + lines * sizeof(struct hls_letter));
-    draft->body = draft->overflow->letter->body;
+struct hls_draft hls_inbox_find_room(int recipient, uint64_t stamp) {
+    struct hls_inbox *inbox = &hls_inboxes[recipient];
+    uint64_t ticket = hls_stamp_ticket(stamp);
+    unsigned lines = hls_stamp_lines(stamp);
+    if (wait_for_room(inbox, ticket + lines))
+        return (struct hls_draft){hls_inbox_line(inbox, ticket)->body, recipient, stamp, NULL};
+    struct hls_overflow *item = hls_resize(NULL, 1, sizeof *item + lines * sizeof *item->letter);
+    return (struct hls_draft){item->letter->body, recipient, stamp, item};
 }
 
-void hls_inbox_post_overflow(const struct hls_draft *draft) {
-    struct hls_inbox *inbox = &hls_inboxes[draft->recipient];
-    struct hls_overflow *item = draft->overflow;
+void hls_inbox_post_overflow(int recipient, struct hls_overflow *item) {
+    struct hls_inbox *inbox = &hls_inboxes[recipient];
     item->next = atomic_load_explicit(&inbox->overflow, memory_order_relaxed);
     // Release: publishes the letter.
     while (!atomic_compare_exchange_weak_explicit(&inbox->overflow, &item->next, item,
@@ -119,10 +120,19 @@ static bool overflow_is_next(const struct hls_inbox *inbox) {
            hls_stamp_ticket(stamp_of(inbox->first_sorted->letter)) == inbox->head;
 }
 
-const void *hls_inbox_peek_overflow(struct hls_inbox *inbox) {
+static const void *peek_overflow(struct hls_inbox *inbox) {
     if (!overflow_is_next(inbox))
         sort_new_overflow(inbox);
     return overflow_is_next(inbox) ? inbox->first_sorted->letter->body : NULL;
+}
+
+const void *hls_inbox_look_further(struct hls_inbox *inbox) {
+    for (;;) {
+        const void *body = peek_overflow(inbox) ?: hls_inbox_peek_ring(inbox);
+        if (body || !hls_is_armed(inbox->bell) || inbox->tail == inbox->head)
+            return body;
+        sched_yield(); // The sender may need this core.
+    }
 }
 
 static void drop_first_sorted(struct hls_inbox *inbox) {

@@ -9,6 +9,10 @@
 // A sender never depends on the owner. If its lines of the ring are still in use, it keeps the
 // tickets and leaves the letter on an overflow list, where the owner finds it when their turn
 // comes. Memory is thus constant per rank, however many peers it has.
+//
+// Posting needs no fence, which would make the sender wait for the letter's line. Drawing the
+// tickets is one: either the sender then sees that the owner's bell is armed, or the owner sees the
+// tickets and stays awake for the letter.
 #pragma once
 
 #include "arch-cache.h"
@@ -46,6 +50,7 @@ struct hls_inbox {
 
     // The owner's line.
     HLS_APART uint64_t head;
+    const struct hls_bell *bell;
     struct hls_overflow *first_sorted;
     struct hls_overflow *last_sorted;
 
@@ -69,10 +74,15 @@ HLS_EXPORT extern unsigned hls_longest_claim;
 // Each rank calls this before it uses any inbox.
 HLS_EXPORT void hls_inboxes_open(void);
 
+static inline struct hls_inbox *hls_inbox_adopt(int index) {
+    hls_inboxes[index].bell = &hls_bells[index];
+    return &hls_inboxes[index];
+}
+
 // The slow paths of the functions below.
-HLS_EXPORT void hls_inbox_find_room(struct hls_draft *draft);
-HLS_EXPORT void hls_inbox_post_overflow(const struct hls_draft *draft);
-HLS_EXPORT const void *hls_inbox_peek_overflow(struct hls_inbox *inbox);
+HLS_EXPORT struct hls_draft hls_inbox_find_room(int recipient, uint64_t stamp);
+HLS_EXPORT void hls_inbox_post_overflow(int recipient, struct hls_overflow *item);
+HLS_EXPORT const void *hls_inbox_look_further(struct hls_inbox *inbox);
 HLS_EXPORT void hls_inbox_discard_long(struct hls_inbox *inbox, const void *body);
 
 // Tickets count from 0, and a stamp is never 0 because it includes the length.
@@ -93,7 +103,7 @@ static inline struct hls_letter *hls_inbox_line(struct hls_inbox *inbox, uint64_
 static inline struct hls_draft hls_inbox_draft(int recipient, size_t bytes) {
     struct hls_inbox *inbox = &hls_inboxes[recipient];
     uint64_t lines = (sizeof(uint64_t) + bytes + HLS_CACHE_LINE - 1) / HLS_CACHE_LINE;
-    uint64_t ticket = atomic_fetch_add_explicit(&inbox->tail, lines, memory_order_relaxed);
+    uint64_t ticket = atomic_fetch_add_explicit(&inbox->tail, lines, memory_order_seq_cst);
     struct hls_draft draft = {
         .body = (char *)hls_inbox_line(inbox, ticket) + offsetof(struct hls_letter, body),
         .recipient = recipient,
@@ -102,7 +112,7 @@ static inline struct hls_draft hls_inbox_draft(int recipient, size_t bytes) {
     // Acquire: the owner's reads of the previous lap come before our writes.
     uint64_t head = atomic_load_explicit(&inbox->seen_head, memory_order_acquire);
     if (__builtin_expect(ticket + lines > head + HLS_INBOX_LINES, false))
-        hls_inbox_find_room(&draft);
+        return hls_inbox_find_room(recipient, draft.stamp);
     return draft;
 }
 
@@ -127,19 +137,25 @@ static inline void hls_inbox_post(const struct hls_draft *draft) {
     // Release: publishes the body.
     atomic_store_explicit(&hls_letter_of(draft->body)->stamp, draft->stamp, memory_order_release);
     if (__builtin_expect(draft->overflow != NULL, false))
-        hls_inbox_post_overflow(draft);
-    hls_ring(draft->recipient);
+        hls_inbox_post_overflow(draft->recipient, draft->overflow);
+    hls_ring_prepared(draft->recipient);
     hls_inbox_claim_ahead(draft);
+}
+
+static inline const void *hls_inbox_peek_ring(struct hls_inbox *inbox) {
+    struct hls_letter *letter = hls_inbox_line(inbox, inbox->head);
+    uint64_t stamp = atomic_load_explicit(&letter->stamp, memory_order_acquire);
+    return hls_stamp_ticket(stamp) == inbox->head && stamp != 0 ? letter->body : NULL;
 }
 
 // The body of the next letter, or NULL. It stays valid until hls_inbox_discard.
 static inline const void *hls_inbox_peek(struct hls_inbox *inbox) {
-    struct hls_letter *letter = hls_inbox_line(inbox, inbox->head);
-    uint64_t stamp = atomic_load_explicit(&letter->stamp, memory_order_acquire);
-    if (hls_stamp_ticket(stamp) == inbox->head && stamp != 0)
-        return letter->body;
-    if (inbox->first_sorted || atomic_load_explicit(&inbox->overflow, memory_order_relaxed))
-        return hls_inbox_peek_overflow(inbox);
+    const void *body = hls_inbox_peek_ring(inbox);
+    if (body)
+        return body;
+    if (inbox->first_sorted || atomic_load_explicit(&inbox->overflow, memory_order_relaxed) ||
+        hls_is_armed(inbox->bell))
+        return hls_inbox_look_further(inbox);
     return NULL;
 }
 

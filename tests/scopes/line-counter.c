@@ -141,11 +141,10 @@ void count_lines(const char *name, void (*operation)(void), int rank, int size) 
 }
 
 // What was linked with libtsan names these without a version, and would get glibc's oldest.
-#define NEWEST(name, version)                                                              \
-    void *newest_##name(void *first, void *second, void *third) __asm__(#name);            \
-    void *newest_##name(void *first, void *second, void *third) {                          \
-        return ((typeof(newest_##name) *)dlvsym(RTLD_NEXT, #name, version))(first, second, \
-                                                                            third);        \
+#define NEWEST(name, version)                                                                      \
+    void *newest_##name(void *first, void *second, void *third) __asm__(#name);                    \
+    void *newest_##name(void *first, void *second, void *third) {                                  \
+        return ((typeof(newest_##name) *)dlvsym(RTLD_NEXT, #name, version))(first, second, third); \
     }
 
 NEWEST(realpath, "GLIBC_2.3")
@@ -160,10 +159,14 @@ int atexit(void (*handler)(void)) {
     return __cxa_atexit(handler, NULL, NULL);
 }
 
-void __tsan_init(void) {}
-void __tsan_func_entry(void) {}
-void __tsan_func_exit(void) {}
-void __tsan_atomic_signal_fence(void) {}
+void __tsan_init(void) {
+}
+void __tsan_func_entry(void) {
+}
+void __tsan_func_exit(void) {
+}
+void __tsan_atomic_signal_fence(void) {
+}
 
 void __tsan_atomic_thread_fence(void) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
@@ -191,10 +194,10 @@ void *memcpy(void *to, const void *from, size_t bytes) {
         touch(address, bytes, true);          \
     }
 
-#define UPDATE(bits, name, built_in)                                                         \
+#define UPDATE(bits, name, built_in)                                                          \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *word, uint##bits##_t value) { \
-        touch(word, sizeof *word, true);                                                     \
-        return __atomic_##built_in(word, value, __ATOMIC_SEQ_CST);                           \
+        touch(word, sizeof *word, true);                                                      \
+        return __atomic_##built_in(word, value, __ATOMIC_SEQ_CST);                            \
     }
 
 #define COMPARE(bits, strength)                                                            \

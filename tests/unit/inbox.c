@@ -2,11 +2,14 @@
 // The inbox keeps letters whole and in order through wrap-around, overflow and look-alike data.
 #include "runtime/transport/inbox.h"
 #include "runtime/job/job.h"
+#include "runtime/job/ranks.h"
 #include "tests/check.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -17,7 +20,7 @@ static int open_inbox(void **state) {
     hls_job_start(&(struct hls_job){.size = 1, .node_size = 1});
     hls_waiting_start();
     hls_inboxes_open();
-    inbox = &hls_inboxes[0];
+    inbox = hls_inbox_adopt(0);
     return 0;
 }
 
@@ -91,11 +94,37 @@ static void data_is_never_taken_for_a_stamp(void **state) {
     }
 }
 
+static void wake_nobody(_Atomic uint32_t *word) {
+    (void)word;
+}
+
+static void *post_late(void *draft) {
+    usleep(20000);
+    hls_inbox_post(draft);
+    return NULL;
+}
+
+// Its sender may have looked at the bell too early.
+static void owner_about_to_sleep_awaits_a_drafted_letter(void **state) {
+    (void)state;
+    static const struct hls_rank_kind kind = {.wake_all = wake_nobody};
+    hls_rank_kind = &kind;
+    struct hls_draft draft = draft_filled(8, 1);
+    hls_bells[0].state |= 1;
+    pthread_t sender;
+    assert_int_equal(pthread_create(&sender, NULL, post_late, &draft), 0);
+    expect_letter(8, 1);
+    pthread_join(sender, NULL);
+    hls_bells[0].state |= 1;
+    assert_null(hls_inbox_peek(inbox));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(data_is_never_taken_for_a_stamp),
         cmocka_unit_test(bursts_arrive_in_order),
         cmocka_unit_test(late_senders_keep_their_turn),
+        cmocka_unit_test(owner_about_to_sleep_awaits_a_drafted_letter),
     };
     return cmocka_run_group_tests(tests, open_inbox, NULL);
 }

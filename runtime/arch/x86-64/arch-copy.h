@@ -16,10 +16,16 @@ void copy_set_cache_size(size_t bytes);
 
 void copy_many_bytes(char *to, const char *from, size_t bytes);
 
-// With no bytes, the addresses may be NULL.
+// With no bytes, the addresses may be NULL. One number takes less time than a call.
 static inline void copy_bytes(char *to, const char *from, size_t bytes) {
-    if (bytes > LARGEST_VECTOR_COPY)
+    // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker)
+    if (bytes == sizeof(double))
+        memcpy(to, from, sizeof(double));
+    else if (bytes == sizeof(int))
+        memcpy(to, from, sizeof(int));
+    else if (bytes > LARGEST_VECTOR_COPY)
         copy_many_bytes(to, from, bytes);
-    else if (bytes > 0) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
+    else if (bytes > 0)
         memcpy(to, from, bytes);
+    // NOLINTEND(clang-analyzer-core.NonNullParamChecker)
 }
