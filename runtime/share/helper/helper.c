@@ -122,6 +122,7 @@ static void merge_backlog(void) {
     if (!hold_program())
         return;
     for (int64_t end = helper.now + LONGEST_HOLD; helper.now < end; read_time()) {
+        fetch_news(take_news);
         survey(largest_batch());
         if (!is_batch_due(queued_bytes(), queued_since()) || !merge_queue())
             break;
@@ -129,11 +130,13 @@ static void merge_backlog(void) {
     release_program();
 }
 
-static void work(void) {
+// A program that is filling shared data must not run on while this waits for the keeper.
+static void work(bool has_news) {
     begin_round();
-    if (is_rush()) {
+    if (is_rush() || (has_news && is_filling())) {
         merge_backlog();
-    } else {
+    } else if (!is_filling()) {
+        fetch_news(take_news);
         survey(smallest_batch());
         if (is_batch_due(queued_bytes(), queued_since()))
             merge_backlog();
@@ -147,14 +150,14 @@ int run_helper(void *unused) {
     settle_in();
     join_keeper();
     own_gate();
-    while (!this_process.has_given_up) {
+    for (bool has_news = false; !this_process.has_given_up;) {
         check_program();
         read_time();
         if (has_lacked_slots)
             complain(TOO_MANY_REGIONS, "");
         if (!is_paused())
-            work();
-        await_news(round_interval(), take_news);
+            work(has_news);
+        has_news = await_news(round_interval());
     }
     complain(this_process.has_given_up, this_process.detail);
     // The keeper counts what is shared for as long as the helper stays.

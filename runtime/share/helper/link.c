@@ -16,6 +16,7 @@ enum {
 };
 
 static int keeper, news;
+static bool has_news;
 static struct use uses[MOST_ITEMS];
 static uint64_t withdrawn[MOST_ITEMS];
 static int use_count, withdrawn_count;
@@ -139,17 +140,21 @@ void complain(enum reason reason, const char *detail) {
     tell((struct packet){COMPLAIN, .head = {&complaint, sizeof complaint}});
 }
 
-void await_news(int milliseconds, void take(struct place place)) {
+bool await_news(int milliseconds) {
     uint64_t count;
-    if (wait_for(news, POLLIN, milliseconds) <= 0 ||
-        kernel(SYS_read, news, &count, sizeof count) < 0)
-        return;
+    has_news |= wait_for(news, POLLIN, milliseconds) > 0 &&
+                kernel(SYS_read, news, &count, sizeof count) > 0;
+    return has_news;
+}
+
+void fetch_news(void take(struct place place)) {
     struct place places[MOST_ITEMS];
-    do {
-        count = ask((struct packet){.type = ASK_NEWS},
-                    &(struct packet){.head = {places, sizeof places}}) /
-                sizeof *places;
+    while (has_news) {
+        size_t count = ask((struct packet){.type = ASK_NEWS},
+                           &(struct packet){.head = {places, sizeof places}}) /
+                       sizeof *places;
         for (size_t i = 0; i < count; i++)
             take(places[i]);
-    } while (count == MOST_ITEMS);
+        has_news = count == MOST_ITEMS;
+    }
 }

@@ -22,4 +22,5 @@ void flush_to_keeper(void);
 void complain(enum reason reason, const char *detail);
 
 // Sleeps until then, or until the pool has chunks that this process has offered.
-void await_news(int milliseconds, void take(struct place place));
+bool await_news(int milliseconds);
+void fetch_news(void take(struct place place));

@@ -22,8 +22,8 @@ enum {
     BYTES_PER_DEBT = 4,
     BYTES_GROWN_PER_CREDIT = 32,
     BYTES_MERGED_PER_CREDIT = 8,
-    // To merge a byte and lose it again costs about a nanosecond. This much loss is thus 3%.
-    LOSS_PER_MILLISECOND = HLS_MILLISECOND / 32,
+    // To merge a byte and lose it again costs two to four nanoseconds. This much loss is thus 3%.
+    LOSS_PER_MILLISECOND = HLS_MILLISECOND / 100,
     SMALL_LOSS = 8 * MEBIBYTE,
 };
 
@@ -125,16 +125,17 @@ void note_batch(int64_t merged_bytes, int64_t probe_nanoseconds) {
     pause_length = 0;
 }
 
-// One rewrite of everything is free, since tables are often built in two passes.
+// One rewrite of everything is free, since tables are often built in two passes. What has not
+// been shared counts too, or sorting a small table would spoil the filling of a large one.
 int64_t least_age(void) {
-    if (loss <= most_shared + SMALL_LOSS)
+    if (loss <= MAX(most_shared, shared + private_now) + SMALL_LOSS)
         return 0;
     complain(IS_REWRITTEN, "");
     return MAX(most_shared / LOSS_PER_MILLISECOND, 1000);
 }
 
 int64_t smallest_batch(void) {
-    return MAX(MAX(MEBIBYTE, private_now / 64), probe_time / 2);
+    return MAX(MAX(MEBIBYTE / 2, private_now / 64), probe_time / 2);
 }
 
 int64_t largest_batch(void) {
@@ -146,9 +147,12 @@ bool is_batch_due(int64_t bytes, int64_t since) {
            (bytes > 0 && helper.now - since >= LONGEST_INTERVAL && has_credit());
 }
 
+bool is_filling(void) {
+    return hope > 0 && helper.now - last_growth < LONGEST_INTERVAL && least_age() == 0;
+}
+
 bool is_rush(void) {
-    return hope > 0 && has_grown && private_now - private_at_last_hold >= smallest_batch() &&
-           least_age() == 0;
+    return is_filling() && has_grown && private_now - private_at_last_hold >= smallest_batch();
 }
 
 // Without a bound, since each stop makes a few system calls begin their time limit anew.

@@ -33,7 +33,8 @@ int64_t largest_batch(void);
 bool is_batch_due(int64_t bytes, int64_t since);
 
 // Shared data is being filled, so the program should be stopped even for looking at it.
-bool is_rush(void);
+bool is_filling(void);
+bool is_rush(void); // And there is enough for a batch.
 
 // After a failure to merge. Each pause in a row is longer.
 void pause_work(void);
