@@ -17,7 +17,7 @@
 static const char *const job_variables[] = {
     "PMIX_NAMESPACE", "PMIX_SERVER_TMPDIR", "OMPI_MCA_orte_precondition_transports",
     "PMI_PORT",       "PALS_APID",          "SLURM_JOB_ID",
-    "SLURM_STEP_ID",
+    "SLURM_STEP_ID",  "SLURM_NODEID",
 };
 
 // Slurm's list has the form "4(x2),3".
