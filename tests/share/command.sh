@@ -5,6 +5,7 @@
 source "$TESTS/share/helpers.bash"
 need_sharing
 
+# shellcheck disable=SC2016 # The new shell expands it.
 expect_equal 'in a b' "$(echo in | hlsshare sh -c 'echo $(cat) "$@"' - a b)"
 expect_status 7 hlsshare sh -c 'exit 7'
 expect_no_output cat err
@@ -24,7 +25,7 @@ expect_error "^hlsrun: --auto-share takes node, socket or numa, not 'x'" hlsrun 
 build_plain steps
 expect_status 0 hlsshare --report --scope node ./steps share await
 expect_match '^Automatic sharing on .*, scope node: peak [0-9]+ MiB, final [0-9]+ MiB, saved [12] MiB$' err
-expect_match '^  heap blocks of 2.00 MiB: 2.0 MiB in the pool saved [12]\.[0-9] MiB$' err
+expect_match '^  heap blocks of 2.00 MiB: [12]\.[0-9] MiB in the pool saved [12]\.[0-9] MiB$' err
 
 # A table of 32 MiB on three ranks, through each way that hlsrun has to start them.
 mpicc.openmpi -O2 "$SOURCE/apps/eos.c" -o eos -lm

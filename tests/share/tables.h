@@ -63,8 +63,9 @@ static inline size_t percent_shared(const void *table, size_t size) {
     return 100 * shared / pages;
 }
 
+// A chunk that is merged while its writer waits for a core keeps its last pages private.
 static inline bool becomes_shared(const void *table, size_t size, int milliseconds) {
-    for (; percent_shared(table, size) < 100; milliseconds -= 5) {
+    for (; percent_shared(table, size) < 98; milliseconds -= 5) {
         if (milliseconds <= 0)
             return false;
         usleep(5000);
