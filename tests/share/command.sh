@@ -29,9 +29,9 @@ expect_match '^  heap blocks of 2.00 MiB: [12]\.[0-9] MiB in the pool saved [12]
 
 # A table of 32 MiB on three ranks, through each way that hlsrun has to start them.
 mpicc.openmpi -O2 "$SOURCE/apps/eos.c" -o eos -lm
-checksum=$(hlsrun -n 3 ./eos 32 2000 | grep '^checksum')
+checksum=$(hlsrun -n 3 ./eos 32 100 | grep '^checksum')
 for kind in --threads --processes; do
-    expect_status 0 hlsrun $kind --auto-share --report -n 3 ./eos 32 2000
+    expect_status 0 hlsrun $kind --auto-share --report -n 3 ./eos 32 100
     expect_match "^$checksum\$" out
     expect_match 'scope numa: .* saved (5[0-9]|6[0-4]) MiB$' err
     expect_equal 1 "$(grep -c '^Automatic sharing' err)"

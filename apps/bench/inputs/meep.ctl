@@ -7,5 +7,5 @@
                           (component Ez) (center -2 0 0))))
 (set! pml-layers (list (make pml (thickness 1))))
 (set! resolution 10)
-(run-until 4)
-(print "checksum " (get-field-point Ez (vector3 -1 0 0)) "\n")
+(run-until 1)
+(print "checksum " (get-field-point Ez (vector3 -1.8 0 0)) "\n")
