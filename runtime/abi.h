@@ -41,6 +41,12 @@ enum hls_sequence {
     HLS_SEQUENCE_RAND48,
     HLS_SEQUENCE_RANDOM_NUMBER,
     HLS_SEQUENCE_FORTRAN_RAND,
+    HLS_SEQUENCE_LISTING,     // A DIR *
+    HLS_SEQUENCE_ENVIRONMENT, // One variable. Its name, which may go on with "=".
+    HLS_SEQUENCE_TOKENS,      // The rest have the handle 0.
+    HLS_SEQUENCE_HASH_TABLE,
+    HLS_SEQUENCE_DIRECTORY,
+    HLS_SEQUENCE_LOCALE,
 };
 
 enum hls_use {
@@ -48,6 +54,7 @@ enum hls_use {
     HLS_USE_SET, // To a state that owes nothing to the old one.
     HLS_USE_OPEN,
     HLS_USE_CLOSE,
+    HLS_USE_LOOK,
 };
 
 struct hls_file; // In flow/steps.h, which is part of this contract.

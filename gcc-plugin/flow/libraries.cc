@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What the functions of the system's headers and of MPI do with what they are handed. They touch
-// none of the program's globals, so their calls become plain reads and writes.
+// none of the program's own globals, so their calls become plain reads and writes.
 #include "gcc-plugin/flow/flow.h"
 
 namespace hls::flow {
@@ -41,6 +41,8 @@ place object_at(resolver &names, tree pointer) {
 void record_c_call(recorder &out, const char *name) {
     bool updates = is_one_of(name, {"rand_r", "erand48", "nrand48", "jrand48", "strcat", "strncat",
                                     "qsort", "drand48_r", "lrand48_r", "mrand48_r", "random_r"});
+    if (is_one_of(name, {"getopt", "getopt_long", "getopt_long_only"}))
+        out.update(place_named(symbol_from("optind")).with_size(sizeof(int)));
     std::vector<place> outputs;
     for (unsigned index = 0; index < gimple_call_num_args(out.statement); index++) {
         tree argument = gimple_call_arg(out.statement, index);

@@ -126,8 +126,27 @@ void watch_local(const place &local, gimple_seq *before, gimple_seq *after) {
                                       build_fold_addr_expr(watched), build_text(each.name)));
 }
 
+// No file's table of globals has the address of these, so they are watched like locals.
+const std::map<uint64_t, place> &unlisted_globals() {
+    static const std::map<uint64_t, place> found = [] {
+        std::map<uint64_t, place> globals;
+        varpool_node *node;
+        FOR_EACH_VARIABLE(node) {
+            tree decl = node->decl;
+            if (DECL_IN_SYSTEM_HEADER(decl) ? !strcmp(name_of(decl), "optind")
+                                            : DECL_THREAD_LOCAL_P(decl) && !DECL_ARTIFICIAL(decl)) {
+                place whole = place_named(symbol_of(decl));
+                whole.root = decl;
+                globals[whole.symbol] = whole;
+            }
+        }
+        return globals;
+    }();
+    return found;
+}
+
 void region_check::watch_locals(gimple_seq *before, gimple_seq *after) const {
-    std::map<uint64_t, place> locals;
+    std::map<uint64_t, place> locals = unlisted_globals();
     for (basic_block block : single.blocks)
         for (const event &each : function.blocks[block->index])
             if (each.where.symbol < HLS_FIRST_GLOBAL)

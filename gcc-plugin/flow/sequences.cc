@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Tells the runtime of each call that reads from a file, moves in one or draws a random number.
+// Tells the runtime of each call that uses a sequence, such as a file or the random numbers.
 #include "gcc-plugin/flow/flow.h"
 
 #include <attribs.h>
@@ -26,9 +26,9 @@ struct user {
 
 const user users[] = {
     {HLS_SEQUENCE_STREAM, HLS_USE_ADVANCE, 0,
-     " fscanf vfscanf fgetc getc fgetc_unlocked getc_unlocked "},
+     " fscanf vfscanf fgetc getc fgetc_unlocked getc_unlocked getw fwscanf fgetwc getwc "},
     {HLS_SEQUENCE_STREAM, HLS_USE_ADVANCE, LAST,
-     " fread fread_unlocked fgets fgets_unlocked getline getdelim "},
+     " fread fread_unlocked fgets fgets_unlocked fgetws getline getdelim "},
     {HLS_SEQUENCE_STREAM, HLS_USE_SET, 0, " fseek fseeko fseeko64 fsetpos rewind "},
     {HLS_SEQUENCE_STREAM, HLS_USE_OPEN, RESULT, " fopen fopen64 freopen fdopen tmpfile "},
     {HLS_SEQUENCE_STREAM, HLS_USE_CLOSE, 0, " fclose "},
@@ -41,7 +41,8 @@ const user users[] = {
     {HLS_SEQUENCE_RAND48, HLS_USE_ADVANCE, NOWHERE, " drand48 lrand48 mrand48 "},
     {HLS_SEQUENCE_RAND48, HLS_USE_SET, NOWHERE, " srand48 seed48 lcong48 "},
     {HLS_SEQUENCE_UNIT, HLS_USE_ADVANCE, SPECIFIER, " _gfortran_st_read _gfortran_st_backspace "},
-    {HLS_SEQUENCE_UNIT, HLS_USE_SET, SPECIFIER, " _gfortran_st_rewind _gfortran_st_open "},
+    {HLS_SEQUENCE_UNIT, HLS_USE_SET, SPECIFIER, " _gfortran_st_rewind "},
+    {HLS_SEQUENCE_UNIT, HLS_USE_OPEN, SPECIFIER, " _gfortran_st_open "},
     {HLS_SEQUENCE_UNIT, HLS_USE_CLOSE, SPECIFIER, " _gfortran_st_close "},
     {HLS_SEQUENCE_RANDOM_NUMBER, HLS_USE_ADVANCE, NOWHERE,
      " _gfortran_random_r4 _gfortran_random_r8 _gfortran_random_r10 _gfortran_random_r16"
@@ -50,6 +51,19 @@ const user users[] = {
      " _gfortran_random_seed_i4 _gfortran_random_seed_i8 _gfortran_random_init "},
     {HLS_SEQUENCE_FORTRAN_RAND, HLS_USE_ADVANCE, NOWHERE, " _gfortran_rand _gfortran_irand "},
     {HLS_SEQUENCE_FORTRAN_RAND, HLS_USE_SET, NOWHERE, " _gfortran_srand "},
+    {HLS_SEQUENCE_LISTING, HLS_USE_ADVANCE, 0, " readdir readdir64 "},
+    {HLS_SEQUENCE_LISTING, HLS_USE_SET, 0, " rewinddir seekdir "},
+    {HLS_SEQUENCE_LISTING, HLS_USE_OPEN, RESULT, " opendir fdopendir "},
+    {HLS_SEQUENCE_LISTING, HLS_USE_CLOSE, 0, " closedir "},
+    {HLS_SEQUENCE_ENVIRONMENT, HLS_USE_LOOK, 0, " getenv secure_getenv "},
+    {HLS_SEQUENCE_ENVIRONMENT, HLS_USE_SET, 0, " setenv putenv unsetenv "},
+    {HLS_SEQUENCE_TOKENS, HLS_USE_SET, NOWHERE, " strtok "},
+    {HLS_SEQUENCE_HASH_TABLE, HLS_USE_ADVANCE, NOWHERE, " hsearch "},
+    {HLS_SEQUENCE_HASH_TABLE, HLS_USE_SET, NOWHERE, " hcreate "},
+    {HLS_SEQUENCE_DIRECTORY, HLS_USE_SET, NOWHERE,
+     " chdir fchdir _gfortran_chdir_i4 _gfortran_chdir_i8 _gfortran_chdir_i4_sub"
+     " _gfortran_chdir_i8_sub "},
+    {HLS_SEQUENCE_LOCALE, HLS_USE_SET, NOWHERE, " setlocale uselocale "},
 };
 
 const user *user_called_by(gimple *statement) {
@@ -81,6 +95,23 @@ std::map<std::string, tree> specifiers_of(gimple *call) {
     return found;
 }
 
+// Some functions do something else when given a certain constant.
+hls_use use_by(gimple *call, const user &function) {
+    unsigned count = gimple_call_num_args(call);
+    bool is_seek =
+        function.use == HLS_USE_SET && count == 3 &&
+        (function.kind == HLS_SEQUENCE_STREAM || function.kind == HLS_SEQUENCE_DESCRIPTOR);
+    if (is_seek && integer_onep(gimple_call_arg(call, 2))) // SEEK_CUR
+        return HLS_USE_ADVANCE;
+    if (function.kind == HLS_SEQUENCE_TOKENS && count == 2 &&
+        integer_zerop(gimple_call_arg(call, 0)))
+        return HLS_USE_ADVANCE;
+    if (function.kind == HLS_SEQUENCE_HASH_TABLE && count == 2 &&
+        integer_zerop(gimple_call_arg(call, 1))) // FIND
+        return HLS_USE_LOOK;
+    return function.use;
+}
+
 // Returns null if the call is of no interest after all.
 tree handle_of(gimple *call, const user &function, hls_use *use) {
     int count = static_cast<int>(gimple_call_num_args(call));
@@ -88,11 +119,8 @@ tree handle_of(gimple *call, const user &function, hls_use *use) {
         return integer_zero_node;
     if (function.handle == RESULT)
         return gimple_call_lhs(call);
-    if (function.handle != SPECIFIER) {
-        bool is_relative = count == 3 && integer_onep(gimple_call_arg(call, 2)); // SEEK_CUR
-        *use = is_relative && *use == HLS_USE_SET ? HLS_USE_ADVANCE : *use;
+    if (function.handle != SPECIFIER)
         return count ? gimple_call_arg(call, function.handle == LAST ? count - 1 : 0) : NULL_TREE;
-    }
     if (TREE_CODE(gimple_call_arg(call, 0)) != ADDR_EXPR)
         return NULL_TREE;
     std::map<std::string, tree> specifiers = specifiers_of(call);
@@ -101,7 +129,7 @@ tree handle_of(gimple *call, const user &function, hls_use *use) {
 }
 
 void add_report(gimple *call, const user &function) {
-    hls_use use = function.use;
+    hls_use use = use_by(call, function);
     tree handle = handle_of(call, function, &use);
     if (!handle || (!POINTER_TYPE_P(TREE_TYPE(handle)) && !INTEGRAL_TYPE_P(TREE_TYPE(handle))))
         return;

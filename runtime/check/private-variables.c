@@ -130,11 +130,8 @@ static void sort_privates(struct privates *list) {
         qsort(list->items, list->count, sizeof *list->items, compare_privates);
 }
 
-// The variable or member in which the place begins, or NULL.
-static const struct hls_private *root_of(const struct watcher *watcher,
+static const struct hls_private *root_in(const struct privates *list,
                                          const struct hls_place *place) {
-    const struct privates *list =
-        place->symbol >= HLS_FIRST_GLOBAL ? &watcher->globals : &watcher->locals;
     struct hls_private wanted = {.symbol = place->symbol, .offset = place->offsets[0]};
     size_t low = 0;
     for (size_t high = list->count; low < high;) {
@@ -148,6 +145,13 @@ static const struct hls_private *root_of(const struct watcher *watcher,
     return root && root->symbol == wanted.symbol && wanted.offset - root->offset < root->size
                ? root
                : NULL;
+}
+
+// The variable or member in which the place begins, or NULL. Thread-local ones are among the
+// locals.
+static const struct hls_private *root_of(const struct watcher *watcher,
+                                         const struct hls_place *place) {
+    return root_in(&watcher->locals, place) ?: root_in(&watcher->globals, place);
 }
 
 static void free_site(void *item) {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// A *sequence* is state that a library keeps for a rank: its place in an input file, or in a stream
-// of random numbers. One that a `single` has moved is *stale* in the other ranks. That is no
-// mistake until one of them takes from it, so compiled code tells us of each use.
+// A *sequence* is state that a library keeps for a rank: its place in an input file or in a stream
+// of random numbers, or a variable of its environment. One that a `single` has moved is *stale* in
+// the other ranks. That is no mistake until one of them takes from it, so compiled code tells us of
+// each use. A *setting* has too many uses for that, so the statement must leave it as it was.
 #include "runtime/abi.h"
 #include "runtime/check/private-state.h"
 #include "runtime/job/common.h"
@@ -11,10 +12,14 @@
 #include "runtime/sync/region.h"
 #include "runtime/sync/team.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,14 +32,14 @@ enum {
 struct identity {
     enum hls_sequence kind;
     uint64_t device;
-    uint64_t number; // Of the inode or the unit.
+    uint64_t number; // Of the inode or the unit, or the hash of a name.
 };
 
 struct sequence {
     struct identity identity;
     uintptr_t handle;
     int descriptor;
-    off_t position; // Of a file, when the statement began.
+    off_t position; // Of a file, or the value of a setting, when the statement began.
     bool is_moved;
     bool is_new; // The statement has opened it.
     const char *site;
@@ -64,31 +69,74 @@ void hls_sequences_start(void) {
 }
 
 static bool is_file(enum hls_sequence kind) {
-    return kind == HLS_SEQUENCE_STREAM || kind == HLS_SEQUENCE_DESCRIPTOR;
+    return kind == HLS_SEQUENCE_STREAM || kind == HLS_SEQUENCE_DESCRIPTOR ||
+           kind == HLS_SEQUENCE_LISTING;
+}
+
+static bool is_setting(enum hls_sequence kind) {
+    return kind == HLS_SEQUENCE_DIRECTORY || kind == HLS_SEQUENCE_LOCALE;
+}
+
+static int name_length(const char *entry) {
+    return (int)strcspn(entry, "=");
+}
+
+static uint64_t add_to_hash(uint64_t hash, const char *text, size_t length) {
+    while (length-- > 0)
+        hash = 131 * hash + (unsigned char)*text++;
+    return hash;
 }
 
 static int descriptor_of(enum hls_sequence kind, uintptr_t handle) {
-    return kind == HLS_SEQUENCE_DESCRIPTOR ? (int)handle : handle ? fileno((FILE *)handle) : -1;
+    if (kind == HLS_SEQUENCE_DESCRIPTOR)
+        return (int)handle;
+    if (!handle)
+        return -1;
+    return kind == HLS_SEQUENCE_STREAM ? fileno((FILE *)handle) : dirfd((DIR *)handle);
 }
 
-// Returns false for what is not an ordinary file: ranks do not get equal input from it anyway.
+// Returns false for what is no ordinary file or folder: ranks do not get equal input from it
+// anyway.
 static bool identify(enum hls_sequence kind, uintptr_t handle, struct identity *identity) {
     *identity = (struct identity){kind, 0, handle};
+    if (kind == HLS_SEQUENCE_ENVIRONMENT && handle)
+        identity->number = add_to_hash(0, (const char *)handle, name_length((const char *)handle));
     if (!is_file(kind))
         return true;
     struct stat status;
     int descriptor = descriptor_of(kind, handle);
     if (descriptor < STANDARD_DESCRIPTORS || fstat(descriptor, &status) != 0 ||
-        !S_ISREG(status.st_mode))
+        !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
         return false;
     *identity = (struct identity){kind, status.st_dev, status.st_ino};
     return true;
 }
 
+static uint64_t hash_of_locale(void) {
+    uint64_t hash = 0;
+    for (int category = 0; category < LC_ALL; category++) {
+        const char *name = nl_langinfo(NL_LOCALE_NAME(category));
+        hash = add_to_hash(hash, name, strlen(name));
+    }
+    return hash;
+}
+
 static off_t position_of(enum hls_sequence kind, uintptr_t handle) {
-    if (!is_file(kind))
+    struct stat status;
+    switch (kind) {
+    case HLS_SEQUENCE_STREAM:
+        return ftello((FILE *)handle);
+    case HLS_SEQUENCE_DESCRIPTOR:
+        return lseek((int)handle, 0, SEEK_CUR);
+    case HLS_SEQUENCE_LISTING:
+        return telldir((DIR *)handle);
+    case HLS_SEQUENCE_DIRECTORY:
+        return stat(".", &status) == 0 ? (off_t)(status.st_ino ^ status.st_dev << 32) : 0;
+    case HLS_SEQUENCE_LOCALE:
+        return (off_t)hash_of_locale();
+    default:
         return 0;
-    return kind == HLS_SEQUENCE_STREAM ? ftello((FILE *)handle) : lseek((int)handle, 0, SEEK_CUR);
+    }
 }
 
 static struct sequence *find_identity(const struct sequences *list, struct identity wanted) {
@@ -127,35 +175,57 @@ static void forget_fresh_handles(struct notes *notes) {
 
 static const char *name_of(const struct sequence *sequence, uintptr_t handle, char *room,
                            size_t size) {
-    static const char *const generators[] = {
+    static const char *const names[] = {
         [HLS_SEQUENCE_RAND] = "the sequence of 'rand' and 'random'",
         [HLS_SEQUENCE_RAND48] = "the sequence of 'drand48'",
         [HLS_SEQUENCE_RANDOM_NUMBER] = "the sequence of 'random_number'",
         [HLS_SEQUENCE_FORTRAN_RAND] = "the sequence of 'rand'",
+        [HLS_SEQUENCE_TOKENS] = "the text of 'strtok'",
+        [HLS_SEQUENCE_HASH_TABLE] = "the table of 'hsearch'",
+        [HLS_SEQUENCE_DIRECTORY] = "the working directory",
+        [HLS_SEQUENCE_LOCALE] = "the locale",
     };
     enum hls_sequence kind = sequence->identity.kind;
     if (kind == HLS_SEQUENCE_UNIT) {
         snprintf(room, size, "unit %d", (int)handle);
+    } else if (kind == HLS_SEQUENCE_ENVIRONMENT) {
+        const char *entry = (const char *)handle;
+        snprintf(room, size, "the environment's '%.*s'", name_length(entry), entry);
     } else if (is_file(kind)) {
         char link[64], path[256] = "";
         snprintf(link, sizeof link, "/proc/thread-self/fd/%d", descriptor_of(kind, handle));
         (void)!readlink(link, path, sizeof path - 1);
         snprintf(room, size, "the file '%s'", path);
     } else {
-        return generators[kind];
+        return names[kind];
     }
     return room;
 }
 
 static void report(int index, const struct sequence *stale, uintptr_t handle, const char *site) {
     char room[300];
-    bool is_input = is_file(stale->identity.kind) || stale->identity.kind == HLS_SEQUENCE_UNIT;
-    hls_mistake(index,
-                "went on in %s (%s) from where it was before a 'single' (%s) moved it on one rank "
-                "only; %s, or add 'local' if the ranks may differ",
-                name_of(stale, handle, room, sizeof room), site, stale->site,
-                is_input ? "open and close the file inside the region, or position it afterwards"
-                         : "seed it again after the region");
+    const char *name = name_of(stale, handle, room, sizeof room);
+    enum hls_sequence kind = stale->identity.kind;
+    bool is_input = is_file(kind) || kind == HLS_SEQUENCE_UNIT;
+    if (is_setting(kind))
+        hls_mistake(index,
+                    "changed %s inside 'single' (%s), and the other ranks keep theirs; change it "
+                    "outside the region, or change it back, or add 'local' if the ranks may differ",
+                    name, stale->site);
+    else if (kind == HLS_SEQUENCE_ENVIRONMENT || kind == HLS_SEQUENCE_TOKENS ||
+             kind == HLS_SEQUENCE_HASH_TABLE)
+        hls_mistake(index,
+                    "used %s (%s), which a 'single' (%s) changed on one rank only; change it "
+                    "outside the region, or add 'local' if the ranks may differ",
+                    name, site, stale->site);
+    else
+        hls_mistake(
+            index,
+            "went on in %s (%s) from where it was before a 'single' (%s) moved it on one rank "
+            "only; %s, or add 'local' if the ranks may differ",
+            name, site, stale->site,
+            is_input ? "open and close the file inside the region, or position it afterwards"
+                     : "seed it again after the region");
 }
 
 static void check_use(int index, struct notes *notes, enum hls_sequence kind, uintptr_t handle,
@@ -163,7 +233,8 @@ static void check_use(int index, struct notes *notes, enum hls_sequence kind, ui
     struct identity identity;
     struct sequence *stale =
         identify(kind, handle, &identity) ? find_identity(&notes->stale, identity) : NULL;
-    if (stale && use == HLS_USE_ADVANCE && position_of(kind, handle) == stale->position)
+    if (stale && (use == HLS_USE_ADVANCE || use == HLS_USE_LOOK) &&
+        position_of(kind, handle) == stale->position)
         report(index, stale, handle, site);
     drop(&notes->stale, stale);
 }
@@ -179,12 +250,15 @@ static struct sequence begin_sequence(struct identity identity, uintptr_t handle
 
 static void note_use(struct notes *notes, enum hls_sequence kind, uintptr_t handle,
                      enum hls_use use) {
-    struct sequence *used = find_handle(&notes->used, kind, handle);
+    // The text of a name may change under its address.
+    struct identity identity;
+    struct sequence *used = kind == HLS_SEQUENCE_ENVIRONMENT && identify(kind, handle, &identity)
+                                ? find_identity(&notes->used, identity)
+                                : find_handle(&notes->used, kind, handle);
     if (use == HLS_USE_CLOSE) {
         drop(&notes->used, used);
         return;
     }
-    struct identity identity;
     if (!used && !identify(kind, handle, &identity))
         return;
     used = used ?: add(&notes->used, begin_sequence(identity, handle));
@@ -219,11 +293,11 @@ void hls_use_sequence(uint32_t kind, uintptr_t handle, uint32_t use, const char 
     pthread_mutex_lock(&notes->lock);
     if (notes->stale.count > 0)
         check_use(index, notes, kind, handle, use, site);
-    if (notes->is_in_statement)
+    if (notes->is_in_statement && use != HLS_USE_LOOK)
         note_use(notes, kind, handle, use);
     if (use == HLS_USE_ADVANCE)
         notes->fresh_handles[notes->next_fresh++ % REMEMBERED_HANDLES] = key_of(kind, handle);
-    else
+    else if (use != HLS_USE_LOOK)
         forget_fresh_handles(notes);
     pthread_mutex_unlock(&notes->lock);
     errno = error;
@@ -266,9 +340,12 @@ static bool is_still_open(const struct sequence *file) {
 
 static bool has_moved(const struct sequence *used) {
     enum hls_sequence kind = used->identity.kind;
-    return used->is_moved && !used->is_new &&
-           (!is_file(kind) ||
-            (is_still_open(used) && position_of(kind, used->handle) != used->position));
+    if (is_setting(kind))
+        return position_of(kind, 0) != used->position;
+    if (!is_file(kind)) // A unit that only one rank has opened has the same number in the others.
+        return used->is_moved || used->is_new;
+    return used->is_moved && !used->is_new && is_still_open(used) &&
+           position_of(kind, used->handle) != used->position;
 }
 
 void hls_sequences_end(int index) {
@@ -286,9 +363,12 @@ void hls_sequences_end(int index) {
     for (size_t i = 0; i < count; i++) {
         used[i].site = hls_region_site(index);
         bool is_stale = has_moved(&used[i]);
-        for (int member = 0; is_stale && member < instance->size; member++)
-            if (instance->members[member] != index)
-                make_stale(instance->members[member], &used[i]);
+        if (is_stale && is_setting(used[i].identity.kind))
+            report(index, &used[i], 0, NULL);
+        else
+            for (int member = 0; is_stale && member < instance->size; member++)
+                if (instance->members[member] != index)
+                    make_stale(instance->members[member], &used[i]);
     }
     free(used);
 }

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // With 0 it is correct, though it looks much like the mistakes that other numbers choose.
 #include <assert.h>
+#include <dirent.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <mpi.h>
+#include <search.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +28,7 @@ struct grid {
 };
 
 static int rank;
+static _Thread_local int per_thread;
 static jmp_buf escape;
 
 static void find_size(struct grid *grid) {
@@ -96,6 +100,67 @@ static int sequences(int mistake) {
         table[0] = drand48();
         return (int)lrand48();
     }
+}
+
+static int hidden_state(int mistake, int argc, char **argv) {
+    char text[] = "1 2 3";
+    DIR *folder = opendir(".");
+    assert(strtok(text, " ") && hcreate(1));
+    switch (mistake) {
+    case 30:
+#pragma hls single(table) // stops 30: 'strtok'
+        table[0] = *strtok(NULL, " ");
+        return *strtok(NULL, " ");
+    case 31:
+#pragma hls single(table) // stops 31: environment's 'MODE'
+        putenv("MODE=1");
+        return !getenv("MODE");
+    case 32:
+#pragma hls single(table) // stops 32: 'hsearch'
+        hsearch((ENTRY){text, NULL}, ENTER);
+        return !hsearch((ENTRY){text, NULL}, FIND);
+    case 33:
+#pragma hls single(table) // stops 33: the file '/
+        table[0] = *readdir(folder)->d_name;
+        return *readdir(folder)->d_name;
+    case 34:
+#pragma hls single(table) // stops 34: the working directory
+        assert(chdir("/") == 0);
+        return 0;
+    case 35:
+#pragma hls single(table) // stops 35: the locale
+        assert(setlocale(LC_CTYPE, "C.UTF-8"));
+        return 0;
+    case 36:
+#pragma hls single(table) // stops 36: 'optind'
+        table[0] = getopt(argc + 1, (char *[]){argv[0], "-a", argv[1], NULL}, "a");
+        return optind;
+    default:
+#pragma hls single(table) // stops 37: 'per_thread'
+        if (argc > 1)
+            per_thread = 1;
+        return per_thread;
+    }
+}
+
+static void use_hidden_state(void) {
+    char text[] = "1 2", shared_text[] = "3 4";
+    int here = open(".", O_RDONLY);
+    assert(hcreate(1));
+#pragma hls single(table)
+    {
+        assert(chdir("/") == 0 && fchdir(here) == 0);
+        assert(setlocale(LC_CTYPE, "C.UTF-8") && setlocale(LC_CTYPE, "C"));
+        assert(strtok(shared_text, " ") && strtok(NULL, " "));
+        assert(setenv("PATH_OF_TABLE", "", 1) == 0 && getenv("PATH"));
+        assert(!hsearch((ENTRY){"key", NULL}, FIND));
+        per_thread = 1;
+    }
+    per_thread = 2;
+    assert(strtok(text, " ") && strtok(NULL, " ") && getenv("PATH") && per_thread == 2);
+    assert(!hsearch((ENTRY){"key", NULL}, FIND));
+#pragma hls single(table) local
+    assert(chdir("/") == 0);
 }
 
 static void disagree(int mistake) {
@@ -186,7 +251,9 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     int mistake = (int)strtol(argv[1], NULL, 10);
-    if (mistake >= 20) {
+    if (mistake >= 30) {
+        printf("%d\n", hidden_state(mistake, argc, argv));
+    } else if (mistake >= 20) {
         disagree(mistake);
     } else if (mistake > 0) {
         printf("%d\n", mistake < 10 ? variables(mistake) : sequences(mistake));
@@ -194,6 +261,7 @@ int main(int argc, char **argv) {
         use_scratch();
         use_sequences();
         use_clauses(3);
+        use_hidden_state();
     }
     return MPI_Finalize();
 }

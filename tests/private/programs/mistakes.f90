@@ -113,6 +113,11 @@ contains
             values(3) = 1
             !$hls end single
             print *, values(3)
+        case ('9')
+            !$hls single(table) ! stops 9: unit 11
+            open (11, file='numbers')
+            !$hls end single
+            read (11, *) number
         end select
     end subroutine
 
