@@ -40,5 +40,6 @@ int main(int argc, char **argv) {
     measure(&(struct trial){"file-read", "-", count, 1, read_column, NULL, false}, 0.05);
     require(values[count - 1] == (double)(last + rank), "the column is read as it was written");
     MPI_File_close(&file);
+    MPI_Type_free(&column);
     return MPI_Finalize();
 }
