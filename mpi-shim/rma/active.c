@@ -84,8 +84,9 @@ static int start(MPI_Win window, MPI_Group group, int assertion) {
 
 static int complete(MPI_Win window) {
     int error = finish_operations(window, MPI_ANY_SOURCE);
-    if (!window->targets) // Open MPI lets it pass.
-        return error;
+    if (!window->targets) // Open MPI lets it pass, unless it repeats the end of an epoch.
+        return window->had_targets ? sync_error("the epoch is complete already") : error;
+    window->had_targets = window->targets->size > 0;
     signal_all(window, window->targets, TAG_COMPLETED);
     close_partners(&window->targets);
     return error;

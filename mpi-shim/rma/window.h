@@ -49,6 +49,7 @@ struct ompi_win_t {
     MPI_Group targets; // Of MPI_Win_start while its epoch is open, and otherwise NULL.
     MPI_Group origins; // Likewise, of MPI_Win_post.
     int origins_done;
+    bool had_targets; // In the last epoch that MPI_Win_complete ended.
 
     MPI_Errhandler errhandler;
     MPI_Info info;

@@ -82,6 +82,14 @@ static void freed_in_an_epoch(void) {
     put_rank(0);
     MPI_Win_free(&window);
     CHECK_EQUAL(left, sum);
+
+    allocate();
+    MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
+    MPI_Win_post(all, 0, window);
+    MPI_Win_start(all, 0, window);
+    MPI_Win_complete(window);
+    CHECK_EQUAL(MPI_ERR_RMA_SYNC, MPI_Win_complete(window)); // Open MPI refuses this one.
+    MPI_Win_free(&window);
     MPI_Group_free(&all);
 }
 
