@@ -14,6 +14,8 @@ $(APPS)/$(1)/%: apps/%.c apps/app.h $(3)
 endef
 $(eval $(call app_rule,hls,$(BUILD)/bin/hlscc,$(BUILD)/lib/hls.so | all))
 $(eval $(call app_rule,per-cache,$(BUILD)/bin/hlscc -DPER_CACHE,$(BUILD)/lib/hls.so | all))
+$(foreach mpi,openmpi mpich,$(eval $(call app_rule,site-$(mpi), \
+    $(BUILD)/bin/hlscc --mpi=mpicc.$(mpi) -Wno-stringop-overflow,$(BUILD)/lib/hls.so | all)))
 $(eval $(call app_rule,openmpi,$(OPEN_MPI_CC) -Wno-unknown-pragmas,$(OPEN_MPI_RELEASE)))
 $(eval $(call app_rule,mpich,mpicc.mpich -Wno-unknown-pragmas))
 

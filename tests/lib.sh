@@ -172,6 +172,10 @@ need_hosts() {
 
 # on_hosts LAYOUT ARGUMENT...: hlsrun on pretend hosts. The layout 2+1 gives them 2 ranks and 1.
 on_hosts() {
+    if [[ ${SITE-} == srun* ]]; then
+        hlsrun --layout "$@"
+        return
+    fi
     "$TESTS/two-nodes" --layout "$1" hlsrun "${@:2}"
 }
 

@@ -11,6 +11,8 @@ BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/mall
     openmpi/bench/contention witnessed-eos hls/bench/singles no-keys.so \
     peak openmpi/bench/allocating hls/bench/equal openmpi/bench/equal \
     $(foreach library,hls openmpi,$(library)/bench/access $(addprefix $(library)/bench/,hosts callback)) \
+    $(foreach library,site-openmpi site-mpich mpich,$(addprefix $(library)/,eos ewald raytrace mesh \
+        bench/access bench/shared bench/messages)) \
     $(foreach library,hls openmpi mpich $(NEWER_PEERS),$(COMPARED:%=$(library)/bench/%)))
 
 $(BENCH_PROGRAMS): apps/bench/measure.h

@@ -224,7 +224,7 @@ int main(int argc, char **argv) {
          sweep++) {
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
             bytes = sizes[i];
-            bool chosen = (argc < 2 || strcmp(argv[1], sweep->name) == 0) &&
+            bool chosen = (argc < 2 || strstr(argv[1], sweep->name)) &&
                           (argc < 3 || strtol(argv[2], NULL, 10) == bytes);
             bool fits = sweep->step != all_to_all || bytes <= 2 * LARGEST / ranks;
             if (chosen && fits && bytes >= sweep->smallest && bytes <= sweep->largest)

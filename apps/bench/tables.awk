@@ -114,21 +114,21 @@ function add_memory(point,    ours, theirs) {
 }
 
 # With pragmas beside it, a goal below 1 is for the part of their saving that is reached.
-function add_peak(point,    plain, ours, pragmas, part, least) {
+function add_peak(point, table,    plain, ours, pragmas, part, least) {
     plain = median[point, "plain"] / 1024
     ours = median[point, "hls"] / 1024
     pragmas = (point, "pragmas") in median ? median[point, "pragmas"] / 1024 : 0
     part = pragmas ? (plain - ours) / (plain - pragmas) : 0
     least = goal[name[point]]
-    add("peak", sprintf(PEAK, label(point), rounded(plain), rounded(ours), sprintf("%.2f", plain / ours),
+    add(table, sprintf(PEAK, label(point), rounded(plain), rounded(ours), sprintf("%.2f", plain / ours),
                         pragmas ? rounded(pragmas) : "-", pragmas ? sprintf("%.2f", part) : "-") \
                 (least ? sprintf(TARGET, least, verdict((least < 1 ? part : plain / ours) >= least)) : ""))
 }
 
-function add_cost(point,    factor, most) {
+function add_cost(point, table,    factor, most) {
     factor = median[point, "hls"] / median[point, "plain"]
     most = goal[name[point]]
-    add("cost", sprintf(COST, label(point), pair(point, "plain"), pair(point, "hls"),
+    add(table, sprintf(COST, label(point), pair(point, "plain"), pair(point, "hls"),
                         sprintf("%.3f / %.3f", best[point, "hls"] / best[point, "plain"], factor)) \
                 (most ? sprintf(TARGET, most, verdict(factor <= most)) : ""))
 }
@@ -160,7 +160,7 @@ NR == FNR {
     next
 }
 
-/^(peak|cost)-/ { goal[$1] = $3; next }
+/^(peak|cost|site)-/ { goal[$1] = $3; next }
 
 $4 == "best" { add_target($1, $2, $3, best, " by the best"); next }
 
@@ -191,9 +191,13 @@ END {
         else if (name[point] ~ /^cache-/)
             add_cache(point)
         else if (name[point] ~ /^peak-/)
-            add_peak(point)
+            add_peak(point, "peak")
         else if (name[point] ~ /^cost-/)
-            add_cost(point)
+            add_cost(point, "cost")
+        else if (name[point] ~ /^site-memory-/)
+            add_peak(point, "site-memory")
+        else if (name[point] ~ /^site-/)
+            add_cost(point, "site")
         else if (name[point] ~ /^memory-/)
             add_memory(point)
         else if ((point, "hls") in best)
@@ -221,6 +225,11 @@ END {
                  "of their saving", "at least"))
     show("cost", "Processor time on two ranks; for lookups, of a million",
          sprintf(COST " %s", "case, and MiB", "plain", "hlsshare", "factor", "at most"))
+    show("site", "Pragmas between two processes; for hls-barrier and hls-single, beside MPI_Barrier",
+         sprintf(COST " %s", "case, MPI and size", "plain", "hlscc --mpi", "factor", "at most"))
+    show("site-memory", "Memory (PSS) with pragmas between processes, in MiB",
+         sprintf(PEAK " %s", "program, MPI and ranks", "plain", "processes", "factor", "threads",
+                 "of their saving", "at least"))
     show("memory", "Memory (PSS) on 8 ranks, in MiB",
          sprintf(MEMORY, "program", "HLS", "Open MPI", "saved", "ratio"))
 }

@@ -5,10 +5,13 @@
 #include "runtime/check/check.h"
 #include "runtime/registry/shared.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/socket.h>
+#include <sys/sysinfo.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 // Inlined, so that the check sees who called the function.
@@ -38,15 +41,15 @@ static inline void end_input(const int *count) {
 // What _FORTIFY_SOURCE calls instead.
 size_t __fread_chk(void *buffer, size_t room, size_t size, size_t count, FILE *stream);
 size_t __fread_unlocked_chk(void *buffer, size_t room, size_t size, size_t count, FILE *stream);
+char *__getcwd_chk(char *path, size_t size, size_t room);
 ssize_t __read_chk(int descriptor, void *buffer, size_t size, size_t room);
 ssize_t __pread_chk(int descriptor, void *buffer, size_t size, off_t offset, size_t room);
 ssize_t __recv_chk(int socket, void *buffer, size_t size, size_t room, int flags);
 ssize_t __recvfrom_chk(int socket, void *buffer, size_t size, size_t room, int flags,
                        __SOCKADDR_ARG sender, socklen_t *length);
 
-// The functions that each kind of rank replaces for this, besides read and __read_chk. A large
-// fread goes straight to the kernel too. X gets the type, the name, the parameters, the arguments
-// and what is filled.
+// The functions that both kinds of rank replace for this alone. A large fread goes straight to the
+// kernel too. X gets the type, the name, the parameters, the arguments and what is filled.
 #define HLS_INPUT_FUNCTIONS(X)                                                                     \
     X(size_t, fread, (void *buffer, size_t size, size_t count, FILE *stream),                      \
       (buffer, size, count, stream), FILLS(buffer, (size * count)))                                \
@@ -82,6 +85,13 @@ ssize_t __recvfrom_chk(int socket, void *buffer, size_t size, size_t room, int f
       FILLS_PARTS(message->msg_iov, (int)message->msg_iovlen))                                     \
     X(ssize_t, getrandom, (void *buffer, size_t size, unsigned flags), (buffer, size, flags),      \
       FILLS(buffer, size))                                                                         \
+    X(char *, getcwd, (char *path, size_t size), (path, size), FILLS(path, size))                  \
+    X(char *, __getcwd_chk, (char *path, size_t size, size_t room), (path, size, room),            \
+      FILLS(path, size))                                                                           \
+    X(int, uname, (struct utsname * names), (names), FILLS(names, sizeof *names))                  \
+    X(int, sysinfo, (struct sysinfo * figures), (figures), FILLS(figures, sizeof *figures))        \
+    X(int, sched_getaffinity, (pid_t thread, size_t size, cpu_set_t * processors),                 \
+      (thread, size, processors), FILLS(processors, size))                                         \
     X(int, getentropy, (void *buffer, size_t size), (buffer, size), FILLS(buffer, size))
 
 // X gets a name and the function that it stands for.

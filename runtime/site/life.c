@@ -9,6 +9,7 @@
 #include "runtime/kinds/memories.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/report/report.h"
+#include "runtime/site/huge-pages.h"
 #include "runtime/site/kind.h"
 #include "runtime/site/launch.h"
 #include "runtime/site/modules.h"
@@ -131,6 +132,7 @@ static void start(struct group group, const struct guest *self, char **argv) {
     if (!*self->obstacle)
         hls_placement_start(hls_site_preload.malloc_filter, NULL, NULL);
     if (group.file >= 0) {
+        watch_for_huge_pages(group.file);
         share_segment(&group);
         move_to_common(argv);
         move_to_common(environ);

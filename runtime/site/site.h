@@ -5,7 +5,9 @@
 //     meeting    finds the node's other processes of the job, and gives them one file in memory
 //     segment    maps that file: the HLS data, a second view of them, and the common memory
 //     blocks     hands out common memory
+//     huge-pages joins the small pages of the file
 //     modules    the program and its libraries, which must lie alike in all who share
+//     kind       the answers to the core
 //     life       starts the core, and ends it
 //     preload/   stands in for malloc and a few more functions of the C library
 //     mpi/       stands in for the MPI calls that may be given HLS data
@@ -43,6 +45,9 @@ HLS_EXPORT extern _Atomic bool hls_site_has_threads;
 // `abort` ends the job on all nodes.
 HLS_EXPORT void hls_site_enter_mpi(int rank, int size, void (*abort)(int status));
 HLS_EXPORT void hls_site_leave_mpi(void);
+
+// Called where ranks may just have filled HLS data. See huge-pages.c.
+HLS_EXPORT void hls_site_join_pages(void);
 
 // Called last by a process that exits. Returns the status to exit with.
 HLS_EXPORT int hls_site_end(int status);

@@ -6,4 +6,4 @@ source "$TESTS/site/helpers.bash"
 
 again plain mpi/collectives/hls-operands.c fortran/collectives.sh check/heap-blocks.sh \
     pointers/callbacks.sh
-again mpich check/reading-files.sh cxx/declarations.cc
+again mpich mpi/p2p/hls-buffers.c check/reading-files.sh cxx/declarations.cc

@@ -12,9 +12,10 @@
 enum {
     POLLS_PER_PROGRESS = 64, // A meeting of ranks that are all on time costs the MPI nothing.
     SPINS = 2000,
+    RARE_TAG = 32749,
 };
 
-static MPI_Comm quiet_comm; // No message comes on it, so a probe always polls the network.
+static int own_rank;
 static int thread_level;
 static bool has_started;
 
@@ -37,9 +38,10 @@ void *find_profiler(const char *name) {
     return is_profiler ? function : NULL;
 }
 
+// A probe that finds nothing polls the network, but in MPICH not on MPI_COMM_SELF.
 static void make_progress(void) {
     if (has_started)
-        PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, quiet_comm, &(int){0}, MPI_STATUS_IGNORE);
+        PMPI_Iprobe(own_rank, RARE_TAG, MPI_COMM_WORLD, &(int){0}, MPI_STATUS_IGNORE);
     advance_exchanges();
 }
 
@@ -81,16 +83,15 @@ static void abort_job(int status) {
 static int start(int error) {
     if (error || has_started)
         return error;
-    int rank, size;
-    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int size;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
     if (hls_ranks_are_processes()) {
         PMPI_Query_thread(&thread_level);
-        PMPI_Comm_dup(MPI_COMM_SELF, &quiet_comm);
         has_started = true;
         hls_set_progress(hls_current_index(), progress_outside_call);
     }
-    hls_site_enter_mpi(rank, size, abort_job);
+    hls_site_enter_mpi(own_rank, size, abort_job);
     if (has_started)
         start_parties();
     return MPI_SUCCESS;
@@ -108,8 +109,6 @@ INTERCEPT(Init_thread, (int *argc, char ***argv, int wanted, int *given),
 // The attributes of MPI_COMM_SELF may make collectives as it ends, so the parties stay until then.
 INTERCEPT(Finalize, (void), ()) {
     hls_set_progress(hls_current_index(), NULL);
-    if (has_started)
-        PMPI_Comm_free(&quiet_comm);
     has_started = false;
     int error = real_Finalize();
     stop_parties();

@@ -5,6 +5,7 @@
 #include "runtime/job/job.h"
 #include "runtime/registry/shared.h"
 #include "runtime/site/mpi/steps.h"
+#include "runtime/site/site.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -256,6 +257,7 @@ static void announce_written(const struct exchange *exchange) {
     for (int i = 0; i < exchange->output.count; i++)
         HLS_IF_CHECKING(
             hls_check_merged(exchange->output.pieces[i].first, exchange->output.pieces[i].span));
+    hls_site_join_pages();
 }
 
 // In a call that blocks, the sharers may each have written. Otherwise none may count on another to

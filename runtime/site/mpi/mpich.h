@@ -9,8 +9,6 @@ typedef struct ADIOI_FileD *MPI_File;
 typedef struct MPI_Status MPI_Status;
 
 #define MPI_SUCCESS 0
-#define MPI_ANY_SOURCE (-2)
-#define MPI_ANY_TAG (-1)
 #define MPI_PROC_NULL (-1)
 #define MPI_ROOT (-3)
 #define MPI_UNDEFINED (-32766)
@@ -28,8 +26,6 @@ typedef struct MPI_Status MPI_Status;
 #pragma GCC visibility push(default)
 int PMPI_Comm_create_keyval(int (*copy)(MPI_Comm, int, void *, void *, void *, int *),
                             int (*destroy)(MPI_Comm, int, void *, void *), int *key, void *context);
-int PMPI_Comm_dup(MPI_Comm comm, MPI_Comm *result);
-int PMPI_Comm_free(MPI_Comm *comm);
 int PMPI_Comm_get_attr(MPI_Comm comm, int key, void *value, int *is_set);
 int PMPI_Comm_group(MPI_Comm comm, MPI_Group *group);
 int PMPI_Comm_rank(MPI_Comm comm, int *rank);
