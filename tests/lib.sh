@@ -20,6 +20,11 @@ if [[ -n ${SITE-} ]]; then
     export UCX_TLS=self,posix UCX_LOG_LEVEL=error # With tcp, MPICH 4.0 may hang in MPI_Finalize.
 fi
 
+# The launcher's status when a rank dies of SIGSEGV.
+crash_status() {
+    [[ ${SITE-} == mpich ]] && echo 11 || echo 139
+}
+
 ranks_are_threads() {
     [[ -z ${SITE-} ]]
 }

@@ -80,8 +80,8 @@ void hls_stop_if_trapped(int number, const siginfo_t *details, void *context) {
     for (const struct stray *trap = traps; trap < traps + REMEMBERED_TRAPS && trap->holder; trap++)
         if (!nearest || labs(trap->address - wanted) <= labs(nearest->address - wanted))
             nearest = trap;
+    pthread_mutex_unlock(&lock);
     if (nearest)
         hls_stop(EXIT_FAILURE, "a shared pointer was followed at %s, but one rank had %s",
                  hls_source_line(hls_users_code(interrupted_code(context))), describe(*nearest));
-    pthread_mutex_unlock(&lock);
 }

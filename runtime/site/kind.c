@@ -4,15 +4,14 @@
 #include "runtime/site/kind.h"
 
 #include "runtime/clock.h"
-#include "runtime/job/common.h"
 #include "runtime/job/job.h"
+#include "runtime/site/failure.h"
 #include "runtime/site/modules.h"
 #include "runtime/site/segment.h"
 #include "runtime/sync/wait.h"
 
 #include <limits.h>
 #include <linux/futex.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -22,22 +21,13 @@ enum {
     NAPS_PER_LOOK = 32,
 };
 
-// Most launchers end the job at once and know more, so they get a moment. srun may not.
-static void stop_if_dead(int other) {
-    if (!hls_ranks_are_processes() || other == hls_current_index() || !has_ended(other) ||
-        hls_bells[other].has_exited)
-        return;
-    sleep(1);
-    hls_stop(EXIT_FAILURE, "rank %d has died, and rank %d would wait for it for ever",
-             hls_rank_of(other), hls_rank_of(hls_current_index()));
-}
-
 // The site's MPI rings no bell, so a sleeper wakes by itself to keep that moving.
 static void sleep_on(_Atomic uint32_t *word, uint32_t expected) {
     for (unsigned naps = 1; *word == expected; naps++) {
         syscall(SYS_futex, word, FUTEX_WAIT, expected, &(struct timespec){.tv_nsec = NAP});
         for (int i = 0; i < POLLS_PER_NAP && *word == expected; i++)
             hls_progress(hls_current_index());
+        follow_if_stopped();
         if (naps % NAPS_PER_LOOK == 0)
             stop_if_dead((int)((hls_current_index() + naps / NAPS_PER_LOOK) % hls_job->node_size));
     }

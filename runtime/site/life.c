@@ -9,6 +9,7 @@
 #include "runtime/kinds/memories.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/report/report.h"
+#include "runtime/site/failure.h"
 #include "runtime/site/huge-pages.h"
 #include "runtime/site/kind.h"
 #include "runtime/site/launch.h"
@@ -137,6 +138,7 @@ static void start(struct group group, const struct guest *self, char **argv) {
         move_to_common(argv);
         move_to_common(environ);
     }
+    hls_end_job = end_job;
     free(group.guests);
     __cxa_thread_atexit_impl(begin_exit, NULL, &__dso_handle);
     on_exit(end_exit, NULL);
@@ -162,9 +164,7 @@ void hls_site_enter_mpi(int rank, int size, void (*abort)(int status)) {
                  "%d processes were started, but the MPI of %s takes each for a whole job; use its "
                  "own launcher, or rebuild with the launcher's, as in 'hlscc --mpi=mpicc.mpich'",
                  expected_size, program_invocation_name);
-    // mpirun ends the job when a process fails, but by default srun does not.
-    if (hls_is_in_srun() && !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("MPI_LOCALNRANKS"))
-        hls_end_job = abort;
+    abort_mpi = abort;
     mark_of_rank[strlen(RANK_IS_TAKEN "=")] = '1';
     ranks[hls_current_index()] = rank;
     hls_set_phase(hls_current_index(), HLS_PHASE_IN_MPI);
@@ -174,7 +174,7 @@ void hls_site_enter_mpi(int rank, int size, void (*abort)(int status)) {
 }
 
 void hls_site_leave_mpi(void) {
-    hls_end_job = NULL;
+    abort_mpi = NULL;
     hls_set_phase(hls_current_index(), HLS_PHASE_AFTER_MPI);
 }
 

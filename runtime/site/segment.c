@@ -131,9 +131,11 @@ static struct flock lock_of(int index) {
 }
 
 // Each process locks a byte, which the kernel unlocks however it ends.
-bool has_ended(int index) {
+pid_t process_of(int index) {
     struct flock lock = lock_of(index);
-    return fcntl(file, F_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
+    if (fcntl(file, F_GETLK, &lock) != 0)
+        return -1;
+    return lock.l_type == F_UNLCK ? 0 : lock.l_pid ?: -1;
 }
 
 static bool store(const void *bytes, size_t size, off_t offset) {

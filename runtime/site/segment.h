@@ -22,5 +22,5 @@ void draft_segment(int index);
 // Called once the core has started. Returns when all of the group have mapped the file.
 void share_segment(const struct group *group);
 
-// Whether the process of that rank has ended, in whatever way.
-bool has_ended(int index);
+// The process of another rank, or 0 if it has ended in whatever way. -1 if that is not known.
+pid_t process_of(int index);

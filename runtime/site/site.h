@@ -8,6 +8,7 @@
 //     huge-pages joins the small pages of the file
 //     modules    the program and its libraries, which must lie alike in all who share
 //     kind       the answers to the core
+//     failure    ends the job where the launcher would not
 //     life       starts the core, and ends it
 //     preload/   stands in for malloc and a few more functions of the C library
 //     mpi/       stands in for the MPI calls that may be given HLS data

@@ -118,7 +118,7 @@ run_each() {
     CASE=threads expect_status 0 hlsrun -n 3 --check ./program
     CASE=atomics expect_status 0 hlsrun -n 3 --check ./program
     CASE=alone expect_status 0 hlsrun -n 2 --topology 'core:2 pu:1' ./program
-    CASE=crash expect_status 139 hlsrun -n 2 ./program
+    CASE=crash expect_status "$(crash_status)" hlsrun -n 2 ./program
 }
 ulimit -c 0
 each_way run_each

@@ -25,7 +25,7 @@ static void run(void) {
 }
 EOF
 ulimit -c 0
-expect_status 139 hlsrun -n 2 --check ./program
+expect_status "$(crash_status)" hlsrun -n 2 --check ./program
 expect_findings
 ! ranks_are_threads || expect_match 'rank 1 was killed by signal 11' err
 HANDLE=1 expect_status 11 hlsrun -n 2 --check ./program

@@ -47,7 +47,7 @@ static void reduce(int count) {
     MPI_Iallreduce(values, result, count, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     expect(result, count, -1);
-    int root = size - 1;
+    int root = getenv("SITE") ? 0 : size - 1; // MPICH 4.0 reduces in place only to rank 0.
     MPI_Reduce(rank == root ? MPI_IN_PLACE : values, values, count, MPI_INT, MPI_SUM, root,
                MPI_COMM_WORLD);
     MPI_Bcast(values, count, MPI_INT, root, MPI_COMM_WORLD);

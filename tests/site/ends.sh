@@ -31,6 +31,13 @@ start() {
 start 0 &
 expect_error 'rank 0 has died, and rank 1 would wait for it' start 1
 
+# A rank that stops before MPI_Init takes those with it that wait for its lock.
+printf 'char huge[1L << 42];\n#pragma hls node(huge)\nint main(void) { return huge[0]; }\n' >huge.c
+hlscc --mpi=mpicc.mpich huge.c -o huge
+capture mpich -n 2 ./huge
+((status != 0)) || fail "the job has gone on"
+expect_match "not enough memory for HLS variable 'huge'" err
+
 # The first job's ranks wait at their meeting while the second has its own.
 mkfifo second-has-ended
 # shellcheck disable=SC2016 # It is the rank's variable.

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+#include "runtime/site/failure.h"
+
+#include "runtime/job/common.h"
+#include "runtime/job/job.h"
+#include "runtime/site/segment.h"
+#include "runtime/sync/wait.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    TICK_MICROSECONDS = 10000,
+    TICKS_FOR_MESSAGE = 5, // An abort may overtake what the launcher has yet to pass on.
+    TICKS_TO_FOLLOW = 200,
+};
+
+void (*abort_mpi)(int status);
+HLS_COMMON static _Atomic int stop_status;
+
+// Those that do not follow may be waiting for a lock of ours.
+static void end_group(void) {
+    for (int index = 0, ticks = 0; index < hls_job->node_size; index++) {
+        while (process_of(index) > 0 && ticks++ < TICKS_TO_FOLLOW)
+            usleep(TICK_MICROSECONDS);
+        pid_t process = process_of(index);
+        if (process > 0)
+            kill(process, SIGKILL);
+    }
+}
+
+void end_job(int status) {
+    if (getenv("OMPI_COMM_WORLD_SIZE"))
+        return;
+    if (abort_mpi) {
+        usleep(TICKS_FOR_MESSAGE * TICK_MICROSECONDS);
+        abort_mpi(status);
+    }
+    if (atomic_compare_exchange_strong(&stop_status, &(int){0}, status))
+        end_group();
+}
+
+void follow_if_stopped(void) {
+    if (stop_status)
+        _exit(stop_status);
+}
+
+// The launcher may know more, so it gets a moment.
+void stop_if_dead(int other) {
+    if (other == hls_current_index() || process_of(other) != 0 || hls_bells[other].has_exited)
+        return;
+    sleep(1);
+    hls_stop(EXIT_FAILURE, "rank %d has died, and rank %d would wait for it for ever",
+             hls_rank_of(other), hls_rank_of(hls_current_index()));
+}

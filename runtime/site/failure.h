@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: LGPL-3.0-or-later
+// Ends the job when one rank stops or dies. Open MPI's mpirun does that for any process that fails.
+// srun does not, and Hydra only after MPI_Init, and then with the status of some other rank.
+#pragma once
+
+// For hls_end_job.
+void end_job(int status);
+
+// NULL, or what ends the job on all nodes. Set while MPI runs.
+extern void (*abort_mpi)(int status);
+
+// These two are for a rank that waits.
+void follow_if_stopped(void);
+void stop_if_dead(int other);
