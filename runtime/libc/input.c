@@ -4,11 +4,13 @@
 
 #include "runtime/libc/state.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE(type, name, parameters, arguments, filling) \
     HLS_EXPORT type OWN(name) parameters {                 \
         filling;                                           \
         return name arguments;                             \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 HLS_INPUT_FUNCTIONS(DEFINE)
 HLS_INPUT_ALIASES(ALIAS);

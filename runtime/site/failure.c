@@ -8,6 +8,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -18,6 +19,11 @@ enum {
 
 void (*abort_mpi)(int status);
 HLS_COMMON static _Atomic int stop_status;
+static pid_t rank_process;
+
+bool is_rank_process(void) {
+    return getpid() == rank_process;
+}
 
 // Those that do not follow may be waiting for a lock of ours.
 static void end_group(void) {
@@ -30,20 +36,32 @@ static void end_group(void) {
     }
 }
 
-void end_job(int status) {
-    if (getenv("OMPI_COMM_WORLD_SIZE"))
-        return;
+// Not through the preload's _exit, which takes it for the program's.
+static _Noreturn void leave(int status) {
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+static void end_job(int status) {
+    if (getenv("OMPI_COMM_WORLD_SIZE") || !is_rank_process())
+        leave(status);
     if (abort_mpi) {
         usleep(TICKS_FOR_MESSAGE * TICK_MICROSECONDS);
         abort_mpi(status);
     }
     if (atomic_compare_exchange_strong(&stop_status, &(int){0}, status))
         end_group();
+    leave(status);
+}
+
+void handle_failures(void) {
+    rank_process = getpid();
+    hls_end_job = end_job;
 }
 
 void follow_if_stopped(void) {
     if (stop_status)
-        _exit(stop_status);
+        leave(stop_status);
 }
 
 // The launcher may know more, so it gets a moment.

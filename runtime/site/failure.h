@@ -3,8 +3,13 @@
 // srun does not, and Hydra only after MPI_Init, and then with the status of some other rank.
 #pragma once
 
-// For hls_end_job.
-void end_job(int status);
+#include <stdbool.h>
+
+// Called once, as the rank starts.
+void handle_failures(void);
+
+// False before that, and in a child.
+bool is_rank_process(void);
 
 // NULL, or what ends the job on all nodes. Set while MPI runs.
 extern void (*abort_mpi)(int status);

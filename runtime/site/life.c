@@ -35,7 +35,6 @@ extern char __dso_handle __attribute__((visibility("hidden")));
 HLS_COMMON struct hls_site_boards hls_site_boards = {.lock.__data.__kind = HLS_MUTEX_IS_SHARED};
 _Atomic bool hls_site_has_threads;
 
-static pid_t process;
 static int *ranks; // By index.
 static int expected_size = 1;
 static bool has_report;
@@ -111,7 +110,6 @@ static void end_exit(int status, void *unused) {
 }
 
 static void start(struct group group, const struct guest *self, char **argv) {
-    process = getpid();
     // A rank that is alone can wrong no other, but --check speaks for the runs with more too.
     if (group.file < 0 && hls_checks == HLS_CHECKS_EXACT && !*self->obstacle)
         group.file = memfd_create("hls", MFD_CLOEXEC);
@@ -138,7 +136,7 @@ static void start(struct group group, const struct guest *self, char **argv) {
         move_to_common(argv);
         move_to_common(environ);
     }
-    hls_end_job = end_job;
+    handle_failures();
     free(group.guests);
     __cxa_thread_atexit_impl(begin_exit, NULL, &__dso_handle);
     on_exit(end_exit, NULL);
@@ -181,7 +179,7 @@ void hls_site_leave_mpi(void) {
 // The last of the group speaks for it.
 int hls_site_end(int status) {
     static atomic_flag is_ending = ATOMIC_FLAG_INIT;
-    if (getpid() != process || atomic_flag_test_and_set(&is_ending))
+    if (!is_rank_process() || atomic_flag_test_and_set(&is_ending))
         return status;
     int index = hls_current_index();
     // The launcher is about to end the job, with the better reason.

@@ -107,9 +107,9 @@ static const char *execute_again(char **argv) {
 }
 
 // Programs that the rank starts get neither.
-static void restore_surroundings(void) {
+static void restore_surroundings(const char *before) {
     char *rest;
-    personality(strtol(getenv(BEFORE_RELAUNCH), &rest, 10));
+    personality(strtol(before, &rest, 10));
     if (*rest && rest[1])
         set_variable("LD_PRELOAD", rest + 1);
     else
@@ -133,8 +133,9 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     // While dlopen loads libhls, the program has been running and must not start again.
     if (&hls_is_preloaded || !dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach"))
         return;
-    if (getenv(BEFORE_RELAUNCH)) {
-        restore_surroundings();
+    const char *before = getenv(BEFORE_RELAUNCH);
+    if (before) {
+        restore_surroundings(before);
         start_process_rank(argv, find_obstacle());
         return;
     }

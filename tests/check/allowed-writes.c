@@ -54,8 +54,12 @@ int main(void) {
     fill(table, 4);
 
     // The message moves while its receiver waits at the barrier.
-    long place = strtol(getenv("OMPI_COMM_WORLD_LOCAL_RANK") ?: "", NULL, 10);
-    int is_last_on_node = place + 1 == strtol(getenv("OMPI_COMM_WORLD_LOCAL_SIZE") ?: "", NULL, 10);
+    MPI_Comm node;
+    int place, node_size;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &place);
+    MPI_Comm_size(node, &node_size);
+    int is_last_on_node = place + 1 == node_size;
     MPI_Request request = MPI_REQUEST_NULL;
     if (place == 0)
         MPI_Irecv(block, COUNT, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &request);

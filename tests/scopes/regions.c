@@ -98,11 +98,15 @@ static void random_regions(void) {
 static void progress_while_parked(void) {
     static int ones[5000];
     MPI_Request request;
+    MPI_Comm node;
+    int place;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &place);
     ones[4999] = 1;
     MPI_Iallreduce(MPI_IN_PLACE, ones, 5000, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
 #pragma hls single(node_count)
     {
-        CHECK(strcmp(getenv("OMPI_COMM_WORLD_LOCAL_RANK") ?: "", "0") == 0);
+        CHECK_EQUAL(0, place);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
         MPI_Barrier(MPI_COMM_SELF);
     }

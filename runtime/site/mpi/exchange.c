@@ -32,6 +32,7 @@ struct exchange {
     char *input_stage;
     char *output_stage;
     ptrdiff_t to_output_stage;
+    bool may_have_parts;
     int error;
     // The rest is known once all have entered.
     bool knows_sharers;
@@ -104,12 +105,13 @@ static bool has_parts(const struct exchange *exchange, bool *gives_zeros) {
     return true;
 }
 
-// One that went on could write its next parts.
-static void await_takers_of_input(const struct exchange *exchange) {
-    unsigned polls = 0;
+// A member that went on before could write its next parts into what they have yet to read.
+static bool have_readers_reached(const struct exchange *exchange, enum progress progress) {
     FOR_EACH_NOTE (note, exchange)
-        while (note->input == exchange->input.first && note->progress < HAS_TAKEN_INPUT)
-            wait_in_call(&polls);
+        if (exchange->may_have_parts && note->input == exchange->input.first &&
+            note->progress < progress)
+            return false;
+    return true;
 }
 
 static bool is_any_output_shared(const struct exchange *exchange) {
@@ -140,7 +142,7 @@ static int reduce_in_pieces(const struct exchange *exchange, const void *input, 
     size_t room = piece_at(&one, 0, at_once).span;
     char *stage = hls_resize(NULL, room, 1);
     int error = MPI_SUCCESS;
-    for (MPI_Count done = 0; done < call->count && !error; done += at_once) {
+    for (MPI_Count done = 0, turn = 0; done < call->count && !error; done += at_once) {
         struct piece piece = piece_at(&one, done, MIN(at_once, call->count - done));
         ptrdiff_t to_stage = stage - piece.first;
         if (gives_zeros)
@@ -149,8 +151,9 @@ static int reduce_in_pieces(const struct exchange *exchange, const void *input, 
             copy_piece(&piece, (const char *)input - (char *)output, to_stage);
         error = reduce(MPI_IN_PLACE, piece.address + to_stage, (int)piece.count, call->type,
                        call->op, call->comm);
-        if (done / at_once % exchange->sharers == exchange->position)
+        if (turn == exchange->position)
             copy_piece(&piece, to_stage, hls_segment.to_open_view);
+        turn = turn + 1 < exchange->sharers ? turn + 1 : 0;
     }
     free(stage);
     return error;
@@ -174,11 +177,11 @@ static void *moved(const void *address, ptrdiff_t distance) {
 static void prepare(struct exchange *exchange, const void **input, void **output) {
     const struct call *call = &exchange->call;
     bool is_in_place = *input == MPI_IN_PLACE;
-    bool may_have_parts = exchange->input.pieces && hls_has_concurrent_data;
-    if (call->blocks || may_have_parts)
+    exchange->may_have_parts = exchange->input.pieces && hls_has_concurrent_data;
+    if (call->blocks || exchange->may_have_parts)
         await_party(exchange);
     bool gives_zeros = false;
-    bool takes_parts = may_have_parts && has_parts(exchange, &gives_zeros);
+    bool takes_parts = exchange->may_have_parts && has_parts(exchange, &gives_zeros);
     exchange->method = choose_method(exchange, is_in_place);
     if (exchange->method == WITHOUT_MPI && call->kind == ALLREDUCE) {
         exchange->error =
@@ -206,8 +209,8 @@ static void prepare(struct exchange *exchange, const void **input, void **output
                 : open_view_of(*input);
     }
     exchange->note->progress = HAS_TAKEN_INPUT;
-    if (takes_parts)
-        await_takers_of_input(exchange);
+    for (unsigned polls = 0; !call->blocks && !have_readers_reached(exchange, HAS_TAKEN_INPUT);)
+        wait_in_call(&polls);
 }
 
 static void stop_without_party(const struct call *call, const void *buffer) {
@@ -263,7 +266,6 @@ static void announce_written(const struct exchange *exchange) {
 // In a call that blocks, the sharers may each have written. Otherwise none may count on another to
 // make progress, so the first that has the result writes it.
 static bool is_output_ready(struct exchange *exchange, bool has_failed) {
-    exchange->note->progress = HAS_FINISHED;
     if (exchange->call.blocks && exchange->method != STAGED)
         FOR_EACH_NOTE (note, exchange)
             if (is_sharer(exchange, note) && note->progress != HAS_FINISHED)
@@ -286,10 +288,12 @@ static void announce_delivered(const struct exchange *exchange) {
 }
 
 bool try_to_finish(struct exchange *exchange, bool has_failed) {
+    exchange->note->progress = HAS_FINISHED;
     if (!find_sharers(exchange) ||
+        (exchange->call.blocks && !have_readers_reached(exchange, HAS_FINISHED)) ||
         (exchange->output.pieces && !is_output_ready(exchange, has_failed)))
         return false;
-    if (exchange->sharers > 1)
+    if (exchange->output.pieces && exchange->sharers > 1)
         HLS_IF_CHECKING(announce_delivered(exchange));
     if (!exchange->call.blocks)
         release_types(&exchange->output);

@@ -160,7 +160,8 @@ struct party *look_up_party(MPI_Comm comm) {
         return NULL;
     party = is_known ? party : adopt(comm, 0, false);
     party->comm = comm;
-    return cached_parties[(uintptr_t)comm % CACHED_PARTIES] = party;
+    cached_parties[(uintptr_t)comm % CACHED_PARTIES] = party;
+    return party;
 }
 
 struct party *duplicate_party(struct party *parent) {

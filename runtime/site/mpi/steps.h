@@ -7,7 +7,7 @@
 
 enum progress {
     ENTERED,
-    HAS_TAKEN_INPUT, // It will read its input no more, if that is HLS data with parts.
+    HAS_TAKEN_INPUT, // In a call that does not block, it has a copy.
     HAS_FINISHED,
 };
 

@@ -17,8 +17,7 @@ ssize_t __readlink_chk(const char *path, char *target, size_t size, size_t room)
         filling;                                           \
         return NEXT(name) arguments;                       \
     }
-#define ALIAS(name, target) \
-    HLS_EXPORT extern typeof(target) name __attribute__((alias(#target), copy(target)))
+#define ALIAS(name, target) HLS_EXPORT extern typeof(target) name __attribute__((alias(#target)))
 
 HLS_INPUT_FUNCTIONS(DEFINE)
 HLS_INPUT_ALIASES(ALIAS);

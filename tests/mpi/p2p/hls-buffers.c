@@ -35,6 +35,7 @@ static void send_then_overwrite(int count, MPI_Datatype type) {
 }
 
 static void receive_while_parked(void) {
+    fill(2);
     MPI_Request request = MPI_REQUEST_NULL;
     if (rank == 1)
         MPI_Irecv(private_copy, COUNT, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
