@@ -3,7 +3,9 @@
 
 #include "runtime/job/common.h"
 #include "runtime/job/job.h"
+#include "runtime/job/mistakes.h"
 #include "runtime/site/segment.h"
+#include "runtime/site/site.h"
 #include "runtime/sync/wait.h"
 
 #include <signal.h>
@@ -25,8 +27,13 @@ bool is_rank_process(void) {
     return getpid() == rank_process;
 }
 
-// Those that do not follow may be waiting for a lock of ours.
+// The others may be waiting for a lock of ours. The checks' signal reaches them even there.
 static void end_group(void) {
+    for (int index = 0; hls_checks != HLS_CHECKS_OFF && index < hls_job->node_size; index++) {
+        pid_t process = process_of(index);
+        if (process > 0)
+            kill(process, SIGSEGV);
+    }
     for (int index = 0, ticks = 0; index < hls_job->node_size; index++) {
         while (process_of(index) > 0 && ticks++ < TICKS_TO_FOLLOW)
             usleep(TICK_MICROSECONDS);
@@ -59,7 +66,7 @@ void handle_failures(void) {
     hls_end_job = end_job;
 }
 
-void follow_if_stopped(void) {
+void hls_site_follow_if_stopped(void) {
     if (stop_status)
         leave(stop_status);
 }

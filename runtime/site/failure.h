@@ -14,6 +14,5 @@ bool is_rank_process(void);
 // NULL, or what ends the job on all nodes. Set while MPI runs.
 extern void (*abort_mpi)(int status);
 
-// These two are for a rank that waits.
-void follow_if_stopped(void);
+// For a rank that waits.
 void stop_if_dead(int other);

@@ -8,6 +8,7 @@
 #include "runtime/site/failure.h"
 #include "runtime/site/modules.h"
 #include "runtime/site/segment.h"
+#include "runtime/site/site.h"
 #include "runtime/sync/wait.h"
 
 #include <limits.h>
@@ -27,7 +28,7 @@ static void sleep_on(_Atomic uint32_t *word, uint32_t expected) {
         syscall(SYS_futex, word, FUTEX_WAIT, expected, &(struct timespec){.tv_nsec = NAP});
         for (int i = 0; i < POLLS_PER_NAP && *word == expected; i++)
             hls_progress(hls_current_index());
-        follow_if_stopped();
+        hls_site_follow_if_stopped();
         if (naps % NAPS_PER_LOOK == 0)
             stop_if_dead((int)((hls_current_index() + naps / NAPS_PER_LOOK) % hls_job->node_size));
     }

@@ -13,7 +13,7 @@ $(BUILD)/obj/runtime/site/relaunch.o: MODULE_FLAGS = $(OPEN_MPI_FOLDER)
 tidy/runtime/site/relaunch.c: TIDY_FLAGS = $(OPEN_MPI_FOLDER)
 
 # A thread that is cancelled or exits unwinds through it.
-$(BUILD)/obj/runtime/site/preload/%.o: MODULE_FLAGS = -fexceptions -Wno-missing-attributes
+$(BUILD)/obj/runtime/site/preload/%.o: MODULE_FLAGS = -fexceptions
 $(BUILD)/obj/runtime/site/preload/%.o: SANITIZER :=
 $(SITE_PRELOAD): $(call objects_in,site/preload) $(call objects,runtime/preload/malloc) $(LIBHLS)
 

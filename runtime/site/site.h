@@ -50,5 +50,8 @@ HLS_EXPORT void hls_site_leave_mpi(void);
 // Called where ranks may just have filled HLS data. See huge-pages.c.
 HLS_EXPORT void hls_site_join_pages(void);
 
+// Exits if another rank of the group has stopped the job.
+HLS_EXPORT void hls_site_follow_if_stopped(void);
+
 // Called last by a process that exits. Returns the status to exit with.
 HLS_EXPORT int hls_site_end(int status);

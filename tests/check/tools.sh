@@ -27,6 +27,7 @@ sanitize() {
 echo race:run >suppressions
 export TSAN_OPTIONS=suppressions=$PWD/suppressions
 for sanitizer in address,undefined thread; do
+    [[ $sanitizer,${SITE-} != thread,mpich ]] || continue # Debian's crashes under it, HLS or not.
     build -O1 -fsanitize=$sanitizer <source
     sanitize
 done

@@ -71,7 +71,8 @@ static void do_no_harm(char **argv, double *local) {
         harmless.sentinel = (void *)-1;
         harmless.function = prepend;
         if (!getenv("SITE")) // No process has the mappings of another.
-            harmless.mapped = mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            harmless.mapped =
+                mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         pointer = local;
         pointer = wide;
         for (int size = 4; size <= 40000; size *= 100) { // Leftovers, in room that is not yet used.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The start and the end of the process and its threads.
+// The process itself: its threads, its streams, its locked memory and its end.
 #include "runtime/check/check.h"
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/common.h"
@@ -53,6 +53,17 @@ HLS_EXPORT void _exit(int status) {
 HLS_EXPORT void _Exit(int status) {
     _exit(status);
 }
+
+// A stream is the process's own even if a `single` opens it. The C library's calls of malloc for
+// these come from a function that storage/libc-callers.c cannot find.
+#define OPEN(name, parameters, arguments) \
+    HLS_EXPORT FILE *name parameters {    \
+        HLS_OWN_BLOCKS;                   \
+        return NEXT(name) arguments;      \
+    }
+
+OPEN(fopen, (const char *path, const char *mode), (path, mode))
+OPEN(fopen64, (const char *path, const char *mode), (path, mode))
 
 // It would fill the whole segment, which is larger than the memory.
 HLS_EXPORT int mlockall(int flags) {

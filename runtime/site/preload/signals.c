@@ -6,6 +6,7 @@
 #include "runtime/check/pointers.h"
 #include "runtime/job/job.h"
 #include "runtime/site/preload/next.h"
+#include "runtime/site/site.h"
 
 #include <signal.h>
 #include <ucontext.h>
@@ -21,6 +22,7 @@ static struct sigaction *kept_action(int number) {
 }
 
 static void pass_on(int number, siginfo_t *details, void *context) {
+    hls_site_follow_if_stopped();
     hls_stop_if_trapped(number, details, context);
     struct sigaction action = *kept_action(number);
     if (action.sa_handler == SIG_IGN && details->si_code <= 0)
