@@ -41,7 +41,7 @@ void start_allocations(void) {
 
 // Returns zeroed pages for a block that is to be watched, and otherwise NULL.
 static void *take_pages(size_t size, const uintptr_t *return_slot) {
-    if (!request.writes || !enter())
+    if (!enter())
         return NULL;
     size_t page = alignment_for_watch(site_of_call(return_slot), size);
     leave();
@@ -52,13 +52,15 @@ static void *take_pages(size_t size, const uintptr_t *return_slot) {
 }
 
 static void *own_malloc(size_t size) {
-    return adopt(take_pages(size, RETURN_SLOT()) ?: malloc(size), size, 0, RETURN_SLOT());
+    void *pages = request.writes ? take_pages(size, RETURN_SLOT()) : NULL;
+    return adopt(pages ?: malloc(size), size, 0, RETURN_SLOT());
 }
 
 static void *own_calloc(size_t count, size_t size) {
     size_t bytes;
-    void *pages =
-        __builtin_mul_overflow(count, size, &bytes) ? NULL : take_pages(bytes, RETURN_SLOT());
+    void *pages = !request.writes || __builtin_mul_overflow(count, size, &bytes)
+                      ? NULL
+                      : take_pages(bytes, RETURN_SLOT());
     return adopt(pages ?: calloc(count, size), count * size, SIZE_MAX, RETURN_SLOT());
 }
 

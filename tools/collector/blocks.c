@@ -43,11 +43,9 @@ static void add_to_heap(struct ledger *ledger, struct site *site, uintptr_t star
         block_begins(ledger, block, site);
 }
 
-void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_slot) {
-    // Most calls of a program that allocates much are for temporaries, and end here.
-    struct site *site = recent_site_of_call(return_slot);
-    if (site && (!site->key || (site->object && is_ignored(site->object, size))))
-        return start;
+// The slow halves of `adopt` and `give_up` are apart, so that the fast ones need no large frame.
+__attribute__((noinline)) static void *follow(void *start, size_t size, size_t defined,
+                                              const uintptr_t *return_slot, struct site *site) {
     if (!start || size == 0 || !enter())
         return start;
     site = site ?: site_of_call(return_slot);
@@ -59,6 +57,14 @@ void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_sl
     }
     leave();
     return start;
+}
+
+// Most calls of a program that allocates much are for temporaries, and end here.
+void *adopt(void *start, size_t size, size_t defined, const uintptr_t *return_slot) {
+    struct site *site = recent_site_of_call(return_slot);
+    if (site && (!site->key || (site->object && is_ignored(site->object, size))))
+        return start;
+    return follow(start, size, defined, return_slot, site);
 }
 
 // `block` may be a copy, or a part of one. An array that grows by realloc is no temporary.
@@ -90,12 +96,9 @@ static void remove_from_heap(struct ledger *ledger, uintptr_t start, enum fate f
     }
 }
 
-static void give_up(uintptr_t start, enum fate fate) {
-    int index = hls_current_index();
-    if (!start || index == HLS_NO_INDEX)
-        return;
-    struct ledger *ledger = ledger_holding(start, index);
-    if (!may_have_block(ledger, start) || !enter())
+__attribute__((noinline)) static void stop_following(struct ledger *ledger, uintptr_t start,
+                                                     enum fate fate) {
+    if (!enter())
         return;
     struct site site;
     if (request.writes)
@@ -104,6 +107,13 @@ static void give_up(uintptr_t start, enum fate fate) {
     remove_from_heap(ledger, start, fate, request.writes ? &site : NULL);
     pthread_mutex_unlock(&ledger->lock);
     leave();
+}
+
+static inline void give_up(uintptr_t start, enum fate fate) {
+    int index = hls_current_index();
+    struct ledger *ledger = start && index != HLS_NO_INDEX ? ledger_holding(start, index) : NULL;
+    if (ledger && may_have_block(ledger, start))
+        stop_following(ledger, start, fate);
 }
 
 void disown(const void *start) {

@@ -23,7 +23,6 @@
 
 enum {
     WORDS = HLS_PAGE_SIZE / sizeof(uint64_t),
-    LARGEST_SHORT = 128, // For less, calling XXH3 costs more than hashing.
     // Linux puts programs, heaps and mappings between 1 and 8 times this power of two.
     ADDRESS_BITS = 44,
     LARGEST_UNASKED = 4 * HLS_PAGE_SIZE,
@@ -72,7 +71,7 @@ static void note_holder(const struct translator *translator, struct object *held
     held->is_held_by_global |= holder->symbol != NULL;
 }
 
-static bool aim_at(struct translator *translator, const struct block *block) {
+static inline bool aim_at(struct translator *translator, const struct block *block) {
     note_holder(translator, block->object);
     translator->latest = (struct target){block->start, block->size,
                                          mix(block->object->key, block->ordinal), .is_heap = true};
@@ -105,8 +104,8 @@ static bool find_in_images(struct translator *translator, uintptr_t address) {
 
 // Returns what stands for the word in the masked hash, and adds to `meanings` what that leaves out.
 // A pointer to the end of a block is the block's too.
-static uint64_t mask(struct translator *translator, uint64_t value, size_t position,
-                     uint64_t *meanings) {
+static inline uint64_t mask(struct translator *translator, uint64_t value, size_t position,
+                            uint64_t *meanings) {
     const struct target *target = &translator->latest;
     if (!(address_sign(value, translator->low_heap) >> 63) ||
         !(value - target->start < target->size || find_in_heap(translator, value) ||
@@ -149,7 +148,8 @@ static struct raw_hash hash_long(struct translator *translator, const char *piec
     return (struct raw_hash){plain, masked + meanings, masked};
 }
 
-static struct raw_hash hash_short(struct translator *translator, const char *piece, size_t size) {
+static inline struct raw_hash hash_short(struct translator *translator, const char *piece,
+                                         size_t size) {
     struct raw_hash hash = {0};
     for (size_t offset = 0; offset < size; offset += sizeof(word)) {
         uint64_t value = 0;
@@ -219,12 +219,31 @@ static inline void add_hash(struct raw_hash *sum, struct raw_hash more, uint64_t
     sum->masked += more.masked * factor;
 }
 
+static inline struct translator translator_for(const struct reading *reading,
+                                               const struct block *block) {
+    return (struct translator){
+        reading->ledger, block->object,
+        .low_heap = {low_heap_start, low_heap_start ? (uintptr_t)sbrk(0) : 0}};
+}
+
+static inline uint64_t factor_of(const struct block *block) {
+    return mix(block->ordinal, 1) | 1;
+}
+
+void digest_short_block(const struct reading *reading, const struct block *block,
+                        struct raw_contents *sum) {
+    struct translator translator = translator_for(reading, block);
+    struct raw_hash hash = hash_short(&translator, (const char *)block->start, block->size);
+    add_hash(&sum->whole, hash, factor_of(block));
+    if (weight_in_sample(block->ordinal, 0))
+        add_hash(&sum->sample, hash, factor_of(block));
+    sum->bytes += block->size;
+}
+
 void digest_block(const struct reading *reading, const struct block *block,
                   struct raw_contents *sum, piece_visitor *visit, void *context) {
-    struct translator translator = {.ledger = reading->ledger, .holder = block->object};
-    if (low_heap_start)
-        translator.low_heap = (struct span){low_heap_start, (uintptr_t)sbrk(0)};
-    uint64_t factor = mix(block->ordinal, 1) | 1;
+    struct translator translator = translator_for(reading, block);
+    uint64_t factor = factor_of(block);
     for (size_t offset = 0; offset < block->size; offset += HLS_PAGE_SIZE) {
         size_t size = MIN(block->size - offset, HLS_PAGE_SIZE);
         size_t weight = weight_in_sample(block->ordinal, offset / HLS_PAGE_SIZE);

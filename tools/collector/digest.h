@@ -5,8 +5,9 @@
 #include "tools/collector/ledger.h"
 #include "tools/collector/pages.h"
 
-// The sample is the start of an object's first blocks, and one piece in so many of the rest.
 enum {
+    LARGEST_SHORT = 128, // For such a piece, calling XXH3 would cost more than hashing.
+    // The sample is the start of an object's first blocks, and one piece in so many of the rest.
     SAMPLED_START = 16,
     SAMPLE_PERIOD = 32,
 };
@@ -26,6 +27,10 @@ typedef void piece_visitor(size_t offset, const struct raw_contents *piece, void
 // may be NULL.
 void digest_block(const struct reading *reading, const struct block *block,
                   struct raw_contents *sum, piece_visitor *visit, void *context);
+
+// The same, faster, for a short block of the heap that is surely allocated and read whole.
+void digest_short_block(const struct reading *reading, const struct block *block,
+                        struct raw_contents *sum);
 
 // A program at a fixed address has some of its heap there too.
 extern uintptr_t low_heap_start;

@@ -20,7 +20,7 @@ enum {
     MOST_TURNOVER = 4
 };
 
-static struct ledger **ledgers;
+struct ledger **ledgers;
 static bool is_forked;
 
 static __thread struct {
@@ -44,15 +44,6 @@ void start_ledgers(void) {
         if (!is_nodes && !request.cache && !request.latency && !request.writes)
             ledgers[index]->shadow = make_shadow();
     }
-}
-
-struct ledger *ledger_at(int index) {
-    return ledgers[index];
-}
-
-struct ledger *ledger_holding(uintptr_t address, int index) {
-    bool is_shared = hls_is_shared((void *)address) && hls_sharer_count((void *)address) > 1;
-    return ledgers[is_shared ? hls_job->node_size : index];
 }
 
 struct ledger *ledger_for(uintptr_t address) {

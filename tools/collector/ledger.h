@@ -3,6 +3,8 @@
 // holds the HLS data of the node. The blocks are in a tree, but for small ones in the shadow.
 #pragma once
 
+#include "runtime/job/job.h"
+#include "runtime/registry/shared.h"
 #include "tools/collector/modules.h"
 #include "tools/collector/stacks.h"
 
@@ -95,12 +97,19 @@ struct ledger {
 };
 
 void start_ledgers(void);
+extern struct ledger **ledgers;
 
 // `index` is that of a rank, or the number of ranks for the node's ledger.
-struct ledger *ledger_at(int index);
+static inline struct ledger *ledger_at(int index) {
+    return ledgers[index];
+}
 
 // The node's if several ranks share the address, and else that of rank `index`, or of the caller.
-struct ledger *ledger_holding(uintptr_t address, int index);
+static inline struct ledger *ledger_holding(uintptr_t address, int index) {
+    bool is_shared = hls_is_shared((void *)address) && hls_sharer_count((void *)address) > 1;
+    return ledgers[is_shared ? hls_job->node_size : index];
+}
+
 struct ledger *ledger_for(uintptr_t address);
 
 // Brackets all that the collector does on a thread of the program, which keeps its errno and its

@@ -52,7 +52,7 @@ struct shadow *make_shadow(void) {
     return hls_allocate(1, sizeof(struct shadow));
 }
 
-static struct tract *tract_of(const struct shadow *shadow, uintptr_t address) {
+static inline struct tract *tract_of(const struct shadow *shadow, uintptr_t address) {
     struct tract *tract = shadow->chains[address / TRACT_BYTES % CHAINS];
     while (tract && address - tract->start >= TRACT_BYTES)
         tract = tract->next;
@@ -60,7 +60,7 @@ static struct tract *tract_of(const struct shadow *shadow, uintptr_t address) {
 }
 
 // NULL if nothing has started in that page.
-static union cell *cell_at(const struct shadow *shadow, uintptr_t address) {
+static inline union cell *cell_at(const struct shadow *shadow, uintptr_t address) {
     struct tract *tract = tract_of(shadow, address);
     size_t offset = address % TRACT_BYTES;
     return tract && tract->is_used[offset / HLS_PAGE_SIZE] ? &tract->cells[offset / CELL_BYTES]
@@ -101,7 +101,7 @@ static void clear_cells(struct ledger *ledger, uintptr_t start, uintptr_t end) {
 }
 
 // Returns the empty cell for a new block, or NULL.
-static union cell *take_cell(struct ledger *ledger, uintptr_t start, size_t size) {
+static inline union cell *take_cell(struct ledger *ledger, uintptr_t start, size_t size) {
     struct tract *tract = tract_of(ledger->shadow, start) ?: add_tract(ledger->shadow, start);
     if (!tract || start % LEAST_ALIGNMENT != 0)
         return NULL;
@@ -152,8 +152,8 @@ void end_in_shadow(struct ledger *ledger, uintptr_t start) {
         cell->is_live = false;
 }
 
-static void unpack(const struct shadow *shadow, union cell cell, uintptr_t address,
-                   struct block *block) {
+static inline void unpack(const struct shadow *shadow, union cell cell, uintptr_t address,
+                          struct block *block) {
     *block = (struct block){start_in(cell, address), cell.size, shadow->objects[cell.object],
                             cell.ordinal, .is_live = cell.is_live};
 }

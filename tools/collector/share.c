@@ -61,7 +61,7 @@ bool is_comparing(const struct ledger *ledger) {
     return request.share && ledger->index != HLS_NO_INDEX && !progresses[ledger->index].has_ended;
 }
 
-static bool is_wanted(const struct ledger *ledger, const struct block *block) {
+static inline bool is_wanted(const struct ledger *ledger, const struct block *block) {
     return is_comparing(ledger) && is_compared(block->object);
 }
 
@@ -195,5 +195,8 @@ void compare_before_free(struct ledger *ledger, const struct block *block) {
         add_globals(ledger);
         find_holders(&reading);
     }
-    take_inventory(&reading, block, &object->freed);
+    if (block->size <= LARGEST_SHORT && object->entry->has_unlisted_blocks && !is_mapping(block))
+        digest_short_block(&reading, block, &object->freed);
+    else
+        take_inventory(&reading, block, &object->freed);
 }

@@ -42,9 +42,11 @@ struct memory {
 
 static pthread_key_t memory_key;
 static __thread struct memory *thread_memory;
+static __thread struct trace *latest_trace;
 
 static void release_memory(void *memory) {
     thread_memory = NULL;
+    latest_trace = NULL;
     free(memory);
 }
 
@@ -122,7 +124,7 @@ static bool add_call(const struct hls_stack_frame *frame, void *argument) {
     return goes_on && trace->length < RAW_FRAMES;
 }
 
-static bool is_current(const struct trace *trace, const uintptr_t *first_slot) {
+static inline bool is_current(const struct trace *trace, const uintptr_t *first_slot) {
     if (trace->slots[0] != first_slot)
         return false;
     for (int i = 0; i < trace->length; i++)
@@ -137,10 +139,12 @@ static struct trace *bucket_for(struct memory *memory, const uintptr_t *return_s
 }
 
 struct site *recent_site_of_call(const uintptr_t *return_slot) {
+    if (latest_trace && is_current(latest_trace, return_slot))
+        return &latest_trace->site;
     struct trace *bucket = thread_memory ? bucket_for(thread_memory, return_slot) : NULL;
     for (int way = 0; bucket && way < WAYS; way++)
         if (is_current(&bucket[way], return_slot))
-            return &bucket[way].site;
+            return &(latest_trace = &bucket[way])->site;
     return NULL;
 }
 

@@ -20,7 +20,7 @@ struct site {
 // The calls that led to the function with that return slot. The result lasts until the next call.
 struct site *site_of_call(const uintptr_t *return_slot);
 
-// The same if the thread remembers them, and otherwise NULL. It changes nothing.
+// The same if the thread remembers them, and otherwise NULL. It allocates nothing.
 struct site *recent_site_of_call(const uintptr_t *return_slot);
 
 // The calls of the program that led into HLS.

@@ -15,7 +15,8 @@ static const struct command {
     {"record", record_command,
      "hlsprof record [OPTION...] [-o RUN.db] -- hlsrun -n N PROGRAM [ARGUMENT...]\n"
      "  Runs the job, and writes what it finds to RUN.db (by default run.db).\n"
-     "  --share             find the objects that are equal on all ranks (the default)\n"
+     "  --share             find the objects that are equal on all ranks (the default);\n"
+     "                      alone, it also takes mpirun or srun in place of hlsrun\n"
      "  --writes            the same, and find the statements that change them\n"
      "  --cache             count cache misses per object; build with 'hlscc --profile'\n"
      "  --cache-size BYTES  the same, with a last cache of this size\n"
