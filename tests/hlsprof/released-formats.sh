@@ -29,3 +29,8 @@ expect_match '#pragma hls node\(gathered\) concurrent$' text
 expect_equal '[4,6,2,["common","converges","parts"]]' "$(hlsprof report run.db --json | jq -c '
     [(.measurements, .counters, .seats | length), ([.objects[].sharing.verdict // empty] | sort)]')"
 cmp run.db before.db || fail "reading a run changed it"
+
+# A new version of the format needs a file of the old one here.
+echo 'int main(void) { return 0; }' | hlscc -xc - -o app
+expect_status 0 hlsprof record -o new.db -- hlsrun -n 1 ./app
+expect_equal "$(query 'PRAGMA user_version')" "$(sqlite3 new.db 'PRAGMA user_version')"

@@ -96,10 +96,10 @@ static void remove_from_heap(struct ledger *ledger, uintptr_t start, enum fate f
     }
 }
 
-__attribute__((noinline)) static void stop_following(struct ledger *ledger, uintptr_t start,
-                                                     enum fate fate) {
+__attribute__((noinline)) static void stop_following(uintptr_t start, enum fate fate) {
     if (!enter())
         return;
+    struct ledger *ledger = ledger_for(start);
     struct site site;
     if (request.writes)
         site = site_in_program();
@@ -110,10 +110,8 @@ __attribute__((noinline)) static void stop_following(struct ledger *ledger, uint
 }
 
 static inline void give_up(uintptr_t start, enum fate fate) {
-    int index = hls_current_index();
-    struct ledger *ledger = start && index != HLS_NO_INDEX ? ledger_holding(start, index) : NULL;
-    if (ledger && may_have_block(ledger, start))
-        stop_following(ledger, start, fate);
+    if (start && (may_have_block(start) || hls_is_shared((void *)start)))
+        stop_following(start, fate);
 }
 
 void disown(const void *start) {

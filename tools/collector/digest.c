@@ -148,6 +148,12 @@ static struct raw_hash hash_long(struct translator *translator, const char *piec
     return (struct raw_hash){plain, masked + meanings, masked};
 }
 
+// Half of `mix`, which is enough for a chain.
+static inline uint64_t fold(uint64_t hash, uint64_t value) {
+    hash = (hash + value) * MIX_FACTOR;
+    return hash ^ hash >> 32;
+}
+
 static inline struct raw_hash hash_short(struct translator *translator, const char *piece,
                                          size_t size) {
     struct raw_hash hash = {0};
@@ -158,8 +164,8 @@ static inline struct raw_hash hash_short(struct translator *translator, const ch
         else
             for (size_t i = offset; i < size; i++)
                 value = value << 8 | (unsigned char)piece[i];
-        hash.plain = mix(hash.plain, value);
-        hash.masked = mix(hash.masked, mask(translator, value, offset, &hash.translated));
+        hash.plain = fold(hash.plain, value);
+        hash.masked = fold(hash.masked, mask(translator, value, offset, &hash.translated));
     }
     hash.translated += hash.masked;
     return hash;

@@ -52,7 +52,7 @@ static void log_growth(const struct ledger *ledger, struct object *object) {
 
 void take_moment(struct ledger *ledger, long collective) {
     add_globals(ledger);
-    struct raw_moment moment = {ledger->rank, ++ledger->moments, collective, seconds_in_log()};
+    struct raw_moment moment = {ledger->rank, ++ledger->moments, collective};
     append_entry(RAW_MOMENT, &moment, sizeof moment, NULL);
     visit_live_blocks(ledger, count_absent, &(struct page_window){0});
     for (struct object *object = ledger->objects; object; object = object->next)

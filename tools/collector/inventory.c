@@ -10,7 +10,7 @@
 
 enum {
     MOST_CHUNKS = 256,  // Of a block. More are sampled.
-    LISTED_BLOCKS = 256 // Of an object.
+    LISTED_BLOCKS = 256 // Of an object, and then only large ones.
 };
 
 struct inventory {
@@ -38,14 +38,15 @@ static void end_chunk(struct inventory *inventory) {
     inventory->chunk = (struct raw_contents){0};
     if (contents.bytes == 0 || number % inventory->stride != 0)
         return;
-    struct raw_chunk chunk = {
-        block->object->key,
-        contents.whole.plain * (is_row ? mix(block->ordinal, 1) | 1 : 1),
-        contents.bytes * inventory->stride,
-        inventory->ledger->epoch,
-        inventory->ledger->rank,
-        .can_merge = contents.bytes == size && !block->is_of_file &&
-                     (!is_row || (block->ordinal + 1) * block->size > FIRST_THRESHOLD)};
+    bool can_merge = contents.bytes == size && !block->is_of_file &&
+                     (!is_row || (block->ordinal + 1) * block->size > FIRST_THRESHOLD);
+    // Under hlsshare, pointers to code and globals are equal, while those to the heap may not be.
+    struct raw_hash hash = contents.whole;
+    uint64_t fingerprint = (hash.masked == hash.translated ? hash.masked : hash.plain) *
+                           (is_row ? mix(block->ordinal, 1) | 1 : 1);
+    struct raw_chunk chunk = {block->object->key, can_merge ? fingerprint : 0,
+                              contents.bytes * inventory->stride, inventory->ledger->epoch,
+                              inventory->ledger->rank};
     append_entry(RAW_CHUNK, &chunk, sizeof chunk, NULL);
 }
 
@@ -73,7 +74,7 @@ static void list_block(const struct reading *reading, const struct block *block,
     struct object *object = block->object;
     if (object->symbol || !hash.plain || (reading->is_surely_allocated && is_outgrown(block)))
         return;
-    if (block->size < SMALLEST_ROW || block->ordinal >= LISTED_BLOCKS)
+    if (block->size < (block->ordinal < LISTED_BLOCKS ? SMALLEST_ROW : LARGE_BLOCK))
         object->entry->has_unlisted_blocks = true;
     else
         append_entry(RAW_BLOCK, &(struct raw_block){object->key, reading->ledger->rank, hash},

@@ -9,9 +9,7 @@
 #include "tools/collector/log.h"
 #include "tools/collector/shadow.h"
 
-#include <errno.h>
 #include <malloc.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -21,12 +19,8 @@ enum {
 };
 
 struct ledger **ledgers;
-static bool is_forked;
-
-static __thread struct {
-    bool is_inside;
-    int error;
-} thread;
+bool is_forked;
+__thread struct thread_state this_thread;
 
 static void note_fork(void) {
     is_forked = true;
@@ -44,35 +38,6 @@ void start_ledgers(void) {
         if (!is_nodes && !request.cache && !request.latency && !request.writes)
             ledgers[index]->shadow = make_shadow();
     }
-}
-
-struct ledger *ledger_for(uintptr_t address) {
-    return ledger_holding(address, hls_current_index());
-}
-
-bool is_inside_collector(void) {
-    return thread.is_inside || is_forked;
-}
-
-void enter_on_any_thread(void) {
-    thread.is_inside = true;
-    atomic_signal_fence(memory_order_seq_cst);
-    thread.error = errno;
-    hls_begin_own_blocks();
-}
-
-bool enter(void) {
-    if (is_inside_collector() || hls_current_index() == HLS_NO_INDEX)
-        return false;
-    enter_on_any_thread();
-    return true;
-}
-
-void leave(void) {
-    hls_end_own_blocks();
-    errno = thread.error;
-    atomic_signal_fence(memory_order_seq_cst);
-    thread.is_inside = false;
 }
 
 static int compare_objects(const void *left, const void *right) {

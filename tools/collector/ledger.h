@@ -4,10 +4,12 @@
 #pragma once
 
 #include "runtime/job/job.h"
+#include "runtime/job/memory.h"
 #include "runtime/registry/shared.h"
 #include "tools/collector/modules.h"
 #include "tools/collector/stacks.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 enum {
@@ -104,27 +106,58 @@ static inline struct ledger *ledger_at(int index) {
     return ledgers[index];
 }
 
-// The node's if several ranks share the address, and else that of rank `index`, or of the caller.
+// The node's if several ranks share the address, and else that of rank `index`.
 static inline struct ledger *ledger_holding(uintptr_t address, int index) {
     bool is_shared = hls_is_shared((void *)address) && hls_sharer_count((void *)address) > 1;
     return ledgers[is_shared ? hls_job->node_size : index];
 }
 
-struct ledger *ledger_for(uintptr_t address);
+extern bool is_forked;
+extern __thread struct thread_state {
+    bool is_inside;
+    int index; // While it is inside, like the next.
+    int error;
+} this_thread __attribute__((tls_model("initial-exec")));
+
+// The same for a caller that has entered.
+static inline struct ledger *ledger_for(uintptr_t address) {
+    return ledger_holding(address, this_thread.index);
+}
+
+// For a handler of faults, which must act on any thread that is not inside.
+static inline bool is_inside_collector(void) {
+    return this_thread.is_inside || is_forked;
+}
+
+static inline void enter_as(int index) {
+    this_thread.is_inside = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    this_thread.index = index;
+    this_thread.error = errno;
+    hls_begin_own_blocks();
+}
 
 // Brackets all that the collector does on a thread of the program, which keeps its errno and its
 // HLS heap. Returns false, and needs no `leave`, in a thread of no rank, in a forked child, and in
 // a signal handler that has interrupted the collector.
-bool enter(void);
-void leave(void);
+static inline bool enter(void) {
+    int index = is_inside_collector() ? HLS_NO_INDEX : hls_current_index();
+    if (index != HLS_NO_INDEX)
+        enter_as(index);
+    return index != HLS_NO_INDEX;
+}
 
-// For a handler of faults, which must act on any thread that is not inside.
-bool is_inside_collector(void);
-void enter_on_any_thread(void);
+static inline void leave(void) {
+    hls_end_own_blocks();
+    errno = this_thread.error;
+    atomic_signal_fence(memory_order_seq_cst);
+    this_thread.is_inside = false;
+}
 
 // What follows needs the ledger's lock.
 
-// Takes in the globals of the modules that the rank has loaded since the last call.
+// Takes in the globals of the modules that the rank has loaded since the last call. In a
+// process, other threads can have the lock in between.
 void add_globals(struct ledger *ledger);
 struct image *add_image(struct ledger *ledger, const struct module *module, uintptr_t start);
 

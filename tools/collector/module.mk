@@ -3,7 +3,7 @@
 COLLECTOR := $(BUILD)/lib/hls/libhls-collector.so
 TOOL_PRODUCTS += $(COLLECTOR)
 
-$(BUILD)/obj/tools/collector/%.o: MODULE_FLAGS = -ftls-model=initial-exec
+$(BUILD)/obj/tools/collector/%.o: MODULE_FLAGS = -ftls-model=initial-exec -fno-plt
 $(BUILD)/obj/tools/collector/digest.o: MODULE_FLAGS = -ftree-vectorize
 $(BUILD)/obj/tools/collector/inputs.o: MODULE_FLAGS = -fexceptions
 

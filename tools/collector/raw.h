@@ -185,11 +185,10 @@ struct raw_block {
 // The last contents of a part of a block, in the unit that hlsshare merges.
 struct raw_chunk {
     uint64_t key;
-    uint64_t fingerprint; // 0 for zeros.
+    uint64_t fingerprint; // 0 for zeros, and if hlsshare could not merge it.
     uint64_t bytes;       // In memory, of all chunks that it stands for.
     uint64_t epoch;       // A rank's chunks of one epoch were there together.
     int32_t rank;
-    bool can_merge;
 };
 
 // A point at which a rank has measured its objects.
@@ -197,7 +196,6 @@ struct raw_moment {
     int32_t rank;
     int32_t number;
     int64_t collective; // It came before that one, counted as in raw_phase.
-    double seconds;     // As in raw_object.
 };
 
 // By how much an object's part of the memory had changed at a moment.

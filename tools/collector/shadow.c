@@ -37,16 +37,19 @@ union cell {
 struct tract {
     uintptr_t start;
     struct tract *next;
+    _Atomic bool lacks_marks;
     bool is_used[TRACT_PAGES];
     union cell cells[TRACT_BYTES / CELL_BYTES];
 };
 
 struct shadow {
     struct tract *_Atomic chains[CHAINS];
-    _Atomic bool lacks_marks;
+    _Atomic bool lacks_tracts;
     uint32_t object_count;
     struct object *objects[1 << OBJECT_BITS];
 };
+
+static __thread const struct tract *latest_tract; // Of the calling rank's shadow.
 
 struct shadow *make_shadow(void) {
     return hls_allocate(1, sizeof(struct shadow));
@@ -75,6 +78,7 @@ static struct tract *add_tract(struct shadow *shadow, uintptr_t address) {
     struct tract *_Atomic *chain = &shadow->chains[address / TRACT_BYTES % CHAINS];
     tract->start = address & -(uintptr_t)TRACT_BYTES;
     tract->next = *chain;
+    tract->lacks_marks = shadow->lacks_tracts;
     return *chain = tract;
 }
 
@@ -132,18 +136,37 @@ void mark_block(struct ledger *ledger, const struct block *block) {
     if (!ledger->shadow)
         return;
     union cell *cell = take_cell(ledger, block->start, block->size);
+    struct tract *tract = tract_of(ledger->shadow, block->start);
     if (cell)
         *cell = (union cell){{true, .start = block->start % CELL_BYTES / LEAST_ALIGNMENT}};
+    else if (tract)
+        tract->lacks_marks = true;
     else
-        ledger->shadow->lacks_marks = true;
+        ledger->shadow->lacks_tracts = true;
 }
 
 // Whoever frees a block has seen its allocation, so no order is needed.
-bool may_have_block(const struct ledger *ledger, uintptr_t start) {
-    if (!ledger->shadow || ledger->shadow->lacks_marks)
+static inline bool may_start_in(const struct tract *tract, uintptr_t start) {
+    const union cell *cell = &tract->cells[start % TRACT_BYTES / CELL_BYTES];
+    return (union cell){.bits = __atomic_load_n(&cell->bits, __ATOMIC_RELAXED)}.is_live ||
+           tract->lacks_marks;
+}
+
+__attribute__((noinline)) static bool may_start_elsewhere(uintptr_t start) {
+    int index = hls_current_index();
+    if (index == HLS_NO_INDEX)
+        return false;
+    const struct shadow *shadow = ledger_at(index)->shadow;
+    if (!shadow)
         return true;
-    const union cell *cell = cell_at(ledger->shadow, start);
-    return cell && (union cell){.bits = __atomic_load_n(&cell->bits, __ATOMIC_RELAXED)}.is_live;
+    latest_tract = tract_of(shadow, start);
+    return latest_tract ? may_start_in(latest_tract, start) : shadow->lacks_tracts;
+}
+
+bool may_have_block(uintptr_t start) {
+    if (latest_tract && start - latest_tract->start < TRACT_BYTES)
+        return may_start_in(latest_tract, start);
+    return may_start_elsewhere(start);
 }
 
 void end_in_shadow(struct ledger *ledger, uintptr_t start) {

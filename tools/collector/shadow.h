@@ -7,8 +7,8 @@
 
 struct shadow *make_shadow(void);
 
-// Whether the ledger may have a live heap block that starts there. It needs no lock.
-bool may_have_block(const struct ledger *ledger, uintptr_t start);
+// Whether the calling rank's ledger may have a live heap block that starts there. It needs no lock.
+bool may_have_block(uintptr_t start);
 
 // What follows needs the ledger's lock, and does nothing if it has no shadow.
 

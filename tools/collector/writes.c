@@ -64,7 +64,8 @@ static int compare_writers(const void *left, const void *right) {
 static struct writer *writer_for(struct ledger *ledger, const struct block *block,
                                  enum raw_action action, const struct site *site, size_t offset) {
     uint64_t key = mix(mix(block ? block->object->key : 0, site->key), action);
-    struct writer *writer = hls_find(&(struct writer){.key = key}, &ledger->writers, compare_writers);
+    struct writer *writer =
+        hls_find(&(struct writer){.key = key}, &ledger->writers, compare_writers);
     if (!writer) {
         writer = hls_allocate(1, sizeof *writer);
         *writer = (struct writer){key, .latest_round = -1};
@@ -195,7 +196,7 @@ static bool handle_fault(uintptr_t address, ucontext_t *context) {
     // The program's own handler has interrupted the collector, which may hold any lock.
     if (is_inside_collector())
         return mprotect((void *)(address & -HLS_PAGE_SIZE), 1, PROT_READ | PROT_WRITE) == 0;
-    enter_on_any_thread();
+    enter_as(hls_current_index());
     struct site site = is_stepping(context) ? (struct site){0} : site_in_program();
     struct ledger *ledger = ledger_watching(address);
     if (ledger) {
@@ -210,7 +211,7 @@ static bool handle_fault(uintptr_t address, ucontext_t *context) {
 }
 
 static void end_step(ucontext_t *context) {
-    enter_on_any_thread();
+    enter_as(hls_current_index());
     while (thread.held_count > 0) {
         const struct hold *hold = &thread.held[--thread.held_count];
         pthread_mutex_lock(&hold->ledger->lock);

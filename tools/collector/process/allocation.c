@@ -11,12 +11,12 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
-#define FUNCTIONS(X)                                                                     \
-    X(free)                                                                              \
-    X(malloc)                                                                            \
-    X(realloc)                                                                           \
-    X(memalign) X(aligned_alloc) X(valloc) X(posix_memalign) X(mmap) X(mremap) X(munmap) \
-        X(mprotect) X(calloc)
+#define FUNCTIONS(X) \
+    X(free)          \
+    X(malloc)        \
+    X(realloc)       \
+    X(memalign)      \
+    X(aligned_alloc) X(valloc) X(posix_memalign) X(mmap) X(mremap) X(munmap) X(mprotect) X(calloc)
 #define MEMBER(name) typeof(name) *(name);
 #define LOOK_UP(name) next.name = look_up(#name);
 #define NEXT(name) (__builtin_expect(!next.name, false) ? find_next() : (void)0, next.name)

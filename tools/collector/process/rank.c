@@ -92,24 +92,31 @@ static bool locate(const void *address, struct hls_location *location) {
     return location->module;
 }
 
-struct visit {
-    hls_clone_visitor *visitor;
-    void *context;
+struct list {
+    struct hls_clone *modules;
+    int count;
 };
 
-static int visit_module(struct dl_phdr_info *module, size_t size, void *context) {
+static int list_module(struct dl_phdr_info *module, size_t size, void *context) {
     (void)size;
-    const struct visit *visit = context;
-    struct hls_clone clone = {path_of(module), module->dlpi_addr,
-                              span_of(module).end - module->dlpi_addr};
-    if (clone.path)
-        visit->visitor(&clone, visit->context);
+    struct list *list = context;
+    list->modules = hls_resize(list->modules, list->count + 1, sizeof *list->modules);
+    list->modules[list->count++] = (struct hls_clone){path_of(module), module->dlpi_addr,
+                                                      span_of(module).end - module->dlpi_addr};
     return false;
 }
 
-static void visit_modules(int index, hls_clone_visitor *visitor, void *context) {
-    (void)index;
-    dl_iterate_phdr(visit_module, &(struct visit){visitor, context});
+// The caller's lock must go meanwhile, since another thread may allocate under the dynamic
+// linker's.
+static void visit_modules(int index, hls_clone_visitor *visit, void *context) {
+    struct list list = {0};
+    pthread_mutex_unlock(&ledger_at(index)->lock);
+    dl_iterate_phdr(list_module, &list);
+    pthread_mutex_lock(&ledger_at(index)->lock);
+    for (int i = 0; i < list.count; i++)
+        if (list.modules[i].path)
+            visit(&list.modules[i], context);
+    free(list.modules);
 }
 
 bool start_collecting(void) {

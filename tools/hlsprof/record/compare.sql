@@ -52,8 +52,8 @@ items AS (
 copies AS (
     SELECT key, max(block = 0 AND leader IS NOT NULL)
                 OR (max(block) > 0 AND min(block = 0 OR leader IS NOT NULL)
-                    AND (key, rank) NOT IN (SELECT key, rank FROM raw_objects
-                                            WHERE has_unlisted_blocks)) AS is_matched
+                    AND key NOT IN (SELECT key FROM raw_objects WHERE has_unlisted_blocks))
+                AS is_matched
     FROM items GROUP BY key, rank),
 matched AS (SELECT key FROM copies GROUP BY key HAVING min(is_matched))
 SELECT DISTINCT key, leader FROM items WHERE key IN matched AND leader IN matched;

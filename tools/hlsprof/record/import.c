@@ -110,14 +110,13 @@ static void import_block(const struct raw_block *block) {
 }
 
 static void import_chunk(const struct raw_chunk *chunk) {
-    INSERT("INTO raw_chunks VALUES (?, ?, ?, ?, ?, iif(?, ?, NULL))", "liillil", chunk->key,
-           first_rank, chunk->rank + rank_offset, chunk->epoch, chunk->bytes, chunk->can_merge,
-           chunk->fingerprint);
+    INSERT("INTO raw_chunks VALUES (?, ?, ?, ?, ?, nullif(?, 0))", "liilll", chunk->key, first_rank,
+           chunk->rank + rank_offset, chunk->epoch, chunk->bytes, chunk->fingerprint);
 }
 
 static void import_moment(const struct raw_moment *moment) {
-    INSERT("OR IGNORE INTO raw_moments VALUES (?, ?, ?, ?, ?)", "iiild", moment->rank + rank_offset,
-           moment->number, first_rank, moment->collective, moment->seconds);
+    INSERT("OR IGNORE INTO raw_moments VALUES (?, ?, ?, ?)", "iiil", moment->rank + rank_offset,
+           moment->number, first_rank, moment->collective);
 }
 
 static void import_growth(const struct raw_growth *growth) {

@@ -1,12 +1,11 @@
 -- SPDX-License-Identifier: GPL-3.0-or-later
 -- Finds each node's peak as it was, and as it would be with each way to share. Ranks do not wait for
 -- each other between two phases, so all are taken to be at their highest there at once.
-CREATE TEMP TABLE moments (rank INTEGER, moment INTEGER, node INTEGER, phase INTEGER, seconds,
+CREATE TEMP TABLE moments (rank INTEGER, moment INTEGER, node INTEGER, phase INTEGER,
                            PRIMARY KEY (rank, moment));
 INSERT INTO moments
 SELECT rank, moment, node,
-       ifnull((SELECT min(id) FROM checks WHERE number >= collective), ifnull(last_phase, 0) + 1),
-       seconds
+       ifnull((SELECT min(id) FROM checks WHERE number >= collective), ifnull(last_phase, 0) + 1)
 FROM raw_moments, job;
 
 -- With pragmas each rank is charged its part of the one copy.
@@ -21,29 +20,29 @@ SELECT node, rank, phase, moment, object, sum(bytes)
 FROM raw_growth JOIN moments USING (rank, moment) LEFT JOIN ported USING (key)
 GROUP BY rank, moment, object HAVING sum(bytes) != 0;
 
--- hlsshare keeps one of all equal chunks on a node, and none of zeros. Each object is taken to have
--- the part that it could spare at its end from the start, or from when the ranks came to agree.
-CREATE TEMP TABLE mergeable (key INTEGER, rank INTEGER, part, zeros, first_moment,
-                             PRIMARY KEY (key, rank));
+-- hlsshare keeps one of all equal chunks on a node. Each object is taken to have the part that it
+-- could spare at its end from the start, or from when the ranks came to agree. Zeros save nothing:
+-- hlsshare waits a second before it drops them, and most are written again and again.
+CREATE TEMP TABLE mergeable (key INTEGER, rank INTEGER, part, first_moment, PRIMARY KEY (key, rank));
 WITH holders AS (
     SELECT node, fingerprint, count(DISTINCT rank) AS ranks FROM raw_chunks
-    WHERE fingerprint != 0 GROUP BY node, fingerprint),
+    GROUP BY node, fingerprint),
 chunks AS (
     SELECT *, ranks * count(*) OVER (PARTITION BY fingerprint, rank, epoch) AS copies
     FROM raw_chunks LEFT JOIN holders USING (node, fingerprint))
 INSERT INTO mergeable
 SELECT key, rank, total(bytes * (1 - 1.0 / copies)) / sum(bytes),
-       total(bytes * (fingerprint = 0)) / sum(bytes),
        (SELECT min(moment) FROM moments WHERE rank = chunks.rank AND phase > (
             SELECT ifnull(max(last_unequal), 0) FROM ended WHERE key = chunks.key AND is_equal))
 FROM chunks GROUP BY key, rank;
 
+-- hlsshare merges in batches of 1 to 4 MiB, so each rank is 2.5 MiB behind.
 WITH steps AS (
     SELECT rank, moment, bytes AS recorded,
            bytes * (key IN (SELECT key FROM ported)) AS ported, 0 AS merged
     FROM raw_growth
     UNION ALL
-    SELECT rank, max(moment, first_moment), 0, 0, bytes * (part + zeros)
+    SELECT rank, max(moment, first_moment), 0, 0, bytes * part
     FROM raw_growth JOIN mergeable USING (key, rank)
     UNION ALL
     SELECT rank, moment, 0, 0, 0 FROM moments),
@@ -54,7 +53,7 @@ levels AS (
 of_ranks AS (
     SELECT node, phase, max(recorded) AS recorded,
            max(recorded - ported + ported / ranks) AS with_pragmas,
-           max(recorded - merged) AS with_auto_share
+           max(recorded - max(merged - (5 << 19), 0)) AS with_auto_share
     FROM levels JOIN moments USING (rank, moment) JOIN nodes ON first_rank = node
     GROUP BY rank, phase),
 of_nodes AS (

@@ -20,7 +20,7 @@ CREATE TEMP TABLE raw_blocks (key INTEGER, rank INTEGER, plain INTEGER, masked I
 CREATE TEMP TABLE raw_chunks ( -- One that hlsshare cannot merge has no fingerprint.
     key INTEGER, node INTEGER, rank INTEGER, epoch, bytes, fingerprint INTEGER);
 CREATE TEMP TABLE raw_moments (
-    rank INTEGER, moment INTEGER, node INTEGER, collective, seconds, PRIMARY KEY (rank, moment));
+    rank INTEGER, moment INTEGER, node INTEGER, collective, PRIMARY KEY (rank, moment));
 CREATE TEMP TABLE raw_growth (key INTEGER, rank INTEGER, moment INTEGER, bytes);
 CREATE TEMP TABLE raw_writes (
     key INTEGER, action, site INTEGER, rank INTEGER, start, rounds, frames);
