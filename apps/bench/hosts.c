@@ -8,7 +8,7 @@
 
 enum {
     LARGE = 1 << 20,
-    LARGE_BLOCK = 8 << 10, // Too large to be bundled with others.
+    LARGE_BLOCK = 8 << 10,
     LONGEST_RUN_MICROSECONDS = 500000
 };
 static const double BATCH_SECONDS = 0.05;

@@ -16,7 +16,7 @@ typedef uint16_t record_size;
 enum {
     FOLLOWS = UINT16_MAX,
     // Copying a block three more times must cost less than a message.
-    LARGEST_BLOCK = 4096,
+    LARGEST_BLOCK = 16 << 10,
     // In a large team the blocks are smaller, so that a parcel is of about this size at most.
     PARCEL_BYTES = 1 << 20,
     ALWAYS_SMALL = 64,
