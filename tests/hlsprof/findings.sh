@@ -88,6 +88,10 @@ for part in ocean air; do
     expect_match "^$PWD/$part/set-up.cc:5$" <(texts '#memory td')
 done
 expect_match '^Before each statement that writes it, add$' page
+expect_equal "$(query "SELECT printf('peaked at %.1f MiB|by %.1f MiB|by %.1f MiB', peak / 1048576.0,
+                       saved_by_pragmas / 1048576.0, saved_by_auto_share / 1048576.0) FROM headline")" \
+    "$(head -n 3 page | grep -Eo '(peaked at|by) [0-9.]+ MiB' | paste -sd'|')"
+expect_match '^by 14.0 MiB with the pragmas$' page
 expect_match '^1 smaller object would save at most 8.0 KiB' page
 expect_match '^Rebuild with hlscc' page
 expect_equal 'equal on all ranks' "$(state_of t1)"

@@ -44,6 +44,7 @@ static int rank, ranks;
 static double left[N], right[N], from_root[N], sliced[3 * N], threaded[N], *either, *maybe;
 static double summed[N], scratch[N], mixed[N], own[N], sent[N], stencil[3 * N], drawn[N], loud[N];
 static double stopped[N], unseen[N], paired[N], counted[N], trifle[512];
+static double early[N], first[N], second[N];
 
 static double sum(const void *data, size_t bytes) {
     double total = 0;
@@ -60,6 +61,23 @@ static double *make(double value) {
     for (int i = 0; i < N; i++)
         block[i] = value + i;
     return block;
+}
+
+static void read_or_die(void *items, FILE *file) {
+    if (fread(items, sizeof(double), N, file) != N) {
+        printf("rank %d cannot read\n", rank);
+        exit(1);
+    }
+}
+
+static void read_files(void) {
+    FILE *file = fopen("input", "r");
+    read_or_die(early, file);
+    printf("%d then %d\n", rank, fgetc(file));
+    rewind(file);
+    read_or_die(first, file);
+    read_or_die(second, file);
+    fclose(file);
 }
 
 static void portable(int argc) {
@@ -80,7 +98,10 @@ static void portable(int argc) {
     MPI_Bcast(either, N, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     for (int round = 0; round < 3; round++) {
         for (i = rank * N; i < (rank + 1) * N; i++)
-            sliced[i] = i + round;
+            if (i == 0)
+                sliced[0] = -1;
+            else
+                sliced[i] = i + round;
         MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, sliced, N, MPI_DOUBLE, MPI_COMM_WORLD);
         SHOW(sliced);
     }
@@ -150,6 +171,7 @@ int main(int argc, char **argv) {
         data = make_data(N, rank);
     double *local = make(12);
     load();
+    read_files();
     portable(argc);
     unportable(argc);
     printf("%d count %d %d\n", rank, count, data.small[1]);
@@ -157,6 +179,7 @@ int main(int argc, char **argv) {
     SHOW(loaded), SHOW(data.values), SHOW(summed), SHOW(scratch), SHOW(mixed), SHOW(own), SHOW(sent);
     SHOW(stencil), SHOW(drawn), SHOW(loud), SHOW(stopped), SHOW(unseen), SHOW(paired), SHOW(counted);
     printf("%g\n", sum(trifle, sizeof trifle));
+    SHOW(early), SHOW(first), SHOW(second);
     free(data.small);
     free(data.values);
     free(local);
@@ -166,7 +189,7 @@ END
 
 cp app.c original.c
 port mpicc.openmpi hlscc '-O1 -fopenmp app.c tables.c'
-expect_equal 'data either from_root left loaded local maybe right sliced threaded' "$(shared)"
+expect_equal 'data either first from_root left loaded local maybe right second sliced threaded' "$(shared)"
 expect_added 'static struct data data;'
 expect_added 'static double *local;'
 expect_added '#pragma hls single(left, right) copyprivate(norm)'
@@ -177,8 +200,11 @@ expect_match "The run showed no change at app.c:$(line_of unseen original.c);" s
 
 expect_match "prints alike at app.c:$(line_of message original.c) will come once" summary
 
+expect_match 'node\(stencil\) concurrent' text
+expect_match "written at app.c:[0-9]+ > .*, each rank its own part" text
 expect_left_alone summed "reduces the ranks' own values"
 expect_left_alone counted 'their parts (never overlap|are separate)'
+expect_left_alone early 'all ranks go on to read'
 expect_left_alone scratch 'uses own, which may differ'
 expect_left_alone mixed 'own'
 expect_left_alone sent 'receives into it'

@@ -43,7 +43,7 @@ contains
     end subroutine
 end module
 END
-cat >old.f <<'END'
+cat >old.f <<'FORTRAN'
       SUBROUTINE OLD(TOTAL)
       IMPLICIT DOUBLE PRECISION (A-H, O-Z)
       DIMENSION THE_FIRST_OF_TWO_LONG_NAMES(131072),
@@ -61,8 +61,8 @@ C     END IF
       C = 3
       TOTAL = TOTAL + SUM(THE_FIRST_OF_TWO_LONG_NAMES)
      &      + SUM(THE_SECOND_OF_TWO_LONG_NAMES) + SUM(C)
-      END SUBROUTINE
-END
+      END
+FORTRAN
 cat >app.f90 <<'END'
 program app
     use mpi

@@ -35,7 +35,7 @@ expect_promised_saving() {
         expect_status 0 hlsrun -n 3 ./$program "$@"
         sizes+=("$(awk '$1 == "memory" { print $2 }' out)")
     done
-    expect_near 15 "$(awk '/^Shared: .* MiB/ { sum += $(NF - 1) } END { print int(1024 * sum) }' summary)" \
+    expect_near 15 "$(awk '/would fall by .* MiB/ { print int(1024 * $(NF - 1)) }' summary)" \
         $((sizes[0] - sizes[1])) "the saving"
 }
 

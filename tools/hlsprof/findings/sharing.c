@@ -59,7 +59,7 @@ static const char members[] =
 static const char statements[] =
     "WITH own AS (SELECT object FROM members WHERE family = ?1 UNION SELECT ?1 UNION"
     "  SELECT twin FROM members JOIN twins USING (object) WHERE family = ?1) "
-    "SELECT text, count(*) OVER () FROM (SELECT min(stack) AS first,"
+    "SELECT text, count(*) OVER () FROM (SELECT min(stack) AS first, action,"
     "  CASE action WHEN 'allocate' THEN 'allocated' WHEN 'map' THEN 'mapped'"
     "    WHEN 'free' THEN 'freed' ELSE 'written' END || ' at ' || ("
     "    SELECT group_concat(text || ':' || line, ' > ') FROM ("
@@ -67,7 +67,7 @@ static const char statements[] =
     "      WHERE stack = writes.stack AND file IN sources ORDER BY depth LIMIT 4))"
     "  || iif(same_start OR action != 'write', '', ', each rank its own part') AS text"
     "  FROM writes WHERE object IN own AND action != 'receive' GROUP BY text) "
-    "WHERE text IS NOT NULL ORDER BY first";
+    "WHERE text IS NOT NULL ORDER BY action = 'free', action = 'write', first";
 
 // Phases that follow one another are joined.
 static const char stretches[] =
@@ -78,8 +78,8 @@ static const char stretches[] =
     "  FROM members JOIN changes USING (object) WHERE family = ?) GROUP BY streak) ORDER BY first";
 
 static const char allocations[] =
-    "SELECT DISTINCT 'at ' || file || ':' || line, count(*) OVER () "
-    "FROM members JOIN objects ON id = object "
+    "SELECT 'at ' || file || ':' || line, count(*) OVER () "
+    "FROM members LEFT JOIN twins USING (object) JOIN objects ON id IN (object, twin) "
     "WHERE family = ? AND kind = 'heap' AND file IS NOT NULL GROUP BY file, line";
 
 static void begin_family(struct findings *findings, sqlite3_stmt *family) {
@@ -98,7 +98,18 @@ static int template_class_length(const char *variable) {
     return variable && strstr(variable, ">::") ? (int)(strrchr(variable, ':') - 1 - variable) : 0;
 }
 
-static void add_scope(struct findings *findings, sqlite3_stmt *family) {
+// The comparisons thin out, so they can miss that ranks fill slices and exchange them.
+static bool is_written_in_slices(struct findings *findings, int64_t family) {
+    sqlite3_stmt *row =
+        prepare(findings->run,
+                "SELECT 1 FROM members JOIN writes USING (object) WHERE family = ? GROUP BY object "
+                "HAVING max(action = 'write' AND NOT same_start) AND max(action = 'receive')");
+    bool is_sliced = next_row(with(row, "l", family));
+    sqlite3_finalize(row);
+    return is_sliced;
+}
+
+static void add_scope(struct findings *findings, sqlite3_stmt *family, bool is_sliced) {
     const char *variable = text_at(family, VARIABLE), *place = text_at(family, DECLARATION);
     if (!variable)
         add_line(findings, PROSE,
@@ -110,19 +121,27 @@ static void add_scope(struct findings *findings, sqlite3_stmt *family) {
         add_line(findings, PROSE, "After the declaration of %s%s%s%s, add", variable,
                  place ? " at " : "", place ?: "",
                  number_at(family, HAS_HEAP) ? ", which leads to it" : "");
-    add_line(findings, CODE, "%s", text_at(family, PRAGMA));
+    const char *pragma = text_at(family, PRAGMA) ?: "";
+    add_line(findings, CODE, "%s%s", pragma,
+             is_sliced && !strstr(pragma, ") concurrent") ? " concurrent" : "");
 }
 
 // Returns whether any member was different at first.
-static bool add_warnings(struct findings *findings, int64_t family) {
+static bool add_warnings(struct findings *findings, int64_t family, bool is_sliced) {
     sqlite3_stmt *row =
         prepare(findings->run, "SELECT label, text FROM members JOIN sharing USING (object)"
                                "  JOIN labels USING (object) LEFT JOIN landmarks ON id = since - 1 "
                                "WHERE family = ? AND verdict = 'converges' ORDER BY object");
-    bool converges = false;
+    bool converges = is_sliced;
     for (with(row, "l", family); next_row(row); converges = true)
         add_line(findings, WARNING, "In %s, the ranks differed as late as on entering %s.",
                  text_at(row, 0), text_at(row, 1) ?: "a collective");
+    sqlite3_finalize(row);
+    row = prepare(findings->run, "SELECT label FROM members JOIN mappings USING (object) JOIN "
+                                 "labels USING (object) WHERE family = ?");
+    for (with(row, "l", family); next_row(row);)
+        add_line(findings, WARNING,
+                 "%s comes from mmap, which a single does not share; use malloc.", text_at(row, 0));
     sqlite3_finalize(row);
     if (converges)
         add_line(findings, WARNING,
@@ -155,8 +174,9 @@ static void add_single(struct findings *findings, sqlite3_stmt *family, bool con
 static void advise_on_family(struct findings *findings, sqlite3_stmt *family, bool has_writes) {
     int64_t id = number_at(family, FAMILY);
     begin_family(findings, family);
-    add_scope(findings, family);
-    add_single(findings, family, add_warnings(findings, id));
+    bool is_sliced = is_written_in_slices(findings, id);
+    add_scope(findings, family, is_sliced);
+    add_single(findings, family, add_warnings(findings, id, is_sliced));
     if (has_writes) {
         add_list(findings, "It was", statements, id);
         return;

@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+EMBED(peak_query, "tools/hlsprof/patch/peak.sql");
+
 static void refuse_unfit_run(sqlite3 *run, const char *path) {
     if (!select_number(run, "SELECT count(*) FROM measurements WHERE name = 'writes'"))
         errx(EXIT_FAILURE, "%s does not say which statements write; record with --share --writes",
@@ -48,6 +50,18 @@ static void summarise(const struct port *port, sqlite3 *run) {
                 run,
                 "SELECT count(*), sum(saved) FROM families WHERE is_trifle HAVING count(*) > 0")))
         print_line("Left alone: %s more (%s), each under 1%% of the peak.", text_at(row, 0),
+                   hls_size_text(number_at(row, 1)).text);
+}
+
+static void promise_peak(const struct port *port, sqlite3 *run) {
+    execute(run, "CREATE TEMP TABLE ported (family INTEGER PRIMARY KEY)");
+    sqlite3_stmt *add = prepare(run, "INSERT INTO ported VALUES (?)");
+    FOR_EACH (const struct family, family, port->families)
+        if (is_shared(family))
+            next_row(with(add, "l", family->id));
+    sqlite3_stmt *row = prepare(run, peak_query);
+    if (next_row(row) && text_at(row, 0))
+        print_line("The job's peak of %s would fall by %s.", hls_size_text(number_at(row, 0)).text,
                    hls_size_text(number_at(row, 1)).text);
 }
 
@@ -99,6 +113,8 @@ int patch_command(int argc, char **argv) {
     plan_port(&port);
     add_directives(&port, &edits);
     summarise(&port, run);
+    if (edits.count > 0)
+        promise_peak(&port, run);
     list_doubts(&port, run);
     close_run(run);
     if (edits.count == 0) {

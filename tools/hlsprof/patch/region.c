@@ -10,6 +10,7 @@
 
 #define C_OUTPUT "printf fprintf puts fputs putchar fputc fwrite cout clog ofstream system"
 #define C_INPUT "fread fscanf fgets fgetc getc getline read scanf"
+#define OPENINGS "fopen open ifstream"
 #define DRAWS "rand random drand48 lrand48 mrand48 random_number"
 #define ERRORS "stderr cerr perror error_unit"
 #define ENDINGS "abort _exit MPI_Abort mpi_abort stop throw"
@@ -18,6 +19,7 @@ struct scan {
     const struct port *port;
     struct region *region;
     bool is_in_callee, is_for_root;
+    bool has_opened; // A callee on the way here opens a file.
     struct list *draws;
 };
 
@@ -122,22 +124,35 @@ static bool is_input(const struct token *token) {
                               : is(token, ">>") && token - 1 == token->statement->first;
 }
 
+static bool does_input(const struct token *token) {
+    const struct variable *callee = callee_of(token);
+    for (size_t i = 0; callee && i < callee->function_count; i++)
+        if (has_word(callee->functions[i]->first, callee->functions[i]->end, C_INPUT))
+            return true;
+    return is_input(token);
+}
+
+static bool fills_shared_variable(struct statement *statement) {
+    FOR_OWN_TOKENS (token, statement)
+        if (token->variable && is_shared(token->variable->family) && use_of(token) > MAY_CHANGE)
+            return true;
+    return false;
+}
+
 // The other ranks' position in the file stays behind.
 static void scan_input(const struct scan *scan, struct token *input) {
     struct statement *statement = scan->region->statement, *function = function_of(statement);
-    if (scan->is_in_callee &&
-        !has_word(function_of(input->statement)->first, input, "fopen open ifstream")) {
+    if (scan->has_opened || has_word(statement->first, statement->end, OPENINGS))
+        return;
+    if (!has_word(function->first, statement->first, OPENINGS))
         object_to(scan->region, input, "reads on in a file that was opened elsewhere");
-        return;
-    }
-    if (scan->is_in_callee || has_word(statement->first, input, "fopen open ifstream"))
-        return;
     const struct statement *loop = enclosing(statement->parent, LOOP);
     for (struct token *token = loop ? loop->first : statement->end; token < function->end;
          token++) {
-        if (is(token, "fclose close rewind") && !loop)
+        if (token >= statement->end && is(token, "fclose close rewind"))
             return;
-        if (is_input(token) && !changes_shared_data(scan->port, token->statement))
+        if (does_input(token) && !holds(statement, token) &&
+            !fills_shared_variable(token->statement))
             object_to(scan->region, input, "reads a file that all ranks go on to read at %s",
                       place_of(token));
     }
@@ -190,6 +205,8 @@ static void scan_call(const struct scan *scan, struct token *token) {
     inner.is_in_callee = true;
     for (size_t i = 0; i < callee->function_count; i++) {
         list_append(&region->reached, callee->functions[i]);
+        inner.has_opened |=
+            has_word(callee->functions[i]->first, callee->functions[i]->end, OPENINGS);
         for (struct statement *child = callee->functions[i]->children; child; child = child->next)
             if (child->kind != FUNCTION)
                 scan_statement(inner, child);
@@ -231,15 +248,24 @@ static void scan_jump(struct region *region, struct statement *statement) {
         object_to(region, word, "jumps, or is jumped to");
 }
 
+// Such as "exit(1);", or the call of a function that ends so.
+static bool ends_job(const struct statement *statement, int depth) {
+    if (!statement || statement->children)
+        return false;
+    const struct token *word = statement->first + is(statement->first, "call");
+    const struct variable *callee = depth > 0 ? callee_of(word) : NULL;
+    return has_word(word, statement->end, ENDINGS) || (is(word, "exit") && is(word + 1, "(")) ||
+           (callee && callee->function_count == 1 &&
+            !has_word(callee->functions[0]->first, callee->functions[0]->end, "return") &&
+            ends_job(callee->functions[0]->last_child, depth - 1));
+}
+
 // What a job does on its way to an error need not be the same on all ranks.
 static bool reports_error(struct statement *statement) {
     if (statement->kind == SIMPLE && has_word(statement->first, statement->end, ERRORS))
         return true;
-    const struct statement *last = statement->kind == BLOCK ? statement->last_child : statement;
-    if (!last || statement->parent->kind != BRANCH || last->children)
-        return false;
-    return has_word(last->first, last->end, ENDINGS) ||
-           (is(last->first, "exit") && is(last->first + 1, "("));
+    return statement->parent->kind == BRANCH &&
+           ends_job(statement->kind == BLOCK ? statement->last_child : statement, 2);
 }
 
 // The rank's number may go to a function that knows it as such, which is scanned in turn.

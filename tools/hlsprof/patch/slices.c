@@ -6,14 +6,30 @@
 
 #define REDUCTIONS "MPI_Allreduce mpi_allreduce"
 
-// With no exchange, a different start is that of whichever thread came first.
-bool writes_slices(const struct site *site) {
-    if (site->action != WRITE || site->ranks == 1 || site->has_same_start)
-        return false;
-    for (size_t i = 0; i < site->object->site_count; i++)
-        if (site->object->sites[i]->action == RECEIVE)
+static bool undergoes(const struct object *object, enum action action) {
+    for (size_t i = 0; i < object->site_count; i++)
+        if (object->sites[i]->action == action)
             return true;
     return false;
+}
+
+// With no exchange, a different start is that of whichever thread came first.
+static bool starts_apart(const struct site *site) {
+    return site->action == WRITE && site->depth > 0 && site->ranks > 1 && !site->has_same_start &&
+           undergoes(site->object, RECEIVE);
+}
+
+bool writes_slices(const struct site *site) {
+    // A special case in such a loop may fall to one rank alone.
+    const struct statement *loop =
+        site->action == WRITE && site->depth > 0 ? enclosing(site->frames[0], LOOP) : NULL;
+    for (size_t i = 0; loop && i < site->object->site_count; i++) {
+        const struct site *other = site->object->sites[i];
+        if (other->ranks > site->ranks && starts_apart(other) &&
+            enclosing(other->frames[0], LOOP) == loop)
+            return true;
+    }
+    return starts_apart(site);
 }
 
 static const struct token *collective_of(const struct site *site) {
@@ -30,7 +46,7 @@ char *obstacle_to_receive(const struct site *site) {
     if (!call)
         return hls_format(
             "%s receives into it, and not by a blocking broadcast, allgather or allreduce", place);
-    if (is(call, REDUCTIONS) && site->object->converges &&
+    if (is(call, REDUCTIONS) && undergoes(site->object, WRITE) &&
         has_word(call, call[1].match, "MPI_IN_PLACE mpi_in_place"))
         return hls_format(
             "%s reduces the ranks' own values in it; that can be shared only if their "
@@ -39,31 +55,23 @@ char *obstacle_to_receive(const struct site *site) {
     return NULL;
 }
 
-static int count_accesses(const struct statement *statement, const struct variable *variable) {
-    int count = 0;
+static bool has_read(const struct statement *statement, const struct variable *variable) {
     for (struct token *token = statement->first; token < statement->end; token++) {
         if (is(token, "sizeof size lbound ubound") && is(token + 1, "("))
             token = token[1].match;
-        count += token->variable == variable && !is(token - 1, "sizeof") &&
-                 !is(token - 2, "sizeof") && !(is(token + 1, ".") && is(token + 2, "size"));
-    }
-    return count;
-}
-
-// With those of the functions that it calls.
-static int count_all_accesses(struct port *port, struct statement *statement,
-                              const struct variable *variable) {
-    int count = count_accesses(statement, variable);
-    FOR_EACH (const struct statement, function, judge(port, statement)->reached)
-        count += count_accesses(function, variable);
-    return count;
-}
-
-static bool has_slices(const struct port *port, const struct statement *statement) {
-    FOR_EACH (const struct site, site, *sites_through(port, statement))
-        if (writes_slices(site))
+        bool asks_size = is(token - 1, "sizeof") || (is(token + 1, ".") && is(token + 2, "size"));
+        if (token->variable == variable && !asks_size && use_of(token) <= MAY_CHANGE)
             return true;
+    }
     return false;
+}
+
+// Itself, or in a function that it calls. Updating an element does not count.
+static bool reads(struct port *port, struct statement *statement, const struct variable *variable) {
+    FOR_EACH (const struct statement, function, judge(port, statement)->reached)
+        if (has_read(function, variable))
+            return true;
+    return has_read(statement, variable);
 }
 
 // Until the exchange a rank sees its own old values in the other slices, and shared it would not.
@@ -75,7 +83,7 @@ static const struct statement *reader_before_exchange(struct port *port, const s
              next && next->kind < FUNCTION && done->parent->kind != BRANCH; next = next->next) {
             if (judge(port, next)->communicates)
                 return NULL;
-            if (count_all_accesses(port, next, variable) > has_slices(port, next))
+            if (reads(port, next, variable))
                 return next;
         }
         done = done->parent->kind < FUNCTION ? done->parent
@@ -88,7 +96,7 @@ static const struct statement *reader_before_exchange(struct port *port, const s
 static char *add_barrier(struct port *port, struct statement *statement,
                          struct variable *variable) {
     for (size_t i = 0; i < port->barrier_count; i++)
-        if (port->barriers[i].statement == statement && port->barriers[i].variable == variable)
+        if (port->barriers[i].statement == statement)
             return NULL;
     *APPEND(port->barriers, port->barrier_count) = (struct barrier){statement, variable};
     if (!spelling_at(variable, statement))
@@ -124,7 +132,7 @@ char *plan_slices(struct port *port, struct family *family, const struct site *s
         if (outer->kind == LOOP || varying_token(outer))
             filling = outer;
     bool is_handed_whole = frame > 0 && is(mention + 1, ", )");
-    if (is_refilled && (is_handed_whole || count_all_accesses(port, filling, family->variable) > 1))
+    if (is_refilled && (is_handed_whole || reads(port, filling, family->variable)))
         return hls_format("while %s writes a rank's part, it may read the parts of others", place);
     const struct statement *reader = reader_before_exchange(port, site, frame, filling);
     if (reader)

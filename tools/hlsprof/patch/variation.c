@@ -105,10 +105,19 @@ static bool pass_rank(struct token *argument) {
     return has_spread;
 }
 
+static bool opens_file(struct statement *statement) {
+    FOR_OWN_TOKENS (token, statement)
+        if (is(token, "fopen"))
+            return true;
+    return false;
+}
+
 // Returns whether any variable is new to it.
 static bool spread(struct statement *statement, bool is_for_some_ranks) {
     bool has_spread = false, varies = statement->kind < FUNCTION && varying_token(statement);
     bool has_mpi = false;
+    // A stream has the same to give whoever opens it.
+    bool taints = varies || (is_for_some_ranks && !opens_file(statement));
     FOR_OWN_TOKENS (token, statement) {
         has_mpi |= is(token, "MPI_* mpi_*") && is(token + 1, "(");
         if (!token->variable || statement->kind >= FUNCTION)
@@ -116,8 +125,7 @@ static bool spread(struct statement *statement, bool is_for_some_ranks) {
         if (token->variable->variation >= RANK)
             has_spread |= pass_rank(token);
         // A loop's counter is used again by other loops, and its head speaks for itself.
-        if ((varies || is_for_some_ranks) && statement->kind != LOOP && !has_mpi &&
-            use_of(token) > MAY_CHANGE)
+        if (taints && statement->kind != LOOP && !has_mpi && use_of(token) > MAY_CHANGE)
             has_spread |= vary(token->variable, variation_assigned(token));
     }
     const struct statement *function = function_of(statement);
