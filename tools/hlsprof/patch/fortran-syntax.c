@@ -183,7 +183,8 @@ bool parse_fortran(struct statement *top) {
             open = open->parent;
         } else if (!is_word || !is(token, "case else elsewhere")) {
             // A main program needs no first statement.
-            if (open == top && !procedure_name(token) && !is(token, "module submodule block*"))
+            if (open == top && !procedure_name(token) &&
+                !is(token, "module submodule block* include"))
                 open = begin_statement(top, FUNCTION, first);
             struct statement *opened = parse_statement(open, first, token);
             end = opened ? end : open->last_child->end;

@@ -59,6 +59,24 @@ static void add_declarations(struct statement *scope) {
         add_declarations(child);
 }
 
+static void add_synonym(const struct token *synonym, const struct token *name) {
+    const struct variable *specific = name->kind == WORD ? find_variable(name->text, NULL) : NULL;
+    struct variable *generic = variable_for(synonym->text, NULL);
+    for (size_t i = 0; specific && specific != generic && i < specific->function_count; i++)
+        *APPEND(generic->functions, generic->function_count) = specific->functions[i];
+}
+
+// Fortran's generic interfaces, type-bound procedures and renames give procedures other names.
+static void add_synonyms(struct token *token) {
+    const struct statement *statement = token->statement;
+    if (statement->kind != DECLARATION || !is_fortran_source(statement->source))
+        return;
+    if (is(statement->first, "interface") && statement->first[1].kind == WORD)
+        add_synonym(statement->first + 1, token);
+    else if (is(token - 1, "=>"))
+        add_synonym(token - 2, token);
+}
+
 struct variable *variable_named(const char *name, const struct token *place) {
     bool is_fortran = is_fortran_source(place->statement->source);
     for (const struct statement *scope = place->statement; scope; scope = scope->parent) {
@@ -77,6 +95,8 @@ static bool is_member_or_tag(const struct token *word) {
 }
 
 static void link_word(struct token *word) {
+    if (word->kind != WORD || is_member_or_tag(word))
+        return;
     struct variable *variable = variable_named(word->text, word);
     // In Fortran, what nobody declares is a local of implicit type.
     if (!variable)
@@ -87,6 +107,14 @@ static void link_word(struct token *word) {
     *APPEND(variable->mentions, variable->mention_count) = word;
 }
 
+void visit_tokens(const struct program *program, void (*visit)(struct token *token)) {
+    for (size_t i = 0; i < program->source_count; i++) {
+        const struct statement *top = program->sources[i]->top;
+        for (struct token *token = top ? top->first : NULL; top && token < top->end; token++)
+            visit(token);
+    }
+}
+
 void link_program(const struct program *program) {
     for (size_t i = 0; i < program->source_count; i++) {
         const struct source *source = program->sources[i];
@@ -95,12 +123,8 @@ void link_program(const struct program *program) {
         for (size_t k = 0; k < source->macro_count; k++)
             variable_for(source->macros[k].name, NULL)->macro = source->macros[k].body;
     }
-    for (size_t i = 0; i < program->source_count; i++) {
-        const struct statement *top = program->sources[i]->top;
-        for (struct token *token = top ? top->first : NULL; top && token < top->end; token++)
-            if (token->kind == WORD && !is_member_or_tag(token))
-                link_word(token);
-    }
+    visit_tokens(program, add_synonyms);
+    visit_tokens(program, link_word);
 }
 
 struct variable *callee_of(const struct token *word) {

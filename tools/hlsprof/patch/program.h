@@ -39,6 +39,8 @@ struct program {
     size_t source_count;
 };
 
+void visit_tokens(const struct program *program, void (*visit)(struct token *token));
+
 // Gives each word of the sources its variable.
 void link_program(const struct program *program);
 

@@ -183,8 +183,9 @@ static void scan_call(const struct scan *scan, struct token *token) {
         token->variable ? declaration_of(token->variable) : NULL;
     const char *macro = callee && callee->macro ? callee->macro : "";
     int position;
-    struct token *call =
-        is(token, "MPI_COMM_WORLD mpi_comm_world comm") ? call_around(token, &position) : NULL;
+    struct token *call = is(token, "MPI_COMM_WORLD mpi_comm_world comm comm_*")
+                             ? call_around(token, &position)
+                             : NULL;
     if (communicates(token) ||
         (strstr(macro, "MPI_") && strchr(macro, '(') && !strstr(macro, "MPI_Abort")) ||
         (call && !callee_of(call) && !is(call, "MPI_* mpi_*"))) {

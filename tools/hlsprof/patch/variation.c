@@ -67,7 +67,8 @@ static void mark_outputs_of_mpi(struct token *token) {
     int position;
     struct token *start = token - is(token - 1, "&");
     struct token *call = is(start - 1, "( ,") ? call_around(start, &position) : NULL;
-    if (!call || !is(call, "MPI_* mpi_*") || use_of(token) == READ || use_of(token) == OVERWRITE)
+    if (!token->variable || !call || !is(call, "MPI_* mpi_*") || use_of(token) == READ ||
+        use_of(token) == OVERWRITE)
         return;
     if (replicates(call))
         token->variable->is_replicated = true;
@@ -137,12 +138,7 @@ static bool spread(struct statement *statement, bool is_for_some_ranks) {
 }
 
 void find_variation(const struct program *program) {
-    for (size_t i = 0; i < program->source_count; i++) {
-        const struct statement *top = program->sources[i]->top;
-        for (struct token *token = top ? top->first : NULL; top && token < top->end; token++)
-            if (token->variable)
-                mark_outputs_of_mpi(token);
-    }
+    visit_tokens(program, mark_outputs_of_mpi);
     for (bool has_spread = true; has_spread;) {
         has_spread = false;
         for (size_t i = 0; i < program->source_count; i++)
