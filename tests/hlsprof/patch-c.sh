@@ -170,6 +170,9 @@ int main(int argc, char **argv) {
     else
         data = make_data(N, rank);
     double *local = make(12);
+    struct data named = make_data(N + 1, rank);
+    MPI_Comm_rank(MPI_COMM_WORLD, &named.size);
+    printf("%d %g\n", named.size, named.values[2]);
     load();
     read_files();
     portable(argc);
@@ -205,6 +208,7 @@ expect_match "written at app.c:[0-9]+ > .*, each rank its own part" text
 expect_left_alone summed "reduces the ranks' own values"
 expect_left_alone counted 'their parts (never overlap|are separate)'
 expect_left_alone early 'all ranks go on to read'
+expect_left_alone named "keeps the rank's number"
 expect_left_alone scratch 'uses own, which may differ'
 expect_left_alone mixed 'own'
 expect_left_alone sent 'receives into it'

@@ -44,6 +44,13 @@ public:
 };
 double *Model::weights;
 
+struct Walker {
+    double *path = nullptr;
+    int taken = 0;
+    void lay() { path = new double[N], std::iota(path, path + N, 8); }
+    void walk() { taken++; }
+};
+
 template <typename Range> double sum(const Range &range) {
     return std::accumulate(std::begin(range), std::end(range), 0.0);
 }
@@ -58,6 +65,10 @@ int main(int argc, char **argv) {
     for (int i = 0; i < N; i++)
         Open<double>::cells[i] = 6 * i;
     Model model;
+    Walker walker;
+    walker.lay();
+    walker.walk();
+    std::printf("%f\n", walker.path[walker.taken]);
     std::vector<double> local(N);
     for (int i = 0; i < N; i++)
         local[i] = 7 * i;
@@ -70,4 +81,5 @@ END
 port mpicxx.openmpi hlscxx '-std=c++17 -O1 app.cc'
 expect_equal 'Grid<double>::steps Model::weights local physics::built physics::grown' "$(shared)"
 expect_added '#pragma hls single(weights) copyprivate(entries)'
+expect_left_alone walker 'does not show writes to locals'
 expect_left_alone 'Open<double>::cells' 'cannot name it'

@@ -130,7 +130,8 @@ static void read_sites(struct port *port, sqlite3 *run) {
         "SELECT object, CASE action WHEN 'allocate' THEN ? WHEN 'map' THEN ? WHEN 'write' THEN ?"
         "  WHEN 'receive' THEN ? ELSE ? END, writes.stack, ranks, lowest_rank, rounds,"
         "  same_start, is_equal FROM writes JOIN objects ON id = object "
-        "WHERE NOT shared AND id >= 0 ORDER BY writes.stack, object");
+        "WHERE NOT shared AND id >= 0 ORDER BY action, name, (SELECT json_group_array(offset) FROM "
+        "frames f WHERE f.stack = writes.stack)");
     for (with(row, "iiiii", ALLOCATE, MAP, WRITE, RECEIVE, FREE); next_row(row);) {
         struct site *site = hls_allocate(1, sizeof *site);
         *site =
@@ -162,6 +163,18 @@ static void mark_unequal(const struct object *object) {
     }
 }
 
+// A number that was set up once and ended equal is a setting, however it came to the ranks.
+static void mark_setting(const struct object *object) {
+    const struct declaration *declaration =
+        object->variable ? declaration_of(object->variable) : NULL;
+    bool is_setting = declaration && declaration->is_arithmetic && !declaration->is_array &&
+                      !declaration->is_pointer;
+    for (size_t i = 0; i < object->site_count; i++)
+        is_setting &= object->sites[i]->rounds <= 1;
+    if (is_setting)
+        object->variable->is_replicated = true;
+}
+
 void read_evidence(struct port *port, sqlite3 *run) {
     port->ranks = (int)select_number(run, "SELECT ranks FROM run");
     read_sources(&port->program, run);
@@ -170,7 +183,9 @@ void read_evidence(struct port *port, sqlite3 *run) {
     find_families(port, run);
     for (const struct object *object = port->objects; object < port->objects + port->object_count;
          object++)
-        if (!object->is_equal && !object->family)
+        if (object->is_equal)
+            mark_setting(object);
+        else if (!object->family)
             mark_unequal(object);
     find_variation(&port->program);
 }

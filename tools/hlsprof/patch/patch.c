@@ -32,25 +32,28 @@ static void refuse_unfit_run(sqlite3 *run, const char *path) {
 }
 
 static void summarise(const struct port *port, sqlite3 *run) {
-    sqlite3_stmt *row = prepare(
-        run, "SELECT family, saved FROM families WHERE NOT is_trifle ORDER BY saved DESC, family");
+    int64_t trifles = 0, bytes_of_trifles = 0;
+    sqlite3_stmt *row =
+        prepare(run, "SELECT family, saved, is_trifle FROM families ORDER BY saved DESC, family");
     while (next_row(row)) {
         const struct object *object = &port->objects[labs(number_at(row, 0))];
         const struct family *family = number_at(row, 0) > 0 ? object->family : NULL;
         const struct hls_size_text saved = hls_size_text(number_at(row, 1));
-        if (!family)
-            print_line("Left alone: %s (%s): it is equal only in part.", object->label, saved.text);
-        else if (family->obstacle)
-            print_line("Left alone: %s (%s): %s.", family->label, saved.text, family->obstacle);
-        else
+        if (is_shared(family) && family->id == number_at(row, 0)) {
             print_line("Shared: %s, which saves %s.", family->label, saved.text);
+        } else if (is_shared(family)) {
+            continue; // Another variable's single allocates it.
+        } else if (number_at(row, 2)) {
+            trifles++;
+            bytes_of_trifles += number_at(row, 1);
+        } else {
+            print_line("Left alone: %s (%s): %s.", family ? family->label : object->label,
+                       saved.text, family ? family->obstacle : "it is equal only in part");
+        }
     }
-    if (next_row(
-            row = prepare(
-                run,
-                "SELECT count(*), sum(saved) FROM families WHERE is_trifle HAVING count(*) > 0")))
-        print_line("Left alone: %s more (%s), each under 1%% of the peak.", text_at(row, 0),
-                   hls_size_text(number_at(row, 1)).text);
+    if (trifles > 0)
+        print_line("Left alone: %ld more (%s), each under 1%% of the peak.", trifles,
+                   hls_size_text(bytes_of_trifles).text);
 }
 
 static void promise_peak(const struct port *port, sqlite3 *run) {

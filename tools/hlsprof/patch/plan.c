@@ -132,6 +132,11 @@ static bool is_never_called(const struct statement *function) {
 static char *plan_unseen_change(struct port *port, struct family *family, struct token *mention) {
     struct statement *function = function_of(mention->statement);
     const struct declaration *declaration = declaration_of(family->variable);
+    if (use_of(mention) == MAY_CHANGE && owner_of(family->variable) && !declaration->is_static &&
+        !declaration->is_pointer && !is_accounted_for(port, mention))
+        return hls_format("%s may change it, and the run does not show writes to locals; make it "
+                          "static and record again",
+                          place_of(mention));
     if (!function || use_of(mention) <= MAY_CHANGE || is_accounted_for(port, mention) ||
         is_never_called(function) ||
         (mention == declaration->name && (declaration->is_static || !has_first_value(declaration))))
@@ -188,12 +193,16 @@ static char *plan_unseen_changes(struct port *port, struct family *family) {
     return obstacle;
 }
 
-// Returns whether any object is new to a family, whose other changes then need singles too.
+// What a single allocates is shared, even a trifle, so its other changes need singles too. Returns
+// whether there is any such object.
 static bool adopt_objects(const struct port *port) {
     bool has_adopted = false;
     FOR_EACH (const struct region, single, port->singles) {
         FOR_EACH (struct object, object, single->adopted) {
-            object->family = ((const struct variable *)single->shared.items[0])->family;
+            if (object->family && object->family->variable && !owner_of(object->family->variable))
+                object->family->is_trifle = false;
+            else
+                object->family = ((const struct variable *)single->shared.items[0])->family;
             has_adopted = true;
         }
     }

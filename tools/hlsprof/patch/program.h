@@ -24,7 +24,7 @@ struct variable {
     size_t mention_count;
 
     enum variation variation;
-    bool is_replicated; // Some collective makes it equal on all ranks.
+    bool is_replicated; // A collective makes it equal on all ranks, or the run shows that.
     enum {
         UNEXAMINED,
         LEFT_AS_IS,

@@ -48,7 +48,11 @@ static bool is_copyable(const struct variable *variable) {
 }
 
 static void copy(struct region *region, struct variable *variable, const struct token *token) {
-    if (variable->variation != UNIFORM)
+    // What it held before is of no account if the statement is sure to replace that.
+    struct token *first = mention_in(region->statement, variable);
+    bool is_replaced = first && first->statement == region->statement &&
+                       first->statement->kind != BRANCH && use_of(first) == OVERWRITE;
+    if (variable->variation != UNIFORM && !is_replaced)
         object_to(region, token, "also changes %s, which may differ between ranks", variable->name);
     else if (!is_copyable(variable) || !spelling_at(variable, region->statement))
         object_to(region, token, "also changes %s, which copyprivate cannot take", variable->name);
@@ -89,8 +93,10 @@ static void scan_change(const struct scan *scan, struct token *token, enum use u
         scan->is_in_callee || (declaration && holds(region->statement, declaration->name) &&
                                region->statement->kind != DECLARATION);
     if (is_shared(variable->family)) {
-        if (use > MAY_CHANGE && (is_lasting || !scan->is_in_callee))
+        if (use > MAY_CHANGE)
             share(region, variable, token);
+        if (has_word(token->statement->first, token, "MPI_Comm_rank mpi_comm_rank"))
+            object_to(region, token, "keeps the rank's number in %s", variable->name);
     } else if (is_lasting ? use < CHANGE || is_of_other_object(scan, variable) : is_inside) {
         return; // The run shows what happens to these, if anything that lasts.
     } else if (scan->is_for_root) {

@@ -142,6 +142,16 @@ static bool is_unary(const struct token *sign) {
                                  : is(sign - 1, "else return") || sign == sign->statement->first;
 }
 
+static bool only_reads(const struct token *method) {
+    const struct variable *callee = callee_of(method);
+    if (!callee || callee->function_count == 0)
+        return is(method, READING_METHODS);
+    for (size_t i = 0; i < callee->function_count; i++)
+        if (!is(past(callee->functions[i]->name + 1), "const"))
+            return false;
+    return true;
+}
+
 static enum use use_in_c(struct token *mention) {
     const struct declaration *declaration = declaration_of(mention->variable);
     bool is_pointer = declaration && declaration->is_pointer && !is_reference(declaration) &&
@@ -152,10 +162,10 @@ static enum use use_in_c(struct token *mention) {
     for (; is(after, "[ . ->"); after = is(after, "[") ? past(after) : after + 2) {
         if (is(after, "[") || !is(after + 2, "("))
             continue;
+        if (is(after + 1, CHANGING_METHODS))
+            return is_pointer ? CHANGE_TARGET : CHANGE;
         if (!is(after + 1, ACCESSORS))
-            return is(after + 1, CHANGING_METHODS)  ? is_pointer ? CHANGE_TARGET : CHANGE
-                   : is(after + 1, READING_METHODS) ? READ
-                                                    : MAY_CHANGE;
+            return only_reads(after + 1) ? READ : MAY_CHANGE;
         after = after[2].match - 1;
     }
     bool is_whole = after == mention + 1;
