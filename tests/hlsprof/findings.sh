@@ -22,6 +22,7 @@ cat >app.cc <<'END'
 #include <cstdlib>
 #include <cstring>
 #include <mpi.h>
+#include <sys/mman.h>
 #define MIB (1 << 20)
 void set_up_ocean(), set_up_air();
 static struct { char *coefficients, *field; } model;
@@ -39,6 +40,8 @@ int main(int argc, char **argv) {
     if (argc > 1 && *argv[1] == 'f')
         return MPI_Finalize() + 3;
     memset(half, 1, MIB), memset(half + MIB, 3 + rank, MIB);
+    if (argc > 1 && *argv[1] == 'm')
+        memset(mmap(0, MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 9, MIB);
     if (argc > 1)
         return MPI_Finalize();
     set_up_ocean(), set_up_air();
@@ -107,6 +110,10 @@ record -- hlsrun -n 2 ./app parts
 compare run.db
 expect_match '^half: saves 1.0 MiB' page
 expect_match 'equal only in part' page
+
+record -- hlsrun -n 2 ./app maps
+compare run.db
+expect_match 'comes from mmap, which a single does not share' page
 
 expect_status 3 hlsprof record -o failed.db -- hlsrun -n 2 ./app fails
 compare failed.db

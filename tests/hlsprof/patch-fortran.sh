@@ -9,9 +9,9 @@ module tables
     implicit none
     integer, parameter :: n = 262144, m = 16384
     real(8), allocatable :: Opacity(:, :), &
-                            sliced(:) ! Each rank's third.
+                            sliced(:), small(:) ! A comment.
     real(8) :: from_root(n), summed(n)
-    integer :: rows
+    integer :: rows, columns_wanted = 1
     type point
         real(8) :: x
     end type
@@ -20,12 +20,22 @@ module tables
             real(8) total
         end subroutine
     end interface
+    interface broadcast
+        module procedure broadcast_integers
+    end interface
 contains
+    subroutine broadcast_integers(values)
+        use mpi
+        integer :: values(:), error
+        call MPI_Bcast(values, size(values), MPI_INTEGER, 0, MPI_COMM_WORLD, error)
+    end subroutine
+
     subroutine load(norm)
         real(8), intent(out) :: norm
         integer :: i, j, status
-        allocate (opacity(n / 4, 8), stat=status)
+        allocate (opacity(n / 4, columns_wanted), small(1024), stat=status)
         if (status /= 0) stop 'no memory & "more"'
+        small = 9
         norm = 0
         columns: do j = 1, size(opacity, 2)
             do i = 1, size(opacity, 1)
@@ -68,12 +78,15 @@ program app
     use mpi
     use tables
     implicit none
-    integer :: rank, error, i, unit
+    integer :: rank, error, i, unit, settings(1)
     real(8) :: norm, total
     real(8), allocatable :: local(:)
     character(80) :: line
     call MPI_Init(error)
     call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
+    if (rank == 0) settings = 8
+    call broadcast(settings)
+    columns_wanted = settings(1)
     call load(norm)
     call old(total)
     if (rank == 0) from_root = 4
@@ -87,7 +100,7 @@ program app
     local = 6
     summed = rank + 7
     call MPI_Allreduce(MPI_IN_PLACE, summed, n, MPI_REAL8, MPI_SUM, MPI_COMM_WORLD, error)
-    print *, rank, rows, norm, total, sum(opacity), sum(from_root), sum(sliced), sum(local), sum(summed)
+    print *, rank, rows, norm, small(1), total, sum(opacity), sum(from_root), sum(sliced), sum(local), sum(summed)
     call MPI_Barrier(MPI_COMM_WORLD, error)
     if (rank == 0) then
         open (newunit=unit, file='/proc/self/smaps_rollup', action='read')
@@ -102,7 +115,7 @@ program app
 end program
 END
 port mpifort.openmpi hlsfort '-O1 -std=legacy tables.f90 old.f app.f90'
-expect_equal 'from_root local opacity sliced the_first_of_two_long_names the_second_of_two_long_names' \
+expect_equal 'from_root local opacity sliced small the_first_of_two_long_names the_second_of_two_long_names' \
     "$(shared)"
 expect_added "!\$hls node(sliced) concurrent"
 expect_added 'save local'

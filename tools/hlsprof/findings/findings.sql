@@ -30,8 +30,9 @@ SELECT id,
             WHEN verdict = 'common' THEN 'equal on all ranks'
             WHEN verdict = 'converges' THEN 'ends equal'
             WHEN verdict = 'parts' THEN 'partly equal'
-            WHEN id IN (SELECT twin FROM twins) THEN 'ends equal'
-            WHEN kind IN ('stack', 'other') OR (SELECT max(ranks) FROM nodes) < 2
+            WHEN id IN (SELECT twin FROM twins UNION SELECT object FROM writes WHERE is_equal) THEN 'ends equal'
+            WHEN kind IN ('stack', 'other') OR size < 4096 AND id NOT IN (SELECT object FROM writes)
+                 OR (SELECT max(ranks) FROM nodes) < 2
                  OR NOT EXISTS (SELECT * FROM measurements m WHERE m.name = 'share')
             THEN 'not compared'
             ELSE 'not found equal' END

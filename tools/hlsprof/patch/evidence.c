@@ -73,7 +73,7 @@ static int compare_path_with_source(const void *path, const void *source) {
 static struct source *source_for(const struct program *program, const char *path,
                                  struct object *object) {
     struct source **found = path ? bsearch(path, program->sources, program->source_count,
-                                           sizeof *found, compare_path_with_source)
+                                           sizeof(struct source *), compare_path_with_source)
                                  : NULL;
     if (found && !(*found)->top)
         object->obstacle =

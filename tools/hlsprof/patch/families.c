@@ -127,7 +127,8 @@ static char *why_no_variable(const struct object *object) {
 }
 
 // `holder` is the global that leads to the object, or NULL.
-static struct family *family_for(struct port *port, struct object *object, struct object *holder) {
+__attribute__((nonnull(2))) static struct family *
+family_for(struct port *port, struct object *object, struct object *holder) {
     if (holder && holder->family)
         return holder->family;
     struct variable *variable = holder ? holder->variable : holder_of(object);
@@ -190,7 +191,7 @@ char *spelling_at(const struct variable *variable, struct statement *statement) 
         mention_in(statement, variable) ?: mention_in(function_of(statement), variable);
     if (mention)
         return spelling_of(mention);
-    for (size_t i = 0; i < variable->declaration_count; i++) {
+    for (size_t i = 0; declaration && i < variable->declaration_count; i++) {
         declaration = variable->declarations[i];
         if (holds(declaration->statement->parent, statement->first) &&
             declaration->name < statement->first)

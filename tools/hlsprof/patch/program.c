@@ -91,7 +91,8 @@ struct variable *variable_named(const char *name, const struct token *place) {
 static bool is_member_or_tag(const struct token *word) {
     if (!is_fortran_source(word->statement->source))
         return is(word - 1, ". struct union enum") || (is(word - 1, "->") && !is(word - 2, "this"));
-    return is(word - 1, "%") || (is(word - 1, "( ,") && is(word + 1, "="));
+    return is(word - 1, "%") ||
+           (is(word - 1, "( ,") && is(word + 1, "=") && word->statement->kind != DECLARATION);
 }
 
 static void link_word(struct token *word) {
