@@ -113,7 +113,8 @@ void refuse_split_macros(tree statements) {
     tree call = NULL_TREE; // Of the previous statement, if that is a region.
     for (auto position = tsi_start(statements); !tsi_end_p(position); tsi_next(&position)) {
         tree statement = tsi_stmt(position);
-        if (TREE_CODE(statement) == DEBUG_BEGIN_STMT)
+        // GCC 10 ends a loop of C with a label.
+        if (TREE_CODE(statement) == DEBUG_BEGIN_STMT || TREE_CODE(statement) == LABEL_EXPR)
             continue;
         location_t place = EXPR_LOCATION(statement);
         if (call && from_macro_expansion_at(place) && !IS_EMPTY_STMT(statement) &&

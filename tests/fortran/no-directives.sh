@@ -20,7 +20,8 @@ read -ra compiler < <(hlsfort --showme:command)
 compile() {
     "${compiler[@]}" -O2 -g -c plain.F90 "$@" 2>messages
     cat messages
-    objdump --disassemble --reloc --section=.text plain.o
+    # The name after a target that is not yet relocated may be that of any symbol.
+    objdump --disassemble --reloc --section=.text plain.o | sed 's/ <[^>]*>$//'
     zcat <plain.mod
 }
 compile >without
