@@ -92,9 +92,7 @@ program app
     if (rank == 0) from_root = 4
     call MPI_Bcast(from_root, n, MPI_REAL8, 0, MPI_COMM_WORLD, error)
     allocate (sliced(3 * m))
-    do i = rank * m + 1, (rank + 1) * m
-        sliced(i) = 5 * i
-    end do
+    forall (i = rank * m + 1:(rank + 1) * m) sliced(i) = 5 * i
     call MPI_Allgather(MPI_IN_PLACE, 0, MPI_REAL8, sliced, m, MPI_REAL8, MPI_COMM_WORLD, error)
     allocate (local(n))
     local = 6

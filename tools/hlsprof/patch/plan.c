@@ -112,7 +112,10 @@ static bool is_accounted_for(const struct port *port, const struct token *mentio
         if (holds(single->statement, mention) ||
             list_has(&single->reached, function_of(mention->statement)))
             return true;
-    FOR_EACH (const struct site, site, *sites_through(port, mention->statement))
+    // The run knows only lines, and a loop may have its body on its own.
+    const struct statement *line = statement_at(mention->statement->source, mention->line);
+    FOR_EACH (const struct site, site,
+              *sites_through(port, line && line->kind == LOOP ? line : mention->statement))
         if (site->object->family == mention->variable->family)
             return true;
     return false;
