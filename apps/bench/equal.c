@@ -28,7 +28,7 @@ static uint64_t *fill(uint64_t *words, size_t count, uint64_t first) {
 
 static void add_up(const uint64_t *words, size_t count) {
     for (size_t i = 0; i < count; i++)
-        sum += words[i];
+        sum += words[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): `fill` has set them.
 }
 
 static void build_rows(void) {

@@ -49,7 +49,7 @@ bool calls(gimple *statement, entry which) {
 }
 
 bool points_to_const(gimple *call, unsigned argument) {
-    tree parameters = chain_index(argument, TYPE_ARG_TYPES(gimple_call_fntype(call)));
+    tree parameters = chain_index((int)argument, TYPE_ARG_TYPES(gimple_call_fntype(call)));
     tree type = parameters ? TREE_VALUE(parameters) : void_type_node;
     return POINTER_TYPE_P(type) && TYPE_READONLY(strip_array_types(TREE_TYPE(type)));
 }

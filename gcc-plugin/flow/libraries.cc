@@ -26,7 +26,7 @@ bool is_input_in_fortran(const char *name, unsigned argument, unsigned count) {
 bool is_input(gimple *call, const char *name, unsigned argument) {
     if (lang_GNU_Fortran() && is_mpi(name))
         return is_input_in_fortran(name, argument, gimple_call_num_args(call));
-    tree declared = chain_index(argument, TYPE_ARG_TYPES(gimple_call_fntype(call)));
+    tree declared = chain_index((int)argument, TYPE_ARG_TYPES(gimple_call_fntype(call)));
     return declared ? points_to_const(call, argument) : !strstr(name, "scanf");
 }
 

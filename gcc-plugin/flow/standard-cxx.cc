@@ -17,7 +17,7 @@ const char *class_at(tree pointer_type) {
 }
 
 tree parameter_type(tree function, unsigned position) {
-    tree declared = chain_index(position, TYPE_ARG_TYPES(TREE_TYPE(function)));
+    tree declared = chain_index((int)position, TYPE_ARG_TYPES(TREE_TYPE(function)));
     return declared ? TREE_VALUE(declared) : void_type_node;
 }
 
@@ -100,7 +100,8 @@ void use_argument(recorder &out, tree function, unsigned position) {
 bool is_standard_cxx(tree function) {
     tree scope = lang_GNU_CXX() ? DECL_CONTEXT(function) : NULL_TREE;
     return scope && DECL_IN_SYSTEM_HEADER(function) &&
-           (TYPE_P(scope) || (TREE_CODE(scope) == NAMESPACE_DECL && strcmp(name_of(scope), "::")));
+           (TYPE_P(scope) ||
+            (TREE_CODE(scope) == NAMESPACE_DECL && strcmp(name_of(scope), "::") != 0));
 }
 
 void record_standard_cxx_call(recorder &out, tree function) {

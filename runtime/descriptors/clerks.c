@@ -64,7 +64,8 @@ static void move(struct clerk *clerk) {
 
 static void receive(struct clerk *clerk) {
     struct parcel parcel;
-    recvmsg(chute[1], wrap(&parcel, -1), file_flags ? MSG_CMSG_CLOEXEC : 0);
+    // After a failure the parcel still holds -1.
+    (void)recvmsg(chute[1], wrap(&parcel, -1), file_flags ? MSG_CMSG_CLOEXEC : 0);
     memcpy(&clerk->descriptor, CMSG_DATA((struct cmsghdr *)parcel.control), sizeof(int));
     move(clerk);
 }

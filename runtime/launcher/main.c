@@ -22,8 +22,11 @@ static void prepend(const char *list, const char *item) {
 
 // Threads have a collector of their own.
 static void drop_process_collector(void) {
-    char *list = strdupa(getenv("LD_PRELOAD"));
-    char *start = strstr(list, "/" HLS_PROCESS_COLLECTOR), *rest = strchrnul(start, ':');
+    char *list = strdupa(getenv("LD_PRELOAD") ?: "");
+    char *start = strstr(list, "/" HLS_PROCESS_COLLECTOR);
+    if (!start)
+        return;
+    char *rest = strchrnul(start, ':');
     while (start > list && *start != ':' && *start != ' ')
         start--;
     rest += start == list && *rest;

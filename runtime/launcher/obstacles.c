@@ -76,7 +76,7 @@ static bool has_time_limit(void) {
 }
 
 void find_obstacles(struct program *program, Elf *elf) {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *symbols = find_section(elf, SHT_DYNSYM, &header);
     const char *unshareable = NULL;
     GElf_Sym symbol;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // CPU time, which the kernel counts for the whole process or for one thread.
-#include "runtime/clock.h"
 #include "runtime/check/input.h"
+#include "runtime/clock.h"
 #include "runtime/libc/state.h"
 
 #include <sys/param.h>

@@ -99,7 +99,7 @@ HLS_EXPORT unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t
         objects_added = (void *)(map->l_addr + ((const Elf64_Ehdr *)map->l_addr)->e_entry);
     if (namespace == LM_ID_BASE && !first_added)
         first_added = map;
-    if (namespace == LM_ID_BASE && (!has_started || objects_added(NULL, NULL)))
+    if (namespace == LM_ID_BASE && (!has_started || !objects_added || objects_added(NULL, NULL)))
         weaken_lazy_functions(map);
     return 0;
 }

@@ -19,8 +19,10 @@ struct child {
     SLIST_ENTRY(child) link;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `each`.
 #define FOR_EACH_CHILD(each, rank) \
     for (struct child *each = SLIST_FIRST(&(rank)->children); each; each = SLIST_NEXT(each, link))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static siginfo_t look_at(struct child *child, int events) {
     siginfo_t news = {0};

@@ -41,9 +41,11 @@ static struct output {
     const struct line *growing; // Its beginning was overdue, and is the last thing written.
 } outputs[STDERR_FILENO + 1];
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `output`.
 #define FOR_EACH_OUTPUT(output)                                                              \
     for (struct output *output = outputs + STDOUT_FILENO; output <= outputs + STDERR_FILENO; \
          output++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool tagged;
 

@@ -38,7 +38,7 @@ build <source
 debug() {
     CASE=none hlsrun -n 2 --gdb ./program >out 2>&1 <<<'run'
     expect_match 'exited normally' out
-    CASE=write hlsrun -n 2 --gdb ./program >out 2>&1 <<<'run'
+    CASE='write' hlsrun -n 2 --gdb ./program >out 2>&1 <<<'run'
     expect_match "wrote to 'table' outside 'single' at program.c:$(line_of write)" out
 }
 each_way debug

@@ -3,6 +3,7 @@
 # shellcheck source=../plugin/helpers.bash
 source "$TESTS/plugin/helpers.bash"
 
+# shellcheck disable=SC2034 # The tests use it.
 readonly programs=$TESTS/private/programs
 
 # expect_stops PROGRAM SOURCE: for each comment "stops NUMBER: REGEX" in the source, the program is

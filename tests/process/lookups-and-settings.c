@@ -27,7 +27,7 @@ static void check_environment(void) {
     CHECK_EQUAL(0, wordexp("$OMPI_COMM_WORLD_RANK $(echo $HOME) ${NEW:=$HOME}", &words, 0));
     for (int i = 0; i < 3; i++)
         CHECK_EQUAL(0, strcmp(own, words.we_wordv[i]));
-    CHECK_EQUAL(0, strcmp(own, getenv("NEW")));
+    CHECK_EQUAL(0, strcmp(own, getenv("NEW") ?: ""));
     glob_t found;
     CHECK(glob("~", GLOB_TILDE, NULL, &found) == 0 && strcmp(own, found.gl_pathv[0]) == 0);
     CHECK_EQUAL(own[0], tempnam(NULL, NULL)[0]);
@@ -50,7 +50,8 @@ static void check_positions(void) {
     struct mntent *mount = NULL;
     for (int i = 0; i <= rank; i++)
         mount = getmntent(mounts);
-    char *folder = strdup(mount->mnt_dir), *first = strdup(getpwent()->pw_name);
+    CHECK(mount);
+    char *folder = strdupa(mount->mnt_dir), *first = strdupa(getpwent()->pw_name);
     int counts[2] = {1, 1};
     MPI_Barrier(MPI_COMM_WORLD);
     CHECK_EQUAL(0, strcmp(folder, mount->mnt_dir));

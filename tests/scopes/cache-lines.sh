@@ -52,6 +52,7 @@ done
 cat counts >>"${COUNTS:-/dev/null}"
 expect_equal 13 "$(wc -l <counts)"
 # With 96 ranks the sockets part in the middle of one more gate.
+# shellcheck disable=SC2016 # They are awk's fields.
 expect_no_output awk -v cache=$CORES_PER_CACHE '
     $2 == 32 { read = $4; crossings = $6 }
     NR > 1 && ($5 < 1 || $5 > cache || $4 > 1.5 * read || $6 < 1 || $6 > ($2 == 96 ? 2 : 1) * crossings)

@@ -93,6 +93,7 @@ static void *run(void *argument) {
 }
 
 static void count_signal(int number) {
+    // NOLINTNEXTLINE(bugprone-signal-handler): SIGRTMIN only reads a variable.
     signals += number == SIGRTMIN ? 1 : 1000000;
 }
 

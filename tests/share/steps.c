@@ -83,7 +83,7 @@ static void step_mappings(void) {
     char limit[32] = "";
     assert(read(open("/proc/sys/vm/max_map_count", O_RDONLY), limit, sizeof limit - 1) > 0);
     for (long i = 0; i < strtol(limit, NULL, 10) / 2; i++)
-        mmap(NULL, PAGE, i % 2 ? PROT_READ : PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        (void)mmap(NULL, PAGE, i % 2 ? PROT_READ : PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
 // Waits for the other rank, which has its own copy until it too has come this far.

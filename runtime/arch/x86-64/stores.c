@@ -49,7 +49,7 @@ static const uint8_t *read_prefixes(const uint8_t *byte, struct instruction *ins
             instruction->variant = *byte == 0xf3 ? WITH_F3 : WITH_F2;
         else if (*byte >> 4 == 4)
             instruction->is_wide = *byte & 8;
-        else if (!memchr("\x26\x2e\x36\x3e\x64\x65\x67", *byte, 7))
+        else if (!*byte || !strchr("\x26\x2e\x36\x3e\x64\x65\x67", *byte))
             break;
     }
     if (instruction->is_short && instruction->variant == PLAIN)
@@ -150,6 +150,7 @@ static size_t vector_size(const struct instruction *instruction) {
 }
 
 static bool is_one_of(const struct instruction *instruction, const char *opcodes) {
+    // NOLINTNEXTLINE(bugprone-not-null-terminated-result): 0 is an opcode, and not listed.
     return instruction->map == ONE_BYTE && memchr(opcodes, instruction->opcode, strlen(opcodes));
 }
 

@@ -46,7 +46,7 @@ static char state_of(int id) {
     char text[128];
     read_text(helper.threads, path_with("", id, "/stat").text, text, sizeof text);
     const char *end_of_name = strrchr(text, ')');
-    return end_of_name ? end_of_name[2] : 'X';
+    return (char)(end_of_name ? end_of_name[2] : 'X');
 }
 
 // The kernel's workers for io_uring would fail their requests if they were interrupted.

@@ -200,6 +200,7 @@ union body {
 };
 
 static void serve_helper(struct member *helper, enum request type, union body *body, size_t size) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): as many as fit.
     struct verdict verdicts[sizeof *body / sizeof *body->offers];
     if (type == OFFER) {
         for (size_t i = 0; i < size / sizeof *body->offers; i++)

@@ -45,8 +45,8 @@ static void *untrack(void *block) {
     remove_region(slot);
     // Told as advice, so that MPI hears of it. The allocator must never get a page of the pool.
     if (has_merged_pages(start, end) &&
-        advise_pages(
-            (struct call){SYS_madvise, .arguments = {start, end - start, MADV_DONTNEED}}) != 0 &&
+        advise_pages((struct call){
+            SYS_madvise, .arguments = {(long)start, (long)(end - start), MADV_DONTNEED}}) != 0 &&
         !zero_merged_pages(start, end))
         allocation = NULL;
     end_change();

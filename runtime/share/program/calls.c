@@ -88,9 +88,9 @@ HLS_EXPORT int pkey_mprotect(void *start, size_t size, int protection, int key) 
 
 HLS_EXPORT ssize_t process_vm_writev(pid_t target, const struct iovec *from, size_t from_count,
                                      const struct iovec *to, size_t to_count, size_t flags) {
-    return with_errno(write_through_gate(
-        (struct call){SYS_process_vm_writev,
-                      .arguments = {target, (long)from, from_count, (long)to, to_count, flags}}));
+    return with_errno(write_through_gate((struct call){
+        SYS_process_vm_writev, .arguments = {target, (long)from, (long)from_count, (long)to,
+                                             (long)to_count, (long)flags}}));
 }
 
 static struct call gather_call(long number, long first, int count, va_list rest) {

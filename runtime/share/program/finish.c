@@ -35,7 +35,7 @@ bool is_in_finish_call(const char *address) {
 
 // Whether only a signal or a failure ends it before all is moved.
 static bool moves_all(const struct transfer *transfer) {
-    struct stat status;
+    struct stat status = {0};
     if (transfer->number == SYS_getrandom)
         return true;
     if (transfer->flags & MSG_DONTWAIT || kernel(SYS_fstat, transfer->file, &status) != 0 ||

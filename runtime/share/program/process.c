@@ -72,8 +72,8 @@ static void start_helper(void) {
 void note_region(size_t size) {
     static _Atomic size_t total;
     static _Atomic bool has_started;
-    if (!has_started && (total += size) >= WORTH_A_HELPER && this_process.gates &&
-        !atomic_exchange(&has_started, true) && !is_forked_child())
+    if (!has_started && atomic_fetch_add(&total, size) + size >= WORTH_A_HELPER &&
+        this_process.gates && !atomic_exchange(&has_started, true) && !is_forked_child())
         start_helper();
 }
 

@@ -94,14 +94,16 @@ static long move_merged(const struct remap *remap, mark model) {
         }
     }
     if (moved < kept) {
-        unmap_pages((struct call){SYS_munmap, {target, remap->new_size}, remap->call.is_direct});
+        unmap_pages(
+            (struct call){SYS_munmap, {target, (long)remap->new_size}, remap->call.is_direct});
         return -ENOMEM;
     }
     if (remap->flags & REMAP_DONTUNMAP)
         map_like(remap, remap->start, kept, MAP_FIXED_NOREPLACE, model);
     if (kept < remap->old_size)
-        unmap_pages((struct call){
-            SYS_munmap, {remap->start + kept, remap->old_size - kept}, remap->call.is_direct});
+        unmap_pages((struct call){SYS_munmap,
+                                  {(long)(remap->start + kept), (long)(remap->old_size - kept)},
+                                  remap->call.is_direct});
     return target;
 }
 

@@ -68,10 +68,10 @@ static void release_rows(char *first, int count) {
     }
     // Not as a change: nobody reads these pages again, so merged ones need not become zeros.
     if (lowest < highest)
-        pass_on(
-            (struct call){SYS_madvise, .arguments = {start + lowest * PAGE,
-                                                     (highest - lowest) * PAGE, MADV_DONTNEED}});
-    if ((slab->live_rows -= count) == 0)
+        pass_on((struct call){SYS_madvise,
+                              .arguments = {(long)(start + lowest * PAGE),
+                                            (long)((highest - lowest) * PAGE), MADV_DONTNEED}});
+    if (atomic_fetch_sub(&slab->live_rows, count) == count)
         unmap_slab(start);
 }
 

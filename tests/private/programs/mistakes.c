@@ -66,7 +66,7 @@ static int variables(int mistake) {
         return (int)draw();
     case 7:
 #pragma hls single(table) // stops 7: variable 'entries'
-        loader();
+        loader();         // NOLINT(clang-analyzer-unix.Malloc)
         return entries;
     default:
         for (int round = 0; round < 1000; round++) {
@@ -163,6 +163,7 @@ static void use_hidden_state(void) {
     assert(chdir("/") == 0);
 }
 
+// NOLINTBEGIN(bugprone-branch-clone): the pragmas differ.
 static void disagree(int mistake) {
     if (mistake == 20 && rank == 0) {
 #pragma hls single(table) // stops 20: 'single\(other\)'.*'single\(table\)'
@@ -185,6 +186,7 @@ static void disagree(int mistake) {
         }
     }
 }
+// NOLINTEND(bugprone-branch-clone)
 
 static void use_scratch(void) {
     int index, sent = 0, failed = 0;
