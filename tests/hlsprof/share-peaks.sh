@@ -16,6 +16,7 @@ static char *filled(int mebibytes, int byte) {
 
 int main(int argc, char **argv) {
     int rank;
+    char *table;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     switch (*argv[1]) {
@@ -32,6 +33,12 @@ int main(int argc, char **argv) {
         break;
     case 'u': // Little of the table is touched.
         memset(malloc(1024 * MIB), 1, 8 * MIB);
+        break;
+    case 'b': // Each rank broadcasts its part.
+        table = malloc(24 * MIB);
+        memset(table + rank * 8 * MIB, 1 + rank, 8 * MIB);
+        for (int root = 0; root < 3; root++)
+            MPI_Bcast(table + root * 8 * MIB, 8 * MIB, MPI_BYTE, root, MPI_COMM_WORLD);
         break;
     case 'r': // It is equal only after the peak.
         MPI_Allreduce(MPI_IN_PLACE, filled(8, 1 << rank), 8 * MIB, MPI_BYTE, MPI_BOR, MPI_COMM_WORLD);
@@ -67,3 +74,4 @@ expect_equal 24:6:6 "$(headline earlier)"
 expect_equal 36:0:4 "$(headline half)"
 expect_equal 24:16:8 "$(headline untouched)"
 expect_equal 24:16:0 "$(headline reduced)"
+expect_equal 72:48:30 "$(headline broadcast)"

@@ -41,17 +41,18 @@ enum {
     X(epoll_wait, 1, (int)a[2] * (size_t)12)
 
 // These fill a structure, which any argument may point to.
-#define INQUIRIES(X)                                                                            \
-    X(stat)                                                                                     \
-    X(stat64)                                                                                   \
-    X(lstat)                                                                                    \
-    X(lstat64)                                                                                  \
-    X(fstat) X(fstat64) X(fstatat) X(fstatat64) X(statx) X(__xstat) X(__xstat64) X(__lxstat)    \
-        X(__lxstat64) X(__fxstat) X(__fxstat64) X(statfs) X(uname) X(sysinfo) X(times)          \
-            X(getrusage) X(getrlimit) X(getrlimit64) X(clock_gettime) X(getitimer) X(setitimer) \
-                X(timer_gettime) X(nanosleep) X(pipe) X(pipe2) X(socketpair) X(select) X(wait)  \
-                    X(waitpid) X(wait4) X(sigprocmask) X(pthread_sigmask) X(ioctl) X(fcntl)     \
-                        X(fcntl64) X(getsockname) X(getsockopt) X(accept)
+#define INQUIRIES(X)                                                                               \
+    X(stat)                                                                                        \
+    X(stat64)                                                                                      \
+    X(lstat)                                                                                       \
+    X(lstat64)                                                                                     \
+    X(fstat)                                                                                       \
+    X(fstat64) X(fstatat) X(fstatat64) X(statx) X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64)  \
+        X(__fxstat) X(__fxstat64) X(statfs) X(uname) X(sysinfo) X(times) X(getrusage) X(getrlimit) \
+            X(getrlimit64) X(clock_gettime) X(getitimer) X(setitimer) X(timer_gettime)             \
+                X(nanosleep) X(pipe) X(pipe2) X(socketpair) X(select) X(wait) X(waitpid) X(wait4)  \
+                    X(sigprocmask) X(pthread_sigmask) X(ioctl) X(fcntl) X(fcntl64) X(getsockname)  \
+                        X(getsockopt) X(accept)
 
 typedef uintptr_t word;
 typedef word function(word, word, word, word, word, word);
@@ -63,7 +64,7 @@ static word call(void *next, const word *a) {
 }
 
 static word fill_buffer(void *next, const word *a, word start, size_t size) {
-    __attribute__((cleanup(end_input))) struct input input =
+    __attribute__((cleanup(end_input), unused)) struct input input =
         begin_input((struct span){start, start + size}, true);
     return call(next, a);
 }
@@ -71,7 +72,7 @@ static word fill_buffer(void *next, const word *a, word start, size_t size) {
 static word fill_structures(void *next, const word *a, int first) {
     if (first == ARGUMENTS)
         return call(next, a);
-    __attribute__((cleanup(end_input))) struct input input =
+    __attribute__((cleanup(end_input), unused)) struct input input =
         begin_input((struct span){a[first], a[first] + LARGEST_STRUCTURE}, false);
     return fill_structures(next, a, first + 1);
 }
@@ -80,7 +81,7 @@ static word fill_parts(void *next, const word *a, int first) {
     if (first >= MIN((int)a[2], UIO_MAXIOV))
         return call(next, a);
     const struct iovec *part = (const struct iovec *)a[1] + first;
-    __attribute__((cleanup(end_input))) struct input input = begin_input(
+    __attribute__((cleanup(end_input), unused)) struct input input = begin_input(
         (struct span){(word)part->iov_base, (word)part->iov_base + part->iov_len}, true);
     return fill_parts(next, a, first + 1);
 }

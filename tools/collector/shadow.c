@@ -79,7 +79,8 @@ static struct tract *add_tract(struct shadow *shadow, uintptr_t address) {
     tract->start = address & -(uintptr_t)TRACT_BYTES;
     tract->next = *chain;
     tract->lacks_marks = shadow->lacks_tracts;
-    return *chain = tract;
+    *chain = tract;
+    return tract;
 }
 
 static uintptr_t start_in(union cell cell, uintptr_t address) {

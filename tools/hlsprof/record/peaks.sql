@@ -36,14 +36,19 @@ SELECT key, rank, total(bytes * (1 - 1.0 / copies)) / sum(bytes),
             SELECT ifnull(max(last_unequal), 0) FROM ended WHERE key = chunks.key AND is_equal))
 FROM chunks GROUP BY key, rank;
 
+-- What grows right after these calls is taken to have come from another rank, and merges at once.
+CREATE TEMP VIEW deliveries AS
+SELECT id + 1 FROM checks WHERE call IN ('MPI_Bcast', 'MPI_Allgather', 'MPI_Allgatherv');
+
 -- hlsshare merges in batches of 1 to 4 MiB, so each rank is 2.5 MiB behind.
 WITH steps AS (
     SELECT rank, moment, bytes AS recorded,
            bytes * (key IN (SELECT key FROM ported)) AS ported, 0 AS merged
     FROM raw_growth
     UNION ALL
-    SELECT rank, max(moment, first_moment), 0, 0, bytes * part
-    FROM raw_growth JOIN mergeable USING (key, rank)
+    SELECT rank, iif(bytes > 0 AND phase IN deliveries, moment, max(moment, first_moment)), 0, 0,
+           bytes * part
+    FROM raw_growth JOIN mergeable USING (key, rank) JOIN moments USING (rank, moment)
     UNION ALL
     SELECT rank, moment, 0, 0, 0 FROM moments),
 levels AS (
