@@ -142,10 +142,11 @@ static bool store(const void *bytes, size_t size, off_t offset) {
     return pwrite(file, bytes, size, offset) == (ssize_t)size;
 }
 
-static void await_group(int size) {
+// The nth call takes n times the size of the group.
+static void await_arrivals(int count) {
     _Atomic int *arrivals = map(0, sizeof *arrivals, MAP_SHARED, ARRIVALS);
     int64_t limit = hls_nanoseconds(CLOCK_MONOTONIC) + SECONDS_TO_MAP * HLS_SECOND;
-    for (++*arrivals; *arrivals < size; usleep(200))
+    for (++*arrivals; *arrivals < count; usleep(200))
         if (hls_nanoseconds(CLOCK_MONOTONIC) > limit)
             hls_stop(EXIT_FAILURE, "a rank of this node has died while starting");
     munmap((void *)arrivals, sizeof *arrivals);
@@ -159,8 +160,9 @@ void share_segment(const struct group *group) {
          !(store(__start_hls_common, statics_size(), STATICS) &&
            store((void *)hls_segment.common.start, bytes_in_blocks(), common_offset()))))
         hls_stop(EXIT_FAILURE, "cannot fill the file of the HLS data: %s", strerror(errno));
-    await_group(group->size);
+    await_arrivals(group->size);
     map_file(MAP_SHARED);
     map(hls_segment.data.start + hls_segment.to_open_view, hls_segment.data.size, MAP_SHARED, DATA);
+    await_arrivals(2 * group->size); // Only now do all hear if one stops the job.
     pthread_atfork(NULL, NULL, leave_segment);
 }
