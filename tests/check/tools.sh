@@ -26,6 +26,7 @@ sanitize() {
 # It does not see that MPI orders the ranks.
 echo race:run >suppressions
 export TSAN_OPTIONS=suppressions=$PWD/suppressions
+[[ ${SITE:-mpich} == mpich ]] || export ASAN_OPTIONS=detect_leaks=0 # Open MPI has many.
 for sanitizer in address,undefined thread; do
     [[ $sanitizer,${SITE-} != thread,mpich ]] || continue # Debian's crashes under it, HLS or not.
     build -O1 -fsanitize=$sanitizer <source

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# MPICH's calls with large counts write HLS data once, and a persistent collective is refused.
+# shellcheck source=helpers.bash
+source "$TESTS/site/helpers.bash"
+
+cat >calls.c <<'END'
+#include <assert.h>
+#include <mpi.h>
+int table[3];
+#pragma hls node(table)
+int main(int argc, char **argv) {
+    int rank;
+    MPI_Request request;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Allgatherv_c(&(int){rank + 1}, 1, MPI_INT, table, (MPI_Count[]){1, 1}, (MPI_Aint[]){2, 0},
+                     MPI_INT, MPI_COMM_WORLD);
+    MPI_Allreduce_c(MPI_IN_PLACE, table, 3, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    assert(table[0] == 4 && table[1] == 0 && table[2] == 2);
+    MPI_Bcast_init(argc > 1 ? table : &rank, 1, MPI_INT, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    MPI_Start(&request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Request_free(&request);
+    return rank + MPI_Finalize();
+}
+END
+hlscc --mpi=mpicc.mpich calls.c -o calls
+expect_status 0 mpich -n 2 ./calls
+expect_error "gave HLS variable 'table' to MPI_Bcast_init" mpich -n 2 ./calls shared
