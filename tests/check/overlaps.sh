@@ -59,7 +59,8 @@ stop_each() {
 }
 each_way stop_each
 
-# The rounds before it use up the time that the checks allow themselves.
-if grep -qw ospke /proc/cpuinfo; then
+# The rounds before it use up the time that the checks allow themselves. MPICH does not yield when
+# idle, and would take a time slice for each.
+if grep -qw ospke /proc/cpuinfo && [[ ${SITE-} != mpich ]]; then
     expect_stop late "wrote to the same bytes of 'table'"
 fi
