@@ -47,8 +47,9 @@ enum {
     X(lstat)                                                                                       \
     X(lstat64)                                                                                     \
     X(fstat)                                                                                       \
-    X(fstat64) X(fstatat) X(fstatat64) X(statx) X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64)  \
-        X(__fxstat) X(__fxstat64) X(statfs) X(uname) X(sysinfo) X(times) X(getrusage) X(getrlimit) \
+    X(fstat64)                                                                                     \
+    X(fstatat) X(fstatat64) X(statx) X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64) X(__fxstat) \
+        X(__fxstat64) X(statfs) X(uname) X(sysinfo) X(times) X(getrusage) X(getrlimit)             \
             X(getrlimit64) X(clock_gettime) X(getitimer) X(setitimer) X(timer_gettime)             \
                 X(nanosleep) X(pipe) X(pipe2) X(socketpair) X(select) X(wait) X(waitpid) X(wait4)  \
                     X(sigprocmask) X(pthread_sigmask) X(ioctl) X(fcntl) X(fcntl64) X(getsockname)  \
