@@ -41,19 +41,15 @@ enum {
     X(epoll_wait, 1, (int)a[2] * (size_t)12)
 
 // These fill a structure, which any argument may point to.
-#define INQUIRIES(X)                                                                               \
-    X(stat)                                                                                        \
-    X(stat64)                                                                                      \
-    X(lstat)                                                                                       \
-    X(lstat64)                                                                                     \
-    X(fstat)                                                                                       \
-    X(fstat64)                                                                                     \
-    X(fstatat) X(fstatat64) X(statx) X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64) X(__fxstat) \
-        X(__fxstat64) X(statfs) X(uname) X(sysinfo) X(times) X(getrusage) X(getrlimit)             \
-            X(getrlimit64) X(clock_gettime) X(getitimer) X(setitimer) X(timer_gettime)             \
-                X(nanosleep) X(pipe) X(pipe2) X(socketpair) X(select) X(wait) X(waitpid) X(wait4)  \
-                    X(sigprocmask) X(pthread_sigmask) X(ioctl) X(fcntl) X(fcntl64) X(getsockname)  \
-                        X(getsockopt) X(accept)
+// clang-format off
+#define INQUIRIES(X) \
+    X(stat) X(stat64) X(lstat) X(lstat64) X(fstat) X(fstat64) X(fstatat) X(fstatat64) X(statx) \
+    X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64) X(__fxstat) X(__fxstat64) X(statfs) \
+    X(uname) X(sysinfo) X(times) X(getrusage) X(getrlimit) X(getrlimit64) X(clock_gettime) \
+    X(getitimer) X(setitimer) X(timer_gettime) X(nanosleep) X(pipe) X(pipe2) X(socketpair) \
+    X(select) X(wait) X(waitpid) X(wait4) X(sigprocmask) X(pthread_sigmask) X(ioctl) X(fcntl) \
+    X(fcntl64) X(getsockname) X(getsockopt) X(accept)
+// clang-format on
 
 typedef uintptr_t word;
 typedef word function(word, word, word, word, word, word);

@@ -13,15 +13,12 @@
 #define WORLD_OF_MPICH 0x44000000
 
 // Each with the position of its communicator.
-#define COLLECTIVES(X)                                                                             \
-    X(Barrier, 0)                                                                                  \
-    X(Bcast, 4)                                                                                    \
-    X(Gather, 7)                                                                                   \
-    X(Gatherv, 8)                                                                                  \
-    X(Scatter, 7)                                                                                  \
-    X(Scatterv, 8) X(Allgather, 6) X(Allgatherv, 7) X(Alltoall, 6) X(Alltoallv, 8) X(Alltoallw, 8) \
-        X(Reduce, 6) X(Allreduce, 5) X(Reduce_scatter, 5) X(Reduce_scatter_block, 5) X(Scan, 5)    \
-            X(Exscan, 5)
+// clang-format off
+#define COLLECTIVES(X) \
+    X(Barrier, 0) X(Bcast, 4) X(Gather, 7) X(Gatherv, 8) X(Scatter, 7) X(Scatterv, 8) \
+    X(Allgather, 6) X(Allgatherv, 7) X(Alltoall, 6) X(Alltoallv, 8) X(Alltoallw, 8) X(Reduce, 6) \
+    X(Allreduce, 5) X(Reduce_scatter, 5) X(Reduce_scatter_block, 5) X(Scan, 5) X(Exscan, 5)
+// clang-format on
 
 typedef uintptr_t word;
 typedef int function(word, word, word, word, word, word, word, word, word);
