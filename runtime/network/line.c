@@ -41,6 +41,7 @@ static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static _Atomic int queued; // For the lock. Pollers make way for them.
 static _Atomic int sleepers;
 static _Atomic bool is_dozing;
+static _Atomic bool a_rank_has_polled;
 
 static _Atomic bool is_closing;
 static pthread_t watcher;
@@ -88,12 +89,18 @@ void hls_line_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
 
-bool hls_network_poll(void) {
+static bool poll_if_free(void) {
     if (queued > 0 || pthread_mutex_trylock(&lock) != 0)
         return false;
     bool has_news = hls_carrier->poll();
     pthread_mutex_unlock(&lock);
     return has_news;
+}
+
+bool hls_network_poll(void) {
+    if (!atomic_load_explicit(&a_rank_has_polled, memory_order_relaxed))
+        a_rank_has_polled = true;
+    return poll_if_free();
 }
 
 void hls_network_count_sleeper(int change) {
@@ -116,7 +123,13 @@ static void *watch(void *unused) {
     pthread_setname_np(pthread_self(), "network");
     long nap = SHORTEST_NAP_NANOSECONDS;
     for (int idle_polls = 0; !is_closing;) {
-        bool has_news = hls_network_poll();
+        if (sleepers == 0 && atomic_exchange(&a_rank_has_polled, false)) {
+            doze(NAP_AMONG_BUSY_RANKS);
+            idle_polls = 0;
+            nap = SHORTEST_NAP_NANOSECONDS;
+            continue;
+        }
+        bool has_news = poll_if_free();
         if (!has_news && sleepers > 0 && idle_polls < EAGER_POLLS) {
             idle_polls++;
             sched_yield();

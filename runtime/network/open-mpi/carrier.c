@@ -22,6 +22,7 @@ enum {
 static MPI_Request slots[SLOTS];
 static _Alignas(max_align_t) char frames[SLOTS][HLS_FRAME_MAX];
 static int next_slot;
+static MPI_Request *emptied_slot;
 static MPI_Comm freight;
 static int this_node;
 
@@ -130,7 +131,11 @@ static bool finish_pending(void) {
     return true;
 }
 
+// The slot is posted again only at the next call, when its frame has been answered.
 static bool take_frame(void) {
+    if (emptied_slot)
+        MPI_Start(emptied_slot);
+    emptied_slot = NULL;
     int arrived, bytes;
     MPI_Status status;
     MPI_Test(&slots[next_slot], &arrived, &status);
@@ -138,7 +143,7 @@ static bool take_frame(void) {
         return false;
     MPI_Get_count(&status, MPI_BYTE, &bytes);
     client()->arrived(frames[next_slot], bytes, status.MPI_SOURCE);
-    MPI_Start(&slots[next_slot]);
+    emptied_slot = &slots[next_slot];
     next_slot = (next_slot + 1) % SLOTS;
     return true;
 }
@@ -166,7 +171,8 @@ static void collect(const void *own, const int *counts, const int *starts, void 
 
 static void stop(void) {
     for (int i = 0; i < SLOTS; i++) {
-        MPI_Cancel(&slots[i]);
+        if (&slots[i] != emptied_slot)
+            MPI_Cancel(&slots[i]);
         MPI_Request_free(&slots[i]);
     }
     MPI_Finalize();
