@@ -37,7 +37,7 @@ static struct hls_inbox *inbox;
 
 void protocol_start(void) {
     hls_inboxes_open();
-    inbox = hls_inbox_adopt(self.index);
+    inbox = &hls_inboxes[self.index];
 }
 
 // The caller writes the envelope last, since the receiver keeps taking that line back. It does so

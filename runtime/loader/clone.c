@@ -62,8 +62,7 @@ static uintptr_t value_of(const struct hls_fixup *fixup, int index) {
     return fixup->value + (fixup->target ? (uintptr_t)hls_clone_base(fixup->target, index) : 0);
 }
 
-void hls_map_clone(const struct hls_module *module, int index) {
-    int file = hls_open_module(module);
+void hls_map_clone(const struct hls_module *module, int index, int file) {
     const Elf64_Phdr *segment = hls_find_segment(module, PT_LOAD);
     Elf64_Phdr pending = *segment;
     while (++segment < module->segments + module->segment_count) {
@@ -73,7 +72,6 @@ void hls_map_clone(const struct hls_module *module, int index) {
         pending = *segment;
     }
     map_segment(module, index, file, &pending);
-    close(file);
 
     char *base = hls_clone_base(module, index);
     for (size_t i = 0; i < module->fixup_count; i++) {

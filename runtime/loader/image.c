@@ -15,11 +15,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct image {
     pthread_mutex_t lock; // Recursive, since a constructor may load a library.
     struct hls_arguments arguments;
     struct hls_module_list constructed;
+    bool is_mapped;
     bool is_closing;
     _Atomic bool is_disabled;
 };
@@ -58,7 +60,11 @@ static void reset_tls(const struct hls_module *module, int index, const Elf64_Ph
 static void map(struct hls_module *module, int index) {
     if (module->states[index] != HLS_CLONE_ABSENT)
         return;
-    hls_map_clone(module, index);
+    bool has_file = module->loaded_at_start && !images[index].is_mapped;
+    int file = has_file ? module->start_file : hls_open_module(module);
+    hls_map_clone(module, index, file);
+    if (!has_file)
+        close(file);
     module->states[index] = HLS_CLONE_MAPPED;
     const struct hls_module_list *list = module->loaded_at_start ? &module->used : &module->needed;
     for (int i = 0; i < list->count; i++)
@@ -98,8 +104,19 @@ static void construct(struct hls_module *module, int index) {
                          &image->arguments);
 }
 
+void hls_open_start_files(void) {
+    for (struct hls_module *module = hls_modules; module && module->loaded_at_start;
+         module = module->next)
+        module->start_file = hls_open_module(module);
+}
+
 void hls_image_map(void) {
-    map(hls_modules, hls_current_index());
+    int index = hls_current_index();
+    map(hls_modules, index);
+    images[index].is_mapped = true;
+    for (struct hls_module *module = hls_modules; module && module->loaded_at_start;
+         module = module->next)
+        close(module->start_file);
     hls_alert_debugger();
 }
 

@@ -48,6 +48,10 @@ HLS_EXPORT void hls_loader_start(void *libc, bool under_gdb);
 // Called at the end of the job, when no more libraries can be opened.
 HLS_EXPORT void hls_warn_of_unshared_names(void);
 
+// Called just before the ranks start, after hls_descriptors_start. Each inherits the descriptors
+// and closes them, which spares the file system a lookup per rank and library.
+HLS_EXPORT void hls_open_start_files(void);
+
 // The life of the calling rank's clones.
 HLS_EXPORT void hls_image_map(void);
 HLS_EXPORT void hls_image_construct(int argc, char **argv, char **environment);

@@ -8,6 +8,7 @@
 #include "runtime/loader/loader.h"
 #include "runtime/loader/sharing.h"
 #include "runtime/record/record.h"
+#include "runtime/stacks/owners.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -75,10 +76,12 @@ static bool exceeds_budget(int divisor) {
     return wanted > most_mappings() / divisor;
 }
 
+// HLS's own libraries are always compact, since their protections would slow every start by a
+// tenth.
 void hls_budget_mappings(void) {
     bool is_compact = exceeds_budget(2);
     for (struct hls_module *module = hls_modules; module; module = module->next)
-        module->is_compact = is_compact;
+        module->is_compact = is_compact || hls_owner_of(module->path) & HLS_OURS;
 }
 
 static _Noreturn void refuse_unreadable(const char *file) {

@@ -58,6 +58,7 @@ struct hls_module {
     const char *path;
     char *debug_path; // What gdb reads instead, or NULL.
     ino_t inode;
+    int start_file; // If `loaded_at_start`: a descriptor, until the rank has mapped its image.
     struct timespec modified;
     const Elf64_Phdr *segments;
     int segment_count;
@@ -132,7 +133,7 @@ void *hls_trap_for(const char *name, void *function);
 void hls_budget_mappings(void);
 
 // Maps and relocates one rank's clone. The imports wait until what they come from is relocated.
-void hls_map_clone(const struct hls_module *module, int index);
+void hls_map_clone(const struct hls_module *module, int index, int file);
 void hls_import_variables(const struct hls_module *module, int index);
 void hls_protect_relocated(const struct hls_module *module, int index);
 

@@ -209,6 +209,7 @@ int run_ranks(const struct plan *given) {
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&news, &attributes);
     hls_descriptors_start(hls_spans_nodes() || plan->under_gdb);
+    hls_open_start_files();
     start_threads();
     // This thread hands out the signals from outside, also those that the job began by blocking.
     sigset_t none;

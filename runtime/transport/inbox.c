@@ -129,7 +129,7 @@ static const void *peek_overflow(struct hls_inbox *inbox) {
 const void *hls_inbox_look_further(struct hls_inbox *inbox) {
     for (;;) {
         const void *body = peek_overflow(inbox) ?: hls_inbox_peek_ring(inbox);
-        if (body || !hls_is_armed(inbox->bell) || inbox->tail == inbox->head)
+        if (body || !hls_is_armed(&hls_bells[inbox - hls_inboxes]) || inbox->tail == inbox->head)
             return body;
         sched_yield(); // The sender may need this core.
     }

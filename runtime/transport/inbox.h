@@ -50,7 +50,6 @@ struct hls_inbox {
 
     // The owner's line.
     HLS_APART uint64_t head;
-    const struct hls_bell *bell;
     struct hls_overflow *first_sorted;
     struct hls_overflow *last_sorted;
 
@@ -73,11 +72,6 @@ HLS_EXPORT extern unsigned hls_longest_claim;
 
 // Each rank calls this before it uses any inbox.
 HLS_EXPORT void hls_inboxes_open(void);
-
-static inline struct hls_inbox *hls_inbox_adopt(int index) {
-    hls_inboxes[index].bell = &hls_bells[index];
-    return &hls_inboxes[index];
-}
 
 // The slow paths of the functions below.
 HLS_EXPORT struct hls_draft hls_inbox_find_room(int recipient, uint64_t stamp);
@@ -154,7 +148,7 @@ static inline const void *hls_inbox_peek(struct hls_inbox *inbox) {
     if (body)
         return body;
     if (inbox->first_sorted || atomic_load_explicit(&inbox->overflow, memory_order_relaxed) ||
-        hls_is_armed(inbox->bell))
+        hls_is_armed(&hls_bells[inbox - hls_inboxes]))
         return hls_inbox_look_further(inbox);
     return NULL;
 }

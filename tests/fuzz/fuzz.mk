@@ -7,7 +7,7 @@ FUZZ_SEED    ?= 1
 $(BUILD)/fuzz/relax: $(call objects,$(filter-out %/hls-relax.c,$(wildcard linker/*.c)))
 $(BUILD)/fuzz/loading: WRAPPED = -Wl,--wrap=mmap,--wrap=munmap
 $(BUILD)/fuzz/loading: $(call objects,$(addprefix runtime/,launcher/program.c launcher/obstacles.c \
-    libc/wrapped.c glibc/objects.c job/memory.c job/stop.c record/record.c \
+    libc/wrapped.c glibc/objects.c job/memory.c job/stop.c record/record.c stacks/owners.c \
     $(addprefix loader/,bounds clone debug-file dynamic module relocations sharing)))
 
 FUZZERS := $(BUILD)/fuzz/relax $(BUILD)/fuzz/loading

@@ -104,7 +104,9 @@ static void read_to_clone(const char *path) {
     const struct hls_module *module = hls_module_for(dlopen(path, RTLD_NOW));
     if (!module)
         return;
-    hls_map_clone(module, 1);
+    int file = hls_open_module(module);
+    hls_map_clone(module, 1, file);
+    close(file);
     hls_import_variables(module, 1);
     hls_protect_relocated(module, 1);
     hls_enable_clone(module, 1, false, NULL);

@@ -20,7 +20,7 @@ static int open_inbox(void **state) {
     hls_job_start(&(struct hls_job){.size = 1, .node_size = 1});
     hls_waiting_start();
     hls_inboxes_open();
-    inbox = hls_inbox_adopt(0);
+    inbox = &hls_inboxes[0];
     return 0;
 }
 
