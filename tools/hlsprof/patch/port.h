@@ -112,6 +112,15 @@ char *spelling_at(const struct variable *variable, struct statement *statement);
 struct region *judge(struct port *port, struct statement *statement);
 void forget_judgements(struct port *port);
 
+// draws.c
+
+// A bit for each sequence of random numbers that the word draws from or seeds.
+unsigned sequences_moved_by(const struct token *word);
+
+// Where the program draws from those other than by way of the region, or NULL.
+const struct token *draw_elsewhere(const struct program *program, const struct region *region,
+                                   unsigned moved);
+
 // arrival.c
 
 // Why a directive before the statement might not be met by all ranks alike, or NULL.

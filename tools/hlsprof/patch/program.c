@@ -19,7 +19,7 @@ static struct variable *find_variable(const char *name, const struct statement *
                     compare_variables);
 }
 
-static struct variable *variable_for(const char *name, const struct statement *scope) {
+struct variable *variable_for(const char *name, const struct statement *scope) {
     struct variable *variable = find_variable(name, scope);
     if (variable)
         return variable;

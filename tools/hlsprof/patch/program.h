@@ -2,10 +2,12 @@
 // The sources of a program together: what each name stands for, and how the code uses it.
 #pragma once
 
+#include "tools/hlsprof/patch/list.h"
 #include "tools/hlsprof/patch/source.h"
 
 enum variation {
     UNIFORM, // As far as anything shows.
+    PASSED,  // A local that differs only in those calls whose arguments do.
     VARYING,
     RANK,     // It is the rank's number.
     ROOT_FLAG // It says whether that is 0.
@@ -47,6 +49,9 @@ void link_program(const struct program *program);
 // The functions and the macro that a word may call, or NULL.
 struct variable *callee_of(const struct token *word);
 
+// Makes it if it is new, and then keeps `name`.
+struct variable *variable_for(const char *name, const struct statement *scope);
+
 // What the name would stand for at this token, or NULL.
 struct variable *variable_named(const char *name, const struct token *place);
 
@@ -60,6 +65,14 @@ struct statement *owner_of(const struct variable *variable);
 
 // The first mention among all the tokens of a statement, or NULL.
 struct token *mention_in(const struct statement *statement, const struct variable *variable);
+
+// macros.c
+
+// What the word names if it is a macro, also through other macros. The caller frees the items.
+struct list named_by_macro(const struct token *word, bool only_assigned);
+
+// `macro` is all that follows the name in its #define. `position` counts from 0.
+bool assigns_to_argument(const char *macro, int position);
 
 // uses.c
 
@@ -75,6 +88,12 @@ enum use use_of(struct token *mention);
 // The word whose argument begins at this token, or NULL. `position` counts from 0.
 struct token *call_around(struct token *token, int *position);
 
+// The first token of the argument that a call gives for the parameter, or NULL.
+struct token *argument_for(struct token *call, const struct declaration *parameter);
+
+// Whether a pointer or parameter may lead to a local, whose changes no run shows.
+bool may_lead_to_local(const struct variable *pointer);
+
 // Whether the value that a local has after the statement may be read.
 bool is_read_after(const struct variable *local, struct statement *statement);
 
@@ -89,8 +108,12 @@ bool replicates(const struct token *word);
 // Spreads `variation` from the ranks' numbers, and from the variables that have it already.
 void find_variation(const struct program *program);
 
-// Whether the token's value may differ between ranks.
-bool may_vary(struct token *token);
+// How the token's value may differ between ranks: UNIFORM, PASSED or VARYING.
+enum variation variation_of(struct token *token);
+
+static inline bool may_vary(struct token *token) {
+    return variation_of(token) != UNIFORM;
+}
 
 // The first of a statement's own tokens that may differ between ranks, or NULL.
 struct token *varying_token(struct statement *statement);

@@ -6,12 +6,12 @@
 #include "tools/hlsprof/patch/port.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define C_OUTPUT "printf fprintf puts fputs putchar fputc fwrite cout clog ofstream system"
 #define C_INPUT "fread fscanf fgets fgetc getc getline read scanf"
 #define OPENINGS "fopen open ifstream"
-#define DRAWS "rand random drand48 lrand48 mrand48 random_number"
 #define ERRORS "stderr cerr perror error_unit"
 #define ENDINGS "abort _exit MPI_Abort mpi_abort stop throw"
 
@@ -105,11 +105,24 @@ static void scan_change(const struct scan *scan, struct token *token, enum use u
     } else if (use == CHANGE_TARGET ||
                (declaration && declaration->position > 0 &&
                 (declaration->is_array || is(declaration->name - 1, "&")))) {
-        if (use > MAY_CHANGE && !changes_shared_data(scan->port, token->statement))
+        if (use > MAY_CHANGE &&
+            (!changes_shared_data(scan->port, token->statement) || may_lead_to_local(variable)))
             object_to(region, token, "also writes private data through %s", token->text);
     } else if (is_lasting || is_read_after(variable, region->statement)) {
         copy(region, variable, token);
     }
+}
+
+// The run shows no change to a local.
+static void scan_macro(const struct scan *scan, const struct token *token) {
+    struct list assigned = named_by_macro(token, true);
+    FOR_EACH (const struct variable, variable, assigned) {
+        const struct declaration *declaration = declaration_of(variable);
+        if (declaration && owner_of(variable) && !is_shared(variable->family) &&
+            !holds(scan->region->statement, declaration->name))
+            object_to(scan->region, token, "also changes %s, in %s", variable->name, token->text);
+    }
+    free(assigned.items);
 }
 
 // A shared pointer to private data would lead every rank to the same rank's.
@@ -222,6 +235,8 @@ static void scan_call(const struct scan *scan, struct token *token) {
 
 static void scan_token(const struct scan *scan, struct token *token) {
     scan_call(scan, token);
+    if (!scan->is_in_callee)
+        scan_macro(scan, token);
     if (token->variable) {
         enum use use = use_of(token);
         if (use != READ)
@@ -229,14 +244,14 @@ static void scan_token(const struct scan *scan, struct token *token) {
         scan_address(scan, token);
     }
     if (scan->is_for_root)
-        scan->region->is_local |= is(token, DRAWS) || is_input(token);
+        scan->region->is_local |= sequences_moved_by(token) || is_input(token);
     else if (is_output(token) && goes_to_terminal(token))
         scan->region->message = token;
     else if (is_output(token))
         object_to(scan->region, token, "also writes a file on every rank");
     else if (is_input(token))
         scan_input(scan, token);
-    else if (is(token, DRAWS) && is(token + 1, "("))
+    else if (sequences_moved_by(token))
         list_append(scan->draws, token);
 }
 
@@ -304,7 +319,9 @@ static void scan_statement(struct scan scan, struct statement *statement) {
         if (is_specification)
             break;
         scan_token(&scan, token);
-        if (!is_root_test && !scan.is_for_root && may_vary(token) && !is_handed_on(token))
+        // A callee's arguments were judged at its call.
+        bool varies = variation_of(token) > (scan.is_in_callee ? PASSED : UNIFORM);
+        if (!is_root_test && !scan.is_for_root && varies && !is_handed_on(token))
             object_to(region, token, "uses %s, which may differ between ranks", token->text);
     }
     for (struct statement *child = statement->children; child; child = child->next) {
@@ -314,15 +331,14 @@ static void scan_statement(struct scan scan, struct statement *statement) {
     }
 }
 
-// The other ranks' sequence of random numbers stays behind.
-static void check_draws(struct region *region, const struct list *draws) {
+static void check_draws(const struct port *port, struct region *region, const struct list *draws) {
+    unsigned checked = 0;
     FOR_EACH (const struct token, draw, *draws) {
-        const struct variable *name = draw->variable;
-        for (size_t i = 0; name && i < name->mention_count; i++)
-            if (!list_has(draws, name->mentions[i]))
-                object_to(region, draw, "draws random numbers, as all ranks do at %s",
-                          place_of(name->mentions[i]));
-        return;
+        unsigned moved = sequences_moved_by(draw) & ~checked;
+        const struct token *other = draw_elsewhere(&port->program, region, moved);
+        if (other)
+            object_to(region, draw, "draws random numbers, as all ranks do at %s", place_of(other));
+        checked |= moved;
     }
 }
 
@@ -392,7 +408,7 @@ struct region *judge(struct port *port, struct statement *statement) {
     if (statement->kind == DECLARATION && !can_split(statement))
         object_to(region, statement->first, "is a declaration; make it an assignment");
     scan_statement((struct scan){port, region, .draws = &draws}, statement);
-    check_draws(region, &draws);
+    check_draws(port, region, &draws);
     free(draws.items);
     check_sites(port, region);
     region->obstacle = region->obstacle ?: obstacle_to_directive(port, statement);

@@ -2,6 +2,7 @@
 // What a mention does to its variable, as far as the words around it tell.
 #include "tools/hlsprof/patch/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -72,6 +73,55 @@ struct token *call_around(struct token *token, int *position) {
                : NULL;
 }
 
+struct token *argument_for(struct token *call, const struct declaration *parameter) {
+    if (parameter->position == 0 || !is(call + 1, "(") || call->statement->kind >= FUNCTION)
+        return NULL;
+    struct token *token = call + 2;
+    for (int position = 1; token < call[1].match && position < parameter->position;
+         token = past(token))
+        position += is(token, ",");
+    return token < call[1].match ? token : NULL;
+}
+
+static bool leads_to_local(const struct variable *pointer, struct list *visited);
+
+static bool is_address_of_local(const struct token *value, struct list *visited) {
+    bool is_address = is(value, "&");
+    const struct variable *variable = value[is_address].variable;
+    const struct declaration *declaration = variable ? declaration_of(variable) : NULL;
+    if (!declaration || !owner_of(variable) || declaration->is_static || variable->family)
+        return false;
+    if (declaration->is_pointer || declaration->position > 0)
+        return leads_to_local(variable, visited);
+    return is_address || declaration->is_array;
+}
+
+static bool leads_to_local(const struct variable *pointer, struct list *visited) {
+    if (list_has(visited, pointer))
+        return false;
+    list_append(visited, (void *)pointer);
+    for (size_t i = 0; i < pointer->mention_count; i++)
+        if (is(pointer->mentions[i] + 1, "= =>") &&
+            is_address_of_local(pointer->mentions[i] + 2, visited))
+            return true;
+    const struct statement *function = owner_of(pointer);
+    const struct variable *callee =
+        function && function->name && declaration_of(pointer) ? callee_of(function->name) : NULL;
+    for (size_t i = 0; callee && i < callee->mention_count; i++) {
+        const struct token *argument = argument_for(callee->mentions[i], declaration_of(pointer));
+        if (argument && is_address_of_local(argument, visited))
+            return true;
+    }
+    return false;
+}
+
+bool may_lead_to_local(const struct variable *pointer) {
+    struct list visited = {0};
+    bool does = leads_to_local(pointer, &visited);
+    free(visited.items);
+    return does;
+}
+
 static bool is_reference(const struct declaration *declaration) {
     return is_fortran_source(declaration->statement->source) ? declaration->position > 0
                                                              : is(declaration->name - 1, "&");
@@ -103,6 +153,8 @@ static enum use use_by_call(struct token *call, int position, bool is_address) {
              found = found->next)
             if (found->position == position + 1 && changes_for_caller(found))
                 return CHANGE;
+    if (callee && callee->macro && assigns_to_argument(callee->macro, position))
+        return CHANGE;
     if (callee && callee->function_count > 0)
         return READ;
     if (is_fortran && is(call, "allocate deallocate nullify move_alloc random_number"))

@@ -4,11 +4,21 @@
 // ignored, which errs towards leaving code alone.
 #include "tools/hlsprof/patch/program.h"
 
-bool may_vary(struct token *token) {
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum variation variation_of(struct token *token) {
     const struct variable *callee = callee_of(token);
-    return (token->variable && token->variable->variation != UNIFORM &&
-            use_of(token) != OVERWRITE) ||
-           (callee && callee->variation != UNIFORM) || is(token, "getpid gethostname");
+    enum variation most = is(token, "getpid gethostname") ? VARYING
+                          : callee                        ? callee->variation
+                                                          : UNIFORM;
+    if (token->variable && token->variable->variation > most && use_of(token) != OVERWRITE)
+        most = token->variable->variation;
+    struct list hidden = named_by_macro(token, false);
+    FOR_EACH (const struct variable, variable, hidden)
+        most = MAX(most, variable->variation);
+    free(hidden.items);
+    return MIN(most, VARYING);
 }
 
 struct token *varying_token(struct statement *statement) {
@@ -57,7 +67,7 @@ bool tests_for_root(struct statement *branch, struct statement **root_arm) {
 
 static bool vary(struct variable *variable, enum variation variation) {
     if (!variable || variable->variation >= variation || variable->family ||
-        (variable->is_replicated && variation == VARYING))
+        (variable->is_replicated && variation <= VARYING))
         return false;
     variable->variation = variation;
     return true;
@@ -85,7 +95,7 @@ static enum variation variation_assigned(struct token *target) {
     while (end->kind != EDGE && !is(end, "; , )"))
         end = past(end);
     if (end == target + 3 && target[2].variable)
-        return target[2].variable->variation ?: VARYING;
+        return MAX(target[2].variable->variation, VARYING);
     return root_sense(target + 2, end) > 0 ? ROOT_FLAG : VARYING;
 }
 
@@ -106,6 +116,30 @@ static bool pass_rank(struct token *argument) {
     return has_spread;
 }
 
+static bool pass_variation(struct token *call) {
+    const struct variable *callee = callee_of(call);
+    bool has_spread = false;
+    for (size_t i = 0; callee && i < callee->function_count; i++)
+        for (struct declaration *found = callee->functions[i]->declarations; found;
+             found = found->next) {
+            struct token *first = argument_for(call, found), *end = first;
+            while (end && end < call[1].match && !is(end, ","))
+                end = past(end);
+            for (struct token *token = first; token != end; token++)
+                has_spread |= may_vary(token) && vary(found->variable, PASSED);
+        }
+    return has_spread;
+}
+
+// What outlives a call keeps the differences of its arguments.
+static bool taint(struct token *target, enum variation cause) {
+    const struct declaration *declaration = declaration_of(target->variable);
+    bool is_lasting = !owner_of(target->variable) || (declaration && declaration->is_static);
+    return vary(target->variable, cause == VARYING ? variation_assigned(target)
+                                  : is_lasting     ? VARYING
+                                                   : PASSED);
+}
+
 static bool opens_file(struct statement *statement) {
     FOR_OWN_TOKENS (token, statement)
         if (is(token, "fopen"))
@@ -114,26 +148,30 @@ static bool opens_file(struct statement *statement) {
 }
 
 // Returns whether any variable is new to it.
-static bool spread(struct statement *statement, bool is_for_some_ranks) {
-    bool has_spread = false, varies = statement->kind < FUNCTION && varying_token(statement);
-    bool has_mpi = false;
+static bool spread(struct statement *statement, enum variation of_arrival) {
+    bool has_spread = false, has_mpi = false;
+    enum variation own = UNIFORM;
+    FOR_OWN_TOKENS (token, statement)
+        if (statement->kind < FUNCTION && variation_of(token) > own)
+            own = variation_of(token);
     // A stream has the same to give whoever opens it.
-    bool taints = varies || (is_for_some_ranks && !opens_file(statement));
+    enum variation cause = of_arrival > own && !opens_file(statement) ? of_arrival : own;
     FOR_OWN_TOKENS (token, statement) {
         has_mpi |= is(token, "MPI_* mpi_*") && is(token + 1, "(");
         if (!token->variable || statement->kind >= FUNCTION)
             continue;
         if (token->variable->variation >= RANK)
             has_spread |= pass_rank(token);
+        has_spread |= pass_variation(token);
         // A loop's counter is used again by other loops, and its head speaks for itself.
-        if (taints && statement->kind != LOOP && !has_mpi && use_of(token) > MAY_CHANGE)
-            has_spread |= vary(token->variable, variation_assigned(token));
+        if (cause != UNIFORM && statement->kind != LOOP && !has_mpi && use_of(token) > MAY_CHANGE)
+            has_spread |= taint(token, cause);
     }
     const struct statement *function = function_of(statement);
-    if (varies && is(statement->first, "return") && function && function->name)
+    if (own == VARYING && is(statement->first, "return") && function && function->name)
         has_spread |= vary(callee_of(function->name), VARYING);
     for (struct statement *child = statement->children; child; child = child->next)
-        has_spread |= spread(child, is_for_some_ranks || varies);
+        has_spread |= spread(child, MAX(of_arrival, own));
     return has_spread;
 }
 
@@ -143,6 +181,6 @@ void find_variation(const struct program *program) {
         has_spread = false;
         for (size_t i = 0; i < program->source_count; i++)
             if (program->sources[i]->top)
-                has_spread |= spread(program->sources[i]->top, false);
+                has_spread |= spread(program->sources[i]->top, UNIFORM);
     }
 }
