@@ -109,6 +109,10 @@ static bool is_written_in_slices(struct findings *findings, int64_t family) {
     return is_sliced;
 }
 
+static bool is_marked_concurrent(sqlite3_stmt *family) {
+    return strstr(text_at(family, PRAGMA) ?: "", ") concurrent");
+}
+
 static void add_scope(struct findings *findings, sqlite3_stmt *family, bool is_sliced) {
     const char *variable = text_at(family, VARIABLE), *place = text_at(family, DECLARATION);
     if (!variable)
@@ -121,38 +125,42 @@ static void add_scope(struct findings *findings, sqlite3_stmt *family, bool is_s
         add_line(findings, PROSE, "After the declaration of %s%s%s%s, add", variable,
                  place ? " at " : "", place ?: "",
                  number_at(family, HAS_HEAP) ? ", which leads to it" : "");
-    const char *pragma = text_at(family, PRAGMA) ?: "";
-    add_line(findings, CODE, "%s%s", pragma,
-             is_sliced && !strstr(pragma, ") concurrent") ? " concurrent" : "");
+    add_line(findings, CODE, "%s%s", text_at(family, PRAGMA) ?: "",
+             is_sliced && !is_marked_concurrent(family) ? " concurrent" : "");
 }
 
-// Returns whether any member was different at first.
-static bool add_warnings(struct findings *findings, int64_t family, bool is_sliced) {
+static void add_warnings(struct findings *findings, int64_t family, bool is_concurrent) {
     sqlite3_stmt *row =
         prepare(findings->run, "SELECT label, text FROM members JOIN sharing USING (object)"
                                "  JOIN labels USING (object) LEFT JOIN landmarks ON id = since - 1 "
                                "WHERE family = ? AND verdict = 'converges' ORDER BY object");
-    bool converges = is_sliced;
+    bool converges = false;
     for (with(row, "l", family); next_row(row); converges = true)
-        add_line(findings, WARNING, "In %s, the ranks differed as late as on entering %s.",
+        add_line(findings, WARNING,
+                 is_concurrent ? "In %s, the ranks differed as late as on entering %s."
+                               : "In %s, only rank 0 had data before %s.",
                  text_at(row, 0), text_at(row, 1) ?: "a collective");
     sqlite3_finalize(row);
-    row = prepare(findings->run, "SELECT label FROM members JOIN mappings USING (object) JOIN "
-                                 "labels USING (object) WHERE family = ?");
+    if (is_concurrent)
+        add_line(findings, WARNING,
+                 "Share it only if they write separate parts and then exchange them. Those writes "
+                 "and the exchange must stay outside every single.");
+    else if (converges)
+        add_line(findings, WARNING,
+                 "Read it in a single around the whole 'if' that tests the rank, with 'local' if "
+                 "that also sets private variables. The broadcast stays as it is, outside.");
+    row = prepare(findings->run, "SELECT DISTINCT label FROM members LEFT JOIN twins USING (object)"
+                                 "  JOIN mappings m ON m.object IN (members.object, twin)"
+                                 "  JOIN labels ON labels.object = m.object WHERE family = ?");
     for (with(row, "l", family); next_row(row);)
         add_line(findings, WARNING,
                  "%s comes from mmap, which a single does not share; use malloc.", text_at(row, 0));
     sqlite3_finalize(row);
-    if (converges)
-        add_line(findings, WARNING,
-                 "Share it only if they write separate parts and then exchange them. Those writes "
-                 "and the exchange must stay outside every single.");
-    return converges;
 }
 
-static void add_single(struct findings *findings, sqlite3_stmt *family, bool converges) {
+static void add_single(struct findings *findings, sqlite3_stmt *family, bool is_concurrent) {
     bool has_heap = number_at(family, HAS_HEAP);
-    if (converges)
+    if (is_concurrent)
         add_line(findings, PROSE, "Before each statement in which all %swrite the same bytes, add",
                  has_heap ? "allocate it, free it or " : "");
     else
@@ -176,7 +184,9 @@ static void advise_on_family(struct findings *findings, sqlite3_stmt *family, bo
     begin_family(findings, family);
     bool is_sliced = is_written_in_slices(findings, id);
     add_scope(findings, family, is_sliced);
-    add_single(findings, family, add_warnings(findings, id, is_sliced));
+    bool is_concurrent = is_sliced || is_marked_concurrent(family);
+    add_warnings(findings, id, is_concurrent);
+    add_single(findings, family, is_concurrent);
     if (has_writes) {
         add_list(findings, "It was", statements, id);
         return;

@@ -59,6 +59,14 @@ FROM (SELECT ended.id, root, row_number() OVER (PARTITION BY key ORDER BY file, 
       FROM ways JOIN ended USING (key) JOIN objects ON objects.id = root)
 WHERE id = object AND choice = 1;
 
+-- The root alone had data in these until a broadcast, so they are filled in a single.
+CREATE TEMP TABLE read_by_root AS
+SELECT object FROM sharing JOIN ended ON ended.id = object JOIN checks AS last ON last.id = since - 1
+WHERE verdict = 'converges' AND last.call = 'MPI_Bcast' AND (
+    SELECT max(rank) = 0 FROM raw_digests
+    WHERE key IN (SELECT ended.key UNION SELECT key FROM matches WHERE leader = ended.key)
+          AND phase <= last.number AND ifnull(whole_plain, sample_plain) != 0);
+
 -- A pragma takes no template arguments, so a template's member goes by what follows the last colon.
 WITH words AS (
     SELECT id, CASE
@@ -68,7 +76,8 @@ WITH words AS (
     FROM objects),
 spelled AS (
     SELECT object, ifnull((SELECT word FROM words WHERE id = variable), 'POINTER') AS word,
-           max(verdict = 'converges') OVER (PARTITION BY ifnull(variable, object)) AS is_concurrent,
+           max(verdict = 'converges' AND object NOT IN read_by_root)
+               OVER (PARTITION BY ifnull(variable, object)) AS is_concurrent,
            iif(coalesce(declarations.is_fortran,
                         (SELECT max(is_fortran) FROM source_lines
                          WHERE frame = (SELECT json_extract(frames, '$[0]') FROM chosen
