@@ -47,6 +47,9 @@ enum hls_sequence {
     HLS_SEQUENCE_HASH_TABLE,
     HLS_SEQUENCE_DIRECTORY,
     HLS_SEQUENCE_LOCALE,
+    HLS_SEQUENCE_OPTIONS,
+    HLS_SEQUENCE_NUMBER,        // A descriptor, in a call to which its position is nothing.
+    HLS_SEQUENCE_SHARED_NUMBER, // One that was read from an HLS variable.
 };
 
 enum hls_use {

@@ -20,6 +20,10 @@ struct place : hls_place {
     place with_size(uint64_t bytes) const;
     place pointee() const; // What the pointer at its start leads to.
     place any_part() const;
+    place any_element(uint64_t container_size) const; // Of the linked container at its start.
+    bool is_element() const {
+        return is_vague == HLS_IN_LINKED_BLOCKS;
+    }
 };
 
 // places.cc

@@ -42,11 +42,14 @@ bool is_opaque(tree type) {
 
 place place::with_size(uint64_t bytes) const {
     place result = *this;
-    result.size = MIN(bytes, HLS_UNKNOWN_SIZE);
+    if (!is_element())
+        result.size = MIN(bytes, HLS_UNKNOWN_SIZE);
     return result;
 }
 
 place place::pointee() const {
+    if (is_element())
+        return *this;
     if (depth == 0 || depth == HLS_DEEPEST_PLACE)
         return {};
     place result = with_size(HLS_UNKNOWN_SIZE);
@@ -57,7 +60,14 @@ place place::pointee() const {
 
 place place::any_part() const {
     place result = *this;
-    result.is_vague = true;
+    result.is_vague = is_vague ?: true;
+    return result;
+}
+
+place place::any_element(uint64_t container_size) const {
+    place result = pointee().with_size(container_size);
+    if (result)
+        result.is_vague = HLS_IN_LINKED_BLOCKS;
     return result;
 }
 
@@ -232,7 +242,8 @@ place resolver::pointee_of(tree pointer) {
     }
     if (!result && POINTER_TYPE_P(type)) {
         result = place_of(pointer).pointee();
-        result.is_vague = advanced.count(pointer);
+        if (advanced.count(pointer))
+            result = result.any_part();
     }
     nesting--;
     return result;

@@ -5,6 +5,7 @@
 #include <attribs.h>
 #include <cfganal.h>
 #include <tree-cfg.h>
+#include <tree-dfa.h>
 
 namespace hls::flow {
 namespace {
@@ -64,9 +65,20 @@ const user users[] = {
      " chdir fchdir _gfortran_chdir_i4 _gfortran_chdir_i8 _gfortran_chdir_i4_sub"
      " _gfortran_chdir_i8_sub "},
     {HLS_SEQUENCE_LOCALE, HLS_USE_SET, NOWHERE, " setlocale uselocale "},
+    {HLS_SEQUENCE_OPTIONS, HLS_USE_ADVANCE, NOWHERE, " getopt getopt_long getopt_long_only "},
+    {HLS_SEQUENCE_NUMBER, HLS_USE_ADVANCE, 0, " pread pread64 preadv pwrite pwrite64 pwritev "},
+    {HLS_SEQUENCE_NUMBER, HLS_USE_ADVANCE, 4, " mmap mmap64 "},
+    // Signal handlers call these, and must not take the runtime's lock without need.
+    {HLS_SEQUENCE_SHARED_NUMBER, HLS_USE_ADVANCE, 0,
+     " write writev dprintf fstat fstat64 ftruncate ftruncate64 fsync dup dup2 "},
 };
 
+const user optind_setter = {HLS_SEQUENCE_OPTIONS, HLS_USE_SET, NOWHERE, ""};
+
 const user *user_called_by(gimple *statement) {
+    tree target = is_gimple_assign(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+    if (target && VAR_P(target) && DECL_EXTERNAL(target) && !strcmp(name_of(target), "optind"))
+        return &optind_setter;
     tree function = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
     if (!function || !is_library_function(function) || is_standard_cxx(function))
         return nullptr;
@@ -97,7 +109,7 @@ std::map<std::string, tree> specifiers_of(gimple *call) {
 
 // Some functions do something else when given a certain constant.
 hls_use use_by(gimple *call, const user &function) {
-    unsigned count = gimple_call_num_args(call);
+    unsigned count = is_gimple_call(call) ? gimple_call_num_args(call) : 0;
     bool is_seek =
         function.use == HLS_USE_SET && count == 3 &&
         (function.kind == HLS_SEQUENCE_STREAM || function.kind == HLS_SEQUENCE_DESCRIPTOR);
@@ -114,13 +126,15 @@ hls_use use_by(gimple *call, const user &function) {
 
 // Returns null if the call is of no interest after all.
 tree handle_of(gimple *call, const user &function, hls_use *use) {
-    int count = static_cast<int>(gimple_call_num_args(call));
     if (function.handle == NOWHERE)
         return integer_zero_node;
+    int count = static_cast<int>(gimple_call_num_args(call));
     if (function.handle == RESULT)
         return gimple_call_lhs(call);
     if (function.handle != SPECIFIER)
-        return count ? gimple_call_arg(call, function.handle == LAST ? count - 1 : 0) : NULL_TREE;
+        return count > MAX(function.handle, 0)
+                   ? gimple_call_arg(call, function.handle == LAST ? count - 1 : function.handle)
+                   : NULL_TREE;
     if (TREE_CODE(gimple_call_arg(call, 0)) != ADDR_EXPR)
         return NULL_TREE;
     std::map<std::string, tree> specifiers = specifiers_of(call);
@@ -128,21 +142,33 @@ tree handle_of(gimple *call, const user &function, hls_use *use) {
     return specifiers.count("internal_unit") ? NULL_TREE : specifiers["unit"];
 }
 
-void add_report(gimple *call, const user &function) {
-    hls_use use = use_by(call, function);
-    tree handle = handle_of(call, function, &use);
-    if (!handle || (!POINTER_TYPE_P(TREE_TYPE(handle)) && !INTEGRAL_TYPE_P(TREE_TYPE(handle))))
-        return;
+// The HLS variable that the value was read from, or null. Under an index each rank may have its
+// own.
+tree shared_source_of(const resolver &names, tree value) {
+    for (int distance = 0; distance < 4; distance++) {
+        poly_int64 offset;
+        tree base = get_addr_base_and_unit_offset(value, &offset);
+        if (base && VAR_P(base) && find_variable(base))
+            return base;
+        gimple *definition = names.definition_of(value);
+        if (!definition || !gimple_assign_single_p(definition))
+            break;
+        value = gimple_assign_rhs1(definition);
+    }
+    return NULL_TREE;
+}
+
+void add_report(gimple *call, const user &function, hls_use use, tree handle,
+                const std::string &site) {
     tree report = runtime_function(entry::use_sequence);
     gimple_seq steps = nullptr;
     tree value = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(handle)));
     tree number = create_tmp_reg(pointer_sized_int_node);
     gimple_seq_add_stmt(&steps, gimple_build_assign(value, unshare_expr(handle)));
     gimple_seq_add_stmt(&steps, gimple_build_assign(number, NOP_EXPR, value));
-    gimple_seq_add_stmt(&steps,
-                        gimple_build_call(report, 4, build_int_cst(uint32_type_node, function.kind),
-                                          number, build_int_cst(uint32_type_node, use),
-                                          build_text(site_of(gimple_location(call)))));
+    gimple_seq_add_stmt(
+        &steps, gimple_build_call(report, 4, build_int_cst(uint32_type_node, function.kind), number,
+                                  build_int_cst(uint32_type_node, use), build_text(site)));
     // The reference is weak, since a file without pragmas may be linked without the runtime.
     gimple *test = gimple_build_cond(NE_EXPR, build_fold_addr_expr(report), null_pointer_node,
                                      NULL_TREE, NULL_TREE);
@@ -159,6 +185,22 @@ void add_report(gimple *call, const user &function) {
     gsi_insert_seq_after(&position, steps, GSI_NEW_STMT);
 }
 
+void add_reports(const resolver &names, gimple *call, const user &function) {
+    hls_use use = use_by(call, function);
+    tree handle = handle_of(call, function, &use);
+    if (!handle || (!POINTER_TYPE_P(TREE_TYPE(handle)) && !INTEGRAL_TYPE_P(TREE_TYPE(handle))))
+        return;
+    std::string site = site_of(gimple_location(call));
+    bool takes_descriptor = function.handle >= 0 && (function.kind == HLS_SEQUENCE_DESCRIPTOR ||
+                                                     function.kind == HLS_SEQUENCE_NUMBER ||
+                                                     function.kind == HLS_SEQUENCE_SHARED_NUMBER);
+    if (tree variable = takes_descriptor ? shared_source_of(names, handle) : NULL_TREE)
+        add_report(call, {HLS_SEQUENCE_SHARED_NUMBER, HLS_USE_ADVANCE, 0, ""}, HLS_USE_ADVANCE,
+                   handle, std::string("'") + name_of(variable) + "', " + site);
+    if (function.kind != HLS_SEQUENCE_SHARED_NUMBER)
+        add_report(call, function, use, handle, site);
+}
+
 } // namespace
 
 bool report_sequences() {
@@ -172,9 +214,12 @@ bool report_sequences() {
             if (const user *function = user_called_by(gsi_stmt(each)))
                 found.emplace_back(gsi_stmt(each), function);
     }
+    if (found.empty())
+        return false;
+    resolver names;
     for (auto [call, function] : found)
-        add_report(call, *function);
-    return !found.empty();
+        add_reports(names, call, *function);
+    return true;
 }
 
 } // namespace hls::flow

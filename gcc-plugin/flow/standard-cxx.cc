@@ -31,6 +31,38 @@ bool holds_pointer(const char *type) {
                             "__shared_ptr_access", "span", "__normal_iterator"});
 }
 
+bool is_linked(const char *type) {
+    return is_one_of(type, {"map", "multimap", "unordered_map", "unordered_multimap", "list",
+                            "forward_list", "deque"});
+}
+
+bool is_linked_iterator(const char *type) {
+    return is_one_of(type, {"_Rb_tree_iterator", "_Rb_tree_const_iterator", "_Node_iterator",
+                            "_Node_const_iterator", "_List_iterator", "_List_const_iterator",
+                            "_Fwd_list_iterator", "_Fwd_list_const_iterator", "_Deque_iterator"});
+}
+
+place elements_of(const place &container, tree pointer_type) {
+    return container.any_element(int_size_in_bytes(TREE_TYPE(pointer_type)));
+}
+
+// The element that the call's result, a reference or an iterator, leads to.
+place element_from(resolver &names, gimple *call) {
+    tree function = gimple_call_fndecl(call);
+    tree object = gimple_call_arg(call, 0), declared = parameter_type(function, 0);
+    const char *name = name_of(function), *type = class_at(declared);
+    if (is_linked(type) && is_one_of(name, {"operator[]", "at", "front", "back", "begin", "cbegin",
+                                            "end", "find", "lower_bound", "upper_bound"}))
+        return elements_of(names.pointee_of(object), declared);
+    place found = {};
+    if (is_linked_iterator(type) && is_one_of(name, {"operator*", "operator->"}) &&
+        TREE_CODE(object) == ADDR_EXPR)
+        found = names.pointee_of(TREE_OPERAND(object, 0));
+    else if (!strcmp(type, "pair") && !strcmp(name, "get")) // A structured binding.
+        found = names.pointee_of(object);
+    return found.is_element() ? found : place{};
+}
+
 bool is_cast(const char *name) {
     return is_one_of(name, {"move", "forward", "addressof", "__addressof"});
 }
@@ -79,6 +111,9 @@ void use_argument(recorder &out, tree function, unsigned position) {
         TREE_CODE(declared) == REFERENCE_TYPE || (position == 0 && is_method(function));
     if (is_object && !where.is_vague)
         where = where.with_size(int_size_in_bytes(TREE_TYPE(declared)));
+    if (is_linked(type) && points_to_const(out.statement, position) &&
+        (position > 0 || !is_method(function)))
+        out.add(HLS_STEP_READ, elements_of(where, declared));
     if (points_to_const(out.statement, position) || (position == 0 && is_accessor(function))) {
         out.add(HLS_STEP_READ, where);
         if (holds_pointer(type) && (position > 0 || !is_method(function)))
@@ -118,6 +153,8 @@ place result_of_standard_cxx_call(resolver &names, gimple *call) {
     tree object = gimple_call_arg(call, 0);
     if (gimple_call_num_args(call) == 1 && is_cast(name_of(function)))
         return names.pointee_of(object);
+    if (place element = element_from(names, call))
+        return element;
     if (!is_accessor(function))
         return {};
     const char *type = class_at(parameter_type(function, 0));

@@ -8,6 +8,7 @@
 //
 // A place that fails the last test is never looked at again, so most regions soon watch nothing.
 #include "runtime/abi.h"
+#include "runtime/check/private-blocks.h"
 #include "runtime/check/private-state.h"
 #include "runtime/clock.h"
 #include "runtime/flow/flow.h"
@@ -18,16 +19,12 @@
 #include "runtime/registry/shared.h"
 #include "runtime/sync/region.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/syscall.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 enum {
-    WINDOW = 1 << 16, // How much is compared where a pointer leads to an array of unknown length.
+    WINDOW = 1 << 16, // The least that is compared of an array of unknown length.
     RUNS_ALWAYS_WATCHED = 4,
     PATIENCE = 200,   // Later runs are watched once this many times the cost has passed.
     CHEAP_BYTES = 128 // Or if there is no more to compare than this.
@@ -36,9 +33,10 @@ enum {
 struct watch {
     struct hls_place place;
     const char *name;
-    const char *start; // NULL if there is nothing to compare in this run.
-    size_t size;
+    struct private_blocks blocks; // What there is to compare in this run.
     uint64_t digest;
+    bool is_judged;
+    bool is_read;
 };
 
 struct site {
@@ -157,6 +155,8 @@ static const struct hls_private *root_of(const struct watcher *watcher,
 static void free_site(void *item) {
     struct site *site = item;
     hls_free_effects(site->effects);
+    for (size_t i = 0; i < site->watch_count; i++)
+        free(site->watches[i].blocks.items);
     free(site->watches);
     free(site);
 }
@@ -217,23 +217,11 @@ HLS_UNSANITIZED static uint64_t digest_of(const char *bytes, size_t size) {
     return digest;
 }
 
-// A pointer may be uninitialised or dangling, so the kernel follows it. Returns the bytes copied.
-static size_t copy_if_mapped(void *to, const void *from, size_t size) {
-    struct iovec local = {to, size}, remote = {(void *)from, size};
-    int error = errno;
-    long copied = syscall(SYS_process_vm_readv, syscall(SYS_getpid), &local, 1, &remote, 1, 0);
-    errno = error;
-    return MAX(copied, 0);
-}
-
-static uint64_t digest_now(const struct watch *watch) {
-    if (watch->place.depth == 1)
-        return digest_of(watch->start, watch->size);
+static uint64_t digest_if_mapped(uint64_t digest, struct hls_range block) {
     char piece[4096];
-    uint64_t digest = 0;
-    for (size_t done = 0, size; done < watch->size; done += size) {
-        const char *from = watch->start + done;
-        size = MIN(watch->size - done, sizeof piece - (uintptr_t)from % sizeof piece);
+    for (size_t done = 0, size; done < block.size; done += size) {
+        const char *from = (const char *)block.start + done;
+        size = MIN(block.size - done, sizeof piece - (uintptr_t)from % sizeof piece);
         if (copy_if_mapped(piece, from, size) < size)
             break;
         digest = 31 * digest + digest_of(piece, size);
@@ -241,10 +229,21 @@ static uint64_t digest_now(const struct watch *watch) {
     return digest;
 }
 
+static uint64_t digest_now(const struct watch *watch) {
+    const struct hls_range *blocks = watch->blocks.items;
+    if (watch->place.depth == 1)
+        return digest_of((const char *)blocks->start, blocks->size);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < watch->blocks.count; i++)
+        digest = digest_if_mapped(digest, blocks[i]);
+    return digest;
+}
+
 // Returns NULL unless the pointers lead to private memory.
-static const char *follow_pointers(const struct hls_private *root, const struct hls_place *place) {
+static const char *follow_pointers(const struct hls_private *root, const struct hls_place *place,
+                                   unsigned depth) {
     const char *address = root->address + place->offsets[0];
-    for (unsigned level = 1; level < place->depth; level++) {
+    for (unsigned level = 1; level < depth; level++) {
         const char *next;
         if (copy_if_mapped(&next, address, sizeof next) < sizeof next || !next ||
             hls_is_shared(next))
@@ -254,18 +253,40 @@ static const char *follow_pointers(const struct hls_private *root, const struct 
     return address;
 }
 
-static void look(const struct watcher *watcher, struct watch *watch) {
+static size_t size_at(const char *start, const struct hls_private *root,
+                      const struct hls_place *place) {
+    size_t offset = place->offsets[place->depth - 1];
+    if (place->depth == 1)
+        return MIN(root->offset + root->size - offset,
+                   place->size == HLS_UNKNOWN_SIZE ? SIZE_MAX : place->size);
+    if (place->size != HLS_UNKNOWN_SIZE)
+        return place->size;
+    return MAX(private_block_size(start - offset), offset + WINDOW) - offset;
+}
+
+static bool is_read_later(const struct site *site, struct watch *watch) {
+    HLS_OWN_BLOCKS;
+    if (!watch->is_judged)
+        watch->is_read = hls_stale_read(site->effects, &watch->place, HLS_PROBABLY);
+    watch->is_judged = true;
+    return watch->is_read;
+}
+
+static void find_bytes(const struct watcher *watcher, const struct site *site,
+                       struct watch *watch) {
     const struct hls_place *place = &watch->place;
     const struct hls_private *root = root_of(watcher, place);
+    bool is_linked = place->is_vague == HLS_IN_LINKED_BLOCKS;
+    const char *start = follow_pointers(root, place, place->depth - is_linked);
+    size_t size = start ? size_at(start, root, place) : 0;
     watch->name = root->name;
-    watch->start = follow_pointers(root, place);
-    if (place->depth > 1)
-        watch->size = place->size == HLS_UNKNOWN_SIZE ? WINDOW : place->size;
-    else
-        watch->size = MIN(root->offset + root->size - place->offsets[0],
-                          place->size == HLS_UNKNOWN_SIZE ? SIZE_MAX : place->size);
-    if (watch->start)
-        watch->digest = digest_now(watch);
+    watch->blocks.count = 0;
+    // For much data it is cheaper to ask first whether a change would matter.
+    if (!start || ((is_linked || size > WINDOW) && !is_read_later(site, watch)))
+        return;
+    add_private_block(&watch->blocks, start, size);
+    if (is_linked)
+        add_linked_blocks(&watch->blocks);
 }
 
 static bool is_due(struct site *site) {
@@ -277,13 +298,17 @@ static void look_before(struct watcher *watcher, struct site *site) {
     site->cost = site->is_cheap ? 0 : -hls_nanoseconds(CLOCK_MONOTONIC);
     sort_privates(&watcher->locals);
     for (size_t i = 0; i < site->watch_count; i++)
-        look(watcher, &site->watches[i]);
+        find_bytes(watcher, site, &site->watches[i]);
+    // Only now, since finding allocates, and so may change what a dangling pointer leads to.
+    for (size_t i = 0; i < site->watch_count; i++)
+        if (site->watches[i].blocks.count > 0)
+            site->watches[i].digest = digest_now(&site->watches[i]);
     site->cost += site->is_cheap ? 0 : hls_nanoseconds(CLOCK_MONOTONIC);
 }
 
-static void judge(int index, const struct site *site, const struct watch *watch) {
+static void judge(int index, const struct site *site, struct watch *watch) {
     HLS_OWN_BLOCKS;
-    if (!hls_stale_read(site->effects, &watch->place, HLS_PROBABLY))
+    if (!is_read_later(site, watch))
         return;
     if (watch->place.depth == 1)
         hls_mistake(index,
@@ -303,10 +328,12 @@ static void look_after(int index, struct site *site) {
     size_t kept = 0, bytes = 0;
     for (size_t i = 0; i < site->watch_count; i++) {
         struct watch *watch = &site->watches[i];
-        if (watch->start && digest_now(watch) != watch->digest) {
+        bool is_harmless = watch->is_judged && !watch->is_read;
+        if (is_harmless || (watch->blocks.count > 0 && digest_now(watch) != watch->digest)) {
             judge(index, site, watch);
+            free(watch->blocks.items);
         } else {
-            bytes += watch->place.depth > 1 ? WINDOW : watch->size;
+            bytes += watch->place.depth > 1 ? WINDOW : watch->blocks.items->size;
             site->watches[kept++] = *watch;
         }
     }

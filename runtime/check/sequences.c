@@ -14,6 +14,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <pthread.h>
@@ -75,6 +76,10 @@ static bool is_file(enum hls_sequence kind) {
 
 static bool is_setting(enum hls_sequence kind) {
     return kind == HLS_SEQUENCE_DIRECTORY || kind == HLS_SEQUENCE_LOCALE;
+}
+
+static bool is_number(enum hls_sequence kind) {
+    return kind == HLS_SEQUENCE_NUMBER || kind == HLS_SEQUENCE_SHARED_NUMBER;
 }
 
 static int name_length(const char *entry) {
@@ -184,6 +189,7 @@ static const char *name_of(const struct sequence *sequence, uintptr_t handle, ch
         [HLS_SEQUENCE_HASH_TABLE] = "the table of 'hsearch'",
         [HLS_SEQUENCE_DIRECTORY] = "the working directory",
         [HLS_SEQUENCE_LOCALE] = "the locale",
+        [HLS_SEQUENCE_OPTIONS] = "the scan of 'getopt'",
     };
     enum hls_sequence kind = sequence->identity.kind;
     if (kind == HLS_SEQUENCE_UNIT) {
@@ -213,7 +219,7 @@ static void report(int index, const struct sequence *stale, uintptr_t handle, co
                     "outside the region, or change it back, or add 'local' if the ranks may differ",
                     name, stale->site);
     else if (kind == HLS_SEQUENCE_ENVIRONMENT || kind == HLS_SEQUENCE_TOKENS ||
-             kind == HLS_SEQUENCE_HASH_TABLE)
+             kind == HLS_SEQUENCE_HASH_TABLE || kind == HLS_SEQUENCE_OPTIONS)
         hls_mistake(index,
                     "used %s (%s), which a 'single' (%s) changed on one rank only; change it "
                     "outside the region, or add 'local' if the ranks may differ",
@@ -228,8 +234,24 @@ static void report(int index, const struct sequence *stale, uintptr_t handle, co
                      : "seed it again after the region");
 }
 
+// The rank may have a file of its own under the number that a `single` got.
+static void check_number(int index, const struct notes *notes, enum hls_sequence kind,
+                         uintptr_t number, const char *site) {
+    const struct sequence *foreign =
+        find_identity(&notes->stale, (struct identity){HLS_SEQUENCE_NUMBER, 0, number});
+    if (foreign && (kind == HLS_SEQUENCE_SHARED_NUMBER || fcntl((int)number, F_GETFD) < 0))
+        hls_mistake(index,
+                    "used descriptor %d (%s), which a 'single' (%s) opened on one rank only; open "
+                    "the file outside the region and keep the descriptor in a private variable",
+                    (int)number, site, foreign->site);
+}
+
 static void check_use(int index, struct notes *notes, enum hls_sequence kind, uintptr_t handle,
                       enum hls_use use, const char *site) {
+    if (is_number(kind) || (kind == HLS_SEQUENCE_DESCRIPTOR && use != HLS_USE_CLOSE))
+        check_number(index, notes, kind, handle, site);
+    if (is_number(kind))
+        return;
     struct identity identity;
     struct sequence *stale =
         identify(kind, handle, &identity) ? find_identity(&notes->stale, identity) : NULL;
@@ -263,8 +285,8 @@ static void note_use(struct notes *notes, enum hls_sequence kind, uintptr_t hand
         return;
     used = used ?: add(&notes->used, begin_sequence(identity, handle));
     used->is_new |= use == HLS_USE_OPEN;
-    // A unit does not tell its position, and one that is rewound was most likely at its start.
-    if (kind == HLS_SEQUENCE_UNIT)
+    // These do not tell their position, and one that is rewound was most likely at its start.
+    if (kind == HLS_SEQUENCE_UNIT || kind == HLS_SEQUENCE_OPTIONS)
         used->is_moved = use == HLS_USE_ADVANCE;
     else
         used->is_moved |= use == HLS_USE_ADVANCE || !is_file(kind);
@@ -272,7 +294,7 @@ static void note_use(struct notes *notes, enum hls_sequence kind, uintptr_t hand
 
 // No two sequences of a rank have the same, and none has 0.
 static uintptr_t key_of(enum hls_sequence kind, uintptr_t handle) {
-    return handle << 4 | (kind + 1);
+    return handle << 5 | (kind + 1);
 }
 
 static bool is_known_fresh(const struct notes *notes, uintptr_t key) {
@@ -293,7 +315,7 @@ void hls_use_sequence(uint32_t kind, uintptr_t handle, uint32_t use, const char 
     pthread_mutex_lock(&notes->lock);
     if (notes->stale.count > 0)
         check_use(index, notes, kind, handle, use, site);
-    if (notes->is_in_statement && use != HLS_USE_LOOK)
+    if (notes->is_in_statement && use != HLS_USE_LOOK && !is_number(kind))
         note_use(notes, kind, handle, use);
     if (use == HLS_USE_ADVANCE)
         notes->fresh_handles[notes->next_fresh++ % REMEMBERED_HANDLES] = key_of(kind, handle);
@@ -362,6 +384,9 @@ void hls_sequences_end(int index) {
     const struct hls_instance *instance = hls_region_team(index)->instance;
     for (size_t i = 0; i < count; i++) {
         used[i].site = hls_region_site(index);
+        if (used[i].identity.kind == HLS_SEQUENCE_DESCRIPTOR && used[i].is_new &&
+            is_still_open(&used[i]))
+            used[i].identity = (struct identity){HLS_SEQUENCE_NUMBER, 0, used[i].handle};
         bool is_stale = has_moved(&used[i]);
         if (is_stale && is_setting(used[i].identity.kind))
             report(index, &used[i], 0, NULL);

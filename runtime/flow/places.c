@@ -25,7 +25,7 @@ bool hls_rename_place(const struct hls_place *place, const struct hls_place *fro
         return false;
     *renamed = *to;
     bool is_behind = place->depth > from->depth;
-    if (!is_behind && (from->is_vague || to->is_vague))
+    if (to->is_vague == HLS_IN_LINKED_BLOCKS || (!is_behind && (from->is_vague || to->is_vague)))
         return true;
     unsigned level = from->depth - 1;
     uint64_t start = MAX(place->offsets[level], from->offsets[level]);

@@ -18,6 +18,10 @@
 #define HLS_FIRST_LOCAL 1024
 #define HLS_MAIN HLS_FIRST_GLOBAL
 
+// As `is_vague`: the place is an element of a container such as a map, and so in some block that
+// the container leads to. The last offset but one and the size are the container's own.
+#define HLS_IN_LINKED_BLOCKS 2
+
 // Bytes that are reached from a variable. Each offset but the last is that of a pointer to follow,
 // so `p->values[2]` has the offsets 0, offsetof(values) and 16. Unused ones are 0.
 struct hls_place {

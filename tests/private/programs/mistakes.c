@@ -20,7 +20,8 @@ unsigned draw(void), draw_for_table(void);
 double weigh(int);
 
 static double table[8], other;
-#pragma hls node(table, other)
+static int shared_file;
+#pragma hls node(table, other, shared_file)
 
 struct grid {
     int scratch, size;
@@ -30,6 +31,7 @@ struct grid {
 static int rank;
 static _Thread_local int per_thread;
 static jmp_buf escape;
+static char *options[] = {"program", "-ab", NULL};
 
 static void find_size(struct grid *grid) {
 #pragma hls single(table) // stops 5: data that 'grid' leads to
@@ -68,6 +70,11 @@ static int variables(int mistake) {
 #pragma hls single(table) // stops 7: variable 'entries'
         loader();         // NOLINT(clang-analyzer-unix.Malloc)
         return entries;
+    case 9:
+        grid.values = calloc(1 << 20, sizeof(double));
+#pragma hls single(table) // stops 9: data that 'grid' leads to
+        grid.values[mistake * 100000] = 1;
+        return (int)grid.values[mistake * 100000];
     default:
         for (int round = 0; round < 1000; round++) {
 #pragma hls single(table) // stops 8: variable 'mistake'
@@ -76,6 +83,11 @@ static int variables(int mistake) {
         }
         return mistake;
     }
+}
+
+static int first_letter(int descriptor) {
+    char letter = 0;
+    return (int)pread(descriptor, &letter, 1, 0) + letter;
 }
 
 static int sequences(int mistake) {
@@ -95,6 +107,15 @@ static int sequences(int mistake) {
 #pragma hls single(table) // stops 12: 'rand' .*seed it again
         table[0] = (double)random();
         return (int)random();
+    case 14:
+#pragma hls single(shared_file) // stops 14: descriptor .*'shared_file'.*private variable
+        shared_file = open("numbers", O_RDONLY);
+        assert(open("/dev/zero", O_RDONLY) >= 0); // Takes the number in the other rank.
+        return (int)read(shared_file, &letter, 1);
+    case 15:
+#pragma hls single(shared_file) // stops 15: descriptor .*opened on one rank only
+        shared_file = open("numbers", O_RDONLY);
+        return first_letter(shared_file);
     default:
 #pragma hls single(table) // stops 13: 'drand48'
         table[0] = drand48();
@@ -135,6 +156,10 @@ static int hidden_state(int mistake, int argc, char **argv) {
 #pragma hls single(table) // stops 36: 'optind'
         table[0] = getopt(argc + 1, (char *[]){argv[0], "-a", argv[1], NULL}, "a");
         return optind;
+    case 38:              // Within a word, `optind` stays as it is.
+#pragma hls single(table) // stops 38: the scan of 'getopt'
+        table[0] = getopt(2, options, "ab");
+        return getopt(2, options, "ab");
     default:
 #pragma hls single(table) // stops 37: 'per_thread'
         if (argc > 1)
@@ -233,6 +258,20 @@ static void use_sequences(void) {
     assert(fgetc(file) == (rank == 0 ? '2' : ' '));
 }
 
+static void use_descriptors_and_options(void) {
+#pragma hls single(shared_file)
+    {
+        shared_file = open("numbers", O_RDONLY);
+        while (getopt(2, options, "ab") > 0) {
+        }
+    }
+    int own = open("numbers", O_RDONLY);
+    optind = 1;
+    assert(first_letter(own) == 1 + '1' && getopt(2, options, "ab") == 'a');
+#pragma hls single(shared_file)
+    assert(first_letter(shared_file) == 1 + '1' && close(shared_file) == 0);
+}
+
 static void use_clauses(int length) {
     int count = 0, mine = 0;
     double row[length];
@@ -262,6 +301,7 @@ int main(int argc, char **argv) {
     } else {
         use_scratch();
         use_sequences();
+        use_descriptors_and_options();
         use_clauses(3);
         use_hidden_state();
     }

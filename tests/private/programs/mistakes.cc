@@ -2,9 +2,13 @@
 // With 0 it is correct, though it looks much like the mistakes that other numbers choose.
 #include <algorithm>
 #include <cassert>
+#include <deque>
 #include <fstream>
+#include <list>
+#include <map>
 #include <random>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 static double table[8];
@@ -85,6 +89,52 @@ static double err(int mistake) {
     }
 }
 
+static double err_in_element(int mistake) {
+    std::map<int, double> masses = {{1, 1}, {2, 2}, {3, 3}};
+    std::unordered_map<int, std::vector<int>> rows = {{1, {1, 2}}, {2, {3}}};
+    std::list<int> steps = {1, 2, 3};
+    std::deque<int> queue(1000);
+    std::vector<int> large(25000);
+    switch (mistake) {
+    case 10:
+#pragma hls single(table) // stops 10: data that 'masses' leads to
+        masses[3] = 5;
+        return masses.at(3);
+    case 11:
+#pragma hls single(table) // stops 11: data that 'masses' leads to
+        for (auto &[kind, mass] : masses)
+            mass *= kind;
+        return masses.find(3)->second;
+    case 12:
+#pragma hls single(table) // stops 12: data that 'rows' leads to
+        rows.find(1)->second[1] = 5;
+        return rows[1][1];
+    case 13:
+#pragma hls single(table) // stops 13: data that 'steps' leads to
+        steps.back() = 5;
+        return *std::max_element(steps.begin(), steps.end());
+    case 14:
+#pragma hls single(table) // stops 14: data that 'queue' leads to
+        queue[500] = 5;
+        return queue[500];
+    default:
+#pragma hls single(table) // stops 15: data that 'large' leads to
+        large[24000] = 5;
+        return large[24000];
+    }
+}
+
+static void use_elements() {
+    std::map<int, double> kept = {{1, 1}, {2, 2}}, rewritten = kept, counted = kept;
+#pragma hls single(table)
+    {
+        kept[2] = 2;
+        table[2] = rewritten[1] = counted[1] = kept[1] + 4;
+    }
+    rewritten[1] = 6;
+    assert(kept[2] == 2 && rewritten[1] == 6 && counted.size() == 2);
+}
+
 static void be_right() {
     std::vector<double> scratch;
     std::mt19937 engine(1);
@@ -117,6 +167,7 @@ static void be_right() {
 
 int main(int, char **argv) {
     if (int mistake = std::stoi(argv[1]))
-        return err(mistake) < 0;
+        return (mistake < 10 ? err(mistake) : err_in_element(mistake)) < 0;
+    use_elements();
     be_right();
 }
