@@ -18,6 +18,12 @@ std::vector<basic_block> successors_of(basic_block block) {
     return found;
 }
 
+bool is_exact_load(const event &each) {
+    return each.kind == HLS_STEP_READ && !each.where.is_vague && each.statement &&
+           gimple_assign_single_p(each.statement) &&
+           !AGGREGATE_TYPE_P(TREE_TYPE(gimple_assign_rhs1(each.statement)));
+}
+
 class writer {
   public:
     writer(const outline &function, listing &file);
@@ -83,8 +89,7 @@ void writer::write_events(basic_block block) {
             (symbol >= HLS_FIRST_LOCAL || each.where.depth == 1))
             continue;
         add(each.kind, each.where, each.statement);
-        if (each.other)
-            file.steps.back().other = number_of(each.other);
+        file.steps.back().other = each.other ? number_of(each.other) : is_exact_load(each);
     }
 }
 

@@ -58,8 +58,14 @@ void record_c_call(recorder &out, const char *name) {
         else
             outputs.push_back(where);
     }
+    tree length = contains_any(name, {"memset", "memcpy", "memmove"}) &&
+                          gimple_call_num_args(out.statement) > 2
+                      ? gimple_call_arg(out.statement, 2)
+                      : NULL_TREE;
+    bool has_length = length && tree_fits_uhwi_p(length);
     for (const place &where : outputs)
-        out.add(HLS_STEP_WRITE, where);
+        out.add(HLS_STEP_WRITE,
+                has_length && !where.is_vague ? where.with_size(tree_to_uhwi(length)) : where);
 }
 
 using functions = std::vector<tree>;

@@ -155,7 +155,8 @@ void region_check::watch_locals(gimple_seq *before, gimple_seq *after) const {
         if (each.depth > 1) // Another file may write further than is known here.
             each.size = HLS_UNKNOWN_SIZE;
         auto local = locals.find(each.symbol);
-        if (local == locals.end() || !hls_stale_read(effects, &each, HLS_POSSIBLY))
+        if (local == locals.end() || !(hls_stale_read(effects, &each, HLS_POSSIBLY) ||
+                                       hls_has_stale_load(effects, each, HLS_POSSIBLY)))
             continue;
         if (!VAR_P(local->second.root) || !DECL_HARD_REGISTER(local->second.root))
             watch_local(local->second, before, after);

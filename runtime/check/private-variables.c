@@ -35,6 +35,8 @@ struct watch {
     const char *name;
     struct private_blocks blocks; // What there is to compare in this run.
     uint64_t digest;
+    char *old_bytes; // Of a place that is no larger than WINDOW.
+    size_t old_size;
     bool is_judged;
     bool is_read;
 };
@@ -152,11 +154,16 @@ static const struct hls_private *root_of(const struct watcher *watcher,
     return root_in(&watcher->locals, place) ?: root_in(&watcher->globals, place);
 }
 
+static void free_watch(struct watch *watch) {
+    free(watch->blocks.items);
+    free(watch->old_bytes);
+}
+
 static void free_site(void *item) {
     struct site *site = item;
     hls_free_effects(site->effects);
     for (size_t i = 0; i < site->watch_count; i++)
-        free(site->watches[i].blocks.items);
+        free_watch(&site->watches[i]);
     free(site->watches);
     free(site);
 }
@@ -272,6 +279,24 @@ static bool is_read_later(const struct site *site, struct watch *watch) {
     return watch->is_read;
 }
 
+// As for digest_of. The accesses are volatile so that they do not become a call of memcpy.
+HLS_UNSANITIZED static void copy_unseen(char *to, const volatile char *from, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        to[i] = from[i];
+}
+
+static void keep_old_bytes(struct watch *watch, const char *start, size_t size) {
+    if (!watch->old_bytes) {
+        HLS_OWN_BLOCKS;
+        watch->old_bytes = hls_resize(NULL, MIN(watch->place.size, WINDOW), 1);
+    }
+    watch->old_size = size;
+    if (size <= CHEAP_BYTES && watch->place.depth == 1)
+        copy_unseen(watch->old_bytes, start, size);
+    else
+        watch->old_size = copy_if_mapped(watch->old_bytes, start, size);
+}
+
 static void find_bytes(const struct watcher *watcher, const struct site *site,
                        struct watch *watch) {
     const struct hls_place *place = &watch->place;
@@ -280,13 +305,15 @@ static void find_bytes(const struct watcher *watcher, const struct site *site,
     const char *start = follow_pointers(root, place, place->depth - is_linked);
     size_t size = start ? size_at(start, root, place) : 0;
     watch->name = root->name;
-    watch->blocks.count = 0;
+    watch->blocks.count = watch->old_size = 0;
     // For much data it is cheaper to ask first whether a change would matter.
     if (!start || ((is_linked || size > WINDOW) && !is_read_later(site, watch)))
         return;
     add_private_block(&watch->blocks, start, size);
     if (is_linked)
         add_linked_blocks(&watch->blocks);
+    else if (size > sizeof(double) && size <= WINDOW)
+        keep_old_bytes(watch, start, size);
 }
 
 static bool is_due(struct site *site) {
@@ -306,9 +333,33 @@ static void look_before(struct watcher *watcher, struct site *site) {
     site->cost += site->is_cheap ? 0 : hls_nanoseconds(CLOCK_MONOTONIC);
 }
 
+// Halves the range until it comes to a changed byte that another rank loads.
+static bool has_stale_byte(const struct site *site, const struct watch *watch,
+                           const char *new_bytes, size_t offset, size_t size) {
+    struct hls_place part = watch->place;
+    part.offsets[part.depth - 1] += offset;
+    part.size = size;
+    if (memcmp(watch->old_bytes + offset, new_bytes + offset, size) == 0 ||
+        !hls_has_stale_load(site->effects, part, HLS_PROBABLY))
+        return false;
+    return size == 1 || has_stale_byte(site, watch, new_bytes, offset, size / 2) ||
+           has_stale_byte(site, watch, new_bytes, offset + size / 2, size - size / 2);
+}
+
+static bool is_read_in_part(const struct site *site, const struct watch *watch) {
+    if (watch->old_size == 0)
+        return false;
+    char *new_bytes = hls_resize(NULL, watch->old_size, 1);
+    size_t size =
+        copy_if_mapped(new_bytes, (const char *)watch->blocks.items->start, watch->old_size);
+    bool is_read = has_stale_byte(site, watch, new_bytes, 0, size);
+    free(new_bytes);
+    return is_read;
+}
+
 static void judge(int index, const struct site *site, struct watch *watch) {
     HLS_OWN_BLOCKS;
-    if (!is_read_later(site, watch))
+    if (!is_read_later(site, watch) && !is_read_in_part(site, watch))
         return;
     if (watch->place.depth == 1)
         hls_mistake(index,
@@ -331,7 +382,7 @@ static void look_after(int index, struct site *site) {
         bool is_harmless = watch->is_judged && !watch->is_read;
         if (is_harmless || (watch->blocks.count > 0 && digest_now(watch) != watch->digest)) {
             judge(index, site, watch);
-            free(watch->blocks.items);
+            free_watch(watch);
         } else {
             bytes += watch->place.depth > 1 ? WINDOW : watch->blocks.items->size;
             site->watches[kept++] = *watch;

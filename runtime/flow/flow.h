@@ -37,6 +37,10 @@ enum hls_doubt {
 const struct hls_step *hls_stale_read(const struct hls_effects *effects,
                                       const struct hls_place *place, enum hls_doubt doubt);
 
+// The same for ranks that rewrite the place only in part. Just loads at known offsets count.
+bool hls_has_stale_load(const struct hls_effects *effects, struct hls_place bytes,
+                        enum hls_doubt doubt);
+
 // Whether `outer` overlaps `inner`, or a pointer that leads to it.
 bool hls_place_leads_to(const struct hls_place *outer, const struct hls_place *inner);
 

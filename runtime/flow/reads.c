@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Follows the ranks that skip a `single`, into calls and out to callers, until they read a place or
 // give it a value. A write to any part of the place counts as a new value for all of it, since
-// which elements of an array a loop reaches is not known.
+// which elements of an array a loop reaches is not known. A search that is *bytewise* is exact
+// about writes at known offsets, and in return heeds only loads at such.
 #include "runtime/abi.h"
 #include "runtime/flow/program.h"
 #include "runtime/job/memory.h"
@@ -9,6 +10,7 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // What a stretch of code does with the old value. Of several ways, the highest counts.
 enum fate {
@@ -26,6 +28,7 @@ struct visit {
 struct search {
     const struct hls_effects *effects;
     enum hls_doubt doubt;
+    bool is_bytewise;
     void *visits;
     const struct hls_step *read;
 };
@@ -55,7 +58,8 @@ static enum fate fate_in_unknown_call(struct search *search, struct hls_position
             continue;
         bool is_const =
             pass->kind == HLS_STEP_PASS_CONST && call.places[pass->place].depth == place->depth;
-        if (search->doubt == HLS_POSSIBLY || (search->doubt == HLS_PROBABLY && is_const))
+        if (search->doubt == HLS_POSSIBLY ||
+            (search->doubt == HLS_PROBABLY && is_const && !search->is_bytewise))
             return read_at(search, pass);
         fate = REPLACED;
     }
@@ -90,6 +94,14 @@ static enum fate fate_in_call(struct search *search, struct hls_position call,
     return fate;
 }
 
+static bool leaves_part(const struct hls_place *written, const struct hls_place *place) {
+    unsigned last = place->depth - 1;
+    return written->depth == place->depth && !written->is_vague &&
+           (written->offsets[last] > place->offsets[last] ||
+            (uint64_t)written->offsets[last] + written->size <
+                (uint64_t)place->offsets[last] + place->size);
+}
+
 static enum fate fate_in_step(struct search *search, struct hls_position at,
                               const struct hls_place *place) {
     const struct hls_place *touched = &at.places[at.step->place];
@@ -97,10 +109,15 @@ static enum fate fate_in_step(struct search *search, struct hls_position at,
         return fate_in_call(search, at, place);
     if (touched->symbol != place->symbol || !hls_place_leads_to(touched, place))
         return KEPT;
+    if (search->is_bytewise && (place->is_vague || place->size == HLS_UNKNOWN_SIZE))
+        return REPLACED; // A call has blurred where the bytes are.
     switch (at.step->kind) {
     case HLS_STEP_READ:
-        return touched->depth == place->depth ? read_at(search, at.step) : KEPT;
+        return touched->depth == place->depth && (!search->is_bytewise || at.step->other)
+                   ? read_at(search, at.step)
+                   : KEPT;
     case HLS_STEP_WRITE:
+        return search->is_bytewise && leaves_part(touched, place) ? KEPT : REPLACED;
     case HLS_STEP_FORGET:
         return REPLACED;
     case HLS_STEP_RENEW:
@@ -210,7 +227,7 @@ static bool is_read_after_call(struct search *search, struct hls_position call,
 static bool is_read_by_unknown_caller(struct search *search, const struct hls_step *function,
                                       const struct hls_place *place) {
     if (place->symbol < HLS_FIRST_GLOBAL)
-        return read_at(search, function);
+        return !search->is_bytewise && read_at(search, function);
     const struct hls_program *program = search->effects->program;
     for (const struct hls_mention *each = program->definitions.begin;
          each < program->definitions.end; each++)
@@ -254,12 +271,25 @@ static bool is_read_from(struct search *search, struct hls_position start,
            (fate == KEPT && hls_outlives_call(place) && is_read_by_callers(search, start, place));
 }
 
-const struct hls_step *hls_stale_read(const struct hls_effects *effects,
-                                      const struct hls_place *place, enum hls_doubt doubt) {
-    struct search search = {.effects = effects, .doubt = doubt};
-    struct hls_position start = effects->single;
+static const struct hls_step *find_read(struct search search, const struct hls_place *place) {
+    struct hls_position start = search.effects->single;
     start.step = start.function + start.step->other;
     bool is_read = is_read_from(&search, start, place);
     tdestroy(search.visits, free);
     return is_read ? search.read : NULL;
+}
+
+const struct hls_step *hls_stale_read(const struct hls_effects *effects,
+                                      const struct hls_place *place, enum hls_doubt doubt) {
+    return find_read((struct search){.effects = effects, .doubt = doubt}, place);
+}
+
+bool hls_has_stale_load(const struct hls_effects *effects, struct hls_place bytes,
+                        enum hls_doubt doubt) {
+    if (bytes.is_vague == HLS_IN_LINKED_BLOCKS)
+        return false;
+    bytes.is_vague = false;
+    bytes.size = MIN(bytes.size, INT32_MAX);
+    return find_read((struct search){.effects = effects, .doubt = doubt, .is_bytewise = true},
+                     &bytes);
 }

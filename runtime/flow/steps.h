@@ -39,7 +39,7 @@ enum hls_step_kind {
     HLS_STEP_FORK,     // There or on.
     HLS_STEP_RETURN,
     HLS_STEP_STOP,
-    HLS_STEP_READ,
+    HLS_STEP_READ,       // `other` is 1 for a load of one scalar at a known offset.
     HLS_STEP_WRITE,      // Gives the place a value that owes nothing to the old one.
     HLS_STEP_CHANGE,     // May update it.
     HLS_STEP_FORGET,     // Ends its life.

@@ -188,6 +188,33 @@ static void use_hidden_state(void) {
     assert(chdir("/") == 0);
 }
 
+static int rewrite_part(int mistake) {
+    double row[4] = {0}, *values = calloc(4, sizeof *values);
+    if (mistake == 40) {
+#pragma hls single(table) // stops 40: variable 'row'
+        fill(row, 4);
+        row[0] = 0;
+        return (int)row[3];
+    }
+#pragma hls single(table) // stops 41: data that 'values' leads to
+    fill(values, 4);
+    memset(values, 0, 2 * sizeof *values);
+    return (int)values[3]; // NOLINT(clang-analyzer-unix.Malloc)
+}
+
+static void rewrite_what_is_read(void) {
+    double row[4] = {0}, sums[4];
+#pragma hls single(table)
+    {
+        fill(row, 2);
+        fill(sums, 4);
+    }
+    row[0] = row[1] = sums[0] = 1;
+    for (int i = 1; i < 4; i++)
+        sums[i] = sums[i - 1] + 1;
+    assert(row[0] + row[1] + row[3] == 2 && sums[3] == 4);
+}
+
 // NOLINTBEGIN(bugprone-branch-clone): the pragmas differ.
 static void disagree(int mistake) {
     if (mistake == 20 && rank == 0) {
@@ -292,7 +319,9 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     int mistake = (int)strtol(argv[1], NULL, 10);
-    if (mistake >= 30) {
+    if (mistake >= 40) {
+        printf("%d\n", rewrite_part(mistake));
+    } else if (mistake >= 30) {
         printf("%d\n", hidden_state(mistake, argc, argv));
     } else if (mistake >= 20) {
         disagree(mistake);
@@ -300,6 +329,7 @@ int main(int argc, char **argv) {
         printf("%d\n", mistake < 10 ? variables(mistake) : sequences(mistake));
     } else {
         use_scratch();
+        rewrite_what_is_read();
         use_sequences();
         use_descriptors_and_options();
         use_clauses(3);
