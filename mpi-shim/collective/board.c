@@ -47,6 +47,13 @@ struct team *team_join(MPI_Comm comm) {
     return comm->team;
 }
 
+static bool is_last_to_leave(const struct team *team) {
+    hls_show_release(&team->board->departures);
+    bool is_last = ++team->board->departures == team->size;
+    hls_show_acquire(&team->board->departures);
+    return is_last;
+}
+
 void team_leave(MPI_Comm comm) {
     if (members_on_node(comm) < team_size(comm)) {
         spread_leave(comm);
@@ -54,7 +61,7 @@ void team_leave(MPI_Comm comm) {
     }
     struct team *team = comm->team;
     // Until the last has left, one may still be reading what another staged.
-    if (team && ++team->board->departures == team->size)
+    if (team && is_last_to_leave(team))
         for (int member = 0; member < team->size; member++)
             for (int i = 0; i < RING_SLOTS; i++)
                 free(team->seats[member].staging[i]);
@@ -93,9 +100,11 @@ static bool climb(const struct team *team, const struct arrival *arrival) {
         position /= FAN;
         struct gate *gate = &level[position];
         unsigned arity = MIN(FAN, width - position * FAN);
+        hls_show_release(&gate->arrivals);
         // Releases this member's writes, and acquires those of earlier arrivals to pass them on.
         if (atomic_fetch_add_explicit(&gate->arrivals, 1, memory_order_acq_rel) + 1 < arity)
             return false;
+        hls_show_acquire(&gate->arrivals);
         atomic_store_explicit(&gate->arrivals, 0, memory_order_relaxed);
         operands += position * FAN * spacing;
         if (arrival->kernel)
@@ -108,6 +117,7 @@ static bool climb(const struct team *team, const struct arrival *arrival) {
     }
     if (arrival->kernel)
         memcpy(level->data, operands, SLOT_BYTES);
+    hls_show_release(&level->stamp);
     atomic_store_explicit(&level->stamp, team->step, memory_order_release);
     return true;
 }
@@ -120,6 +130,7 @@ void arrive(struct team *team, const struct arrival *arrival) {
         (struct label){arrival->kind, 5 * team->label.history + 16 * arrival->kind + arrival->root};
     slot_of(team, team->member)->label = team->label;
     team->seats[team->member].calls[team->step % RING_SLOTS] = arrival->call;
+    hls_show_release(&slot_of(team, team->member)->stamp);
     // Release: publishes the slot, and hands back what this member read at earlier steps.
     atomic_store_explicit(&slot_of(team, team->member)->stamp, team->step, memory_order_release);
     if (team->gates && !climb(team, arrival) && !arrival->is_awaited)

@@ -14,6 +14,7 @@
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/datatype/span.h"
 #include "mpi-shim/op/kernels.h"
+#include "runtime/order.h"
 
 #include <stdatomic.h>
 
@@ -134,7 +135,10 @@ static inline struct slot *slot_of(const struct team *team, int member) {
 
 static inline bool stamp_has_reached(const _Atomic uint32_t *stamp, uint64_t step) {
     // Acquire: what the member wrote before it arrived. The ring keeps stamps close to each other.
-    return (int32_t)(atomic_load_explicit(stamp, memory_order_acquire) - (uint32_t)step) >= 0;
+    if ((int32_t)(atomic_load_explicit(stamp, memory_order_acquire) - (uint32_t)step) < 0)
+        return false;
+    hls_show_acquire(stamp);
+    return true;
 }
 
 static inline bool has_arrived(const struct team *team, int member) {

@@ -81,6 +81,7 @@ static void copy_with_owner(struct loan *loan, int owner, const struct span *to,
     loan->to = *to;
     loan->from = *from;
     loan->reader = self.index;
+    hls_show_release(&loan->wants_help);
     atomic_store_explicit(&loan->wants_help, true, memory_order_release);
     hls_ring(owner);
     split_copy_lead(&loan->copy, to, from, owner);
@@ -109,6 +110,7 @@ static void copy_from(struct collective *collective, int number, int member) {
     else
         span_copy(&to, 0, &from, 0, to.bytes);
     if (loan) {
+        hls_show_release(&loan->returns);
         // Release: our reads come before the owner's next writes.
         atomic_fetch_add_explicit(&loan->returns, 1, memory_order_release);
         hls_ring(owner);
@@ -136,10 +138,14 @@ static bool loan_is_returned(struct collective *collective) {
     if (collective->readers == 0)
         return true;
     if (atomic_load_explicit(&loan->wants_help, memory_order_acquire)) {
+        hls_show_acquire(&loan->wants_help);
         atomic_store_explicit(&loan->wants_help, false, memory_order_relaxed);
         split_copy_help(&loan->copy, &loan->to, &loan->from, loan->reader);
     }
-    return atomic_load_explicit(&loan->returns, memory_order_acquire) == collective->readers;
+    if (atomic_load_explicit(&loan->returns, memory_order_acquire) != collective->readers)
+        return false;
+    hls_show_acquire(&loan->returns);
+    return true;
 }
 
 bool advance_movement(struct collective *collective) {

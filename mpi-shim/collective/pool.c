@@ -54,6 +54,9 @@ const void *pool_share(MPI_Comm comm, void *pool) {
 
 void pool_close(const void *data) {
     struct pool *pool = (struct pool *)((const char *)data - offsetof(struct pool, data));
-    if (--pool->readers == 0)
-        free(pool);
+    hls_show_release(&pool->readers);
+    if (--pool->readers > 0)
+        return;
+    hls_show_acquire(&pool->readers);
+    free(pool);
 }

@@ -42,6 +42,7 @@ void announce_share_written(struct collective *collective) {
     const struct team *team = collective->team;
     collective->cursor = 0;
     hls_check_call_meets();
+    hls_show_release(&team->seats->written);
     // Release: publishes the share.
     atomic_store_explicit(&team->seats[team->member].written, team->step, memory_order_release);
     if (!hls_prepare_to_ring())
@@ -58,6 +59,7 @@ bool all_shares_are_written(struct collective *collective) {
             atomic_load_explicit(&team->seats[collective->cursor].written, memory_order_acquire) <
                 team->step)
             return false;
+    hls_show_acquire(&team->seats->written);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "mpi-shim/p2p/split_copy.h"
 
 #include "runtime/job/job.h"
+#include "runtime/order.h"
 #include "runtime/sync/wait.h"
 
 // Below the first size, inviting the helper costs more than it saves. The second bounds the time
@@ -46,6 +47,7 @@ void split_copy_lead(struct split_copy *copy, const struct span *to, const struc
     struct hls_wait wait = {.index = self.index};
     while (atomic_load_explicit(&copy->chunks_helped, memory_order_acquire) != helped)
         hls_pause(&wait);
+    hls_show_acquire(&copy->chunks_helped);
 }
 
 void split_copy_help(struct split_copy *copy, const struct span *to, const struct span *from,
@@ -53,6 +55,7 @@ void split_copy_help(struct split_copy *copy, const struct span *to, const struc
     size_t mine = take_chunks(copy, to, from, partner);
     if (mine == 0)
         return;
+    hls_show_release(&copy->chunks_helped);
     // Release: publishes the bytes.
     atomic_store_explicit(&copy->chunks_helped, mine, memory_order_release);
     hls_ring(partner);

@@ -7,6 +7,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/mistakes.h"
+#include "runtime/order.h"
 #include "runtime/pages/pages.h"
 #include "runtime/stacks/source.h"
 #include "runtime/sync/team.h"
@@ -89,9 +90,11 @@ static struct granule *granule_at(const char *address) {
     if (!*entry) {
         struct granule *made = hls_allocate_common(1, sizeof *made), *none = NULL;
         made->lock = HLS_COMMON_LOCK;
+        hls_show_release(entry);
         if (!atomic_compare_exchange_strong(entry, &none, made))
             free(made);
     }
+    hls_show_acquire(entry);
     return *entry;
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/sync/initialize.h"
 
 #include "runtime/job/job.h"
+#include "runtime/order.h"
 #include "runtime/storage/variables.h"
 #include "runtime/sync/team.h"
 #include "runtime/sync/wait.h"
@@ -42,6 +43,7 @@ bool hls_initialize(const void *address) {
         hls_progress(wait.index);
         hls_pause(&wait);
     }
+    hls_show_acquire(&copy->initialized);
     hls_catch_up();
     return false;
 }
@@ -49,6 +51,7 @@ bool hls_initialize(const void *address) {
 void hls_initialize_done(const void *address) {
     struct hls_copy *copy = hls_copy_to_initialize(address);
     hls_end_initialization(copy);
+    hls_show_release(&copy->initialized);
     copy->initialized = true;
     hls_ring_all(copy->heap.instance);
 }

@@ -13,6 +13,7 @@
 
 #include "runtime/job/common.h"
 #include "runtime/job/job.h"
+#include "runtime/order.h"
 #include "runtime/sync/deadlock.h"
 #include "runtime/sync/wait.h"
 
@@ -84,7 +85,9 @@ static bool climb(int index, const struct hls_member *member, uint64_t step) {
     for (struct hls_gate *gate = &member->team->gates[member->position / FAN]; gate;
          gate = gate->parent) {
         // Releases this rank's writes, and acquires those of earlier arrivals to pass them on.
+        hls_show_release(&gate->sum);
         uint64_t before = atomic_fetch_add_explicit(&gate->sum, step, memory_order_acq_rel);
+        hls_show_acquire(&gate->sum);
         uint64_t added = before - gate->arity * member->sum;
         uint64_t arrivals = added / ARRIVAL;
         if (added != arrivals * step)
@@ -141,6 +144,8 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
     else
         while (!last && !all_have_arrived(member, step))
             wait_a_little(&wait);
+    hls_show_acquire(single && member->position > 0 ? &member->team->finished
+                                                    : &member->team->top->sum);
     member->sum += step;
     if (member->position > 0)
         ring_positions(member, FAN * member->position + 1, FAN * member->position + FAN);
@@ -150,6 +155,7 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
 void hls_dismiss(int index, unsigned scope) {
     const struct hls_member *member = &hls_attendees[index].members[scope];
     uint64_t round = atomic_load_explicit(&member->round, memory_order_relaxed);
+    hls_show_release(&member->team->finished);
     // Release: what the statement wrote, and what this rank acquired from the others' arrivals.
     atomic_store_explicit(&member->team->finished, round, memory_order_release);
     ring_positions(member, 1, FAN);

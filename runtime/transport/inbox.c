@@ -123,7 +123,10 @@ static bool overflow_is_next(const struct hls_inbox *inbox) {
 static const void *peek_overflow(struct hls_inbox *inbox) {
     if (!overflow_is_next(inbox))
         sort_new_overflow(inbox);
-    return overflow_is_next(inbox) ? inbox->first_sorted->letter->body : NULL;
+    if (!overflow_is_next(inbox))
+        return NULL;
+    hls_show_acquire(inbox->first_sorted->letter->body);
+    return inbox->first_sorted->letter->body;
 }
 
 const void *hls_inbox_look_further(struct hls_inbox *inbox) {

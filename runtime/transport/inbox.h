@@ -17,6 +17,7 @@
 
 #include "arch-cache.h"
 #include "runtime/export.h"
+#include "runtime/order.h"
 #include "runtime/sync/wait.h"
 
 #include <stdatomic.h>
@@ -106,7 +107,8 @@ static inline struct hls_draft hls_inbox_draft(int recipient, size_t bytes) {
     // Acquire: the owner's reads of the previous lap come before our writes.
     uint64_t head = atomic_load_explicit(&inbox->seen_head, memory_order_acquire);
     if (__builtin_expect(ticket + lines > head + HLS_INBOX_LINES, false))
-        return hls_inbox_find_room(recipient, draft.stamp);
+        draft = hls_inbox_find_room(recipient, draft.stamp);
+    hls_show_acquire(&inbox->shown_head);
     return draft;
 }
 
@@ -128,6 +130,7 @@ static inline void hls_inbox_claim_ahead(const struct hls_draft *draft) {
 }
 
 static inline void hls_inbox_post(const struct hls_draft *draft) {
+    hls_show_release(draft->body);
     // Release: publishes the body.
     atomic_store_explicit(&hls_letter_of(draft->body)->stamp, draft->stamp, memory_order_release);
     if (__builtin_expect(draft->overflow != NULL, false))
@@ -139,7 +142,10 @@ static inline void hls_inbox_post(const struct hls_draft *draft) {
 static inline const void *hls_inbox_peek_ring(struct hls_inbox *inbox) {
     struct hls_letter *letter = hls_inbox_line(inbox, inbox->head);
     uint64_t stamp = atomic_load_explicit(&letter->stamp, memory_order_acquire);
-    return hls_stamp_ticket(stamp) == inbox->head && stamp != 0 ? letter->body : NULL;
+    if (hls_stamp_ticket(stamp) != inbox->head || stamp == 0)
+        return NULL;
+    hls_show_acquire(letter->body);
+    return letter->body;
 }
 
 // The body of the next letter, or NULL. It stays valid until hls_inbox_discard.
@@ -159,6 +165,7 @@ static inline void hls_inbox_discard(struct hls_inbox *inbox, const void *body) 
     if (lines > 1 || letter != hls_inbox_line(inbox, inbox->head))
         hls_inbox_discard_long(inbox, body);
     inbox->head += lines;
+    hls_show_release(&inbox->shown_head);
     // Release: hands the lines back to the senders.
     atomic_store_explicit(&inbox->shown_head, inbox->head, memory_order_release);
 }

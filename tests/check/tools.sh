@@ -23,9 +23,6 @@ sanitize() {
     CASE=none expect_status 0 hlsrun -n 4 ./program
     expect_stop write "wrote to 'table' outside"
 }
-# It does not see that MPI orders the ranks.
-echo race:run >suppressions
-export TSAN_OPTIONS=suppressions=$PWD/suppressions
 [[ ${SITE:-mpich} == mpich ]] || export ASAN_OPTIONS=detect_leaks=0 # Open MPI has many.
 for sanitizer in address,undefined thread; do
     [[ $sanitizer,${SITE-} != thread,mpich ]] || continue # Debian's crashes under it, HLS or not.
