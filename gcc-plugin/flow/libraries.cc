@@ -64,8 +64,9 @@ void record_c_call(recorder &out, const char *name) {
                       : NULL_TREE;
     bool has_length = length && tree_fits_uhwi_p(length);
     for (const place &where : outputs)
-        out.add(HLS_STEP_WRITE,
-                has_length && !where.is_vague ? where.with_size(tree_to_uhwi(length)) : where);
+        out.add(HLS_STEP_WRITE, has_length && !where.is_vague
+                                    ? where.with_size(tree_to_uhwi(length))
+                                    : where.any_part());
 }
 
 using functions = std::vector<tree>;

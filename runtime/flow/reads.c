@@ -102,11 +102,24 @@ static bool leaves_part(const struct hls_place *written, const struct hls_place 
                 (uint64_t)place->offsets[last] + place->size);
 }
 
+// A call that is handed one member may fill those after it too.
+static bool may_run_into(struct hls_position at, const struct hls_place *place) {
+    struct hls_place touched = at.places[at.step->place];
+    bool is_open_ended =
+        at.step->kind == HLS_STEP_PASS || (at.step->kind == HLS_STEP_WRITE && touched.is_vague);
+    if (!is_open_ended || touched.depth != place->depth || hls_place_leads_to(&touched, place))
+        return false;
+    touched.size = HLS_UNKNOWN_SIZE;
+    return hls_place_leads_to(&touched, place);
+}
+
 static enum fate fate_in_step(struct search *search, struct hls_position at,
                               const struct hls_place *place) {
     const struct hls_place *touched = &at.places[at.step->place];
     if (at.step->kind == HLS_STEP_CALL)
         return fate_in_call(search, at, place);
+    if (search->is_bytewise && may_run_into(at, place))
+        return REPLACED;
     if (touched->symbol != place->symbol || !hls_place_leads_to(touched, place))
         return KEPT;
     if (search->is_bytewise && (place->is_vague || place->size == HLS_UNKNOWN_SIZE))

@@ -204,15 +204,18 @@ static int rewrite_part(int mistake) {
 
 static void rewrite_what_is_read(void) {
     double row[4] = {0}, sums[4];
+    struct grid grid = {0}, model = {1, 2, NULL};
 #pragma hls single(table)
     {
         fill(row, 2);
         fill(sums, 4);
+        grid = model;
     }
+    MPI_Bcast(&grid.scratch, 2, MPI_INT, 0, MPI_COMM_WORLD);
     row[0] = row[1] = sums[0] = 1;
     for (int i = 1; i < 4; i++)
         sums[i] = sums[i - 1] + 1;
-    assert(row[0] + row[1] + row[3] == 2 && sums[3] == 4);
+    assert(row[0] + row[1] + row[3] == 2 && sums[3] == 4 && grid.size == 2);
 }
 
 // NOLINTBEGIN(bugprone-branch-clone): the pragmas differ.
