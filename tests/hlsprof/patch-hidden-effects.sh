@@ -8,7 +8,7 @@ cat >app.c <<'END'
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
-#define N 20000
+#define N 20000 /* of each rank */ // at random
 #define TALLY(x) (tally += (x))
 #define STEP(x) (++(x))
 #define OFFSET (10 * rank)

@@ -47,3 +47,20 @@ END
 record --writes -- hlsrun -n 2 ./unpaired
 expect_error 'nothing can be ported' hlsprof patch run.db
 expect_match 'unpaired.c do not pair up' out
+
+cat >optimised.c <<'END'
+#include <mpi.h>
+#include <stdlib.h>
+static volatile int *table;
+int main(void) {
+    MPI_Init(0, 0);
+    table = malloc(1 << 20);
+    for (int i = 0; i < 1 << 18; i++)
+        table[i] = i;
+    return MPI_Finalize();
+}
+END
+mpicc.openmpi -g -O2 optimised.c -o optimised
+record --writes -- hlsrun -n 2 ./optimised
+expect_error 'nothing can be ported' hlsprof patch run.db
+expect_match 'record a build with -O0' out

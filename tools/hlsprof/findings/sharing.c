@@ -117,7 +117,8 @@ static void add_scope(struct findings *findings, sqlite3_stmt *family, bool is_s
     const char *variable = text_at(family, VARIABLE), *place = text_at(family, DECLARATION);
     if (!variable)
         add_line(findings, PROSE,
-                 "No common global points to it. Make its pointer static or global, and then add");
+                 "No common global points to it, unless the optimiser has removed one. Make its "
+                 "pointer static or global, and then add");
     else if (template_class_length(variable))
         add_line(findings, PROSE, "Inside the class template of %s, after that member, add",
                  variable);

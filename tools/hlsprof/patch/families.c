@@ -120,7 +120,8 @@ static char *why_no_variable(const struct object *object) {
     if (object->obstacle)
         return object->obstacle;
     if (!object->is_global)
-        return "no variable was found that leads only to equal data; keep it in a global";
+        return "no variable was found that leads only to equal data; keep it in a global, and if "
+               "the optimiser removes that, record a build with -O0";
     if (*object->label == '/')
         return "it is a COMMON block; put the directive beside each of its declarations";
     return "its declaration was not found; it needs a source that was built with -g";

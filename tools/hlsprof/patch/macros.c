@@ -17,11 +17,15 @@ static size_t word_length(const char *text) {
     return length;
 }
 
-// Finds the next word that is neither a member nor in a string, or else the end.
+// Finds the next word that is no member and in no string or comment, or else the end.
 static const char *next_name(const char *text) {
     for (; *text && !word_length(text); text++) {
         if (*text == '"' && strchr(text + 1, '"'))
             text = strchr(text + 1, '"');
+        else if (strncmp(text, "//", 2) == 0)
+            text = strchrnul(text, '\n') - 1;
+        else if (strncmp(text, "/*", 2) == 0)
+            text = strstr(text + 2, "*/") ? strstr(text + 2, "*/") + 1 : strchr(text, '\0') - 1;
         else if (*text == '.' || (*text == '-' && text[1] == '>'))
             text += (*text == '-') + word_length(text + 1 + (*text == '-'));
     }
