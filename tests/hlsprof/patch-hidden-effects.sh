@@ -96,3 +96,26 @@ static double uniform(void) {
 END
 port mpicc.openmpi hlscc alone.c
 expect_equal table "$(shared)"
+
+# The run shows only one of the two stores, as when the optimiser has merged them.
+cat >arms.c <<'END'
+#include <mpi.h>
+#include <stdio.h>
+enum { N = 20000 };
+double table[3 * N];
+int main(int argc, char **argv) {
+    int rank;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int i = rank * N; i < (rank + 1) * N; i++)
+        if (argc > 1)
+            table[i] = 1;
+        else
+            table[i] = i;
+    MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, table, N, MPI_DOUBLE, MPI_COMM_WORLD);
+    printf("%g\n", table[N + 1]);
+    return MPI_Finalize();
+}
+END
+port mpicc.openmpi hlscc arms.c
+expect_added '#pragma hls node(table) concurrent'

@@ -4,6 +4,8 @@
 #include "runtime/job/memory.h"
 #include "tools/hlsprof/patch/port.h"
 
+#include <string.h>
+
 static size_t burden_of(const struct region *region) {
     return region->copied.count + region->adopted.count + (region->statement->kind == DECLARATION) +
            (region->message != NULL);
@@ -107,6 +109,27 @@ static char *plan_site(struct port *port, struct family *family, const struct si
     return NULL;
 }
 
+static bool have_same_target(const struct statement *one, const struct statement *other) {
+    const struct token *left = one->first, *right = other->first;
+    for (; left < one->end && right < other->end && strcmp(left->text, right->text) == 0;
+         left++, right++)
+        if (is(left, "="))
+            return true;
+    return false;
+}
+
+// The optimiser may make one store of those in both arms of an `if`.
+static bool is_merged_with_slices(const struct port *port, const struct token *mention) {
+    const struct statement *branch = enclosing(mention->statement, BRANCH);
+    if (!branch)
+        return false;
+    FOR_EACH (const struct site, site, *sites_through(port, branch))
+        if (site->object->family == mention->variable->family && writes_slices(site) &&
+            have_same_target(site->frames[0], mention->statement))
+            return true;
+    return false;
+}
+
 static bool is_accounted_for(const struct port *port, const struct token *mention) {
     FOR_EACH (const struct region, single, port->singles)
         if (holds(single->statement, mention) ||
@@ -118,7 +141,7 @@ static bool is_accounted_for(const struct port *port, const struct token *mentio
               *sites_through(port, line && line->kind == LOOP ? line : mention->statement))
         if (site->object->family == mention->variable->family)
             return true;
-    return false;
+    return is_merged_with_slices(port, mention);
 }
 
 static bool is_never_called(const struct statement *function) {
