@@ -111,6 +111,8 @@ void use_argument(recorder &out, tree function, unsigned position) {
         TREE_CODE(declared) == REFERENCE_TYPE || (position == 0 && is_method(function));
     if (is_object && !where.is_vague)
         where = where.with_size(int_size_in_bytes(TREE_TYPE(declared)));
+    if (is_linked(type) && !strcmp(name_of(function), "insert_or_assign"))
+        out.add(HLS_STEP_WRITE, elements_of(where, declared));
     if (is_linked(type) && points_to_const(out.statement, position) &&
         (position > 0 || !is_method(function)))
         out.add(HLS_STEP_READ, elements_of(where, declared));

@@ -117,6 +117,14 @@ static double err_in_element(int mistake) {
 #pragma hls single(table) // stops 14: data that 'queue' leads to
         queue[500] = 5;
         return queue[500];
+    case 16:
+#pragma hls single(table) // stops 16: data that 'masses' leads to
+        masses.insert_or_assign(2, 5);
+        return masses[2];
+    case 17:
+#pragma hls single(table) // stops 17: data that 'steps' leads to
+        std::fill(steps.begin(), steps.end(), 5);
+        return steps.front();
     default:
 #pragma hls single(table) // stops 15: data that 'large' leads to
         large[24000] = 5;
@@ -133,6 +141,9 @@ static void use_elements() {
     }
     rewritten[1] = 6;
     assert(kept[2] == 2 && rewritten[1] == 6 && counted.size() == 2);
+#pragma hls single(table) copyprivate(kept)
+    kept[2] = 7;
+    assert(kept[2] == 7);
 }
 
 static void be_right() {
