@@ -7,6 +7,7 @@
 #include "runtime/registry/shared.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -38,13 +39,33 @@ size_t copy_if_mapped(void *to, const void *from, size_t size) {
     return MAX(copied, 0);
 }
 
-static bool read_header(const char *address, struct header *header) {
-    return copy_if_mapped(header, address, sizeof *header) == sizeof *header &&
-           header->size > FLAGS && (header->size & ~(size_t)FLAGS) % sizeof *header == 0 &&
+const char *peek_private(struct piece_cache *cache, const char *address, size_t *size) {
+    size_t offset = (uintptr_t)address % PIECE_BYTES;
+    size_t slot = (uintptr_t)address / PIECE_BYTES % CACHED_PIECES;
+    if ((uintptr_t)address < LOWEST_MAPPING)
+        return NULL;
+    if (cache->starts[slot] != address - offset) {
+        if (copy_if_mapped(cache->bytes[slot], address - offset, PIECE_BYTES) < PIECE_BYTES)
+            return NULL;
+        cache->starts[slot] = address - offset;
+    }
+    *size = MIN(*size, PIECE_BYTES - offset);
+    return cache->bytes[slot] + offset;
+}
+
+static bool read_private(struct piece_cache *cache, void *to, const char *from, size_t size) {
+    size_t found = size;
+    const char *bytes = peek_private(cache, from, &found);
+    return bytes && found == size && memcpy(to, bytes, size);
+}
+
+static bool read_header(struct piece_cache *cache, const char *address, struct header *header) {
+    return read_private(cache, header, address, sizeof *header) && header->size > FLAGS &&
+           (header->size & ~(size_t)FLAGS) % sizeof *header == 0 &&
            header->size >> HLS_ADDRESS_BITS == 0;
 }
 
-size_t private_block_size(const char *start) {
+static size_t block_size(struct piece_cache *cache, const char *start) {
     uintptr_t address = (uintptr_t)start;
     struct header own, next;
     if (address < LOWEST_MAPPING || address >> HLS_ADDRESS_BITS || address % sizeof own != 0 ||
@@ -53,15 +74,19 @@ size_t private_block_size(const char *start) {
     if (__sanitizer_get_ownership)
         return __sanitizer_get_ownership(start) ? __sanitizer_get_allocated_size(start) : 0;
     const char *chunk = start - sizeof own;
-    if (!read_header(chunk, &own))
+    if (!read_header(cache, chunk, &own))
         return 0;
     size_t size = own.size & ~(size_t)FLAGS;
     if (own.size & IS_MAPPED) {
         uintptr_t ends = ((uintptr_t)chunk - own.previous_size) | ((uintptr_t)chunk + size);
         return ends % getpagesize() == 0 ? size - sizeof own : 0;
     }
-    bool is_used = read_header(chunk + size, &next) && next.size & PREVIOUS_IS_USED;
+    bool is_used = read_header(cache, chunk + size, &next) && next.size & PREVIOUS_IS_USED;
     return is_used ? size - sizeof own.size : 0;
+}
+
+size_t private_block_size(const char *start) {
+    return block_size(&(struct piece_cache){0}, start);
 }
 
 void add_private_block(struct private_blocks *list, const char *start, size_t size) {
@@ -81,24 +106,42 @@ static void keep(void *block) {
     (void)block;
 }
 
+static int compare_blocks(const void *left, const void *right) {
+    return HLS_COMPARE(((const struct hls_range *)left)->start,
+                       ((const struct hls_range *)right)->start);
+}
+
+struct walk {
+    struct private_blocks pending;
+    void *seen;
+    struct piece_cache cache;
+};
+
+static void follow_words(struct walk *walk, struct hls_range block) {
+    for (size_t done = 0; done + sizeof(char *) <= block.size; done += sizeof(char *)) {
+        char *word;
+        if (!read_private(&walk->cache, &word, (const char *)block.start + done, sizeof word))
+            return;
+        size_t size = block_size(&walk->cache, word);
+        if (size == 0 || hls_find(word, &walk->seen, compare_addresses))
+            continue;
+        hls_insert(word, &walk->seen, compare_addresses);
+        add_private_block(&walk->pending, word, size);
+    }
+}
+
+// Depth first, since neighbours in a container tend to be neighbours in memory.
 void add_linked_blocks(struct private_blocks *list) {
     HLS_OWN_BLOCKS;
-    void *seen = NULL;
-    char *words[512];
-    for (size_t i = 0; i < list->count; i++) {
-        struct hls_range block = list->items[i];
-        for (size_t done = 0; done < block.size; done += sizeof words) {
-            size_t copied = copy_if_mapped(words, (const char *)block.start + done,
-                                           MIN(block.size - done, sizeof words));
-            for (char **word = words; word < words + copied / sizeof *words; word++) {
-                size_t size =
-                    hls_find(*word, &seen, compare_addresses) ? 0 : private_block_size(*word);
-                if (size == 0)
-                    continue;
-                hls_insert(*word, &seen, compare_addresses);
-                add_private_block(list, *word, size);
-            }
-        }
+    struct walk walk = {.pending = *list};
+    *list = (struct private_blocks){0};
+    while (walk.pending.count > 0) {
+        struct hls_range block = walk.pending.items[--walk.pending.count];
+        add_private_block(list, (const char *)block.start, block.size);
+        follow_words(&walk, block);
     }
-    tdestroy(seen, keep);
+    free(walk.pending.items);
+    tdestroy(walk.seen, keep);
+    if (list->count > 1)
+        qsort(list->items, list->count, sizeof *list->items, compare_blocks);
 }

@@ -12,6 +12,20 @@ struct private_blocks {
     size_t capacity;
 };
 
+enum {
+    PIECE_BYTES = 4096, // No page is smaller.
+    CACHED_PIECES = 4,
+};
+
+// Spares a system call for each small block. It is for one pass, and `starts` begins as zeros.
+struct piece_cache {
+    const char *starts[CACHED_PIECES];
+    _Alignas(max_align_t) char bytes[CACHED_PIECES][PIECE_BYTES];
+};
+
+// Returns a copy of the bytes at `address`, or NULL. `*size` is cut to the end of their piece.
+const char *peek_private(struct piece_cache *cache, const char *address, size_t *size);
+
 // Returns the bytes copied.
 size_t copy_if_mapped(void *to, const void *from, size_t size);
 
@@ -20,5 +34,5 @@ size_t private_block_size(const char *start);
 
 void add_private_block(struct private_blocks *list, const char *start, size_t size);
 
-// Adds each block to which those in the list lead, directly or not.
+// Adds each block to which those in the list lead, directly or not, and sorts it.
 void add_linked_blocks(struct private_blocks *list);

@@ -224,12 +224,12 @@ HLS_UNSANITIZED static uint64_t digest_of(const char *bytes, size_t size) {
     return digest;
 }
 
-static uint64_t digest_if_mapped(uint64_t digest, struct hls_range block) {
-    char piece[4096];
+static uint64_t digest_if_mapped(struct piece_cache *cache, uint64_t digest,
+                                 struct hls_range block) {
     for (size_t done = 0, size; done < block.size; done += size) {
-        const char *from = (const char *)block.start + done;
-        size = MIN(block.size - done, sizeof piece - (uintptr_t)from % sizeof piece);
-        if (copy_if_mapped(piece, from, size) < size)
+        size = block.size - done;
+        const char *piece = peek_private(cache, (const char *)block.start + done, &size);
+        if (!piece)
             break;
         digest = 31 * digest + digest_of(piece, size);
     }
@@ -240,9 +240,11 @@ static uint64_t digest_now(const struct watch *watch) {
     const struct hls_range *blocks = watch->blocks.items;
     if (watch->place.depth == 1)
         return digest_of((const char *)blocks->start, blocks->size);
+    struct piece_cache cache;
+    memset(cache.starts, 0, sizeof cache.starts);
     uint64_t digest = 0;
     for (size_t i = 0; i < watch->blocks.count; i++)
-        digest = digest_if_mapped(digest, blocks[i]);
+        digest = digest_if_mapped(&cache, digest, blocks[i]);
     return digest;
 }
 
