@@ -38,3 +38,5 @@ test-platforms:
 
 include tests/debian-apps/apps.mk
 include tests/fuzz/fuzz.mk
+
+tidy/tests/private/programs/mistakes.cc: TIDY_FLAGS = -std=gnu++17

@@ -5,7 +5,7 @@
 source "$TESTS/private/helpers.bash"
 
 echo 1 2 3 >numbers
-hlscxx -O1 -Wall -Werror -fchecking "$programs/mistakes.cc" -o mistakes
+hlscxx -std=gnu++17 -O1 -Wall -Werror -fchecking "$programs/mistakes.cc" -o mistakes
 expect_stops ./mistakes "$programs/mistakes.cc"
 for checks in '' --check; do
     hlsrun -n 3 $checks ./mistakes 0

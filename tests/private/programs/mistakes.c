@@ -71,10 +71,11 @@ static int variables(int mistake) {
         loader();         // NOLINT(clang-analyzer-unix.Malloc)
         return entries;
     case 9:
-        grid.values = calloc(1 << 20, sizeof(double));
+        grid.values = realloc(grid.values, 1 << 23); // NOLINT(bugprone-suspicious-realloc-usage)
+        memset(grid.values, 0, 1 << 23);
 #pragma hls single(table) // stops 9: data that 'grid' leads to
         grid.values[mistake * 100000] = 1;
-        return (int)grid.values[mistake * 100000];
+        return (int)grid.values[mistake * 100000]; // NOLINT(clang-analyzer-unix.Malloc)
     default:
         for (int round = 0; round < 1000; round++) {
 #pragma hls single(table) // stops 8: variable 'mistake'
@@ -189,13 +190,14 @@ static void use_hidden_state(void) {
 }
 
 static int rewrite_part(int mistake) {
-    double row[4] = {0}, *values = calloc(4, sizeof *values);
+    double row[4] = {0};
     if (mistake == 40) {
 #pragma hls single(table) // stops 40: variable 'row'
         fill(row, 4);
         row[0] = 0;
         return (int)row[3];
     }
+    double *values = calloc(4, sizeof *values);
 #pragma hls single(table) // stops 41: data that 'values' leads to
     fill(values, 4);
     memset(values, 0, 2 * sizeof *values);
