@@ -11,7 +11,7 @@ readonly MPIRUN=(mpirun.openmpi --allow-run-as-root --oversubscribe --mca mpi_yi
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 gcc -O2 -D_GNU_SOURCE "$SOURCE/apps/bench/peak.c" -o peak
 
-misses=()
+misses=
 
 peak_of() {
     expect_status 0 ./peak peak.txt "$@"
@@ -22,7 +22,8 @@ peak_of() {
 expect_fall() {
     local -r foreseen=$(query "SELECT $2 >> 20 FROM headline")
     echo "$1: foreseen $foreseen, measured $(($3 - $4)) of $3"
-    (expect_near 15 $(($3 - $4)) "$foreseen" "$1") || misses+=("$1")
+    local -ri error=$((foreseen - ($3 - $4)))
+    ((100 * ${error#-} <= 15 * ($3 - $4))) || misses+="$1; "
 }
 
 # check_hlsshare NAME COMMAND...
@@ -50,4 +51,4 @@ check_hlsshare LAMMPS lmp -log none -in "$INPUTS/lammps.in"
 check_hlsshare NumPy /usr/bin/python3 "$INPUTS/numpy-tables.py"
 cp "$INPUTS/elk.in" .
 check_hlsshare Elk elk-lapw
-((${#misses[@]} == 0)) || fail "${#misses[@]} forecasts missed"
+[[ -z $misses ]] || fail "more than 15% off: ${misses%; }"
