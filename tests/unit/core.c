@@ -153,7 +153,8 @@ static void subscriber_hears_of_the_blocks_that_it_follows(void **state) {
     assert_string_equal(hls_shared_name(block + 4999), "table");
     assert_null(hls_copy_at(block));
     hls_heap_free(block);
-    hls_heap_free(hls_malloc(HLS_KIND_DEFAULT, 1));
+    heap = hls_private_heap();
+    hls_heap_free(hls_heap_allocate(heap, heap->preference, (struct hls_request){.size = 1}));
     assert_int_equal(added[HLS_BLOCK], 2);
     assert_int_equal(resized, 1);
     assert_int_equal(freed, 1);

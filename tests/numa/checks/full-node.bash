@@ -46,6 +46,8 @@ C
 }
 
 check() {
+    local kills
+    kills=$(grep oom_kill /proc/vmstat)
     expect_status 0 hlsrun -n 2 --report ./full
     expect_pages <<'TABLE'
 refused NULL NULL
@@ -57,5 +59,5 @@ TABLE
     expect_match "cannot bind 'big' \(160.0 MiB\) to high_bw memory: node [23] has 12[0-9.]+ MiB" err
     expect_status 0 hlsrun -n 1 --bind-to core ./reuse
     printf '%s 2\n' first bound huge | expect_pages
-    expect_match '^oom_kill 0$' /proc/vmstat
+    expect_equal "$kills" "$(grep oom_kill /proc/vmstat)"
 }
