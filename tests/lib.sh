@@ -62,7 +62,10 @@ matches() {
     [[ -n $1 ]] || fail "the pattern is empty"
     count=$(grep -Ec -- "$1" "$2") || status=$?
     ((status < 2)) || fail "cannot search $2 for '$1'"
-    [[ $2 != /dev/fd/* ]] || wait $! || fail "status $? from the command to be searched for '$1'"
+    status=0
+    [[ $2 != /dev/fd/* ]] || wait $! || status=$?
+    # Now and then bash loses the status of such a command, and gives -1.
+    ((status <= 0)) || fail "status $status from the command to be searched for '$1'"
     ((count > 0))
 }
 
