@@ -34,9 +34,11 @@ static bool is_full(char *piece) {
     return has_all;
 }
 
-// A huge page goes to one memory, which would undo an interleaving.
+// A huge page goes to one memory, which would undo an interleaving. It may break a binding, and
+// hides its pages from the rank that is checking one.
 static void join_pages(const struct hls_object *extent) {
     if (extent->size < HLS_HUGE_PAGE_SIZE || extent->preference->parts ||
+        (extent->preference->kind & ~HLS_KIND_MASK) == HLS_POLICY_BIND ||
         (hls_can_move_pages() &&
          hls_destination_for(extent->instance, extent->preference->kind)->is_interleaved))
         return;

@@ -153,8 +153,8 @@ static void subscriber_hears_of_the_blocks_that_it_follows(void **state) {
     assert_string_equal(hls_shared_name(block + 4999), "table");
     assert_null(hls_copy_at(block));
     hls_heap_free(block);
-    heap = hls_private_heap();
-    hls_heap_free(hls_heap_allocate(heap, heap->preference, (struct hls_request){.size = 1}));
+    hls_heap_free(
+        hls_heap_allocate(hls_private_heap(), heap->preference, (struct hls_request){.size = 1}));
     assert_int_equal(added[HLS_BLOCK], 2);
     assert_int_equal(resized, 1);
     assert_int_equal(freed, 1);
