@@ -15,8 +15,7 @@ static inline int64_t hls_nanoseconds(clockid_t clock) {
     return now.tv_sec * HLS_SECOND + now.tv_nsec;
 }
 
-static inline double hls_seconds(clockid_t clock) {
-    return (double)hls_nanoseconds(clock) / HLS_SECOND;
-}
+// A macro, since GCC 10 refuses such a function in files that may use no floating point.
+#define hls_seconds(clock) ((double)hls_nanoseconds(clock) / HLS_SECOND)
 
 #define HLS_TIMESPEC(time) ((struct timespec){(time) / HLS_SECOND, (time) % HLS_SECOND})
