@@ -3,6 +3,7 @@
 # A program of MPICH is started by the launcher of that, and never as jobs of one rank.
 # shellcheck source=processes.bash
 source "$TESTS/launcher/processes.bash"
+need_command mpicc.mpich
 
 export UCX_TLS=self,posix UCX_LOG_LEVEL=error
 mpicc.mpich world.c -o other

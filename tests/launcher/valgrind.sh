@@ -3,6 +3,7 @@
 # valgrind checks the ranks, or the job says why it cannot.
 # shellcheck source=processes.bash
 source "$TESTS/launcher/processes.bash"
+need_command valgrind
 
 echo 'int main(void) {
     volatile char *volatile block = __builtin_malloc(4); return block[4]; }' >faulty.c

@@ -29,7 +29,7 @@ __attribute__((constructor)) static void begin(void) { atexit(leave); }
 void call(void) { printf("%d %d %d %d %d\n", ++data, ++zeros[9998], ++own, ++own_zero, ++base); }
 END
 
-build_main user -L. -l:libcrypto.so -Wl,--allow-shlib-undefined,-z,relro <<'END'
+build_main user ./libcrypto.so -Wl,--allow-shlib-undefined,-z,relro <<'END'
     int keep(int value);
     void never(void);
     void call(void *library) { ((void (*)(void))dlsym(library, "call"))(); }
