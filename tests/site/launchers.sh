@@ -31,7 +31,7 @@ cat >profiler.c <<'END'
 #include <mpi.h>
 #include <stdio.h>
 int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
-    puts("seen");
+    dprintf(1, "seen\n"); // MPICH makes puts write the newline apart.
     return PMPI_Allreduce(in, out, count, type, op, comm);
 }
 END

@@ -12,10 +12,13 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     size_t size = (size_t)atoi(argv[1]) * MEBIBYTE;
-    char *table = fill(malloc(size), size, 1);
-    assert(argc == 2 || becomes_shared(table, size, 3 * LONG_WAIT));
-    MPI_Barrier(MPI_COMM_WORLD);
-    assert(holds(table, size, 1));
+    char *table = NULL;
+    for (int seed = 1; seed <= atoi(argv[2]); seed++) {
+        table = fill(malloc(size), size, seed);
+        assert(argc == 3 || becomes_shared(table, size, 3 * LONG_WAIT));
+        MPI_Barrier(MPI_COMM_WORLD);
+        assert(holds(table, size, seed));
+    }
     get_mempolicy(&first, NULL, 0, table, MPOL_F_NODE | MPOL_F_ADDR);
     get_mempolicy(&last, NULL, 0, table + size - 1, MPOL_F_NODE | MPOL_F_ADDR);
     printf("%d %d\n", rank, first == last ? first : -1);
@@ -27,7 +30,7 @@ C
 
 # Prints the memory that each rank's shared table is on.
 memories() {
-    expect_status 0 hlsrun "$1" -n 4 --map-by ppr:2:socket ./table 1 shared
+    expect_status 0 hlsrun "$1" -n 4 --map-by ppr:2:socket ./table 1 1 shared
     sort out | cut -d ' ' -f 2 | xargs
 }
 
@@ -46,7 +49,8 @@ check() {
     echo +memory >/sys/fs/cgroup/cgroup.subtree_control
     mkdir /sys/fs/cgroup/limited
     echo 288M >/sys/fs/cgroup/limited/memory.max
-    expect_status 0 limited hlsrun --auto-share=node -n 4 ./table 96
+    # Nothing holds back ranks that fill faster than their pages are merged, so these wait.
+    expect_status 0 limited hlsrun --auto-share=node -n 4 ./table 24 4 shared
     expect_equal 4 "$(wc -l <out)"
-    expect_status 137 limited hlsrun -n 4 ./table 96
+    expect_status 137 limited hlsrun -n 4 ./table 24 4
 }
