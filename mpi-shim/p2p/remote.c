@@ -77,8 +77,7 @@ static struct envelope *draft_notice(int rank, enum event event, void *subject, 
 }
 
 static char *pack(char *room, const struct span *data) {
-    struct span packed = span_of_bytes(room, data->bytes);
-    span_copy(&packed, 0, data, 0, data->bytes);
+    span_pack(room, data);
     return room;
 }
 
@@ -155,10 +154,8 @@ struct match_key remote_offer_name(const struct envelope *envelope) {
 
 // Either may be NULL.
 static void finish_receive(struct receive *receive, char *packed) {
-    if (receive && packed) {
-        struct span data = span_of_bytes(packed, receive->request.status._ucount);
-        span_copy(&receive->data, 0, &data, 0, data.bytes);
-    }
+    if (receive && packed)
+        span_fill(&receive->data, packed, receive->request.status._ucount);
     free(packed);
     if (receive)
         request_complete(&receive->request);
