@@ -213,7 +213,8 @@ static int create(struct persistent draft, enum pattern pattern, MPI_Comm comm, 
 
 #define EXCHANGE(Name, Iname, pattern, IN, OUT) \
     DEFINE(Name, Iname, pattern, (IN##_PARAMETERS(const, in), OUT##_PARAMETERS(, out),), \
-           (.in = IN##_KEPT(in), .out = OUT##_KEPT(out)), (IN##_PASSED(in), OUT##_PASSED(out),))
+           (.in = IN##_KEPT(in), .out = OUT##_KEPT(out), .op = NULL), \
+           (IN##_PASSED(in), OUT##_PASSED(out),))
 #define ROOTED(Name, Iname, pattern, IN, OUT) \
     DEFINE(Name, Iname, pattern, (IN##_PARAMETERS(const, in), OUT##_PARAMETERS(, out), int root,), \
            (.in = IN##_KEPT(in), .out = OUT##_KEPT(out), .root = root), \

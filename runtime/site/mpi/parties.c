@@ -45,7 +45,8 @@ static void join_board(struct party *party, uint64_t name) {
     if (!party->board) {
         party->board =
             hls_allocate_common(1, sizeof *party->board + party->count * sizeof(struct seat));
-        *party->board = (struct board){name, party->count, .lock = HLS_COMMON_LOCK};
+        *party->board =
+            (struct board){.lock = HLS_COMMON_LOCK, .name = name, .users = party->count};
         hls_insert_common(party->board, &hls_site_boards.tree, compare_names);
     }
     pthread_mutex_unlock(&hls_site_boards.lock);
