@@ -4,7 +4,8 @@
 # in another release to say that it was not built for that.
 
 PLUGIN := $(BUILD)/lib/hls.so
-PLUGIN_HEADERS = $(shell $(PLUGIN_CC) -print-file-name=plugin)/include
+# There is no compiler yet for `make deps`.
+PLUGIN_HEADERS := $(shell $(PLUGIN_CC) -print-file-name=plugin 2>/dev/null || true)/include
 PLUGIN_FLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -isystem $(PLUGIN_HEADERS) \
                -idirafter gcc-plugin/missing-headers
 PLUGIN_OBJECTS := $(call objects,$(wildcard gcc-plugin/*.cc gcc-plugin/*/*.cc))
