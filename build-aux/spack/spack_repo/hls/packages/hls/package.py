@@ -42,7 +42,7 @@ class Hls(MakefilePackage):
     depends_on("numactl")
     # PAPI brings libpfm4, and hlsprof must use that very copy.
     depends_on("papi@6: +shared")
-    depends_on("sqlite@3.24:")
+    depends_on("sqlite@3.34:")
     depends_on("xxhash@0.8:")
 
     @property
