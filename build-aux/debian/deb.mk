@@ -18,7 +18,7 @@ deb-package:
 	    "'make install'" >&2; exit 1; }
 	$(Q)rm -rf $(BUILD)/deb
 	@$(MAKE) install PREFIX=/usr DESTDIR=$(DEB_TREE)
-	$(Q)cp -r build-aux/debian README.md docs $(DEB_TREE)
+	$(Q)cp -r build-aux/debian README.md CHANGELOG.md docs $(DEB_TREE)
 	$(Q)rm -r $(DEB_TREE)/docs/{man,module.mk}
 	$(Q)printf 'hls (%s) unstable; urgency=medium\n\n  * Built by make deb.\n\n -- %s  %s\n' \
 	    $(VERSION) "$$(sed -n 's/^Maintainer: //p' build-aux/debian/control)" \

@@ -24,6 +24,7 @@ expect_no_output find root -name 'libmpi*' ! -path 'root/usr/lib/hls/*' -o -name
 expect_status 1 grep --recursive --files-with-matches -F -e "$SOURCE/" -e "$PWD/" root
 expect_match '^prefix=/usr$' root/usr/lib/pkgconfig/hls.pc
 expect_match '^License: LGPL-3\+' root/usr/share/doc/hls/copyright
+expect_match 'Upgrade steps' <(zcat root/usr/share/doc/hls/changelog.gz)
 for command in root/usr/bin/hls*; do
     expect_match SYNOPSIS <(zcat "root/usr/share/man/man1/${command##*/}.1.gz")
 done
