@@ -53,15 +53,17 @@ static bool is_listed(const struct link_map *map, const char *names) {
     return false;
 }
 
-// The first definition only repeats the library's name.
+// The first definition only repeats the library's name. The dynamic linker has read them all.
 static bool defines_version(const struct link_map *map, const char *prefix) {
-    const Elf64_Verdef *definition = hls_dynamic_table(map, DT_VERDEF);
-    if (!definition || !definition->vd_next)
-        return false;
-    definition = (const void *)((const char *)definition + definition->vd_next);
-    const Elf64_Verdaux *name = (const void *)((const char *)definition + definition->vd_aux);
     const char *strings = hls_dynamic_table(map, DT_STRTAB);
-    return strncmp(strings + name->vda_name, prefix, strlen(prefix)) == 0;
+    const Elf64_Verdef *definition = hls_dynamic_table(map, DT_VERDEF);
+    while (definition && definition->vd_next) {
+        definition = (const void *)((const char *)definition + definition->vd_next);
+        const Elf64_Verdaux *name = (const void *)((const char *)definition + definition->vd_aux);
+        if (strncmp(strings + name->vda_name, prefix, strlen(prefix)) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool hls_is_always_shared(const struct link_map *map) {
