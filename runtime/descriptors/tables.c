@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 enum {
@@ -20,6 +21,7 @@ enum {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // No table is copied while all change.
 static _Atomic bool *common;
+static _Atomic unsigned end_of_common; // None is common from here on.
 static bool has_clerks;
 
 // It does without malloc.
@@ -43,8 +45,10 @@ bool hls_is_common(int descriptor) {
 }
 
 static int mark_common(int descriptor) {
-    if ((unsigned)descriptor < MOST_COMMON)
+    if ((unsigned)descriptor < MOST_COMMON) {
+        end_of_common = MAX(end_of_common, descriptor + 1U);
         common[descriptor] = true;
+    }
     return descriptor;
 }
 
@@ -52,7 +56,21 @@ static int close_unless_common(int descriptor) {
     return hls_is_common(descriptor) ? 0 : close(descriptor);
 }
 
+// Returns false where close_range is forbidden, or missing as before Linux 5.9.
+static bool close_between_common(unsigned first, unsigned last) {
+    for (unsigned next = first; next <= last && next < end_of_common; next++) {
+        if (!common[next])
+            continue;
+        if (first < next && syscall(SYS_close_range, first, next - 1, 0) != 0)
+            return false;
+        first = next + 1;
+    }
+    return first > last || syscall(SYS_close_range, first, last, 0) == 0;
+}
+
 void hls_close_descriptors(unsigned first, unsigned last) {
+    if (close_between_common(first, last))
+        return;
     unsigned lowest = first;
     while (lowest < last && hls_is_common((int)lowest))
         lowest++;

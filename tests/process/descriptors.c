@@ -61,6 +61,21 @@ static void check_closing_all(void) {
     }
 }
 
+// The job's own descriptors lie among these, and MPI needs them afterwards.
+static void check_closing_ranges(void) {
+#if __GLIBC_PREREQ(2, 34)
+    int files[300];
+    for (int i = 0; i < 300; i++)
+        files[i] = open("/dev/null", O_RDONLY);
+    CHECK_EQUAL(0, close_range(files[1], files[298], 0));
+    for (int i = 0; i < 300; i++)
+        CHECK_EQUAL(i == 0 || i == 299 ? 0 : -1, fcntl(files[i], F_GETFD));
+    closefrom(files[0]);
+    CHECK(fcntl(files[0], F_GETFD) == -1 && fcntl(files[299], F_GETFD) == -1);
+    CHECK_EQUAL(FD_CLOEXEC, fcntl(200, F_GETFD)); // The job's output.
+#endif
+}
+
 static void check_limit(void) {
     int files[300];
     CHECK_EQUAL(0, setrlimit(RLIMIT_NOFILE, &(struct rlimit){FD_SETSIZE, FD_SETSIZE}));
@@ -149,6 +164,7 @@ int main(int argc, char **argv) {
     check_limit();
     check_second_close();
     check_closing_all();
+    check_closing_ranges();
     check_redirected_output();
     check_redirected_input();
     check_names();
