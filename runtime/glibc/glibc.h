@@ -9,6 +9,7 @@
 #include <link.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -27,6 +28,10 @@
 
 #ifndef SYS_close_range
 #define SYS_close_range 436 // On every architecture.
+#endif
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
 #endif
 
 // Takes a stream off the list that exit and fflush(NULL) go through. All releases export it, but no

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Makes one rank's clone of a module. Pages that no relocation touches stay those of the file, so
 // code and tables that are never written are in memory once.
+#include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/loader/module.h"
 
@@ -38,8 +39,6 @@ static void map_segment(const struct hls_module *module, int index, int file,
                              MAP_PRIVATE | MAP_FIXED, file, (off_t)(segment->p_offset - slack));
         check_mapped(mapping != MAP_FAILED, module, index);
     }
-    if (end > file_end && zeros_start > file_end && segment->p_flags & PF_W)
-        memset(base + file_end, 0, zeros_start - file_end);
     // A mapping of its own, and not mprotect, shows automatic sharing that it is anonymous.
     if (end > zeros_start)
         check_mapped(mmap(base + zeros_start, end - zeros_start, protection_of(segment),
@@ -58,10 +57,6 @@ static bool absorb(Elf64_Phdr *segment, const Elf64_Phdr *next) {
     return true;
 }
 
-static uintptr_t value_of(const struct hls_fixup *fixup, int index) {
-    return fixup->value + (fixup->target ? (uintptr_t)hls_clone_base(fixup->target, index) : 0);
-}
-
 void hls_map_clone(const struct hls_module *module, int index, int file) {
     const Elf64_Phdr *segment = hls_find_segment(module, PT_LOAD);
     Elf64_Phdr pending = *segment;
@@ -72,8 +67,36 @@ void hls_map_clone(const struct hls_module *module, int index, int file) {
         pending = *segment;
     }
     map_segment(module, index, file, &pending);
+}
 
+static uintptr_t value_of(const struct hls_fixup *fixup, int index) {
+    return fixup->value + (fixup->target ? (uintptr_t)hls_clone_base(fixup->target, index) : 0);
+}
+
+// A segment's zeros begin within its last page from the file, unless the next has taken that page.
+static void clear_tails(const struct hls_module *module, char *base) {
+    size_t page = getpagesize();
+    size_t next_start = SIZE_MAX;
+    for (int i = module->segment_count - 1; i >= 0; i--) {
+        const Elf64_Phdr *segment = &module->segments[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        size_t file_end = segment->p_vaddr + segment->p_filesz;
+        if (segment->p_flags & PF_W && segment->p_filesz && segment->p_memsz > segment->p_filesz &&
+            file_end < next_start)
+            memset(base + file_end, 0, roundup(file_end, page) - file_end);
+        next_start = segment->p_vaddr / page * page;
+    }
+}
+
+void hls_relocate_clone(const struct hls_module *module, int index) {
     char *base = hls_clone_base(module, index);
+    // This only saves page faults, so it may fail, as it does before Linux 5.14.
+    for (size_t i = 0; i < module->relocated_run_count; i++) {
+        struct hls_range run = module->relocated_runs[i];
+        madvise(base + run.start, run.size, MADV_POPULATE_WRITE);
+    }
+    clear_tails(module, base);
     for (size_t i = 0; i < module->fixup_count; i++) {
         uintptr_t value = value_of(&module->fixups[i], index);
         memcpy(base + module->fixups[i].offset, &value, sizeof value);

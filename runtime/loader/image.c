@@ -21,12 +21,18 @@ struct image {
     pthread_mutex_t lock; // Recursive, since a constructor may load a library.
     struct hls_arguments arguments;
     struct hls_module_list constructed;
-    bool is_mapped;
     bool is_closing;
     _Atomic bool is_disabled;
 };
 
 static struct image *images;
+
+static void map_clones(const struct hls_module *module, int first_index, int count) {
+    int file = hls_open_module(module);
+    for (int index = first_index; index < first_index + count; index++)
+        hls_map_clone(module, index, file);
+    close(file);
+}
 
 void hls_loader_start(void *libc, bool under_gdb) {
     hls_under_gdb = under_gdb;
@@ -40,6 +46,9 @@ void hls_loader_start(void *libc, bool under_gdb) {
     for (struct hls_module *module = hls_modules; module; module = module->next)
         module->loaded_at_start = true;
     hls_budget_mappings();
+    // The kernel makes one mapping at a time, so the ranks would only wait for each other.
+    for (const struct hls_module *module = hls_modules; module; module = module->next)
+        map_clones(module, 0, hls_job->node_size);
     hls_check_dynamic_linker();
     images = hls_allocate(hls_job->node_size, sizeof *images);
     for (int index = 0; index < hls_job->node_size; index++)
@@ -57,18 +66,16 @@ static void reset_tls(const struct hls_module *module, int index, const Elf64_Ph
         memset(zeros, 0, segment->p_memsz - segment->p_filesz);
 }
 
-static void map(struct hls_module *module, int index) {
+static void load(struct hls_module *module, int index) {
     if (module->states[index] != HLS_CLONE_ABSENT)
         return;
-    bool has_file = module->loaded_at_start && !images[index].is_mapped;
-    int file = has_file ? module->start_file : hls_open_module(module);
-    hls_map_clone(module, index, file);
-    if (!has_file)
-        close(file);
+    if (!module->loaded_at_start)
+        map_clones(module, index, 1);
+    hls_relocate_clone(module, index);
     module->states[index] = HLS_CLONE_MAPPED;
     const struct hls_module_list *list = module->loaded_at_start ? &module->used : &module->needed;
     for (int i = 0; i < list->count; i++)
-        map(list->items[i], index);
+        load(list->items[i], index);
     hls_import_variables(module, index);
     if (module != hls_modules)
         hls_protect_relocated(module, index);
@@ -104,19 +111,8 @@ static void construct(struct hls_module *module, int index) {
                          &image->arguments);
 }
 
-void hls_open_start_files(void) {
-    for (struct hls_module *module = hls_modules; module && module->loaded_at_start;
-         module = module->next)
-        module->start_file = hls_open_module(module);
-}
-
-void hls_image_map(void) {
-    int index = hls_current_index();
-    map(hls_modules, index);
-    images[index].is_mapped = true;
-    for (struct hls_module *module = hls_modules; module && module->loaded_at_start;
-         module = module->next)
-        close(module->start_file);
+void hls_image_load(void) {
+    load(hls_modules, hls_current_index());
     hls_alert_debugger();
 }
 
@@ -146,7 +142,7 @@ void hls_image_add(struct hls_module *module) {
     pthread_mutex_lock(&images[index].lock);
     module->uses[index].handles++;
     if (module->states[index] == HLS_CLONE_ABSENT) {
-        map(module, index);
+        load(module, index);
         hls_alert_debugger();
     }
     bind_undefined(index);

@@ -5,7 +5,7 @@
 // The system's dynamic linker loads and binds every object once, exactly as it would without HLS,
 // but is kept from running constructors. These *originals* never run. A rank's *clone* of one is
 // the same file mapped again, with each relocated word taken from the original and moved along with
-// the module that it points into. That needs no symbol lookup and no lock, so ranks load at once.
+// the module that it points into. That needs no symbol lookup and no lock, so ranks do it at once.
 //
 // A thread runs the clones of one rank only. They can therefore all use the thread-local storage
 // that the dynamic linker set aside for the original.
@@ -42,18 +42,15 @@ HLS_EXPORT _Noreturn void hls_refuse_call(const char *what);
 // Stops the job unless the auditor was called before any constructor.
 HLS_EXPORT void hls_check_auditor(bool came_first);
 
-// Called once, after hls_job_start. `libc` is an address in the original per-rank C library.
+// Called once, after hls_job_start. Maps all ranks' clones of what the program was linked with.
+// `libc` is an address in the original per-rank C library.
 HLS_EXPORT void hls_loader_start(void *libc, bool under_gdb);
 
 // Called at the end of the job, when no more libraries can be opened.
 HLS_EXPORT void hls_warn_of_unshared_names(void);
 
-// Called just before the ranks start, after hls_descriptors_start. Each inherits the descriptors
-// and closes them, which spares the file system a lookup per rank and library.
-HLS_EXPORT void hls_open_start_files(void);
-
 // The life of the calling rank's clones.
-HLS_EXPORT void hls_image_map(void);
+HLS_EXPORT void hls_image_load(void);
 HLS_EXPORT void hls_image_construct(int argc, char **argv, char **environment);
 HLS_EXPORT void hls_image_destruct(void);
 

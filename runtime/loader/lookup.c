@@ -122,8 +122,10 @@ static void *find_own(void *handle, const char *name, const char *version, void 
     struct link_map *object = hls_object_at(address);
     if (!object)
         return address;
-    if (!hls_module_for(object))
+    if (!hls_module_for(object)) {
         address = hls_replacement_for(name, address);
+        dlerror();
+    }
     void *own = handle == RTLD_DEFAULT || handle == RTLD_NEXT
                     ? keep_own(address)
                     : hls_address_in_clone(address, hls_current_index());

@@ -52,7 +52,6 @@ void *hls_replacement_for(const char *name, void *address) {
     char replacement[64] = HLS_REPLACEMENT_PREFIX;
     strncat(replacement, name, sizeof replacement - sizeof HLS_REPLACEMENT_PREFIX);
     void *own = dlsym(hls_libc_object, replacement);
-    dlerror(); // The failure is not the program's.
     const struct link_map *library =
         own || !hls_is_unshareable(name) ? NULL : hls_object_at(address);
     if (library && hls_is_always_shared(library) && hls_job->node_size > 1)

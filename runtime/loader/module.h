@@ -2,6 +2,8 @@
 // An object of which each rank gets a clone, and the recipe for making one.
 #pragma once
 
+#include "runtime/job/common.h"
+
 #include <link.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -58,7 +60,6 @@ struct hls_module {
     const char *path;
     char *debug_path; // What gdb reads instead, or NULL.
     ino_t inode;
-    int start_file; // If `loaded_at_start`: a descriptor, until the rank has mapped its image.
     struct timespec modified;
     const Elf64_Phdr *segments;
     int segment_count;
@@ -67,6 +68,8 @@ struct hls_module {
     struct hls_module_list used;   // Those, and all others that it points into.
     struct hls_fixup *fixups;
     size_t fixup_count;
+    struct hls_range *relocated_runs; // Many pages in a row that all have fixups, by offset.
+    size_t relocated_run_count;
     struct hls_import *imports;
     size_t import_count;
     const Elf64_Phdr *tls_with_addresses; // Its thread-local image, if that differs by clone.
@@ -119,10 +122,11 @@ extern __thread bool hls_loading_for_rank __attribute__((tls_model("initial-exec
 // Opens a library that does nothing, as if for a rank, and returns its handle.
 void *hls_open_canary(void);
 
-// Fills `fixups` and `imports`, and adds to `used`.
+// Fills `fixups`, `relocated_runs` and `imports`, and adds to `used`.
 void hls_plan_relocations(struct hls_module *module);
 
 // The original per-rank C library, and what ranks get for `address`, a shared library's symbol.
+// The caller must clear dlerror, since the look-up's failure is not the program's.
 extern struct link_map *hls_libc_object;
 void *hls_replacement_for(const char *name, void *address);
 
@@ -132,8 +136,10 @@ void *hls_trap_for(const char *name, void *function);
 // Makes the modules that are planned so far compact, if their clones would take too many mappings.
 void hls_budget_mappings(void);
 
-// Maps and relocates one rank's clone. The imports wait until what they come from is relocated.
+// The steps that make one rank's clone. Any thread may map it, which touches no page. The rank
+// takes the others, so its pages are near it. The imports wait until their source is relocated.
 void hls_map_clone(const struct hls_module *module, int index, int file);
+void hls_relocate_clone(const struct hls_module *module, int index);
 void hls_import_variables(const struct hls_module *module, int index);
 void hls_protect_relocated(const struct hls_module *module, int index);
 

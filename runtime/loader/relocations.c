@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Learns from a relocated original what each relocated word of a clone must be.
 #include "arch-elf.h"
+#include "arch.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
@@ -10,6 +11,11 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+enum {
+    SHORTEST_RUN = 4 // Of pages. For fewer, a system call costs as much as their faults.
+};
 
 struct plan {
     struct hls_module *module;
@@ -19,8 +25,9 @@ struct plan {
     size_t strings_size;
     size_t capacity;
     // Neighbouring relocations mostly point into the same object.
-    struct link_map *latest_object;
-    struct hls_module *latest_module;
+    struct hls_range latest_range;
+    const struct hls_module *latest_target;
+    const struct link_map *latest_shared;
 };
 
 static uintptr_t original_word(const struct plan *plan, size_t offset) {
@@ -51,16 +58,36 @@ static void add_constant(struct plan *plan, size_t offset) {
     add_fixup(plan, (struct hls_fixup){offset, original_word(plan, offset), NULL});
 }
 
-static struct hls_fixup pointing_to(struct plan *plan, size_t offset, uintptr_t address) {
-    struct link_map *object = hls_object_at((void *)address);
-    if (object != plan->latest_object) {
-        plan->latest_object = object;
-        plan->latest_module = object ? hls_module_for(object) : NULL;
-        if (plan->latest_module)
-            hls_add_module(&plan->module->used, plan->latest_module);
+// Returns NULL for an address in a shared object, or in none.
+static const struct hls_module *use_module_at(struct plan *plan, void *address) {
+    if (hls_range_holds(plan->latest_range, address))
+        return plan->latest_target;
+    struct dl_find_object found;
+    if (!hls_find_object(address, &found) || found.dlfo_link_map == plan->latest_shared)
+        return NULL;
+    struct hls_module *target = hls_module_for(found.dlfo_link_map);
+    if (!target) {
+        plan->latest_shared = found.dlfo_link_map;
+        return NULL;
     }
-    const struct hls_module *target = plan->latest_module;
+    uintptr_t start = (uintptr_t)found.dlfo_map_start;
+    plan->latest_range = (struct hls_range){start, (uintptr_t)found.dlfo_map_end - start};
+    plan->latest_target = target;
+    hls_add_module(&plan->module->used, target);
+    return target;
+}
+
+static struct hls_fixup pointing_to(struct plan *plan, size_t offset, uintptr_t address) {
+    const struct hls_module *target = use_module_at(plan, (void *)address);
     return (struct hls_fixup){offset, address - (target ? target->original->l_addr : 0), target};
+}
+
+// glibc keeps a library with a unique symbol or a thread's destructor, and we one with HLS data.
+static bool makes_lasting(const Elf64_Sym *symbol, const char *name) {
+    if (symbol->st_shndx != SHN_UNDEF)
+        return ELF64_ST_BIND(symbol->st_info) == STB_GNU_UNIQUE;
+    return strcmp(name, "__cxa_thread_atexit") == 0 ||
+           strcmp(name, "__cxa_thread_atexit_impl") == 0 || strcmp(name, "hls_attach") == 0;
 }
 
 static void add_symbolic(struct plan *plan, size_t offset, const Elf64_Sym *symbol,
@@ -73,11 +100,7 @@ static void add_symbolic(struct plan *plan, size_t offset, const Elf64_Sym *symb
     if (!fixup.target && fixup.value && replaceable)
         fixup =
             pointing_to(plan, offset, (uintptr_t)hls_replacement_for(name, (void *)fixup.value));
-    // glibc keeps a library with a unique symbol or a thread's destructor, and we one with HLS
-    // data.
-    plan->module->is_lasting |= ELF64_ST_BIND(symbol->st_info) == STB_GNU_UNIQUE ||
-                                strstr(name, "__cxa_thread_atexit") ||
-                                strcmp(name, "hls_attach") == 0;
+    plan->module->is_lasting |= makes_lasting(symbol, name);
     fixup.value += addend;
     add_fixup(plan, fixup);
 }
@@ -160,7 +183,8 @@ static void add_relocation(struct plan *plan, const Elf64_Rela *relocation) {
 static void add_table(struct plan *plan, Elf64_Sxword table, Elf64_Sxword size) {
     const struct link_map *map = plan->module->original;
     const Elf64_Rela *relocations = hls_dynamic_table(map, table);
-    for (size_t i = 0; i < hls_dynamic_value(map->l_ld, size) / sizeof *relocations; i++)
+    size_t count = hls_dynamic_value(map->l_ld, size) / sizeof *relocations;
+    for (size_t i = 0; i < count; i++)
         add_relocation(plan, hls_table_entry(plan->module, relocations, i, sizeof *relocations));
 }
 
@@ -189,6 +213,30 @@ static void add_packed_table(struct plan *plan) {
     }
 }
 
+static void add_run(struct hls_module *module, struct hls_range run) {
+    module->relocated_runs =
+        hls_resize(module->relocated_runs, module->relocated_run_count + 1, sizeof run);
+    module->relocated_runs[module->relocated_run_count++] = run;
+}
+
+static void find_relocated_runs(struct hls_module *module) {
+    size_t page_count = 0;
+    for (size_t i = 0; i < module->fixup_count; i++)
+        page_count = MAX(page_count, module->fixups[i].offset / HLS_PAGE_SIZE + 1);
+    bool *has_fixups = hls_allocate(page_count + 1, sizeof *has_fixups);
+    for (size_t i = 0; i < module->fixup_count; i++)
+        has_fixups[module->fixups[i].offset / HLS_PAGE_SIZE] = true;
+    for (size_t page = 0, first = 0; page <= page_count; page++) {
+        if (has_fixups[page])
+            continue;
+        if (page - first >= SHORTEST_RUN)
+            add_run(module,
+                    (struct hls_range){first * HLS_PAGE_SIZE, (page - first) * HLS_PAGE_SIZE});
+        first = page + 1;
+    }
+    free(has_fixups);
+}
+
 void hls_plan_relocations(struct hls_module *module) {
     const struct link_map *map = module->original;
     if (hls_dynamic_entry(map->l_ld, DT_TEXTREL) ||
@@ -206,5 +254,6 @@ void hls_plan_relocations(struct hls_module *module) {
     add_packed_table(&plan);
     add_table(&plan, DT_RELA, DT_RELASZ);
     add_table(&plan, DT_JMPREL, DT_PLTRELSZ);
+    find_relocated_runs(module);
     dlerror();
 }

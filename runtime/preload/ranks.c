@@ -82,7 +82,7 @@ static void *run_rank(void *argument) {
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
 
     hls_take_own_descriptors();
-    hls_image_map();
+    hls_image_load();
     struct hls_program program = plan->program;
     program.main = hls_address_in_clone(program.main, index);
     program.exited = rank_exited;
@@ -209,7 +209,6 @@ int run_ranks(const struct plan *given) {
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&news, &attributes);
     hls_descriptors_start(hls_spans_nodes() || plan->under_gdb);
-    hls_open_start_files();
     start_threads();
     // This thread hands out the signals from outside, also those that the job began by blocking.
     sigset_t none;

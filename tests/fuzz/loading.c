@@ -107,6 +107,7 @@ static void read_to_clone(const char *path) {
     int file = hls_open_module(module);
     hls_map_clone(module, 1, file);
     close(file);
+    hls_relocate_clone(module, 1);
     hls_import_variables(module, 1);
     hls_protect_relocated(module, 1);
     hls_enable_clone(module, 1, false, NULL);
