@@ -3,8 +3,7 @@
 // way is to go through them all.
 #include "arch-elf.h"
 #include "runtime/glibc/glibc.h"
-
-#include <sys/param.h>
+#include "runtime/glibc/segments.h"
 
 #if __GLIBC_PREREQ(2, 36)
 
@@ -27,26 +26,18 @@ struct search {
 static int take_if_holder(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
     struct search *search = context;
-    if (search->address < object->dlpi_addr)
-        return false;
-    uintptr_t start = UINTPTR_MAX, end = 0;
-    bool is_holder = false;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD)
-            continue;
-        start = MIN(start, object->dlpi_addr + segment->p_vaddr);
-        end = MAX(end, object->dlpi_addr + segment->p_vaddr + segment->p_memsz);
-        is_holder |= search->address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz;
-    }
-    if (!is_holder)
+    if (!hls_segment_at(object->dlpi_phdr, object->dlpi_phnum, search->address - object->dlpi_addr))
         return false;
     // The list does not change during the visit.
     struct link_map *map = _r_debug.r_map;
     while (map && map->l_addr != object->dlpi_addr)
         map = map->l_next;
+    struct hls_extent extent = hls_extent_of(object->dlpi_phdr, object->dlpi_phnum);
     search->found = (struct dl_find_object){
-        .dlfo_map_start = (void *)start, .dlfo_map_end = (void *)end, .dlfo_link_map = map};
+        .dlfo_map_start = (void *)(object->dlpi_addr + extent.start),
+        .dlfo_map_end = (void *)(object->dlpi_addr + extent.end),
+        .dlfo_link_map = map,
+    };
     search->object = *object;
     return map != NULL;
 }

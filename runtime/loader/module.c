@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/loader/module.h"
 
+#include "runtime/glibc/segments.h"
 #include "runtime/glibc/unshareable.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -112,13 +113,10 @@ int hls_open_module(const struct hls_module *module) {
 
 static void reserve_clones(struct hls_module *module) {
     size_t alignment = getpagesize();
-    for (int i = 0; i < module->segment_count; i++) {
-        const Elf64_Phdr *segment = &module->segments[i];
-        if (segment->p_type != PT_LOAD)
-            continue;
-        alignment = MAX(alignment, segment->p_align);
-        module->size = MAX(module->size, segment->p_vaddr + segment->p_memsz);
-    }
+    for (int i = 0; i < module->segment_count; i++)
+        if (module->segments[i].p_type == PT_LOAD)
+            alignment = MAX(alignment, module->segments[i].p_align);
+    module->size = hls_extent_of(module->segments, module->segment_count).end;
     module->span = roundup(module->size, alignment);
     module->clones_size = module->span * hls_job->node_size;
     char *start = mmap(NULL, module->clones_size + alignment, PROT_NONE,

@@ -4,6 +4,7 @@
 // of whoever calls it. An object gets a copy of its virtual table that lists such functions.
 #include "runtime/loader/neutral.h"
 
+#include "runtime/glibc/segments.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/tree.h"
 #include "runtime/loader/module.h"
@@ -33,12 +34,7 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 static const Elf64_Phdr *segment_at(const struct hls_module *module, size_t offset) {
-    for (int i = 0; module && i < module->segment_count; i++) {
-        const Elf64_Phdr *segment = &module->segments[i];
-        if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz)
-            return segment;
-    }
-    return NULL;
+    return module ? hls_segment_at(module->segments, module->segment_count, offset) : NULL;
 }
 
 // Returns NULL if the address is in no clone's code.

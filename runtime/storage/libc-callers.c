@@ -2,6 +2,7 @@
 // Streams, thread stacks' tables and the dynamic linker's lists belong to one rank or to the
 // process, even when a `single` happens to make them. malloc knows them by who calls it.
 #include "runtime/glibc/glibc.h"
+#include "runtime/glibc/segments.h"
 #include "runtime/registry/shared.h"
 #include "runtime/stacks/owners.h"
 #include "runtime/storage/heap.h"
@@ -27,17 +28,14 @@ static struct hls_range range_of_function(const void *function) {
 }
 
 static struct hls_range segment_around(const void *code) {
-    struct dl_find_object object;
+    const struct link_map *object = hls_object_at(code);
+    if (!object)
+        return (struct hls_range){0};
     const Elf64_Phdr *segments;
-    int count =
-        hls_find_object(code, &object) ? hls_segments_of(object.dlfo_link_map, &segments) : 0;
-    for (int i = 0; i < count; i++) {
-        struct hls_range range = {object.dlfo_link_map->l_addr + segments[i].p_vaddr,
-                                  segments[i].p_memsz};
-        if (segments[i].p_type == PT_LOAD && (uintptr_t)code - range.start < range.size)
-            return range;
-    }
-    return (struct hls_range){0};
+    int count = hls_segments_of(object, &segments);
+    const Elf64_Phdr *segment = hls_segment_at(segments, count, (uintptr_t)code - object->l_addr);
+    return segment ? (struct hls_range){object->l_addr + segment->p_vaddr, segment->p_memsz}
+                   : (struct hls_range){0};
 }
 
 void hls_find_libc_callers(void) {
@@ -63,7 +61,7 @@ static bool is_in_mpi(const void *caller) {
 
 bool hls_allocates_for_library(const void *caller) {
     for (size_t i = 0; i < sizeof callers / sizeof *callers; i++)
-        if ((uintptr_t)caller - callers[i].start < callers[i].size)
+        if (hls_range_holds(callers[i], caller))
             return true;
     return hls_ranks_are_processes() && is_in_mpi(caller);
 }

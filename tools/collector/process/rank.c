@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Answers the core's questions about modules from the dynamic linker's list.
+#include "runtime/glibc/segments.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
@@ -15,7 +16,6 @@
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 // This copy of the core has no HLS data.
@@ -49,15 +49,8 @@ static const char *path_of(const struct dl_phdr_info *module) {
 }
 
 static struct span span_of(const struct dl_phdr_info *module) {
-    struct span span = {UINTPTR_MAX, 0};
-    for (const ElfW(Phdr) *part = module->dlpi_phdr; part < module->dlpi_phdr + module->dlpi_phnum;
-         part++) {
-        if (part->p_type == PT_LOAD) {
-            span.start = MIN(span.start, module->dlpi_addr + part->p_vaddr);
-            span.end = MAX(span.end, module->dlpi_addr + part->p_vaddr + part->p_memsz);
-        }
-    }
-    return span;
+    struct hls_extent extent = hls_extent_of(module->dlpi_phdr, module->dlpi_phnum);
+    return (struct span){module->dlpi_addr + extent.start, module->dlpi_addr + extent.end};
 }
 
 struct search {
