@@ -4,12 +4,12 @@
 #include "runtime/descriptors/descriptors.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -101,14 +101,11 @@ void hls_clerks_start(void) {
 void hls_hire_clerk(void) {
     struct clerk *clerk = &clerks[clerk_count++];
     sem_init(&clerk->has_task, false, 0);
-    // The thread inherits the mask, and signals are for the ranks.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t mask = hls_block_signals();
     int error = pthread_create(&(pthread_t){0}, NULL, serve, clerk);
     if (error)
         hls_stop(EXIT_FAILURE, "cannot start a thread: %s; raise 'ulimit -u'", strerror(error));
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    hls_restore_signals(&mask);
 }
 
 // Returns false if a table is full.

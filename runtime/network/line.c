@@ -9,12 +9,12 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/network/network.h"
+#include "runtime/signals.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,20 +48,12 @@ static pthread_t watcher;
 static long *threads;
 static int thread_count;
 
-// Threads inherit the mask, and signals are for the ranks.
-static sigset_t block_signals(void) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    return before;
-}
-
 void hls_line_open(int *node, int *node_count) {
     static const struct hls_carrier_client client = {
         hls_frame_arrived,   hls_frame_finished,  pthread_key_create, pthread_key_delete,
         pthread_getspecific, pthread_setspecific, hls_make_common,    hls_close_common,
     };
-    sigset_t mask = block_signals();
+    sigset_t mask = hls_block_signals();
     // The namespace's C library keeps the environment that it is loaded with.
     char **program_environment = environ;
     environ = hls_carrier_environment(&client, hls_watch_unmapping());
@@ -74,7 +66,7 @@ void hls_line_open(int *node, int *node_count) {
     hls_carrier = dlsym(library, "hls_carrier");
     hls_carrier->start(node, node_count);
     hls_tell_of_unmapping(hls_carrier);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    hls_restore_signals(&mask);
 }
 
 void hls_line_lock(void) {
@@ -166,11 +158,11 @@ bool hls_is_network_thread(long thread) {
 }
 
 void hls_network_start(void) {
-    sigset_t mask = block_signals();
+    sigset_t mask = hls_block_signals();
     int error = pthread_create(&watcher, NULL, watch, NULL);
     if (error)
         hls_stop(EXIT_FAILURE, "cannot start the network's thread: %s", strerror(error));
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    hls_restore_signals(&mask);
     list_threads();
 }
 

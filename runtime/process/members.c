@@ -7,22 +7,21 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/loader/loader.h"
+#include "runtime/signals.h"
 
 struct rank *hls_ranks;
 
 static __thread struct thread this_thread __attribute__((tls_model("initial-exec")));
 
 sigset_t hls_lock_quietly(pthread_mutex_t *lock) {
-    sigset_t all, mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
+    sigset_t mask = hls_block_signals();
     pthread_mutex_lock(lock);
     return mask;
 }
 
 void hls_unlock_quietly(pthread_mutex_t *lock, const sigset_t *mask) {
     pthread_mutex_unlock(lock);
-    pthread_sigmask(SIG_SETMASK, mask, NULL);
+    hls_restore_signals(mask);
 }
 
 void hls_members_start(void) {

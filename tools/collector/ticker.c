@@ -3,8 +3,8 @@
 
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
+#include "runtime/signals.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,14 +26,11 @@ static void *tick_until_stopped(void *argument) {
 
 void start_ticker(struct ticker *ticker) {
     sem_init(&ticker->stop, false, 0);
-    // The thread inherits the mask, and signals are for the ranks.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t mask = hls_block_signals();
     int error = pthread_create(&ticker->thread, NULL, tick_until_stopped, ticker);
     if (error)
         hls_stop(EXIT_FAILURE, "cannot start hlsprof's thread: %s", strerror(error));
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    hls_restore_signals(&mask);
 }
 
 void stop_ticker(struct ticker *ticker) {
