@@ -22,9 +22,8 @@ HLS_EXPORT void hls_descriptors_start(bool will_grow);
 // Gives the calling thread, and those that it will start, a table of their own.
 HLS_EXPORT void hls_take_own_descriptors(void);
 
-HLS_EXPORT bool hls_is_common(int descriptor);
-
-// Closes those of the caller's that are not common. A signal handler may call it.
+// Like close and close_range, but they spare what is common. A signal handler may call them.
+HLS_EXPORT int hls_close_descriptor(int descriptor);
 HLS_EXPORT void hls_close_descriptors(unsigned first, unsigned last);
 
 // Moves a descriptor of the caller's to one number in all tables. Returns that, or -1 if one is

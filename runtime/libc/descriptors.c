@@ -41,10 +41,8 @@ int OWN(dup)(int descriptor) {
 }
 
 int OWN(close)(int descriptor) {
-    if (hls_is_common(descriptor) && !rank.is_forked)
-        return fail_with(EBADF);
     set_role(descriptor, NO_ROLE);
-    return close(descriptor);
+    return rank.is_forked ? close(descriptor) : hls_close_descriptor(descriptor);
 }
 
 static void close_all(unsigned first, unsigned last) {

@@ -51,12 +51,20 @@ static FILE *open_standard_stream(int descriptor, const char *mode) {
     return opened(stream);
 }
 
+// If 0 were closed first, a connection to another node could take that number for a moment.
+static void give_up_input(void) {
+    int nothing = open("/dev/null", O_RDONLY);
+    if (nothing == STDIN_FILENO)
+        return;
+    if (dup2(nothing, STDIN_FILENO) < 0)
+        close(STDIN_FILENO);
+    close(nothing);
+}
+
 // mpirun gives its ranks a terminal, so their output survives a crash line by line.
 void start_streams(void) {
-    if (hls_rank_of(rank.index) != 0) {
-        close(STDIN_FILENO);
-        open("/dev/null", O_RDONLY);
-    }
+    if (hls_rank_of(rank.index) != 0)
+        give_up_input();
     stdin = standard[STDIN_FILENO] = open_standard_stream(STDIN_FILENO, "r");
     stdout = standard[STDOUT_FILENO] = open_standard_stream(STDOUT_FILENO, "w");
     stderr = standard[STDERR_FILENO] = open_standard_stream(STDERR_FILENO, "w");
