@@ -43,7 +43,8 @@ static _Noreturn void *call_back(void *unused) {
     sigemptyset(&signals);
     sigaddset(&signals, SIGRTMAX);
     for (siginfo_t details;;)
-        if (sigwaitinfo(&signals, &details) > 0 && details.si_code == SI_TIMER)
+        if (sigwaitinfo(&signals, &details) > 0 && details.si_code == SI_TIMER &&
+            !hls_rank_has_ended(rank.index))
             OWN(pthread_create)(&(pthread_t){0}, NULL, run_callback, details.si_ptr);
 }
 

@@ -32,3 +32,22 @@ build_main program -O1 -fno-builtin -include pthread.h -include sys/file.h <<'EN
 END
 expect_status 0 hlsrun -n 2 ./program
 expect_equal '42 finished' "$(cat out err) $(cat status)"
+
+# Each expiry of such a timer starts a thread.
+build_main ticking -O1 -include sys/file.h -include time.h <<'END'
+    void expire(union sigval unused) {}
+    int lock = open("lock", O_CREAT | O_RDWR, 0600);
+    timer_t timer;
+    if (rank == 1) {
+        flock(lock, LOCK_EX);
+        struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = expire};
+        assert(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
+        timer_settime(timer, 0, &(struct itimerspec){{0, 5000000}, {0, 200000000}}, NULL);
+    }
+    MPI_Finalize();
+    if (rank == 0 && flock(lock, LOCK_EX) == 0 && system("ls /proc/$PPID/task >before") == 0)
+        exit(system("sleep 0.5; ls /proc/$PPID/task >after"));
+    exit(0);
+END
+expect_status 0 hlsrun -n 2 ./ticking
+(($(wc -l <after) <= $(wc -l <before) + 1)) || fail "the timer of an ended rank starts threads"
