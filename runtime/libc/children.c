@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // fork and exec. A child inherits the rank's environment and signal actions.
 #include "runtime/libc/state.h"
+#include "runtime/signals.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -44,22 +45,43 @@ static void become_child(void) {
     rank.is_forked = true;
 }
 
-HLS_EXPORT pid_t OWN(fork)(void) {
-    int count = handler_count;
-    for (int i = count - 1; i >= 0; i--)
-        if (handlers[i].prepare)
-            handlers[i].prepare();
+// A handler may load a library, and so may another thread, which moves the list.
+static struct fork_handlers handlers_at(int number) {
+    pthread_mutex_lock(&lock);
+    struct fork_handlers found = handlers[number];
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static void call(void (*handler)(void)) {
+    if (handler)
+        handler();
+}
+
+// The child must not find the lock held by a thread that it lacks. Exiting takes it too, which
+// a signal handler may do.
+static pid_t fork_quietly(void) {
+    sigset_t mask = hls_block_signals();
+    pthread_mutex_lock(&lock);
     pid_t child = fork();
-    int error = errno;
+    pthread_mutex_unlock(&lock);
     if (child == 0)
         become_child();
-    else
-        add_child(child);
-    for (int i = 0; i < count; i++) {
-        void (*handler)(void) = child == 0 ? handlers[i].in_child : handlers[i].in_parent;
-        if (handler)
-            handler();
-    }
+    hls_restore_signals(&mask);
+    return child;
+}
+
+HLS_EXPORT pid_t OWN(fork)(void) {
+    pthread_mutex_lock(&lock);
+    int count = handler_count;
+    pthread_mutex_unlock(&lock);
+    for (int i = count - 1; i >= 0; i--)
+        call(handlers_at(i).prepare);
+    pid_t child = fork_quietly();
+    int error = errno;
+    add_child(child);
+    for (int i = 0; i < count; i++)
+        call(child == 0 ? handlers_at(i).in_child : handlers_at(i).in_parent);
     errno = error;
     return child;
 }
