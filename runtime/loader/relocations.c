@@ -6,6 +6,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/loader/dynamic.h"
 #include "runtime/loader/module.h"
+#include "runtime/loader/sharing.h"
 #include "runtime/loader/weakening.h"
 
 #include <dlfcn.h>
@@ -82,6 +83,17 @@ static struct hls_fixup pointing_to(struct plan *plan, size_t offset, uintptr_t 
     return (struct hls_fixup){offset, address - (target ? target->original->l_addr : 0), target};
 }
 
+// The first definition in a library, or in a shared one, where an earlier object hides it.
+static void *find_hidden_definition(const char *name, bool must_be_shared) {
+    FOR_EACH_OBJECT(map, hls_program_object()->l_next) {
+        void *handle = !must_be_shared || hls_object_is_shared(map) ? hls_handle_of(map) : NULL;
+        void *address = handle ? dlsym(handle, name) : NULL;
+        if (address && hls_object_at(address) == map)
+            return address;
+    }
+    return NULL;
+}
+
 // glibc keeps a library with a unique symbol or a thread's destructor, and we one with HLS data.
 static bool makes_lasting(const Elf64_Sym *symbol, const char *name) {
     if (symbol->st_shndx != SHN_UNDEF)
@@ -93,13 +105,18 @@ static bool makes_lasting(const Elf64_Sym *symbol, const char *name) {
 static void add_symbolic(struct plan *plan, size_t offset, const Elf64_Sym *symbol,
                          intptr_t addend) {
     struct hls_fixup fixup = pointing_to(plan, offset, original_word(plan, offset) - addend);
-    // The per-rank C library calls the real functions, but uses the rank's variables.
-    bool replaceable =
-        plan->module->original != hls_libc_object || ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
     const char *name = name_of(plan, symbol);
-    if (!fixup.target && fixup.value && replaceable)
-        fixup =
-            pointing_to(plan, offset, (uintptr_t)hls_replacement_for(name, (void *)fixup.value));
+    // The per-rank C library uses the rank's variables, but calls the real functions. A wrapper in
+    // a clone would call it again.
+    bool wants_real =
+        plan->module->original == hls_libc_object && ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT;
+    void *instead = NULL;
+    if (wants_real && fixup.target)
+        instead = find_hidden_definition(name, true);
+    else if (!wants_real && !fixup.target && fixup.value)
+        instead = hls_replacement_for(name, (void *)fixup.value);
+    if (instead)
+        fixup = pointing_to(plan, offset, (uintptr_t)instead);
     plan->module->is_lasting |= makes_lasting(symbol, name);
     fixup.value += addend;
     add_fixup(plan, fixup);
@@ -117,21 +134,10 @@ static void add_call(struct plan *plan, size_t offset, const Elf64_Sym *symbol) 
     module->unbound[module->unbound_count++] = unbound;
 }
 
-// The definition that the program's own hides.
-static void *find_hidden_definition(const char *name) {
-    FOR_EACH_OBJECT(map, hls_program_object()->l_next) {
-        void *handle = hls_handle_of(map);
-        void *address = handle ? dlsym(handle, name) : NULL;
-        if (address && hls_object_at(address) == map)
-            return address;
-    }
-    return NULL;
-}
-
 static void add_import(struct plan *plan, size_t offset, const Elf64_Sym *symbol) {
     struct hls_module *module = plan->module;
     hls_original_bytes(module, offset, symbol->st_size, PF_W);
-    void *source = find_hidden_definition(name_of(plan, symbol));
+    void *source = find_hidden_definition(name_of(plan, symbol), false);
     struct hls_import import = {pointing_to(plan, offset, (uintptr_t)source), symbol->st_size};
     // A shared library has been keeping its value in the original program.
     if (!import.from.target)

@@ -44,3 +44,19 @@ for allocator in "${allocators[@]}"; do
     expect_status 0 hlsrun -n 2 -x "LD_PRELOAD=$allocator $PWD/libtool.so" ./program
     expect_equal '1 barriers,2 barriers' "$(sort out err | paste -sd,)"
 done
+
+# A tool such as Darshan also wraps functions that each rank has its own of.
+mpicc.openmpi -D_GNU_SOURCE -shared -fPIC -x c - -o libwrapper.so -ldl <<'END'
+#include <dlfcn.h>
+#include <mpi.h>
+#include <stdio.h>
+static int opened;
+FILE *fopen(const char *path, const char *mode) {
+    opened++;
+    return ((typeof(fopen) *)dlsym(RTLD_NEXT, "fopen"))(path, mode);
+}
+int MPI_Finalize(void) { return printf("%d opened\n", opened), PMPI_Finalize(); }
+END
+build_main opener <<<'for (int i = 0; i <= rank; i++) fclose(fopen("/dev/null", "w"));'
+expect_status 0 hlsrun -n 2 -x "LD_PRELOAD=$PWD/libwrapper.so" ./opener
+expect_equal '1 opened,2 opened' "$(sort out err | paste -sd,)"
