@@ -11,13 +11,21 @@ include $(wildcard mpi-shim/*/module.mk)
 libmpi: $(LIBMPI) $(BUILD)/lib/hls/libmpi.so
 
 # With -fexceptions, a C++ callback that throws through a call still releases the rank's lock.
-$(BUILD)/obj/mpi-shim/%.o: MODULE_FLAGS += $(OPENMPI_INCLUDES) -fexceptions
+$(BUILD)/obj/mpi-shim/%.o: MODULE_FLAGS += $(OPENMPI_INCLUDES) -I$(BUILD)/obj/mpi-shim -fexceptions
 $(foreach folder,p2p request collective,$(BUILD)/obj/mpi-shim/$(folder)/%.o): \
     MODULE_FLAGS += $(LATENCY_FLAGS)
 
-$(BUILD)/obj/mpi-shim/aliases.ld: mpi-shim/bindings/aliases.awk mpi-shim/bindings/functions.txt
+ENTRY_POINTS := $(BUILD)/obj/mpi-shim/entry-points.h
+$(LIBMPI_OBJECTS): | $(ENTRY_POINTS)
+$(addprefix tidy/,$(wildcard mpi-shim/*/*.c)): $(ENTRY_POINTS)
+$(addprefix tidy/,$(wildcard mpi-shim/*/*.c)): TIDY_FLAGS = -I$(dir $(ENTRY_POINTS))
+
+AWK_ON_TABLE = awk $(addprefix -f ,$(filter %.awk,$^)) $(filter %.txt,$^)
+$(ENTRY_POINTS): $(addprefix mpi-shim/bindings/,table.awk entry_points.awk functions.txt)
+$(BUILD)/obj/mpi-shim/aliases.ld: $(addprefix mpi-shim/bindings/,aliases.awk functions.txt)
+$(ENTRY_POINTS) $(BUILD)/obj/mpi-shim/aliases.ld:
 	$(call say,GEN)
-	$(Q)awk -f $^ >$@
+	$(Q)$(AWK_ON_TABLE) >$@
 
 # Calls within the shim bind directly. Its data may not: programs move it by copy relocation.
 $(LIBMPI): $(LIBMPI_OBJECTS) $(BUILD)/obj/mpi-shim/aliases.ld $(BUILD)/lib/libhls.so

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/attribute/keyval.h"
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/memory.h"
 
@@ -56,9 +57,6 @@ static int unused_slot(void) {
 
 static int create(enum object_kind kind, copy_callback *on_copy, delete_callback *on_delete,
                   int *keyval, void *state) {
-    int error = check_given(keyval);
-    if (error)
-        return error;
     int slot = unused_slot();
     *keyval = FIRST_USER_KEYVAL + slot;
     keyvals[slot] = hls_allocate(1, sizeof(struct keyval));
@@ -77,7 +75,7 @@ static int create(enum object_kind kind, copy_callback *on_copy, delete_callback
 // Libraries free a keyval from its own delete callback, once for each object, so that is allowed.
 static int give_up(enum object_kind kind, int *number) {
     struct keyval *keyval;
-    int error = check_pointer(number, "keyval") ?: keyval_find(kind, *number, &keyval);
+    int error = keyval_find(kind, *number, &keyval);
     if (error)
         return error;
     *number = MPI_KEYVAL_INVALID;
@@ -88,25 +86,18 @@ static int give_up(enum object_kind kind, int *number) {
     return MPI_SUCCESS;
 }
 
-#define KEYVAL_CALLS(create_name, free_name, Copy, Delete, kind)                                  \
-    int create_name(Copy on_copy, Delete on_delete, int *keyval, void *state) {                   \
-        ENTER_MPI();                                                                              \
-        return world_result(                                                                      \
-            create(kind, (copy_callback *)on_copy, (delete_callback *)on_delete, keyval, state)); \
-    }                                                                                             \
-    int free_name(int *keyval) {                                                                  \
-        ENTER_MPI();                                                                              \
-        return world_result(give_up(kind, keyval));                                               \
+#define KEYVAL_CALLS(Name, kind)                                                            \
+    DEFINE_CALL(Name##_create_keyval, on_copy, on_delete, keyval, state) {                  \
+        return create(kind, (copy_callback *)on_copy, (delete_callback *)on_delete, keyval, \
+                      state);                                                               \
+    }                                                                                       \
+    DEFINE_CALL(Name##_free_keyval, keyval) {                                               \
+        return give_up(kind, keyval);                                                       \
     }
 
-KEYVAL_CALLS(PMPI_Comm_create_keyval, PMPI_Comm_free_keyval, MPI_Comm_copy_attr_function,
-             MPI_Comm_delete_attr_function, OBJECT_COMM)
-KEYVAL_CALLS(PMPI_Type_create_keyval, PMPI_Type_free_keyval, MPI_Type_copy_attr_function,
-             MPI_Type_delete_attr_function, OBJECT_DATATYPE)
-KEYVAL_CALLS(PMPI_Win_create_keyval, PMPI_Win_free_keyval, MPI_Win_copy_attr_function,
-             MPI_Win_delete_attr_function, OBJECT_WINDOW)
-KEYVAL_CALLS(PMPI_Keyval_create, PMPI_Keyval_free, MPI_Copy_function, MPI_Delete_function,
-             OBJECT_COMM)
+KEYVAL_CALLS(Comm, OBJECT_COMM)
+KEYVAL_CALLS(Type, OBJECT_DATATYPE)
+KEYVAL_CALLS(Win, OBJECT_WINDOW)
 
 // The predefined callbacks, under the names that mpi.h gives them.
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -24,11 +24,12 @@ mpi-functions:
 $(BUILD)/obj/$(BINDINGS)/cxx/%.o: MODULE_FLAGS += $(CXX_BINDING_FLAGS)
 tidy/$(BINDINGS)/cxx/%: TIDY_FLAGS = $(CXX_BINDING_FLAGS)
 
-$(FORTRAN_BUILD)/regular.c: $(BINDINGS)/fortran/generate.awk $(BINDINGS)/functions.txt
+$(FORTRAN_BUILD)/regular.c: $(BINDINGS)/table.awk $(BINDINGS)/fortran/generate.awk \
+                            $(BINDINGS)/functions.txt
 $(FORTRAN_BUILD)/modules.c: $(BINDINGS)/fortran/modules.awk $(BINDINGS)/fortran/handles.txt
 $(GENERATED_OBJECTS:.o=.c):
 	$(call say,GEN)
-	$(Q)awk -f $^ >$@
+	$(Q)$(AWK_ON_TABLE) >$@
 
 $(GENERATED_OBJECTS): MODULE_FLAGS += -fvisibility=default
 $(GENERATED_OBJECTS): %.o: %.c $(OPEN_MPI_RELEASE) $$(call flags_of,$$(COMPILE_C))

@@ -5,8 +5,8 @@ BEGIN {
     print "# MPI functions\n"
     print "Every function of Open MPI 4 and 5, each also under its profiling name: all of MPI 3.1,"
     print "and MPI 4.0 but for its large counts and tool events. `make mpi-functions` writes"
-    print "this page from `mpi-shim/bindings/functions.txt`, as the build does the Fortran" \
-          " bindings.\n"
+    print "this page from `mpi-shim/bindings/functions.txt`, as the build does the entry" \
+          " points.\n"
     print "| Interface | Library in `lib/hls/` | Notes |\n|---|---|---|"
     print "| C | `libmpi.so.40` | Only the `mpi.h` of Open MPI 5 declares those of MPI 4.0. |"
     print "| `mpif.h` | `libmpi_mpifh.so.40` | Calls the `PMPI_` functions of C, as in Open MPI. |"

@@ -24,26 +24,25 @@ void collective_release(struct collective *collective) {
 }
 
 int describe_listed_blocks(struct collective *collective, struct blocks *blocks,
-                           const struct buffer *listing, int count) {
-    const void *buffer = listing->address;
-    if (count > 0 &&
-        (!listing->counts || (!listing->displacements && !listing->wide_displacements)))
+                           struct buffer listing, int count) {
+    const void *buffer = listing.address;
+    if (count > 0 && (!listing.counts || (!listing.displacements && !listing.wide_displacements)))
         return mpi_error(MPI_ERR_ARG, "an array of counts or displacements is NULL");
     blocks->list = hls_allocate(count, sizeof *blocks->list);
     for (int i = 0; i < count; i++) {
-        MPI_Datatype type = listing->types ? listing->types[i] : listing->type;
+        MPI_Datatype type = listing.types ? listing.types[i] : listing.type;
         // Programs leave the types of empty blocks null.
-        if (listing->types && listing->counts[i] == 0)
+        if (listing.types && listing.counts[i] == 0)
             continue;
         ptrdiff_t at =
-            listing->displacements ? listing->displacements[i] : listing->wide_displacements[i];
-        int error = check_data(buffer ?: (void *)at, listing->counts[i], type);
+            listing.displacements ? listing.displacements[i] : listing.wide_displacements[i];
+        int error = check_data(buffer ?: (void *)at, listing.counts[i], type);
         if (error)
             return error;
-        if (collective->request && (listing->types || i == 0))
+        if (collective->request && (listing.types || i == 0))
             hold_type(collective, type);
-        at *= listing->types ? 1 : type->extent;
-        blocks->list[i] = span_of((const char *)buffer + at, listing->counts[i], type);
+        at *= listing.types ? 1 : type->extent;
+        blocks->list[i] = span_of((const char *)buffer + at, listing.counts[i], type);
     }
     return MPI_SUCCESS;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // One step. Cost: a cache line from each other member, or in a large team one from each level.
-#include "mpi-shim/collective/collective.h"
+#include "mpi-shim/collective/calls.h"
 
 bool advance_barrier(struct collective *collective) {
     struct team *team = collective->team;
@@ -16,4 +16,13 @@ bool advance_barrier(struct collective *collective) {
     return true;
 }
 
-DEFINE_COLLECTIVE(Barrier, Ibarrier, BARRIER, advance_barrier, (), MPI_SUCCESS)
+INLINED int launch_barrier(struct arguments arguments, MPI_Comm comm, MPI_Request *request) {
+    (void)arguments;
+    struct collective barrier = {
+        .kind = BARRIER, .comm = comm, .request = request, .advance = advance_barrier};
+    return collective_run(&barrier, MPI_SUCCESS);
+}
+
+DEFINE_CALL(Barrier, comm, request) {
+    return launch_barrier((struct arguments){0}, comm, request);
+}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-// The four ways in which collectives' arguments lay blocks out in a buffer.
+// The ways in which collectives' arguments lay blocks out in a buffer.
 #pragma once
 
 #include "mpi-shim/collective/collective.h"
@@ -21,30 +21,48 @@ struct buffer {
     const MPI_Datatype *types;
 };
 
-// clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses): these are declarations.
-#define BLOCK(constant, name) constant void *name, int name##_count, MPI_Datatype name##_type
-#define BLOCKS(constant, name) \
-    constant void *name, const int name##_counts[], const int name##_starts[], \
-    MPI_Datatype name##_type
-#define TYPED_BLOCKS(constant, name, Start) \
-    constant void *name, const int name##_counts[], const Start name##_starts[], \
-    const MPI_Datatype name##_types[]
-// NOLINTEND(bugprone-macro-parentheses)
+// What describes a collective becomes part of each entry point, where most fields of these
+// structures are constants and the rest stay in registers.
+#define INLINED __attribute__((always_inline)) inline
 
-#define ONE(name) ((struct buffer){ONE_BLOCK, name, name##_count, .type = name##_type})
-#define EQUAL(name) ((struct buffer){EQUAL_BLOCKS, name, name##_count, .type = name##_type})
-#define LISTED(name) ((struct buffer){LISTED_BLOCKS, name, .type = name##_type, \
-                                      .counts = name##_counts, .displacements = name##_starts})
-#define TYPED(name, field) ((struct buffer){LISTED_BLOCKS, name, .counts = name##_counts, \
-                                             .field = name##_starts, .types = name##_types})
-// clang-format on
+// What the entry points make of their arguments.
+static inline struct buffer block_argument(const void *address, int count, MPI_Datatype type) {
+    return (struct buffer){ONE_BLOCK, address, count, .type = type};
+}
+
+static inline struct buffer blocks_argument(const void *address, int count, MPI_Datatype type) {
+    return (struct buffer){EQUAL_BLOCKS, address, count, .type = type};
+}
+
+static inline struct buffer shares_argument(const void *address, const int *counts,
+                                            MPI_Datatype type) {
+    return (struct buffer){LISTED_BLOCKS, address, .type = type, .counts = counts};
+}
+
+static inline struct buffer listed_argument(const void *address, const int *counts,
+                                            const int *starts, MPI_Datatype type) {
+    return (struct buffer){LISTED_BLOCKS, address, .type = type, .counts = counts,
+                           .displacements = starts};
+}
+
+static inline struct buffer typed_argument(const void *address, const int *counts,
+                                           const int *starts, const MPI_Datatype *types) {
+    return (struct buffer){LISTED_BLOCKS, address, .counts = counts, .displacements = starts,
+                           .types = types};
+}
+
+static inline struct buffer wide_argument(const void *address, const int *counts,
+                                          const MPI_Aint *starts, const MPI_Datatype *types) {
+    return (struct buffer){LISTED_BLOCKS, address, .counts = counts, .wide_displacements = starts,
+                           .types = types};
+}
 
 // The user may free a type as soon as a non-blocking call returns.
 void hold_type(struct collective *collective, MPI_Datatype type);
 
+// A pointer would keep every caller's buffers in memory.
 int describe_listed_blocks(struct collective *collective, struct blocks *blocks,
-                           const struct buffer *listing, int count);
+                           struct buffer listing, int count);
 
 static inline int check_data(const void *address, int count, MPI_Datatype type) {
     if (address == MPI_IN_PLACE)
@@ -53,10 +71,10 @@ static inline int check_data(const void *address, int count, MPI_Datatype type) 
 }
 
 // Checks the buffer and describes its `count` blocks.
-static inline int describe_buffer(struct collective *collective, struct blocks *blocks,
-                                  const struct buffer *buffer, int count) {
+static INLINED int describe_buffer(struct collective *collective, struct blocks *blocks,
+                                   const struct buffer *buffer, int count) {
     if (buffer->arrangement == LISTED_BLOCKS)
-        return describe_listed_blocks(collective, blocks, buffer, count);
+        return describe_listed_blocks(collective, blocks, *buffer, count);
     int error = check_data(buffer->address, buffer->count, buffer->type);
     if (error)
         return error;

@@ -139,25 +139,3 @@ static inline struct span read_operand(const struct collective *collective, int 
 bool advance_barrier(struct collective *collective);
 bool advance_movement(struct collective *collective);
 bool advance_reduction(struct collective *collective);
-
-#define LIST(...) __VA_ARGS__
-
-// Defines a call and its non-blocking twin, whose `parameters` come before the communicator.
-// `describe` fills in `collective` and gives an error, and `run` is like collective_run.
-#define DEFINE_TWINS(Name, Iname, run, fields, parameters, describe)                     \
-    int PMPI_##Name(LIST parameters MPI_Comm comm) {                                     \
-        ENTER_MPI();                                                                     \
-        struct collective *collective = &(struct collective){LIST fields, .comm = comm}; \
-        return comm_result(comm, check_comm(comm) ?: run(collective, describe));         \
-    }                                                                                    \
-    int PMPI_##Iname(LIST parameters MPI_Comm comm, MPI_Request *request) {              \
-        ENTER_MPI();                                                                     \
-        struct collective *collective =                                                  \
-            &(struct collective){LIST fields, .comm = comm, .request = request};         \
-        int error = check_comm(comm) ?: check_given(request);                            \
-        return comm_result(comm, error ?: run(collective, describe));                    \
-    }
-
-#define DEFINE_COLLECTIVE(Name, Iname, its_kind, algorithm, parameters, describe)           \
-    DEFINE_TWINS(Name, Iname, collective_run, (.kind = (its_kind), .advance = (algorithm)), \
-                 parameters, describe)

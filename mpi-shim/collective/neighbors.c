@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The neighbourhood collectives, as one message per edge: they involve no rank but the neighbours.
-#include "mpi-shim/collective/buffers.h"
+#include "mpi-shim/collective/calls.h"
 #include "mpi-shim/object/topology.h"
 #include "mpi-shim/p2p/message.h"
 #include "mpi-shim/p2p/progress.h"
@@ -65,27 +65,23 @@ static int run_exchange(struct collective *collective, int error) {
     return error;
 }
 
-static int describe_exchange(struct collective *collective, struct buffer input,
-                             struct buffer output) {
+static int describe_exchange(struct collective *collective, const struct arguments *arguments) {
     const struct topology *topology = collective->comm->topology;
     int error = check_topology(collective->comm);
     if (!error && topology->destinations.count > 0)
-        error =
-            describe_buffer(collective, &collective->input, &input, topology->destinations.count);
+        error = describe_buffer(collective, &collective->input, &arguments->in,
+                                topology->destinations.count);
     if (!error && topology->sources.count > 0)
-        error = describe_buffer(collective, &collective->output, &output, topology->sources.count);
+        error = describe_buffer(collective, &collective->output, &arguments->out,
+                                topology->sources.count);
     return error;
 }
 
-// clang-format off
-#define DEFINE(name, parameters, input, output) \
-    DEFINE_TWINS(Neighbor_##name, Ineighbor_##name, run_exchange, (.kind = ALLTOALL), parameters, \
-                 describe_exchange(collective, input, output))
+int launch_neighbor_exchange(struct arguments arguments, MPI_Comm comm, MPI_Request *request) {
+    struct collective collective = {.kind = ALLTOALL, .comm = comm, .request = request};
+    return run_exchange(&collective, describe_exchange(&collective, &arguments));
+}
 
-DEFINE(allgather, (BLOCK(const, in), BLOCK(, out),), ONE(in), EQUAL(out))
-DEFINE(allgatherv, (BLOCK(const, in), BLOCKS(, out),), ONE(in), LISTED(out))
-DEFINE(alltoall, (BLOCK(const, in), BLOCK(, out),), EQUAL(in), EQUAL(out))
-DEFINE(alltoallv, (BLOCKS(const, in), BLOCKS(, out),), LISTED(in), LISTED(out))
-DEFINE(alltoallw, (TYPED_BLOCKS(const, in, MPI_Aint), TYPED_BLOCKS(, out, MPI_Aint),),
-       TYPED(in, wide_displacements), TYPED(out, wide_displacements))
-// clang-format on
+DEFINE_CALL(Neighbor_alltoall, in, out, comm, request) {
+    return launch_neighbor_exchange((struct arguments){.in = in, .out = out}, comm, request);
+}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Reduce, allreduce, reduce-scatter and the scans, as inputs and outputs of reduction.c.
-#include "mpi-shim/collective/buffers.h"
+#include "mpi-shim/collective/calls.h"
 #include "mpi-shim/collective/sharers.h"
 
 struct operands {
@@ -9,6 +9,11 @@ struct operands {
     MPI_Datatype type;
     MPI_Op op;
 };
+
+static inline struct operands operands_in(const struct arguments *arguments) {
+    return (struct operands){arguments->in.address, (void *)arguments->out.address,
+                             arguments->out.type, arguments->op};
+}
 
 static inline int describe_output(struct collective *collective, const struct operands *operands,
                                   int count) {
@@ -50,10 +55,12 @@ static int check_apart(const struct operands *operands, bool matters) {
     return mpi_error(MPI_ERR_BUFFER, "the two buffers are the same; use MPI_IN_PLACE");
 }
 
-static int describe_reduce(struct collective *collective, struct operands operands, int count,
-                           int root) {
+static INLINED int describe_reduce(struct collective *collective,
+                                   const struct arguments *arguments) {
+    struct operands operands = operands_in(arguments);
+    int count = arguments->out.count;
     struct role role;
-    int error = find_role(collective, root, &role);
+    int error = find_role(collective, arguments->root, &role);
     if (error || (!role.is_root && !role.is_peer))
         return error;
     collective->outputs = (struct members){role.root, 1};
@@ -66,8 +73,10 @@ static int describe_reduce(struct collective *collective, struct operands operan
 }
 
 // Programs written for Open MPI get away with one item that is both input and output.
-static inline int describe_allreduce(struct collective *collective, struct operands operands,
-                                     int count) {
+static INLINED int describe_allreduce(struct collective *collective,
+                                      const struct arguments *arguments) {
+    struct operands operands = operands_in(arguments);
+    int count = arguments->out.count;
     collective->outputs =
         (struct members){team_first_local(collective->comm), collective->comm->size};
     return describe_operation(collective, &operands, count)
@@ -76,18 +85,24 @@ static inline int describe_allreduce(struct collective *collective, struct opera
                ?: describe_input(collective, &operands, count, true);
 }
 
-static int describe_scan(struct collective *collective, struct operands operands, int count) {
-    int error = check_intra(collective->comm) ?: describe_operation(collective, &operands, count);
+static INLINED int describe_scan(struct collective *collective, const struct arguments *arguments) {
+    struct operands operands = operands_in(arguments);
+    int count = arguments->out.count;
+    int error = describe_operation(collective, &operands, count);
     collective->sources.count = collective->comm->rank + (collective->kind == SCAN);
     if (!error && collective->sources.count > 0)
         error = describe_output(collective, &operands, count);
     return error ?: describe_input(collective, &operands, count, true);
 }
 
-// With no `counts`, every member gets `count` items.
-static int describe_reduce_scatter(struct collective *collective, struct operands operands,
-                                   const int *counts, int count) {
+static INLINED int describe_reduce_scatter(struct collective *collective,
+                                           const struct arguments *arguments) {
+    struct operands operands = operands_in(arguments);
+    int count = arguments->out.count;
     MPI_Comm comm = collective->comm;
+    const int *counts = arguments->out.counts; // Without them, every member gets `count` items.
+    if (arguments->out.arrangement == LISTED_BLOCKS && !counts)
+        return check_given(counts);
     size_t total = 0;
     for (int rank = 0; rank < comm->size; rank++) {
         int share = counts ? counts[rank] : count;
@@ -106,24 +121,28 @@ static int describe_reduce_scatter(struct collective *collective, struct operand
     return error;
 }
 
-// clang-format off
-#define DEFINE(Name, Iname, kind, parameters, describe) \
-    DEFINE_COLLECTIVE(Name, Iname, kind, advance_reduction, \
-                      (const void *input, void *output, LIST parameters), describe)
-#define OPERANDS ((struct operands){input, output, type, op})
+DEFINE_LAUNCHER(launch_reduce, REDUCE, advance_reduction, describe_reduce)
+DEFINE_LAUNCHER(launch_allreduce, ALLREDUCE, advance_reduction, describe_allreduce)
+DEFINE_LAUNCHER(launch_scan, SCAN, advance_reduction, describe_scan)
+DEFINE_LAUNCHER(launch_exscan, EXSCAN, advance_reduction, describe_scan)
+DEFINE_LAUNCHER(launch_reduce_scatter, REDUCE_SCATTER, advance_reduction, describe_reduce_scatter)
 
-DEFINE(Reduce, Ireduce, REDUCE, (int count, MPI_Datatype type, MPI_Op op, int root,),
-       describe_reduce(collective, OPERANDS, count, root))
-DEFINE(Allreduce, Iallreduce, ALLREDUCE, (int count, MPI_Datatype type, MPI_Op op,),
-       describe_allreduce(collective, OPERANDS, count))
-DEFINE(Scan, Iscan, SCAN, (int count, MPI_Datatype type, MPI_Op op,),
-       describe_scan(collective, OPERANDS, count))
-DEFINE(Exscan, Iexscan, EXSCAN, (int count, MPI_Datatype type, MPI_Op op,),
-       describe_scan(collective, OPERANDS, count))
-DEFINE(Reduce_scatter, Ireduce_scatter, REDUCE_SCATTER,
-       (const int counts[], MPI_Datatype type, MPI_Op op,),
-       check_given(counts) ?: describe_reduce_scatter(collective, OPERANDS, counts, 0))
-DEFINE(Reduce_scatter_block, Ireduce_scatter_block, REDUCE_SCATTER,
-       (int count, MPI_Datatype type, MPI_Op op,),
-       describe_reduce_scatter(collective, OPERANDS, NULL, count))
-// clang-format on
+DEFINE_CALL(Reduce, input, out, op, root, comm, request) {
+    return launch_reduce(reduction_arguments(input, out, op, root), comm, request);
+}
+
+DEFINE_CALL(Allreduce, input, out, op, comm, request) {
+    return launch_allreduce(reduction_arguments(input, out, op, 0), comm, request);
+}
+
+DEFINE_CALL(Scan, input, out, op, comm, request) {
+    return launch_scan(reduction_arguments(input, out, op, 0), comm, request);
+}
+
+DEFINE_CALL(Exscan, input, out, op, comm, request) {
+    return launch_exscan(reduction_arguments(input, out, op, 0), comm, request);
+}
+
+DEFINE_CALL(Reduce_scatter, input, out, op, comm, request) {
+    return launch_reduce_scatter(reduction_arguments(input, out, op, 0), comm, request);
+}

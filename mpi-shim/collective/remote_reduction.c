@@ -25,7 +25,7 @@ struct reduction {
     char *incoming;
 };
 
-struct items {
+struct item_range {
     size_t first;
     size_t count;
 };
@@ -42,13 +42,14 @@ static char *allocate_items(const struct reduction *reduction) {
     return (char *)plan_allocate(reduction->plan, high - low) - low;
 }
 
-static struct span part_of(const struct reduction *reduction, char *buffer, struct items items) {
+static struct span part_of(const struct reduction *reduction, char *buffer,
+                           struct item_range items) {
     return span_of(buffer + (ptrdiff_t)items.first * reduction->type->extent, items.count,
                    reduction->type);
 }
 
-static struct items all_items(const struct reduction *reduction) {
-    return (struct items){0, reduction->count};
+static struct item_range all_items(const struct reduction *reduction) {
+    return (struct item_range){0, reduction->count};
 }
 
 static struct span all_of(const struct reduction *reduction, char *buffer) {
@@ -76,7 +77,7 @@ static bool append(struct plan *plan, const struct move *move) {
 }
 
 static void plan_combine(const struct reduction *reduction, mover *combine, char *sum,
-                         struct items items) {
+                         struct item_range items) {
     ptrdiff_t offset = (ptrdiff_t)items.first * reduction->type->extent;
     if (items.count > 0 && reduction->type->size > 0)
         plan_move(reduction->plan, (struct move){combine, .count = items.count,
@@ -84,13 +85,13 @@ static void plan_combine(const struct reduction *reduction, mover *combine, char
                                                  .to.first.base = sum + offset});
 }
 
-static void plan_give(const struct reduction *reduction, int position, struct items items) {
+static void plan_give(const struct reduction *reduction, int position, struct item_range items) {
     plan_send(reduction->plan, member_at(&reduction->circle, position),
               part_of(reduction, reduction->sum, items));
 }
 
 // Both wait for all messages. The first adds the items to the sum, and the second replaces its own.
-static void plan_absorb(const struct reduction *reduction, int position, struct items items) {
+static void plan_absorb(const struct reduction *reduction, int position, struct item_range items) {
     plan_receive(reduction->plan, member_at(&reduction->circle, position),
                  part_of(reduction, reduction->incoming, items));
     plan_wait(reduction->plan);
@@ -98,7 +99,7 @@ static void plan_absorb(const struct reduction *reduction, int position, struct 
                  reduction->sum, items);
 }
 
-static void plan_take(const struct reduction *reduction, int position, struct items items) {
+static void plan_take(const struct reduction *reduction, int position, struct item_range items) {
     plan_receive(reduction->plan, member_at(&reduction->circle, position),
                  part_of(reduction, reduction->sum, items));
     plan_wait(reduction->plan);
@@ -121,17 +122,17 @@ static void plan_tree(const struct reduction *reduction, int top) {
 // of them stand for two positions each. Large sums are halved at each round, and joined on the way
 // back.
 static void plan_butterfly(const struct reduction *reduction, int extra, int distance,
-                           struct items items) {
+                           struct item_range items) {
     int position = reduction->circle.position;
     if (distance == reduction->circle.count - extra)
         return;
     int partner = (position < 2 * extra ? position / 2 : position - extra) ^ distance;
     partner = partner < extra ? 2 * partner : partner + extra;
     bool halves = items.count * reduction->type->size >= SMALLEST_HALVED;
-    struct items low = {items.first, items.count / 2};
-    struct items high = {low.first + low.count, items.count - low.count};
-    struct items kept = !halves ? items : position < partner ? low : high;
-    struct items given = !halves ? items : position < partner ? high : low;
+    struct item_range low = {items.first, items.count / 2};
+    struct item_range high = {low.first + low.count, items.count - low.count};
+    struct item_range kept = !halves ? items : position < partner ? low : high;
+    struct item_range given = !halves ? items : position < partner ? high : low;
     plan_give(reduction, partner, given);
     plan_absorb(reduction, partner, kept);
     plan_butterfly(reduction, extra, 2 * distance, kept);
@@ -144,7 +145,7 @@ static void plan_butterfly(const struct reduction *reduction, int extra, int dis
 static void plan_sum_for_all(const struct reduction *reduction) {
     int position = reduction->circle.position;
     int extra = reduction->circle.count - (1 << (31 - __builtin_clz(reduction->circle.count)));
-    struct items all = all_items(reduction);
+    struct item_range all = all_items(reduction);
     if (position < 2 * extra && position % 2 == 1) {
         plan_give(reduction, position - 1, all);
         plan_wait(reduction->plan);

@@ -3,7 +3,7 @@
 #include "mpi-shim/attribute/attribute.h"
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/communicator/life.h"
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/object/topology.h"
 #include "runtime/transport/keyed-memory.h"
@@ -35,28 +35,10 @@ static int make_duplicate(MPI_Comm comm, MPI_Info info, MPI_Comm *handle, MPI_Re
     return error;
 }
 
-int PMPI_Comm_dup(MPI_Comm comm, MPI_Comm *duplicate) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(duplicate);
-    return comm_result(comm, error ?: make_duplicate(comm, comm->info, duplicate, NULL));
+DEFINE_CALL(Comm_dup, comm, duplicate, request) {
+    return make_duplicate(comm, comm->info, duplicate, request);
 }
 
-int PMPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *duplicate) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_info(info) ?: check_given(duplicate);
-    return comm_result(comm, error ?: make_duplicate(comm, info, duplicate, NULL));
-}
-
-int PMPI_Comm_idup(MPI_Comm comm, MPI_Comm *duplicate, MPI_Request *request) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(duplicate) ?: check_given(request);
-    return comm_result(comm, error ?: make_duplicate(comm, comm->info, duplicate, request));
-}
-
-int PMPI_Comm_idup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *duplicate,
-                             MPI_Request *request) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_info(info);
-    error = error ?: check_given(duplicate) ?: check_given(request);
-    return comm_result(comm, error ?: make_duplicate(comm, info, duplicate, request));
+DEFINE_CALL(Comm_dup_with_info, comm, info, duplicate, request) {
+    return make_duplicate(comm, info, duplicate, request);
 }

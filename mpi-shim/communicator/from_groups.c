@@ -2,7 +2,7 @@
 // Communicators that have no parent. Their members meet through MPI_COMM_WORLD, which is there
 // even for a program that only has sessions.
 #include "mpi-shim/communicator/life.h"
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
 
@@ -15,7 +15,8 @@ static int tag_of(const char *name) {
 }
 
 static int check_arguments(MPI_Group group, const char *name, MPI_Info info, MPI_Comm *comm) {
-    return check_group(group) ?: check_given(name) ?: check_info(info) ?: give(comm, MPI_COMM_NULL);
+    int error = check_group(group) ?: check_given(name) ?: check_info(info) ?: check_given(comm);
+    return error ?: give(comm, MPI_COMM_NULL);
 }
 
 // The handler of the new communicator is that of the call too.
@@ -28,9 +29,7 @@ static int finish(MPI_Comm *comm, MPI_Info info, MPI_Errhandler errhandler, int 
     return errhandler_set(OBJECT_COMM, &(*comm)->errhandler, errhandler);
 }
 
-int PMPI_Comm_create_from_group(MPI_Group group, const char *name, MPI_Info info,
-                                MPI_Errhandler errhandler, MPI_Comm *comm) {
-    ENTER_MPI();
+DEFINE_CALL(Comm_create_from_group, group, name, info, errhandler, comm) {
     int error = check_errhandler_for(OBJECT_COMM, errhandler);
     if (error)
         return world_result(error);
@@ -54,10 +53,8 @@ static int join(MPI_Group group, int leader, MPI_Group remote, int remote_leader
     return error;
 }
 
-int PMPI_Intercomm_create_from_groups(MPI_Group group, int leader, MPI_Group remote,
-                                      int remote_leader, const char *name, MPI_Info info,
-                                      MPI_Errhandler errhandler, MPI_Comm *comm) {
-    ENTER_MPI();
+DEFINE_CALL(Intercomm_create_from_groups, group, leader, remote, remote_leader, name, info,
+            errhandler, comm) {
     int error = check_errhandler_for(OBJECT_COMM, errhandler);
     if (error)
         return world_result(error);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Splitting a communicator by the parts of the machine, as the scopes divide the ranks.
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "mpi-shim/object/info.h"
 #include "runtime/job/job.h"
@@ -68,19 +68,15 @@ static const struct level *widest_division(MPI_Comm comm) {
     return NULL;
 }
 
-int PMPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *part) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_info(info) ?: check_given(part);
-    if (error)
-        return comm_raise(comm, error);
+DEFINE_CALL(Comm_split_type, comm, type, key, info, part) {
     bool is_guided = type == MPI_COMM_TYPE_HW_GUIDED;
     bool is_unguided = type == MPI_COMM_TYPE_HW_UNGUIDED;
     const struct level *level =
         is_unguided ? widest_division(comm)
                     : find_level(type, is_guided ? info_value(info, RESOURCE_KEY) : NULL);
     if (!level && !is_guided && !is_unguided && type != MPI_UNDEFINED)
-        return comm_raise(comm, mpi_error(MPI_ERR_ARG, "%d is not a type of split", type));
-    error = PMPI_Comm_split(comm, color_at(level), key, part);
+        return mpi_error(MPI_ERR_ARG, "%d is not a type of split", type);
+    int error = PMPI_Comm_split(comm, color_at(level), key, part);
     if (error || !level || !(is_guided || is_unguided))
         return error;
     if (*part != MPI_COMM_NULL)

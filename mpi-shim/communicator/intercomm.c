@@ -104,23 +104,17 @@ static int check_bridge(struct route route) {
     return error ?: check_tag(route.tag);
 }
 
-int PMPI_Intercomm_create(MPI_Comm local, int leader, MPI_Comm bridge, int remote_leader, int tag,
-                          MPI_Comm *comm) {
-    ENTER_MPI();
+DEFINE_CALL(Intercomm_create, local, leader, bridge, remote_leader, tag, comm) {
     struct route route = {bridge, CONTEXT_CREATION, remote_leader, tag};
-    int error = check_intra(local) ?: check_group_rank(local->group, leader) ?: check_given(comm);
+    int error = check_group_rank(local->group, leader);
     if (error)
-        return comm_raise(local, error);
+        return error;
     if (local->rank == leader)
         error = check_bridge(route);
-    return comm_result(local, intercomm_create(local, leader, route, error, comm));
+    return intercomm_create(local, leader, route, error, comm);
 }
 
-int PMPI_Intercomm_merge(MPI_Comm comm, int high, MPI_Comm *merged) {
-    ENTER_MPI();
-    int error = check_inter(comm) ?: check_given(merged);
-    if (error)
-        return comm_raise(comm, error);
+DEFINE_CALL(Intercomm_merge, comm, high, merged) {
     bool is_high = high, peers_are_high;
     PMPI_Allreduce(&is_high, &peers_are_high, 1, MPI_C_BOOL, MPI_LOR, comm);
     uint64_t context = team_member(comm) == 0 ? hls_fresh_keys(CONTEXTS_PER_COMM) : 0;

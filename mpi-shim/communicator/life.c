@@ -3,6 +3,7 @@
 
 #include "mpi-shim/attribute/attribute.h"
 #include "mpi-shim/collective/team.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/object/topology.h"
@@ -60,24 +61,22 @@ MPI_Comm comm_create(MPI_Comm parent, MPI_Group group, MPI_Group remote, uint64_
     return comm;
 }
 
-int PMPI_Comm_free(MPI_Comm *handle) {
-    ENTER_MPI();
-    if (!handle)
-        return world_result(check_given(handle));
-    MPI_Comm comm = *handle;
-    int error = check_comm(comm);
-    if (!error && comm->object.predefined)
-        error = mpi_error(MPI_ERR_COMM, "a predefined communicator cannot be freed");
-    if (error || (error = attributes_delete_all(comm_as_owner(comm))))
-        return comm_raise(comm, error);
-    comm_release(comm);
-    *handle = MPI_COMM_NULL;
-    return MPI_SUCCESS;
+static int free_handle(MPI_Comm *comm) {
+    if ((*comm)->object.predefined)
+        return mpi_error(MPI_ERR_COMM, "a predefined communicator cannot be freed");
+    int error = attributes_delete_all(comm_as_owner(*comm));
+    if (error)
+        return error;
+    comm_release(*comm);
+    return give(comm, MPI_COMM_NULL);
 }
 
-int PMPI_Comm_disconnect(MPI_Comm *comm) {
-    ENTER_MPI();
-    if (comm && object_is(*comm, OBJECT_COMM) && !(*comm)->object.predefined)
+DEFINE_CALL(Comm_free, comm) {
+    return free_handle(comm);
+}
+
+DEFINE_CALL(Comm_disconnect, comm) {
+    if (!(*comm)->object.predefined)
         PMPI_Barrier(*comm);
-    return PMPI_Comm_free(comm);
+    return free_handle(comm);
 }

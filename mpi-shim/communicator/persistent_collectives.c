@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A persistent collective keeps its arguments, and each start makes the non-blocking call with
 // them. Members may start theirs in different orders, so each has a communicator of its own.
-#include "mpi-shim/collective/buffers.h"
+#include "mpi-shim/collective/calls.h"
 #include "mpi-shim/communicator/life.h"
-#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/object/topology.h"
@@ -21,21 +20,13 @@ enum pattern {
     AMONG_NEIGHBORS,
 };
 
-struct arguments {
-    struct buffer in;
-    struct buffer out;
-    MPI_Op op; // NULL unless it is a reduction.
-    int root;
-};
-
-typedef int launcher(const struct arguments *kept, MPI_Comm comm, MPI_Request *request);
-
 struct persistent {
     struct ompi_request_t request;
     launcher *launch;
     struct arguments arguments;
     bool holds_in;
     bool holds_out;
+    bool holds_op;
     int in_blocks;
     int out_blocks;
     MPI_Comm private_comm;
@@ -100,7 +91,7 @@ static bool advance(MPI_Request request) {
 static int start(MPI_Request request) {
     struct persistent *persistent = (struct persistent *)request;
     int error =
-        persistent->launch(&persistent->arguments, persistent->private_comm, &persistent->running);
+        persistent->launch(persistent->arguments, persistent->private_comm, &persistent->running);
     if (error)
         request->state = REQUEST_INACTIVE;
     else
@@ -114,7 +105,7 @@ static int destroy(MPI_Request request) {
         release(&persistent->arguments.in, persistent->in_blocks);
     if (persistent->holds_out)
         release(&persistent->arguments.out, persistent->out_blocks);
-    if (persistent->arguments.op && (persistent->holds_in || persistent->holds_out))
+    if (persistent->holds_op)
         op_release(persistent->arguments.op);
     comm_release(persistent->private_comm);
     return MPI_SUCCESS;
@@ -145,19 +136,19 @@ static int survey(struct persistent *persistent, enum pattern pattern, MPI_Comm 
     return error;
 }
 
-static int create(struct persistent draft, enum pattern pattern, MPI_Comm comm, MPI_Info info,
+static int create(launcher *launch, enum pattern pattern, struct arguments given, MPI_Comm comm,
                   MPI_Request *request) {
     static const struct request_class class = {
         .advance = advance, .start = start, .destroy = destroy, .explain = explain};
+    struct persistent draft = {.launch = launch, .arguments = given};
     struct arguments *arguments = &draft.arguments;
-    int error = check_comm(comm) ?: check_info(info) ?: check_given(request);
-    error = error ?: survey(&draft, pattern, comm);
+    int error = survey(&draft, pattern, comm);
     if (!error && draft.holds_in)
         error = check_kept(&arguments->in, draft.in_blocks);
     if (!error && draft.holds_out)
         error = check_kept(&arguments->out, draft.out_blocks);
-    bool holds_op = arguments->op && (draft.holds_in || draft.holds_out);
-    if (!error && holds_op)
+    draft.holds_op = arguments->op && (draft.holds_in || draft.holds_out);
+    if (!error && draft.holds_op)
         error = reducer_prepare(&(struct reducer){0}, arguments->op, arguments->in.type);
     if (error)
         return error;
@@ -166,7 +157,7 @@ static int create(struct persistent draft, enum pattern pattern, MPI_Comm comm, 
         hold(&arguments->in, draft.in_blocks);
     if (draft.holds_out)
         hold(&arguments->out, draft.out_blocks);
-    if (holds_op)
+    if (draft.holds_op)
         object_retain(&arguments->op->object);
     draft.private_comm = comm_private_duplicate(comm);
     draft.private_comm->topology = topology_retain(comm->topology);
@@ -181,80 +172,68 @@ static int create(struct persistent draft, enum pattern pattern, MPI_Comm comm, 
     return MPI_SUCCESS;
 }
 
-// clang-format off
-// `keep` fills a struct arguments from `parameters`, and `pass` makes those again from `kept`.
-#define DEFINE(Name, Iname, pattern, parameters, keep, pass) \
-    static int launch_##Name(const struct arguments *kept, MPI_Comm comm, MPI_Request *request) { \
-        (void)kept; \
-        return PMPI_##Iname(LIST pass comm, request); \
-    } \
-    int PMPI_##Name##_init(LIST parameters MPI_Comm comm, MPI_Info info, MPI_Request *request) { \
-        ENTER_MPI(); \
-        struct persistent draft = {.launch = launch_##Name, .arguments = {LIST keep}}; \
-        return comm_result(comm, create(draft, pattern, comm, info, request)); \
-    }
+DEFINE_CALL(Barrier_init, comm, info, request) {
+    struct arguments arguments = {.in.type = MPI_BYTE, .out.type = MPI_BYTE};
+    return create(launch_barrier, AMONG_ALL, arguments, comm, request);
+}
 
-// A buffer of each form as parameters, as a struct buffer, and as arguments.
-#define ALIKE_PARAMETERS BLOCK
-#define ALIKE_KEPT ONE
-#define ALIKE_PASSED(name) (void *)kept->name.address, kept->name.count, kept->name.type
-#define VARYING_PARAMETERS BLOCKS
-#define VARYING_KEPT LISTED
-#define VARYING_PASSED(name) \
-    (void *)kept->name.address, kept->name.counts, kept->name.displacements, kept->name.type
-#define MIXED_PARAMETERS(constant, name) TYPED_BLOCKS(constant, name, int)
-#define MIXED_KEPT(name) TYPED(name, displacements)
-#define MIXED_PASSED(name) \
-    (void *)kept->name.address, kept->name.counts, kept->name.displacements, kept->name.types
-#define WIDE_PARAMETERS(constant, name) TYPED_BLOCKS(constant, name, MPI_Aint)
-#define WIDE_KEPT(name) TYPED(name, wide_displacements)
-#define WIDE_PASSED(name) \
-    (void *)kept->name.address, kept->name.counts, kept->name.wide_displacements, kept->name.types
+DEFINE_CALL(Bcast_init, data, root, comm, info, request) {
+    struct arguments arguments = {data, data, .root = root};
+    return create(launch_bcast, FROM_ROOT, arguments, comm, request);
+}
 
-#define EXCHANGE(Name, Iname, pattern, IN, OUT) \
-    DEFINE(Name, Iname, pattern, (IN##_PARAMETERS(const, in), OUT##_PARAMETERS(, out),), \
-           (.in = IN##_KEPT(in), .out = OUT##_KEPT(out), .op = NULL), \
-           (IN##_PASSED(in), OUT##_PASSED(out),))
-#define ROOTED(Name, Iname, pattern, IN, OUT) \
-    DEFINE(Name, Iname, pattern, (IN##_PARAMETERS(const, in), OUT##_PARAMETERS(, out), int root,), \
-           (.in = IN##_KEPT(in), .out = OUT##_KEPT(out), .root = root), \
-           (IN##_PASSED(in), OUT##_PASSED(out), kept->root,))
+DEFINE_CALL(Gather_init, in, out, root, comm, info, request) {
+    struct arguments arguments = {in, out, .root = root};
+    return create(launch_gather, TO_ROOT, arguments, comm, request);
+}
 
-#define OPERANDS(...) \
-    .in = {.address = in, .type = type, __VA_ARGS__}, \
-    .out = {.address = out, .type = type, __VA_ARGS__}, .op = op ?: MPI_OP_NULL
-#define REDUCTION(Name, Iname) \
-    DEFINE(Name, Iname, AMONG_ALL, \
-           (const void *in, void *out, int count, MPI_Datatype type, MPI_Op op,), \
-           (OPERANDS(.count = count)), (kept->in.address, ALIKE_PASSED(out), kept->op,))
+DEFINE_CALL(Scatter_init, in, out, root, comm, info, request) {
+    struct arguments arguments = {in, out, .root = root};
+    return create(launch_scatter, FROM_ROOT, arguments, comm, request);
+}
 
-DEFINE(Barrier, Ibarrier, AMONG_ALL, (), (.in.type = MPI_BYTE, .out.type = MPI_BYTE), ())
-DEFINE(Bcast, Ibcast, FROM_ROOT, (BLOCK(, data), int root,),
-       (.in = ONE(data), .out = ONE(data), .root = root), (ALIKE_PASSED(out), kept->root,))
-ROOTED(Gather, Igather, TO_ROOT, ALIKE, ALIKE)
-ROOTED(Gatherv, Igatherv, TO_ROOT, ALIKE, VARYING)
-ROOTED(Scatter, Iscatter, FROM_ROOT, ALIKE, ALIKE)
-ROOTED(Scatterv, Iscatterv, FROM_ROOT, VARYING, ALIKE)
-EXCHANGE(Allgather, Iallgather, AMONG_ALL, ALIKE, ALIKE)
-EXCHANGE(Allgatherv, Iallgatherv, AMONG_ALL, ALIKE, VARYING)
-EXCHANGE(Alltoall, Ialltoall, AMONG_ALL, ALIKE, ALIKE)
-EXCHANGE(Alltoallv, Ialltoallv, AMONG_ALL, VARYING, VARYING)
-EXCHANGE(Alltoallw, Ialltoallw, AMONG_ALL, MIXED, MIXED)
-EXCHANGE(Neighbor_allgather, Ineighbor_allgather, AMONG_NEIGHBORS, ALIKE, ALIKE)
-EXCHANGE(Neighbor_allgatherv, Ineighbor_allgatherv, AMONG_NEIGHBORS, ALIKE, VARYING)
-EXCHANGE(Neighbor_alltoall, Ineighbor_alltoall, AMONG_NEIGHBORS, ALIKE, ALIKE)
-EXCHANGE(Neighbor_alltoallv, Ineighbor_alltoallv, AMONG_NEIGHBORS, VARYING, VARYING)
-EXCHANGE(Neighbor_alltoallw, Ineighbor_alltoallw, AMONG_NEIGHBORS, WIDE, WIDE)
-REDUCTION(Allreduce, Iallreduce)
-REDUCTION(Scan, Iscan)
-REDUCTION(Exscan, Iexscan)
-REDUCTION(Reduce_scatter_block, Ireduce_scatter_block)
-DEFINE(Reduce, Ireduce, TO_ROOT,
-       (const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, int root,),
-       (OPERANDS(.count = count), .root = root),
-       (kept->in.address, ALIKE_PASSED(out), kept->op, kept->root,))
-DEFINE(Reduce_scatter, Ireduce_scatter, WITHIN_GROUP,
-       (const void *in, void *out, const int counts[], MPI_Datatype type, MPI_Op op,),
-       (OPERANDS(.arrangement = LISTED_BLOCKS, .counts = counts)),
-       (kept->in.address, (void *)kept->out.address, kept->out.counts, kept->out.type, kept->op,))
-// clang-format on
+DEFINE_CALL(Allgather_init, in, out, comm, info, request) {
+    struct arguments arguments = {.in = in, .out = out};
+    return create(launch_allgather, AMONG_ALL, arguments, comm, request);
+}
+
+DEFINE_CALL(Alltoall_init, in, out, comm, info, request) {
+    struct arguments arguments = {.in = in, .out = out};
+    return create(launch_alltoall, AMONG_ALL, arguments, comm, request);
+}
+
+DEFINE_CALL(Neighbor_alltoall_init, in, out, comm, info, request) {
+    struct arguments arguments = {.in = in, .out = out};
+    return create(launch_neighbor_exchange, AMONG_NEIGHBORS, arguments, comm, request);
+}
+
+// Here a NULL operation would mean that it is no reduction.
+static struct arguments reduction_to_keep(const void *input, struct buffer out, MPI_Op op,
+                                          int root) {
+    return reduction_arguments(input, out, op ?: MPI_OP_NULL, root);
+}
+
+DEFINE_CALL(Reduce_init, input, out, op, root, comm, info, request) {
+    struct arguments arguments = reduction_to_keep(input, out, op, root);
+    return create(launch_reduce, TO_ROOT, arguments, comm, request);
+}
+
+DEFINE_CALL(Allreduce_init, input, out, op, comm, info, request) {
+    struct arguments arguments = reduction_to_keep(input, out, op, 0);
+    return create(launch_allreduce, AMONG_ALL, arguments, comm, request);
+}
+
+DEFINE_CALL(Scan_init, input, out, op, comm, info, request) {
+    struct arguments arguments = reduction_to_keep(input, out, op, 0);
+    return create(launch_scan, AMONG_ALL, arguments, comm, request);
+}
+
+DEFINE_CALL(Exscan_init, input, out, op, comm, info, request) {
+    struct arguments arguments = reduction_to_keep(input, out, op, 0);
+    return create(launch_exscan, AMONG_ALL, arguments, comm, request);
+}
+
+DEFINE_CALL(Reduce_scatter_init, input, out, op, comm, info, request) {
+    struct arguments arguments = reduction_to_keep(input, out, op, 0);
+    return create(launch_reduce_scatter, WITHIN_GROUP, arguments, comm, request);
+}

@@ -79,14 +79,10 @@ static MPI_Comm split(MPI_Comm comm, int color, int key) {
     return part;
 }
 
-int PMPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *part) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(part);
-    if (!error && color < 0 && color != MPI_UNDEFINED)
-        error = mpi_error(MPI_ERR_ARG, "color %d is negative", color);
-    if (!error)
-        *part = split(comm, color, key);
-    return comm_result(comm, error);
+DEFINE_CALL(Comm_split, comm, color, key, part) {
+    if (color < 0 && color != MPI_UNDEFINED)
+        return mpi_error(MPI_ERR_ARG, "color %d is negative", color);
+    return give(part, split(comm, color, key));
 }
 
 static int check_within(MPI_Comm comm, MPI_Group group) {
@@ -100,16 +96,14 @@ static int rank_in(MPI_Comm comm, MPI_Group group, int member) {
     return group_rank_of(comm->group, group_world_rank(group, member));
 }
 
-int PMPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *part) {
-    ENTER_MPI();
-    int error =
-        check_comm(comm) ?: check_group(group) ?: check_given(part) ?: check_within(comm, group);
+DEFINE_CALL(Comm_create, comm, group, part) {
+    int error = check_within(comm, group);
     // Members of an intracommunicator may name different groups, which are then disjoint.
     if (!error && group->rank == MPI_UNDEFINED)
         *part = split(comm, MPI_UNDEFINED, 0);
     else if (!error)
         *part = split(comm, comm_is_inter(comm) ? 0 : rank_in(comm, group, 0), group->rank);
-    return comm_result(comm, error);
+    return error;
 }
 
 static uint64_t agree_on_context(MPI_Comm comm, MPI_Group group, int tag) {
@@ -130,13 +124,11 @@ MPI_Comm comm_create_for_group(MPI_Comm parent, MPI_Group group, int tag) {
     return comm_create(parent, group_retain(group), NULL, agree_on_context(parent, group, tag));
 }
 
-int PMPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *part) {
-    ENTER_MPI();
-    int error = check_intra(comm) ?: check_group(group) ?: check_tag(tag) ?: check_given(part);
-    error = error ?: check_within(comm, group);
+DEFINE_CALL(Comm_create_group, comm, group, tag, part) {
+    int error = check_tag(tag) ?: check_within(comm, group);
     if (!error && group->rank == MPI_UNDEFINED)
         *part = MPI_COMM_NULL;
     else if (!error)
         *part = comm_create_for_group(comm, group, tag);
-    return comm_result(comm, error);
+    return error;
 }

@@ -2,13 +2,8 @@
 // The frame of every MPI function. Each rank has its own clone of the shim, so plain globals are
 // per rank, and one lock per rank makes them safe for its threads.
 //
-//     int PMPI_Barrier(MPI_Comm comm) {
-//         ENTER_MPI();
-//         return comm_result(comm, check_comm(comm) ?: barrier(comm));
-//     }
-//
 // Internal functions return an error class, which is 0 for success, so `?:` chains them. Only the
-// PMPI_ function hands it to an error handler.
+// entry point (entry.h) hands it to an error handler.
 #pragma once
 
 #include "mpi-shim/core/mpi.h"
@@ -91,8 +86,8 @@ static inline int check_pointer(const void *pointer, const char *name) {
 
 #define check_given(argument) check_pointer(argument, #argument)
 
-// Stores `value` through an output argument, or fails without evaluating it if that is NULL.
-#define give(output, value) (check_given(output) ?: (*(output) = (value), MPI_SUCCESS))
+// Stores `value` through an output argument, and succeeds.
+#define give(output, value) (*(output) = (value), MPI_SUCCESS)
 
 static inline int check_count(MPI_Count count) {
     return count >= 0 ? MPI_SUCCESS : mpi_error(MPI_ERR_COUNT, "count %lld is negative", count);

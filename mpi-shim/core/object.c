@@ -75,19 +75,18 @@ void object_free(struct object *object) {
 }
 
 int set_name(char stored[MPI_MAX_OBJECT_NAME], const char *name) {
-    if (name)
-        snprintf(stored, MPI_MAX_OBJECT_NAME, "%s", name);
-    return check_given(name);
+    snprintf(stored, MPI_MAX_OBJECT_NAME, "%s", name);
+    return MPI_SUCCESS;
 }
 
 int give_name(char *name, int *length, const char *stored) {
-    return check_given(name) ?: give(length, snprintf(name, MPI_MAX_OBJECT_NAME, "%s", stored));
+    return give(length, snprintf(name, MPI_MAX_OBJECT_NAME, "%s", stored));
 }
 
 int give_string(char *buffer, int *size, const char *stored) {
-    int error = check_given(size) ?: *size > 0 ? check_given(buffer) : MPI_SUCCESS;
-    if (!error && *size < 0)
+    if (*size < 0)
         return mpi_error(MPI_ERR_ARG, "length %d is negative", *size);
+    int error = *size > 0 ? check_given(buffer) : MPI_SUCCESS;
     return error ?: give(size, snprintf(buffer, *size, "%s", stored) + 1);
 }
 

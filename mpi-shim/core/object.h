@@ -73,7 +73,7 @@ static inline bool object_release(struct object *object) {
 // Frees a retired object, but late enough that the checks can refuse a stale handle to it.
 void object_free(struct object *object);
 
-// The names that users give objects. Both check the user's arguments.
+// The names that users give objects. Both succeed.
 int set_name(char stored[MPI_MAX_OBJECT_NAME], const char *name);
 int give_name(char *name, int *length, const char *stored);
 

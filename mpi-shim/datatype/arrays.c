@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Parts of arrays of several dimensions. Each dimension wraps the type of the faster ones.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/derived.h"
 
 #include <sys/param.h>
@@ -25,27 +26,24 @@ static MPI_Datatype select_along(MPI_Datatype inner, struct selection part) {
     return builder_finish(&builder);
 }
 
-static int check_array(int dimensions, bool arrays_given, int order, MPI_Datatype old) {
+static int check_array(int dimensions, bool arrays_given, int order) {
     if (dimensions < 1)
         return mpi_error(MPI_ERR_ARG, "an array cannot have %d dimensions", dimensions);
     if (!arrays_given)
         return mpi_error(MPI_ERR_ARG, "an argument that describes the dimensions is NULL");
     if (order != MPI_ORDER_C && order != MPI_ORDER_FORTRAN)
         return mpi_error(MPI_ERR_ARG, "%d is not an order of dimensions", order);
-    return check_any_type(old);
+    return MPI_SUCCESS;
 }
 
-int PMPI_Type_create_subarray(int dimensions, const int sizes[], const int lengths[],
-                              const int starts[], int order, MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
-    int error =
-        check_array(dimensions, sizes && lengths && starts, order, old) ?: check_given(type);
+DEFINE_CALL(Type_create_subarray, dimensions, sizes, lengths, starts, order, old, type) {
+    int error = check_array(dimensions, sizes && lengths && starts, order);
     for (int i = 0; i < dimensions && !error; i++)
         if (sizes[i] < 1 || lengths[i] < 0 || starts[i] < 0 || starts[i] > sizes[i] - lengths[i])
             error = mpi_error(MPI_ERR_ARG, "%d items from %d do not fit dimension %d of size %d",
                               lengths[i], starts[i], i, sizes[i]);
     if (error)
-        return world_result(error);
+        return error;
     object_retain(&old->object);
     *type = old;
     for (int step = 0; step < dimensions; step++) {
@@ -79,12 +77,9 @@ static ptrdiff_t block_size(int size, int distribution, int argument, int proces
     return (ptrdiff_t)argument * processes >= size ? argument : 0;
 }
 
-int PMPI_Type_create_darray(int size, int rank, int dimensions, const int sizes[],
-                            const int distributions[], const int arguments[], const int grid[],
-                            int order, MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
-    int error = check_array(dimensions, sizes && distributions && arguments && grid, order, old)
-                    ?: check_given(type);
+DEFINE_CALL(Type_create_darray, size, rank, dimensions, sizes, distributions, arguments, grid,
+            order, old, type) {
+    int error = check_array(dimensions, sizes && distributions && arguments && grid, order);
     long processes = 1;
     for (int i = 0; i < dimensions && !error && processes <= size; processes *= grid[i++])
         if (!block_size(sizes[i], distributions[i], arguments[i], grid[i]))
@@ -92,7 +87,7 @@ int PMPI_Type_create_darray(int size, int rank, int dimensions, const int sizes[
     if (!error && (processes != size || rank < 0 || rank >= size))
         error = mpi_error(MPI_ERR_ARG, "rank %d of %d does not fit the grid", rank, size);
     if (error)
-        return world_result(error);
+        return error;
     object_retain(&old->object);
     *type = old;
     for (int step = 0; step < dimensions; step++) {

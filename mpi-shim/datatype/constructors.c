@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The constructors that list or repeat blocks.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/derived.h"
 
 // An array argument that is NULL stands for the scalar beside it.
@@ -28,8 +29,7 @@ static MPI_Datatype finish(struct builder *builder, int combiner, MPI_Datatype o
 
 static int make_vector(int combiner, int count, int length, MPI_Aint stride, MPI_Datatype old,
                        MPI_Datatype *type) {
-    int error =
-        check_count(count) ?: check_length(length) ?: check_any_type(old) ?: check_given(type);
+    int error = check_count(count) ?: check_length(length);
     if (error)
         return error;
     struct builder builder = {0};
@@ -45,20 +45,16 @@ static int make_vector(int combiner, int count, int length, MPI_Aint stride, MPI
     return MPI_SUCCESS;
 }
 
-int PMPI_Type_contiguous(int count, MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
-    return world_result(make_vector(MPI_COMBINER_CONTIGUOUS, count, 1, 1, old, type));
+DEFINE_CALL(Type_contiguous, count, old, type) {
+    return make_vector(MPI_COMBINER_CONTIGUOUS, count, 1, 1, old, type);
 }
 
-int PMPI_Type_vector(int count, int length, int stride, MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
-    return world_result(make_vector(MPI_COMBINER_VECTOR, count, length, stride, old, type));
+DEFINE_CALL(Type_vector, count, length, stride, old, type) {
+    return make_vector(MPI_COMBINER_VECTOR, count, length, stride, old, type);
 }
 
-int PMPI_Type_create_hvector(int count, int length, MPI_Aint stride, MPI_Datatype old,
-                             MPI_Datatype *type) {
-    ENTER_MPI();
-    return world_result(make_vector(MPI_COMBINER_HVECTOR, count, length, stride, old, type));
+DEFINE_CALL(Type_create_hvector, count, length, stride, old, type) {
+    return make_vector(MPI_COMBINER_HVECTOR, count, length, stride, old, type);
 }
 
 static bool has_one_length(const struct blocks *blocks) {
@@ -69,7 +65,7 @@ static bool has_one_length(const struct blocks *blocks) {
 static int check_blocks(const struct blocks *blocks) {
     bool is_struct = blocks->combiner == MPI_COMBINER_STRUCT;
     int error = check_count(blocks->count) ?: check_length(blocks->length);
-    if (error || (!is_struct && (error = check_any_type(blocks->type))) || blocks->count == 0)
+    if (error || blocks->count == 0)
         return error;
     if ((!blocks->lengths && !has_one_length(blocks)) || (is_struct && !blocks->types) ||
         (!blocks->indices && !blocks->displacements))
@@ -81,7 +77,7 @@ static int check_blocks(const struct blocks *blocks) {
 }
 
 static int make_listed(struct blocks blocks, MPI_Datatype *type) {
-    int error = check_blocks(&blocks) ?: check_given(type);
+    int error = check_blocks(&blocks);
     if (error)
         return error;
     struct builder builder = {0};
@@ -101,44 +97,29 @@ static int make_listed(struct blocks blocks, MPI_Datatype *type) {
 }
 
 #define LISTED(combiner, ...) \
-    world_result(make_listed((struct blocks){MPI_COMBINER_##combiner, count, __VA_ARGS__}, type))
+    make_listed((struct blocks){MPI_COMBINER_##combiner, count, __VA_ARGS__}, type)
 
-int PMPI_Type_indexed(int count, const int lengths[], const int indices[], MPI_Datatype old,
-                      MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_indexed, count, lengths, indices, old, type) {
     return LISTED(INDEXED, .lengths = lengths, .indices = indices, .type = old);
 }
 
-int PMPI_Type_create_hindexed(int count, const int lengths[], const MPI_Aint displacements[],
-                              MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_hindexed, count, lengths, displacements, old, type) {
     return LISTED(HINDEXED, .lengths = lengths, .displacements = displacements, .type = old);
 }
 
-int PMPI_Type_create_indexed_block(int count, int length, const int indices[], MPI_Datatype old,
-                                   MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_indexed_block, count, length, indices, old, type) {
     return LISTED(INDEXED_BLOCK, .length = length, .indices = indices, .type = old);
 }
 
-int PMPI_Type_create_hindexed_block(int count, int length, const MPI_Aint displacements[],
-                                    MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_hindexed_block, count, length, displacements, old, type) {
     return LISTED(HINDEXED_BLOCK, .length = length, .displacements = displacements, .type = old);
 }
 
-int PMPI_Type_create_struct(int count, const int lengths[], const MPI_Aint displacements[],
-                            const MPI_Datatype types[], MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_struct, count, lengths, displacements, types, type) {
     return LISTED(STRUCT, .lengths = lengths, .displacements = displacements, .types = types);
 }
 
-int PMPI_Type_create_resized(MPI_Datatype old, MPI_Aint lower_bound, MPI_Aint extent,
-                             MPI_Datatype *type) {
-    ENTER_MPI();
-    int error = check_any_type(old) ?: check_given(type);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Type_create_resized, old, lower_bound, extent, type) {
     struct builder builder = {0};
     builder_add(&builder, 0, 1, 0, 1, old);
     builder_set_bounds(&builder, lower_bound, extent);
@@ -147,35 +128,16 @@ int PMPI_Type_create_resized(MPI_Datatype old, MPI_Aint lower_bound, MPI_Aint ex
     return MPI_SUCCESS;
 }
 
-int PMPI_Type_dup(MPI_Datatype old, MPI_Datatype *type) {
-    ENTER_MPI();
-    int error = check_any_type(old) ?: check_given(type);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Type_dup, old, type) {
     struct builder builder = {.type.committed = old->committed};
     builder_add(&builder, 0, 1, 0, 1, old);
     *type = finish(&builder, MPI_COMBINER_DUP, old);
-    error = attributes_copy(type_as_owner(old), type_as_owner(*type));
+    int error = attributes_copy(type_as_owner(old), type_as_owner(*type));
     if (error) {
         type_release(*type);
         *type = MPI_DATATYPE_NULL;
     }
-    return world_result(error);
+    return error;
 }
 
 // The names that MPI 3 removed.
-
-int PMPI_Type_hvector(int count, int length, MPI_Aint stride, MPI_Datatype old,
-                      MPI_Datatype *type) {
-    return PMPI_Type_create_hvector(count, length, stride, old, type);
-}
-
-int PMPI_Type_hindexed(int count, int lengths[], MPI_Aint displacements[], MPI_Datatype old,
-                       MPI_Datatype *type) {
-    return PMPI_Type_create_hindexed(count, lengths, displacements, old, type);
-}
-
-int PMPI_Type_struct(int count, int lengths[], MPI_Aint displacements[], MPI_Datatype types[],
-                     MPI_Datatype *type) {
-    return PMPI_Type_create_struct(count, lengths, displacements, types, type);
-}

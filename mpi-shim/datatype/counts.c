@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Converts between a status's bytes and counts of items or of basic elements.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/derived.h"
 
 #include <limits.h>
@@ -48,33 +49,21 @@ static int as_int(MPI_Count count) {
     return count <= INT_MAX ? (int)count : MPI_UNDEFINED;
 }
 
-int PMPI_Get_count(const MPI_Status *status, MPI_Datatype type, int *count) {
-    ENTER_MPI();
-    int error = check_given(status) ?: check_any_type(type);
-    return world_result(error ?: give(count, as_int(items_in(status->_ucount, type))));
+DEFINE_CALL(Get_count, status, type, count) {
+    return give(count, as_int(items_in(status->_ucount, type)));
 }
 
-int PMPI_Get_elements(const MPI_Status *status, MPI_Datatype type, int *count) {
-    ENTER_MPI();
-    int error = check_given(status) ?: check_any_type(type);
-    return world_result(error ?: give(count, as_int(elements_in(status->_ucount, type))));
+DEFINE_CALL(Get_elements, status, type, count) {
+    return give(count, as_int(elements_in(status->_ucount, type)));
 }
 
-int PMPI_Get_elements_x(const MPI_Status *status, MPI_Datatype type, MPI_Count *count) {
-    ENTER_MPI();
-    int error = check_given(status) ?: check_any_type(type);
-    return world_result(error ?: give(count, elements_in(status->_ucount, type)));
+DEFINE_CALL(Get_elements_x, status, type, count) {
+    return give(count, elements_in(status->_ucount, type));
 }
 
-int PMPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype type, MPI_Count count) {
-    ENTER_MPI();
-    int error = check_any_type(type) ?: check_count(count);
+DEFINE_CALL(Status_set_elements_x, status, type, count) {
+    int error = check_count(count);
     if (!error && status != MPI_STATUS_IGNORE)
         status->_ucount = bytes_in(count, type);
-    return world_result(error);
-}
-
-int PMPI_Status_set_elements(MPI_Status *status, MPI_Datatype type, int count) {
-    ENTER_MPI();
-    return PMPI_Status_set_elements_x(status, type, count);
+    return error;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // A type's life, name and measures.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"
@@ -37,35 +38,27 @@ void type_release(MPI_Datatype type) {
     object_free(&type->object);
 }
 
-int PMPI_Type_commit(MPI_Datatype *type) {
-    ENTER_MPI();
-    int error = check_any_type(type ? *type : NULL);
-    if (!error && !(*type)->committed)
+DEFINE_CALL(Type_commit, type) {
+    if (!(*type)->committed)
         (*type)->committed = true;
-    return world_result(error);
-}
-
-int PMPI_Type_free(MPI_Datatype *handle) {
-    ENTER_MPI();
-    MPI_Datatype type = handle ? *handle : NULL;
-    int error = check_any_type(type);
-    if (!error && type_is_permanent(type))
-        error = mpi_error(MPI_ERR_TYPE, "a predefined datatype cannot be freed");
-    if (error ||
-        (type->derived->handles == 1 && (error = attributes_delete_all(type_as_owner(type)))))
-        return world_result(error);
-    type->derived->handles--;
-    type_release(type);
-    *handle = MPI_DATATYPE_NULL;
     return MPI_SUCCESS;
 }
 
-int PMPI_Type_set_name(MPI_Datatype type, const char *name) {
-    ENTER_MPI();
-    int error = check_any_type(type) ?: set_name(annotations_of(type)->name, name);
-    if (!error)
-        annotations_of(type)->is_named = true;
-    return world_result(error);
+DEFINE_CALL(Type_free, handle) {
+    MPI_Datatype type = *handle;
+    if (type_is_permanent(type))
+        return mpi_error(MPI_ERR_TYPE, "a predefined datatype cannot be freed");
+    int error = type->derived->handles == 1 ? attributes_delete_all(type_as_owner(type)) : 0;
+    if (error)
+        return error;
+    type->derived->handles--;
+    type_release(type);
+    return give(handle, MPI_DATATYPE_NULL);
+}
+
+DEFINE_CALL(Type_set_name, type, name) {
+    annotations_of(type)->is_named = true;
+    return set_name(annotations_of(type)->name, name);
 }
 
 static const char *name_of(MPI_Datatype type) {
@@ -74,45 +67,41 @@ static const char *name_of(MPI_Datatype type) {
                                                   : basic_facts(type->object.fortran_handle)->name;
 }
 
-int PMPI_Type_get_name(MPI_Datatype type, char *name, int *length) {
-    ENTER_MPI();
-    return world_result(check_any_type(type) ?: give_name(name, length, name_of(type)));
+DEFINE_CALL(Type_get_name, type, name, length) {
+    return give_name(name, length, name_of(type));
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `Result` is a type.
-#define MEASURE(Name, Result, value)                                      \
-    int PMPI_Type_##Name(MPI_Datatype type, Result *result) {             \
-        ENTER_MPI();                                                      \
-        return world_result(check_any_type(type) ?: give(result, value)); \
-    }
-
-#define BOUNDS(Name, Result, prefix)                                                         \
-    int PMPI_Type_##Name(MPI_Datatype type, Result *lower_bound, Result *extent) {           \
-        ENTER_MPI();                                                                         \
-        int error = check_any_type(type) ?: check_given(lower_bound) ?: check_given(extent); \
-        if (error)                                                                           \
-            return world_result(error);                                                      \
-        *lower_bound = type->prefix##lower_bound;                                            \
-        *extent = type->prefix##extent;                                                      \
-        return MPI_SUCCESS;                                                                  \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
-
-MEASURE(size, int, type->size <= INT_MAX ? (int)type->size : MPI_UNDEFINED)
-MEASURE(size_x, MPI_Count, (MPI_Count)type->size)
-MEASURE(extent, MPI_Aint, type->extent)
-MEASURE(lb, MPI_Aint, type->lower_bound)
-MEASURE(ub, MPI_Aint, type->lower_bound + type->extent)
-BOUNDS(get_extent, MPI_Aint, )
-BOUNDS(get_extent_x, MPI_Count, )
-BOUNDS(get_true_extent, MPI_Aint, true_)
-BOUNDS(get_true_extent_x, MPI_Count, true_)
-
-int PMPI_Get_address(const void *location, MPI_Aint *address) {
-    ENTER_MPI();
-    return world_result(give(address, (MPI_Aint)location));
+DEFINE_CALL(Type_size, type, size) {
+    return give(size, type->size <= INT_MAX ? (int)type->size : MPI_UNDEFINED);
 }
 
-int PMPI_Address(void *location, MPI_Aint *address) {
-    return PMPI_Get_address(location, address);
+DEFINE_CALL(Type_size_x, type, size) {
+    return give(size, (MPI_Count)type->size);
+}
+
+DEFINE_CALL(Type_extent, type, extent) {
+    return give(extent, type->extent);
+}
+
+DEFINE_CALL(Type_lb, type, bound) {
+    return give(bound, type->lower_bound);
+}
+
+DEFINE_CALL(Type_ub, type, bound) {
+    return give(bound, type->lower_bound + type->extent);
+}
+
+#define BOUNDS_CALL(Name, prefix)                  \
+    DEFINE_CALL(Name, type, lower_bound, extent) { \
+        *lower_bound = type->prefix##lower_bound;  \
+        return give(extent, type->prefix##extent); \
+    }
+
+BOUNDS_CALL(Type_get_extent, )
+BOUNDS_CALL(Type_get_extent_x, )
+BOUNDS_CALL(Type_get_true_extent, true_)
+BOUNDS_CALL(Type_get_true_extent_x, true_)
+
+DEFINE_CALL(Get_address, location, address) {
+    return give(address, (MPI_Aint)location);
 }

@@ -47,6 +47,21 @@ static inline int check_buffer(const void *buffer, int count, MPI_Datatype type)
     return error;
 }
 
+// A buffer as the user names it.
+struct items {
+    const void *address;
+    int count;
+    MPI_Datatype type;
+};
+
+static inline struct items items_argument(const void *address, int count, MPI_Datatype type) {
+    return (struct items){address, count, type};
+}
+
+static inline int check_items(struct items items) {
+    return check_buffer(items.address, items.count, items.type);
+}
+
 // An operation that outlives its call holds its types with object_retain and this.
 void type_release(MPI_Datatype type);
 

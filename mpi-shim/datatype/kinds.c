@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Types chosen by precision or by size, as gfortran would choose the kind.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"
 
@@ -40,50 +41,41 @@ static MPI_Datatype choose_real(int precision, int range, const MPI_Datatype can
     return NULL;
 }
 
-int PMPI_Type_create_f90_real(int precision, int range, MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_f90_real, precision, range, type) {
     MPI_Datatype candidates[] = {MPI_REAL4, MPI_REAL8, MPI_LONG_DOUBLE, MPI_REAL16};
-    return world_result(check_given(type)
-                            ?: provide(MPI_COMBINER_F90_REAL, (int[]){precision, range}, 2,
-                                       choose_real(precision, range, candidates), type));
+    return provide(MPI_COMBINER_F90_REAL, (int[]){precision, range}, 2,
+                   choose_real(precision, range, candidates), type);
 }
 
-int PMPI_Type_create_f90_complex(int precision, int range, MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_f90_complex, precision, range, type) {
     MPI_Datatype candidates[] = {MPI_COMPLEX8, MPI_COMPLEX16, MPI_C_LONG_DOUBLE_COMPLEX,
                                  MPI_COMPLEX32};
-    return world_result(check_given(type)
-                            ?: provide(MPI_COMBINER_F90_COMPLEX, (int[]){precision, range}, 2,
-                                       choose_real(precision, range, candidates), type));
+    return provide(MPI_COMBINER_F90_COMPLEX, (int[]){precision, range}, 2,
+                   choose_real(precision, range, candidates), type);
 }
 
-int PMPI_Type_create_f90_integer(int range, MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_create_f90_integer, range, type) {
     MPI_Datatype basic = range <= 2    ? MPI_INTEGER1
                          : range <= 4  ? MPI_INTEGER2
                          : range <= 9  ? MPI_INTEGER4
                          : range <= 18 ? MPI_INTEGER8
                                        : NULL;
-    return world_result(check_given(type)
-                            ?: provide(MPI_COMBINER_F90_INTEGER, &range, 1, basic, type));
+    return provide(MPI_COMBINER_F90_INTEGER, &range, 1, basic, type);
 }
 
-int PMPI_Type_match_size(int class, int size, MPI_Datatype *type) {
-    ENTER_MPI();
+DEFINE_CALL(Type_match_size, class, size, type) {
     MPI_Datatype candidates[][5] = {
         [MPI_TYPECLASS_INTEGER] = {MPI_INTEGER1, MPI_INTEGER2, MPI_INTEGER4, MPI_INTEGER8},
         [MPI_TYPECLASS_REAL] = {MPI_REAL4, MPI_REAL8, MPI_REAL16},
         [MPI_TYPECLASS_COMPLEX] = {MPI_COMPLEX8, MPI_COMPLEX16, MPI_COMPLEX32},
     };
     bool is_class = (size_t) class < sizeof candidates / sizeof *candidates;
-    for (int i = 0; type && is_class && candidates[class][i]; i++) {
+    for (int i = 0; is_class && candidates[class][i]; i++) {
         *type = candidates[class][i];
         if ((*type)->size == (size_t)size)
             return MPI_SUCCESS;
     }
-    return world_result(
-        check_given(type)
-            ?: mpi_error(MPI_ERR_ARG, "class %d has no type of %d bytes", class, size));
+    return mpi_error(MPI_ERR_ARG, "class %d has no type of %d bytes", class, size);
 }
 
 bool type_is_permanent(MPI_Datatype type) {

@@ -2,6 +2,7 @@
 // Packed data is just the stream of bytes. In external32 each element is big-endian besides, and
 // some have another size.
 #include "arch-numbers.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "mpi-shim/datatype/span.h"
@@ -27,7 +28,6 @@ static int check_packed(const void *packed, MPI_Aint size, MPI_Aint position, si
 static int move(enum direction direction, const void *buffer, int count, MPI_Datatype type,
                 const void *packed, int size, int *position) {
     int error = check_buffer(buffer, count, type)
-                    ?: check_given(position)
                     ?: check_packed(packed, size, *position, count * type->size);
     if (error)
         return error;
@@ -40,25 +40,17 @@ static int move(enum direction direction, const void *buffer, int count, MPI_Dat
     return MPI_SUCCESS;
 }
 
-int PMPI_Pack(const void *buffer, int count, MPI_Datatype type, void *packed, int size,
-              int *position, MPI_Comm comm) {
-    ENTER_MPI();
-    return comm_result(comm,
-                       check_comm(comm) ?: move(PACK, buffer, count, type, packed, size, position));
+DEFINE_CALL(Pack, buffer, count, type, packed, size, position, comm) {
+    return move(PACK, buffer, count, type, packed, size, position);
 }
 
-int PMPI_Unpack(const void *packed, int size, int *position, void *buffer, int count,
-                MPI_Datatype type, MPI_Comm comm) {
-    ENTER_MPI();
-    return comm_result(comm, check_comm(comm)
-                                 ?: move(UNPACK, buffer, count, type, packed, size, position));
+DEFINE_CALL(Unpack, packed, size, position, buffer, count, type, comm) {
+    return move(UNPACK, buffer, count, type, packed, size, position);
 }
 
-int PMPI_Pack_size(int count, MPI_Datatype type, MPI_Comm comm, int *size) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_count(count) ?: check_any_type(type);
-    size_t bytes = error ? 0 : count * type->size;
-    return comm_result(comm, error ?: give(size, bytes <= INT_MAX ? (int)bytes : MPI_UNDEFINED));
+DEFINE_CALL(Pack_size, count, type, comm, size) {
+    size_t bytes = count * type->size;
+    return check_count(count) ?: give(size, bytes <= INT_MAX ? (int)bytes : MPI_UNDEFINED);
 }
 
 struct conversion {
@@ -127,7 +119,6 @@ static int check_representation(const char *name) {
 static int move_external(enum direction direction, const void *buffer, int count, MPI_Datatype type,
                          const void *packed, MPI_Aint size, MPI_Aint *position) {
     int error = check_buffer(buffer, count, type)
-                    ?: check_given(position)
                     ?: check_packed(packed, size, *position, external_size(count, type));
     if (error)
         return error;
@@ -138,23 +129,17 @@ static int move_external(enum direction direction, const void *buffer, int count
     return MPI_SUCCESS;
 }
 
-int PMPI_Pack_external(const char representation[], const void *buffer, int count,
-                       MPI_Datatype type, void *packed, MPI_Aint size, MPI_Aint *position) {
-    ENTER_MPI();
-    return world_result(check_representation(representation)
-                            ?: move_external(PACK, buffer, count, type, packed, size, position));
+DEFINE_CALL(Pack_external, representation, buffer, count, type, packed, size, position) {
+    return check_representation(representation)
+               ?: move_external(PACK, buffer, count, type, packed, size, position);
 }
 
-int PMPI_Unpack_external(const char representation[], const void *packed, MPI_Aint size,
-                         MPI_Aint *position, void *buffer, int count, MPI_Datatype type) {
-    ENTER_MPI();
-    return world_result(check_representation(representation)
-                            ?: move_external(UNPACK, buffer, count, type, packed, size, position));
+DEFINE_CALL(Unpack_external, representation, packed, size, position, buffer, count, type) {
+    return check_representation(representation)
+               ?: move_external(UNPACK, buffer, count, type, packed, size, position);
 }
 
-int PMPI_Pack_external_size(const char representation[], int count, MPI_Datatype type,
-                            MPI_Aint *size) {
-    ENTER_MPI();
-    int error = check_representation(representation) ?: check_count(count) ?: check_any_type(type);
-    return world_result(error ?: give(size, (MPI_Aint)external_size(count, type)));
+DEFINE_CALL(Pack_external_size, representation, count, type, size) {
+    int error = check_representation(representation) ?: check_count(count);
+    return error ?: give(size, (MPI_Aint)external_size(count, type));
 }

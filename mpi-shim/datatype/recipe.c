@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // How a type was made: for the user who asks, and for walking its basic elements.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/basic.h"
 #include "mpi-shim/datatype/derived.h"
 #include "runtime/job/memory.h"
@@ -57,13 +58,7 @@ bool visit_signature(MPI_Datatype type, size_t count, signature_visitor *visit, 
     return false;
 }
 
-int PMPI_Type_get_envelope(MPI_Datatype type, int *integer_count, int *address_count,
-                           int *type_count, int *combiner) {
-    ENTER_MPI();
-    int error = check_any_type(type) ?: check_given(integer_count) ?: check_given(address_count);
-    error = error ?: check_given(type_count) ?: check_given(combiner);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Type_get_envelope, type, integer_count, address_count, type_count, combiner) {
     struct recipe recipe =
         type->derived ? type->derived->recipe : (struct recipe){.combiner = MPI_COMBINER_NAMED};
     *integer_count = recipe.integer_count;
@@ -79,18 +74,16 @@ static int check_room(const void *array, int room, int needed) {
     return mpi_error(MPI_ERR_ARG, "an array has no room for its %d items", needed);
 }
 
-int PMPI_Type_get_contents(MPI_Datatype type, int integer_room, int address_room, int type_room,
-                           int integers[], MPI_Aint addresses[], MPI_Datatype types[]) {
-    ENTER_MPI();
-    int error = check_any_type(type);
-    if (error || !type->derived)
-        return world_result(error ?: mpi_error(MPI_ERR_TYPE, "a predefined type has no contents"));
+DEFINE_CALL(Type_get_contents, type, integer_room, address_room, type_room, integers, addresses,
+            types) {
+    if (!type->derived)
+        return mpi_error(MPI_ERR_TYPE, "a predefined type has no contents");
     const struct recipe *recipe = &type->derived->recipe;
-    error = check_room(integers, integer_room, recipe->integer_count)
+    int error = check_room(integers, integer_room, recipe->integer_count)
                 ?: check_room(addresses, address_room, recipe->address_count)
                 ?: check_room(types, type_room, recipe->type_count);
     if (error)
-        return world_result(error);
+        return error;
     for (int i = 0; i < recipe->integer_count; i++)
         integers[i] = recipe->integers[i];
     for (int i = 0; i < recipe->address_count; i++)

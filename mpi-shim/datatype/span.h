@@ -52,6 +52,10 @@ static inline struct span span_of(const void *buffer, size_t count, MPI_Datatype
     return (struct span){(char *)buffer, bytes, type_layout(type)};
 }
 
+static inline struct span span_of_items(struct items items) {
+    return span_of(items.address, items.count, items.type);
+}
+
 // Offsets count bytes of the streams, and may fall inside a basic element.
 static inline void span_copy(const struct span *to, size_t to_offset, const struct span *from,
                              size_t from_offset, size_t bytes) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The attribute calls of communicators, datatypes and windows, for C and for the other bindings.
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/datatype.h"
 #include "mpi-shim/object/error_code.h"
 #include "mpi-shim/rma/window.h"
@@ -8,12 +8,6 @@
 #include "runtime/network/nodes.h"
 
 #include <limits.h>
-
-static int check_owner(enum object_kind kind, void *handle) {
-    if (kind == OBJECT_COMM)
-        return check_comm(handle);
-    return kind == OBJECT_WINDOW ? check_window(handle) : check_any_type(handle);
-}
 
 static struct owner as_owner(void *handle) {
     if (object_is(handle, OBJECT_COMM))
@@ -66,46 +60,30 @@ static int get(void *handle, int keyval, void **value, enum hls_mpi_attribute_fo
     return *found ? MPI_SUCCESS : attribute_get(as_owner(handle), keyval, value, form, found);
 }
 
-static int set_in_c(void *handle, int keyval, void *value) {
-    return attribute_set(as_owner(handle), keyval, HLS_MPI_ATTRIBUTE_POINTER, (MPI_Aint)value);
-}
-
-static int get_in_c(void *handle, int keyval, void *value, int *flag) {
-    enum hls_mpi_attribute_form form;
-    return check_given(value) ?: check_given(flag) ?: get(handle, keyval, value, &form, flag);
-}
-
-#define ATTRIBUTE_CALLS(Set, Get, Delete, Handle, kind)                                      \
-    int Set(Handle handle, int keyval, void *value) {                                        \
-        ENTER_MPI();                                                                         \
-        int error = check_owner(kind, handle) ?: set_in_c(handle, keyval, value);            \
-        return owner_result(handle, error);                                                  \
-    }                                                                                        \
-    int Get(Handle handle, int keyval, void *value, int *flag) {                             \
-        ENTER_MPI();                                                                         \
-        int error = check_owner(kind, handle) ?: get_in_c(handle, keyval, value, flag);      \
-        return owner_result(handle, error);                                                  \
-    }                                                                                        \
-    int Delete(Handle handle, int keyval) {                                                  \
-        ENTER_MPI();                                                                         \
-        int error = check_owner(kind, handle) ?: attribute_delete(as_owner(handle), keyval); \
-        return owner_result(handle, error);                                                  \
+#define ATTRIBUTE_CALLS(Name)                                                     \
+    DEFINE_CALL(Name##_set_attr, handle, keyval, value) {                         \
+        return attribute_set(as_owner(handle), keyval, HLS_MPI_ATTRIBUTE_POINTER, \
+                             (MPI_Aint)value);                                    \
+    }                                                                             \
+    DEFINE_CALL(Name##_get_attr, handle, keyval, value, flag) {                   \
+        enum hls_mpi_attribute_form form;                                         \
+        return get(handle, keyval, value, &form, flag);                           \
+    }                                                                             \
+    DEFINE_CALL(Name##_delete_attr, handle, keyval) {                             \
+        return attribute_delete(as_owner(handle), keyval);                        \
     }
 
-ATTRIBUTE_CALLS(PMPI_Comm_set_attr, PMPI_Comm_get_attr, PMPI_Comm_delete_attr, MPI_Comm,
-                OBJECT_COMM)
-ATTRIBUTE_CALLS(PMPI_Type_set_attr, PMPI_Type_get_attr, PMPI_Type_delete_attr, MPI_Datatype,
-                OBJECT_DATATYPE)
-ATTRIBUTE_CALLS(PMPI_Win_set_attr, PMPI_Win_get_attr, PMPI_Win_delete_attr, MPI_Win, OBJECT_WINDOW)
-ATTRIBUTE_CALLS(PMPI_Attr_put, PMPI_Attr_get, PMPI_Attr_delete, MPI_Comm, OBJECT_COMM)
+ATTRIBUTE_CALLS(Comm)
+ATTRIBUTE_CALLS(Type)
+ATTRIBUTE_CALLS(Win)
 
 // The bindings do not say which kind they meant, so only a null handle can tell.
 static int check_any_owner(void *handle) {
     if (handle == MPI_WIN_NULL || object_is(handle, OBJECT_WINDOW))
-        return check_owner(OBJECT_WINDOW, handle);
+        return check_window(handle);
     if (handle == MPI_DATATYPE_NULL || object_is(handle, OBJECT_DATATYPE))
-        return check_owner(OBJECT_DATATYPE, handle);
-    return check_owner(OBJECT_COMM, handle);
+        return check_any_type(handle);
+    return check_comm(handle);
 }
 
 int hls_mpi_set_attribute(void *handle, int keyval, enum hls_mpi_attribute_form form,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What a program may ask about the library, the machine and the time.
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/clock.h"
 #include "runtime/job/job.h"
@@ -19,11 +19,7 @@ double PMPI_Wtick(void) {
     return (double)tick.tv_sec + 1e-9 * (double)tick.tv_nsec;
 }
 
-int PMPI_Get_processor_name(char *name, int *length) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_given(name) ?: check_given(length);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Get_processor_name, name, length) {
     struct utsname system;
     uname(&system);
     *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "%s", system.nodename);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // All memory suits messages and windows equally, so MPI_Alloc_mem draws on the program's own
 // allocator. Inside `single` it therefore gives HLS data, as malloc does.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "mpi-shim/object/info.h"
 
@@ -16,13 +17,11 @@ static int allocate(MPI_Aint size, void **base) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *base) {
-    ENTER_MPI();
-    return world_result(check_info(info) ?: check_given(base) ?: allocate(size, base));
+DEFINE_CALL(Alloc_mem, size, info, base) {
+    return allocate(size, base);
 }
 
-int PMPI_Free_mem(void *base) {
-    ENTER_MPI();
+DEFINE_CALL(Free_mem, base) {
     free(base);
     return MPI_SUCCESS;
 }

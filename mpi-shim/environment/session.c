@@ -2,7 +2,7 @@
 // Sessions. All share the one state of the rank, so a session holds little but its error handler,
 // and neither its start nor its end involves another rank.
 #include "mpi-shim/communicator/life.h"
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/environment/init.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
@@ -68,8 +68,7 @@ static int level_asked_in(MPI_Info info) {
     return level;
 }
 
-int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session) {
-    ENTER_MPI_AT_ANY_TIME();
+DEFINE_CALL(Session_init, info, errhandler, session) {
     int error = check_errhandler_for(OBJECT_SESSION, errhandler);
     if (error)
         return world_result(error);
@@ -84,12 +83,8 @@ int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *ses
     return MPI_SUCCESS;
 }
 
-int PMPI_Session_finalize(MPI_Session *handle) {
-    ENTER_MPI();
-    MPI_Session session = handle ? *handle : NULL;
-    int error = check_session(session);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Session_finalize, handle) {
+    MPI_Session session = *handle;
     errhandler_release(session->errhandler);
     info_release(session->info);
     object_retire(&session->object);
@@ -99,35 +94,25 @@ int PMPI_Session_finalize(MPI_Session *handle) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Session_get_info(MPI_Session session, MPI_Info *info) {
-    ENTER_MPI();
-    int error = check_session(session) ?: give(info, info_duplicate(session->info));
-    if (!error)
-        info_set(info, LEVEL_KEY, level_names[session->thread_level]);
-    return session_result(session, error);
+DEFINE_CALL(Session_get_info, session, info) {
+    *info = info_duplicate(session->info);
+    info_set(info, LEVEL_KEY, level_names[session->thread_level]);
+    return MPI_SUCCESS;
 }
 
-int PMPI_Session_set_info(MPI_Session session, MPI_Info info) {
-    ENTER_MPI();
-    int error = check_session(session) ?: check_info(info);
-    if (!error)
-        info_update(&session->info, info);
-    return session_result(session, error);
+DEFINE_CALL(Session_set_info, session, info) {
+    info_update(&session->info, info);
+    return MPI_SUCCESS;
 }
 
-int PMPI_Session_get_num_psets(MPI_Session session, MPI_Info info, int *count) {
-    ENTER_MPI();
-    int error = check_session(session) ?: check_info(info);
-    return session_result(session, error ?: give(count, SET_COUNT));
+DEFINE_CALL(Session_get_num_psets, session, info, count) {
+    return give(count, SET_COUNT);
 }
 
-int PMPI_Session_get_nth_pset(MPI_Session session, MPI_Info info, int number, int *size,
-                              char *name) {
-    ENTER_MPI();
-    int error = check_session(session) ?: check_info(info);
-    if (!error && (unsigned)number >= SET_COUNT)
-        error = mpi_error(MPI_ERR_ARG, "there is no process set %d among %d", number, SET_COUNT);
-    return session_result(session, error ?: give_string(name, size, set_names[number]));
+DEFINE_CALL(Session_get_nth_pset, session, info, number, size, name) {
+    if ((unsigned)number >= SET_COUNT)
+        return mpi_error(MPI_ERR_ARG, "there is no process set %d among %d", number, SET_COUNT);
+    return give_string(name, size, set_names[number]);
 }
 
 static int group_of_set(const char *name, MPI_Group *group) {
@@ -140,19 +125,15 @@ static int group_of_set(const char *name, MPI_Group *group) {
     return mpi_error(MPI_ERR_ARG, "there is no process set '%s'", name);
 }
 
-int PMPI_Group_from_session_pset(MPI_Session session, const char *name, MPI_Group *group) {
-    ENTER_MPI();
-    int error = check_session(session) ?: check_given(name);
-    return session_result(session, error ?: group_of_set(name, group));
+DEFINE_CALL(Group_from_session_pset, session, name, group) {
+    return group_of_set(name, group);
 }
 
-int PMPI_Session_get_pset_info(MPI_Session session, const char *name, MPI_Info *info) {
-    ENTER_MPI();
+DEFINE_CALL(Session_get_pset_info, session, name, info) {
     MPI_Group group;
-    int error = check_session(session) ?: check_given(name) ?: check_given(info);
-    error = error ?: group_of_set(name, &group);
+    int error = group_of_set(name, &group);
     if (error)
-        return session_result(session, error);
+        return error;
     char size[16];
     snprintf(size, sizeof size, "%d", group->size);
     group_release(group);
@@ -161,4 +142,4 @@ int PMPI_Session_get_pset_info(MPI_Session session, const char *name, MPI_Info *
     return MPI_SUCCESS;
 }
 
-ERRHANDLER_CALLS(Session, OBJECT_SESSION, check_session, &handle->errhandler, session_result)
+ERRHANDLER_CALLS(Session, OBJECT_SESSION, &handle->errhandler)

@@ -14,18 +14,18 @@
 // Gives the bytes that the access takes in the file.
 static int check_access(const struct access *access, MPI_Offset *bytes) {
     MPI_File file = access->file;
-    int error = check_buffer(access->buffer, access->count, access->type);
+    int error = check_items(access->items);
     error = error ?: (access->kind & WRITE ? check_writable(file) : check_readable(file));
     if (!(access->kind & AT_SHARED_POINTER))
         error = error ?: check_seekable(file);
     if (access->kind & COLLECTIVE)
         error = error ?: check_no_split(file);
     size_t size;
-    error = error ?: stored_size(file->view.representation, access->type, &size);
+    error = error ?: stored_size(file->view.representation, access->items.type, &size);
     if (error)
         return error;
     MPI_Offset product;
-    if (__builtin_mul_overflow(size, access->count, &product) ||
+    if (__builtin_mul_overflow(size, access->items.count, &product) ||
         !view_reaches(&file->view, 0, product))
         return mpi_error(MPI_ERR_ARG, "the access is larger than the largest possible file");
     if (product > 0 && access->kind & WRITE && file->view.tile->size == 0)
@@ -71,8 +71,8 @@ static int transfer(struct access *access, bool writing, MPI_Offset position,
 static int convert_cut_element(const struct access *access, int index, char *stored,
                                size_t stored_bytes, size_t present, size_t *moved) {
     const struct view *view = &access->file->view;
-    MPI_Datatype type = access->type;
-    char *buffer = (char *)access->buffer + index * type->extent;
+    MPI_Datatype type = access->items.type;
+    char *buffer = (char *)access->items.address + index * type->extent;
     size_t kept = MIN(present / view->unit * view->etype->size, type->size);
     struct span element = span_of(buffer, 1, type);
     struct span saved = span_of_bytes(hls_resize(NULL, type->size, 1), type->size);
@@ -90,14 +90,14 @@ static int read_converted(struct access *access, MPI_Offset position, const stru
                           size_t *moved) {
     size_t present;
     int error = transfer(access, false, position, stored, &present);
-    size_t each = stored->bytes / access->count;
+    size_t each = stored->bytes / access->items.count;
     int whole = (int)(present / each);
     if (!error && whole > 0)
-        error = convert(access->file->view.representation, false, (void *)access->buffer, whole,
-                        access->type, stored->base, whole * each);
+        error = convert(access->file->view.representation, false, (void *)access->items.address,
+                        whole, access->items.type, stored->base, whole * each);
     if (error)
         return error;
-    *moved = whole * access->type->size;
+    *moved = whole * access->items.type->size;
     if (present % each == 0)
         return MPI_SUCCESS;
     return convert_cut_element(access, whole, stored->base + whole * each, each, present % each,
@@ -107,11 +107,11 @@ static int read_converted(struct access *access, MPI_Offset position, const stru
 static int write_converted(struct access *access, MPI_Offset position, const struct span *stored,
                            size_t *moved) {
     size_t written;
-    int error = convert(access->file->view.representation, true, (void *)access->buffer,
-                        access->count, access->type, stored->base, stored->bytes);
+    int error = convert(access->file->view.representation, true, (void *)access->items.address,
+                        access->items.count, access->items.type, stored->base, stored->bytes);
     error = error ?: transfer(access, true, position, stored, &written);
     if (!error)
-        *moved = access->count * access->type->size;
+        *moved = access->items.count * access->items.type->size;
     return error;
 }
 
@@ -120,7 +120,7 @@ static int move(struct access *access, MPI_Offset position, size_t bytes, size_t
     bool writing = access->kind & WRITE;
     if (!view_reaches(view, position, bytes))
         return mpi_error(MPI_ERR_ARG, "the access ends beyond the largest possible file");
-    struct span memory = span_of(access->buffer, access->count, access->type);
+    struct span memory = span_of_items(access->items);
     if (!writing)
         ANNOUNCE_WRITE(&memory, self.index);
     if (!converts(view->representation, writing)) {
@@ -165,44 +165,34 @@ static void finish(int kind, MPI_File file, size_t moved, MPI_Status *status) {
 }
 
 int access_now(struct access access, MPI_Status *status) {
-    int error = check_file(access.file);
-    if (!error) {
-        size_t moved;
-        error = perform(&access, true, &moved);
-        finish(access.kind, access.file, moved, status);
-    }
-    return file_result(access.file, error);
+    size_t moved;
+    int error = perform(&access, true, &moved);
+    finish(access.kind, access.file, moved, status);
+    return error;
 }
 
 int access_start(struct access access, MPI_Request *request) {
     size_t moved;
-    int error = check_given(request) ?: check_file(access.file) ?: perform(&access, false, &moved);
-    if (error) {
-        if (request)
-            *request = MPI_REQUEST_NULL;
-        return file_result(access.file, error);
-    }
-    *request = request_create_complete(NULL);
-    (*request)->status._ucount = moved;
-    return MPI_SUCCESS;
+    int error = perform(&access, false, &moved);
+    *request = error ? MPI_REQUEST_NULL : request_create_complete(NULL);
+    if (!error)
+        (*request)->status._ucount = moved;
+    return error;
 }
 
 int access_begin(struct access access) {
     size_t moved;
-    int error = check_file(access.file) ?: perform(&access, true, &moved);
+    int error = perform(&access, true, &moved);
     if (!error) {
         access.file->split_kind = access.kind;
         access.file->split_bytes = moved;
     }
-    return file_result(access.file, error);
+    return error;
 }
 
 int access_end(int kind, MPI_File file, MPI_Status *status) {
-    int error = check_file(file);
-    if (!error && file->split_kind != kind)
-        error = mpi_error(MPI_ERR_IO, "no split collective access of this kind has begun");
-    if (error)
-        return file_result(file, error);
+    if (file->split_kind != kind)
+        return mpi_error(MPI_ERR_IO, "no split collective access of this kind has begun");
     file->split_kind = 0;
     finish(kind, file, file->split_bytes, status);
     return MPI_SUCCESS;

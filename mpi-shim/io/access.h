@@ -17,14 +17,12 @@ enum access_kind {
 struct access {
     int kind;
     MPI_File file;
-    const void *buffer;
-    int count;
-    MPI_Datatype type;
+    struct items items;
     MPI_Offset offset;
     bool is_awaited; // The other members are merging, and this one has yet to take part.
 };
 
-// These are the whole of an MPI call, its error handler included.
+// The bodies of the calls.
 int access_now(struct access access, MPI_Status *status);
 int access_start(struct access access, MPI_Request *request);
 int access_begin(struct access access);

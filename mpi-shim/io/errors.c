@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // How calls on files fail: checks, error classes, agreement between members, and handlers.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/io/file.h"
 #include "mpi-shim/object/errhandler.h"
 
@@ -83,17 +84,15 @@ MPI_Errhandler *file_errhandler(MPI_File file) {
     return object_is(file, OBJECT_FILE) ? &file->errhandler : &of_null;
 }
 
-static int file_raise(MPI_File file, int error) {
+int file_result(MPI_File file, int error) {
+    if (!error)
+        return MPI_SUCCESS;
     MPI_File handle = object_is(file, OBJECT_FILE) ? file : MPI_FILE_NULL;
     return errhandler_invoke(*file_errhandler(handle), handle, error);
-}
-
-int file_result(MPI_File file, int error) {
-    return error ? file_raise(file, error) : MPI_SUCCESS;
 }
 
 static int check_file_or_null(MPI_File file) {
     return file == MPI_FILE_NULL ? MPI_SUCCESS : check_file(file);
 }
 
-ERRHANDLER_CALLS(File, OBJECT_FILE, check_file_or_null, file_errhandler(handle), file_raise)
+ERRHANDLER_CALLS(File, OBJECT_FILE, file_errhandler(handle))

@@ -2,6 +2,7 @@
 // An open file's size, consistency, hints and group.
 #include "mpi-shim/io/file.h"
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/info.h"
 
 #include <errno.h>
@@ -23,9 +24,8 @@ int file_size(MPI_File file, MPI_Offset *size) {
     return MPI_SUCCESS;
 }
 
-int PMPI_File_get_size(MPI_File file, MPI_Offset *size) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: check_given(size) ?: file_size(file, size));
+DEFINE_CALL(File_get_size, file, size) {
+    return file_size(file, size);
 }
 
 // Both return an errno.
@@ -48,14 +48,12 @@ static int resize(MPI_File file, MPI_Offset size, int (*change)(int, MPI_Offset)
     return agree(file->comm, number ? system_error(number, "resize", file->path) : MPI_SUCCESS);
 }
 
-int PMPI_File_set_size(MPI_File file, MPI_Offset size) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: resize(file, size, truncate_to));
+DEFINE_CALL(File_set_size, file, size) {
+    return resize(file, size, truncate_to);
 }
 
-int PMPI_File_preallocate(MPI_File file, MPI_Offset size) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: resize(file, size, allocate_to));
+DEFINE_CALL(File_preallocate, file, size) {
+    return resize(file, size, allocate_to);
 }
 
 static int flush(MPI_File file) {
@@ -65,49 +63,35 @@ static int flush(MPI_File file) {
     return system_error(errno, "synchronise", file->path);
 }
 
-int PMPI_File_sync(MPI_File file) {
-    ENTER_MPI();
-    int error = check_file(file) ?: agree(file->comm, check_no_split(file) ?: flush(file));
-    return file_result(file, error);
+DEFINE_CALL(File_sync, file) {
+    return agree(file->comm, check_no_split(file) ?: flush(file));
 }
 
-static int set_atomicity(MPI_File file, bool atomic) {
+DEFINE_CALL(File_set_atomicity, file, flag) {
+    bool atomic = flag;
     int error = agree_on(file->comm, MPI_SUCCESS, atomic, "atomicity");
     if (!error)
         file->atomic = atomic;
     return error;
 }
 
-int PMPI_File_set_atomicity(MPI_File file, int flag) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: set_atomicity(file, flag));
+DEFINE_CALL(File_get_atomicity, file, flag) {
+    return give(flag, file->atomic);
 }
 
-int PMPI_File_get_atomicity(MPI_File file, int *flag) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: give(flag, file->atomic));
+DEFINE_CALL(File_get_amode, file, mode) {
+    return give(mode, file->mode);
 }
 
-int PMPI_File_get_amode(MPI_File file, int *mode) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: give(mode, file->mode));
+DEFINE_CALL(File_get_group, file, group) {
+    return PMPI_Comm_group(file->comm, group);
 }
 
-int PMPI_File_get_group(MPI_File file, MPI_Group *group) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_given(group) ?: PMPI_Comm_group(file->comm, group);
-    return file_result(file, error);
+DEFINE_CALL(File_set_info, file, info) {
+    info_update(&file->info, info);
+    return MPI_SUCCESS;
 }
 
-int PMPI_File_set_info(MPI_File file, MPI_Info info) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_info(info);
-    if (!error)
-        info_update(&file->info, info);
-    return file_result(file, error);
-}
-
-int PMPI_File_get_info(MPI_File file, MPI_Info *info) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: give(info, info_duplicate(file->info)));
+DEFINE_CALL(File_get_info, file, info) {
+    return give(info, info_duplicate(file->info));
 }

@@ -2,6 +2,7 @@
 // Opening, closing and deleting files.
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/communicator/life.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/io/file.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
@@ -118,7 +119,7 @@ static int open_on_all(MPI_File file, const char *path) {
     return error ?: agree(file->comm, leader ? MPI_SUCCESS : open_descriptor(file, path));
 }
 
-static int open_file(MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_File *handle) {
+DEFINE_CALL(File_open, comm, name, mode, info, handle) {
     *handle = MPI_FILE_NULL;
     if (comm_is_inter(comm))
         return mpi_error(MPI_ERR_COMM, "a file needs an intracommunicator");
@@ -133,12 +134,6 @@ static int open_file(MPI_Comm comm, const char *name, int mode, MPI_Info info, M
     else
         *handle = file;
     return error;
-}
-
-int PMPI_File_open(MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_File *file) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_given(file) ?: open_file(comm, name, mode, info, file);
-    return file_result(MPI_FILE_NULL, error);
 }
 
 static int delete_path(const char *path) {
@@ -158,10 +153,9 @@ static int close_on_all(MPI_File file) {
     return agree(file->comm, error);
 }
 
-int PMPI_File_close(MPI_File *handle) {
-    ENTER_MPI();
-    MPI_File file = handle ? *handle : NULL;
-    int error = check_file(file) ?: check_no_split(file);
+DEFINE_CALL(File_close, handle) {
+    MPI_File file = *handle;
+    int error = check_no_split(file);
     if (error)
         return file_result(file, error);
     error = file_result(file, close_on_all(file));
@@ -170,8 +164,6 @@ int PMPI_File_close(MPI_File *handle) {
     return error;
 }
 
-int PMPI_File_delete(const char *name, MPI_Info info) {
-    ENTER_MPI();
-    int error = check_given(name) ?: check_info(info) ?: delete_path(without_driver(name));
-    return file_result(MPI_FILE_NULL, error);
+DEFINE_CALL(File_delete, name, info) {
+    return delete_path(without_driver(name));
 }

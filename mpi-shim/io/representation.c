@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The three standard representations, and those that the user registers.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/io/file.h"
 #include "runtime/job/memory.h"
 
@@ -77,13 +78,10 @@ static int check_new_name(const char *name) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Register_datarep(const char *name, MPI_Datarep_conversion_function *read,
-                          MPI_Datarep_conversion_function *write,
-                          MPI_Datarep_extent_function *extent, void *state) {
-    ENTER_MPI();
-    int error = check_given(name) ?: check_given(extent) ?: check_new_name(name);
+DEFINE_CALL(Register_datarep, name, read, write, extent, state) {
+    int error = check_new_name(name);
     if (error)
-        return file_result(MPI_FILE_NULL, error);
+        return error;
     struct representation *added = hls_allocate(1, sizeof *added);
     *added = (struct representation){
         .extent = extent, .read = read, .write = write, .state = state, .next = newest};

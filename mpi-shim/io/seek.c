@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Moving and reading the individual and the shared pointer.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/io/file.h"
 
 // Moves `position` on success alone.
@@ -21,16 +22,12 @@ static int seek(MPI_File file, MPI_Offset offset, int whence, MPI_Offset *positi
     return view_position(&file->view, origin, position);
 }
 
-int PMPI_File_seek(MPI_File file, MPI_Offset offset, int whence) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_seekable(file);
-    return file_result(file, error ?: seek(file, offset, whence, &file->pointer));
+DEFINE_CALL(File_seek, file, offset, whence) {
+    return check_seekable(file) ?: seek(file, offset, whence, &file->pointer);
 }
 
-int PMPI_File_get_position(MPI_File file, MPI_Offset *offset) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_seekable(file);
-    return file_result(file, error ?: give(offset, file->pointer / file->view.unit));
+DEFINE_CALL(File_get_position, file, offset) {
+    return check_seekable(file) ?: give(offset, file->pointer / file->view.unit);
 }
 
 MPI_Offset advance_shared_pointer(MPI_File file, MPI_Offset bytes) {
@@ -43,7 +40,7 @@ MPI_Offset advance_shared_pointer(MPI_File file, MPI_Offset bytes) {
     return position;
 }
 
-static int seek_shared(MPI_File file, MPI_Offset offset, int whence) {
+DEFINE_CALL(File_seek_shared, file, offset, whence) {
     int error = agree_on(file->comm, check_seekable(file), offset, "offset");
     if (error)
         return error;
@@ -55,14 +52,6 @@ static int seek_shared(MPI_File file, MPI_Offset offset, int whence) {
     return agree_on(file->comm, error, whence, "origin of the seek");
 }
 
-int PMPI_File_seek_shared(MPI_File file, MPI_Offset offset, int whence) {
-    ENTER_MPI();
-    return file_result(file, check_file(file) ?: seek_shared(file, offset, whence));
-}
-
-int PMPI_File_get_position_shared(MPI_File file, MPI_Offset *offset) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_seekable(file);
-    return file_result(file,
-                       error ?: give(offset, advance_shared_pointer(file, 0) / file->view.unit));
+DEFINE_CALL(File_get_position_shared, file, offset) {
+    return check_seekable(file) ?: give(offset, advance_shared_pointer(file, 0) / file->view.unit);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Setting views, and mapping their streams to the file.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/io/file.h"
 #include "mpi-shim/io/merge.h"
 #include "mpi-shim/object/info.h"
@@ -168,21 +169,16 @@ static MPI_Offset begin_view(MPI_File file, const struct view *view, const struc
     return highest.position;
 }
 
-int PMPI_File_set_view(MPI_File file, MPI_Offset displacement, MPI_Datatype etype,
-                       MPI_Datatype filetype, const char *representation, MPI_Info info) {
-    ENTER_MPI();
-    int error = check_file(file);
-    if (error)
-        return file_result(file, error);
+DEFINE_CALL(File_set_view, file, displacement, etype, filetype, representation, info) {
     struct view view = view_of_bytes();
-    error = check_no_split(file) ?: check_displacement(file, displacement) ?: check_info(info);
+    int error = check_no_split(file) ?: check_displacement(file, displacement) ?: check_info(info);
     error = error ?: check_given(representation);
     error = error ?: make_view(displacement, etype, filetype, representation, &view);
     struct order order = {0};
     error = agree(file->comm, error ?: check_order(file, &view, &order));
     if (error) {
         view_release(&view);
-        return file_result(file, error);
+        return error;
     }
     MPI_Offset shared_position = begin_view(file, &view, &order);
     if (displacement == MPI_DISPLACEMENT_CURRENT)
@@ -198,36 +194,23 @@ static int hand_out(MPI_Datatype type, MPI_Datatype *copy) {
     return is_derived(type) ? PMPI_Type_dup(type, copy) : MPI_SUCCESS;
 }
 
-int PMPI_File_get_view(MPI_File file, MPI_Offset *displacement, MPI_Datatype *etype,
-                       MPI_Datatype *filetype, char *representation) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_given(displacement) ?: check_given(representation);
-    error = error ?: check_given(etype) ?: check_given(filetype);
-    if (error)
-        return file_result(file, error);
+DEFINE_CALL(File_get_view, file, displacement, etype, filetype, representation) {
     *displacement = file->view.displacement;
     snprintf(representation, MPI_MAX_DATAREP_STRING, "%s", file->view.representation->name);
-    error = hand_out(file->view.etype, etype) ?: hand_out(file->view.filetype, filetype);
-    return file_result(file, error);
+    return hand_out(file->view.etype, etype) ?: hand_out(file->view.filetype, filetype);
 }
 
-int PMPI_File_get_byte_offset(MPI_File file, MPI_Offset offset, MPI_Offset *address) {
-    ENTER_MPI();
+DEFINE_CALL(File_get_byte_offset, file, offset, address) {
     MPI_Offset position;
-    int error = check_file(file) ?: check_given(address);
-    error = error ?: view_position(&file->view, offset, &position);
-    return file_result(file, error ?: view_address(&file->view, position, address));
+    return view_position(&file->view, offset, &position)
+               ?: view_address(&file->view, position, address);
 }
 
-int PMPI_File_get_type_extent(MPI_File file, MPI_Datatype type, MPI_Aint *extent) {
-    ENTER_MPI();
-    int error = check_file(file) ?: check_given(extent);
-    if (!error && !object_is(type, OBJECT_DATATYPE))
-        error = check_type(type);
+DEFINE_CALL(File_get_type_extent, file, type, extent) {
     MPI_Datatype stored;
-    error = error ?: stored_type(file->view.representation, type, &stored);
+    int error = stored_type(file->view.representation, type, &stored);
     if (error)
-        return file_result(file, error);
+        return error;
     *extent = stored->extent;
     type_release(stored);
     return MPI_SUCCESS;

@@ -2,6 +2,7 @@
 // The predefined communicators, and what a rank may ask of any without the other members.
 #include "mpi-shim/object/comm.h"
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/info.h"
 
 #include <sys/param.h>
@@ -22,27 +23,35 @@ struct ompi_predefined_communicator_t ompi_mpi_comm_null = {
 
 FORTRAN_CONVERSIONS(Comm, MPI_Comm, OBJECT_COMM, MPI_COMM_WORLD, MPI_COMM_SELF, MPI_COMM_NULL)
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `Result` is a type.
-#define QUESTION(Name, check, Result, answer)                          \
-    int PMPI_Comm_##Name(MPI_Comm comm, Result *result) {              \
-        ENTER_MPI();                                                   \
-        return comm_result(comm, check(comm) ?: give(result, answer)); \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
+DEFINE_CALL(Comm_rank, comm, rank) {
+    return give(rank, comm->rank);
+}
 
-QUESTION(rank, check_comm, int, comm->rank)
-QUESTION(size, check_comm, int, comm->size)
-QUESTION(group, check_comm, MPI_Group, group_retain(comm->group))
-QUESTION(test_inter, check_comm, int, comm_is_inter(comm))
-QUESTION(remote_size, check_inter, int, comm->peers->size)
-QUESTION(remote_group, check_inter, MPI_Group, group_retain(comm->peers))
-QUESTION(get_info, check_comm, MPI_Info, info_duplicate(comm->info))
+DEFINE_CALL(Comm_size, comm, size) {
+    return give(size, comm->size);
+}
 
-int PMPI_Comm_compare(MPI_Comm one, MPI_Comm other, int *result) {
-    ENTER_MPI();
-    int error = check_comm(one) ?: check_comm(other) ?: check_given(result);
-    if (error)
-        return comm_raise(one, error);
+DEFINE_CALL(Comm_group, comm, group) {
+    return give(group, group_retain(comm->group));
+}
+
+DEFINE_CALL(Comm_test_inter, comm, flag) {
+    return give(flag, comm_is_inter(comm));
+}
+
+DEFINE_CALL(Comm_remote_size, comm, size) {
+    return give(size, comm->peers->size);
+}
+
+DEFINE_CALL(Comm_remote_group, comm, group) {
+    return give(group, group_retain(comm->peers));
+}
+
+DEFINE_CALL(Comm_get_info, comm, info) {
+    return give(info, info_duplicate(comm->info));
+}
+
+DEFINE_CALL(Comm_compare, one, other, result) {
     // The results are in the order of growing difference.
     int local = group_compare(one->group, other->group);
     int remote = group_compare(one->peers, other->peers);
@@ -50,20 +59,15 @@ int PMPI_Comm_compare(MPI_Comm one, MPI_Comm other, int *result) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Comm_set_name(MPI_Comm comm, const char *name) {
-    ENTER_MPI();
-    return comm_result(comm, check_comm(comm) ?: set_name(comm->name, name));
+DEFINE_CALL(Comm_set_name, comm, name) {
+    return set_name(comm->name, name);
 }
 
-int PMPI_Comm_get_name(MPI_Comm comm, char *name, int *length) {
-    ENTER_MPI();
-    return comm_result(comm, check_comm(comm) ?: give_name(name, length, comm->name));
+DEFINE_CALL(Comm_get_name, comm, name, length) {
+    return give_name(name, length, comm->name);
 }
 
-int PMPI_Comm_set_info(MPI_Comm comm, MPI_Info info) {
-    ENTER_MPI();
-    int error = check_comm(comm) ?: check_info(info);
-    if (!error)
-        info_update(&comm->info, info);
-    return comm_result(comm, error);
+DEFINE_CALL(Comm_set_info, comm, info) {
+    info_update(&comm->info, info);
+    return MPI_SUCCESS;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/object/errhandler.h"
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/error_code.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -31,24 +32,20 @@ FORTRAN_CONVERSIONS(Errhandler, MPI_Errhandler, OBJECT_ERRHANDLER, MPI_ERRHANDLE
                     MPI_ERRORS_ARE_FATAL, MPI_ERRORS_RETURN, &ompi_mpi_errors_abort,
                     &ompi_mpi_errors_throw_exceptions)
 
-static int check_errhandler(MPI_Errhandler errhandler) {
+int check_errhandler(MPI_Errhandler errhandler) {
     return object_is(errhandler, OBJECT_ERRHANDLER)
                ? MPI_SUCCESS
                : mpi_error(MPI_ERR_ARG, "the error handler is null or freed");
 }
 
-int errhandler_create(enum object_kind kind, hls_mpi_function *function,
-                      MPI_Errhandler *errhandler) {
-    int error = check_given(function) ?: check_given(errhandler);
-    if (error)
-        return error;
-    *errhandler = hls_allocate(1, sizeof **errhandler);
-    **errhandler = (struct ompi_errhandler_t){
+MPI_Errhandler errhandler_create(enum object_kind kind, hls_mpi_function *function) {
+    MPI_Errhandler errhandler = hls_allocate(1, sizeof *errhandler);
+    *errhandler = (struct ompi_errhandler_t){
         .object = NEW_OBJECT(OBJECT_ERRHANDLER),
         .serves = kind,
         .function = function,
     };
-    return MPI_SUCCESS;
+    return errhandler;
 }
 
 int check_errhandler_for(enum object_kind kind, MPI_Errhandler errhandler) {
@@ -113,29 +110,9 @@ int comm_raise(MPI_Comm comm, int error) {
     return comm->errhandler ? errhandler_invoke(comm->errhandler, comm, error) : error;
 }
 
-int PMPI_Errhandler_free(MPI_Errhandler *errhandler) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_given(errhandler) ?: check_errhandler(*errhandler);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Errhandler_free, errhandler) {
     errhandler_release(*errhandler);
-    *errhandler = MPI_ERRHANDLER_NULL;
-    return MPI_SUCCESS;
+    return give(errhandler, MPI_ERRHANDLER_NULL);
 }
 
-ERRHANDLER_CALLS(Comm, OBJECT_COMM, check_comm, &handle->errhandler, comm_raise)
-
-int PMPI_Errhandler_create(MPI_Handler_function *function, MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    return PMPI_Comm_create_errhandler(function, errhandler);
-}
-
-int PMPI_Errhandler_set(MPI_Comm comm, MPI_Errhandler errhandler) {
-    ENTER_MPI();
-    return PMPI_Comm_set_errhandler(comm, errhandler);
-}
-
-int PMPI_Errhandler_get(MPI_Comm comm, MPI_Errhandler *errhandler) {
-    ENTER_MPI();
-    return PMPI_Comm_get_errhandler(comm, errhandler);
-}
+ERRHANDLER_CALLS(Comm, OBJECT_COMM, &handle->errhandler)

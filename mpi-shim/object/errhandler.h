@@ -6,14 +6,16 @@
 // hls_mpi_adapt_errhandler. Until then it is fatal.
 #pragma once
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/core/foreign.h"
 #include "mpi-shim/object/comm.h"
 
+int check_errhandler(MPI_Errhandler errhandler);
 int check_errhandler_for(enum object_kind kind, MPI_Errhandler errhandler);
 
-// These two check their arguments, but for `slot`.
-int errhandler_create(enum object_kind kind, hls_mpi_function *function,
-                      MPI_Errhandler *errhandler);
+MPI_Errhandler errhandler_create(enum object_kind kind, hls_mpi_function *function);
+
+// Fails if the handler is not for that kind.
 int errhandler_set(enum object_kind kind, MPI_Errhandler *slot, MPI_Errhandler errhandler);
 
 // Returns its argument.
@@ -25,27 +27,17 @@ void errhandler_release(MPI_Errhandler errhandler);
 int errhandler_invoke(MPI_Errhandler errhandler, void *handle, int error);
 
 // Defines the four calls of a kind of object. `slot` is an expression of `handle`.
-// NOLINTBEGIN(bugprone-macro-parentheses): some arguments are parts of names.
-#define ERRHANDLER_CALLS(Name, kind, check, slot, raise)                                        \
-    int PMPI_##Name##_create_errhandler(MPI_##Name##_errhandler_function *function,             \
-                                        MPI_Errhandler *errhandler) {                           \
-        ENTER_MPI_AT_ANY_TIME();                                                                \
-        return world_result(errhandler_create(kind, (hls_mpi_function *)function, errhandler)); \
-    }                                                                                           \
-    int PMPI_##Name##_set_errhandler(MPI_##Name handle, MPI_Errhandler errhandler) {            \
-        ENTER_MPI();                                                                            \
-        int error = check(handle) ?: errhandler_set(kind, slot, errhandler);                    \
-        return error ? raise(handle, error) : MPI_SUCCESS;                                      \
-    }                                                                                           \
-    int PMPI_##Name##_get_errhandler(MPI_##Name handle, MPI_Errhandler *errhandler) {           \
-        ENTER_MPI();                                                                            \
-        int error = check(handle) ?: give(errhandler, errhandler_retain(*(slot)));              \
-        return error ? raise(handle, error) : MPI_SUCCESS;                                      \
-    }                                                                                           \
-    int PMPI_##Name##_call_errhandler(MPI_##Name handle, int code) {                            \
-        ENTER_MPI();                                                                            \
-        int error = check(handle);                                                              \
-        raise(handle, error ?: code);                                                           \
-        return error;                                                                           \
+#define ERRHANDLER_CALLS(Name, kind, slot)                                              \
+    DEFINE_CALL(Name##_create_errhandler, function, errhandler) {                       \
+        return give(errhandler, errhandler_create(kind, (hls_mpi_function *)function)); \
+    }                                                                                   \
+    DEFINE_CALL(Name##_set_errhandler, handle, errhandler) {                            \
+        return errhandler_set(kind, slot, errhandler);                                  \
+    }                                                                                   \
+    DEFINE_CALL(Name##_get_errhandler, handle, errhandler) {                            \
+        return give(errhandler, errhandler_retain(*(slot)));                            \
+    }                                                                                   \
+    DEFINE_CALL(Name##_call_errhandler, handle, code) {                                 \
+        errhandler_invoke(*(slot), handle, code);                                       \
+        return MPI_SUCCESS;                                                             \
     }
-// NOLINTEND(bugprone-macro-parentheses)

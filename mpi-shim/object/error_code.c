@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/object/error_code.h"
 
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/memory.h"
 
@@ -134,33 +134,25 @@ static int add_code(int class) {
     return last_used_code;
 }
 
-int PMPI_Error_class(int code, int *class) {
-    ENTER_MPI_AT_ANY_TIME();
-    return world_result(check_code(code) ?: give(class, class_of(code)));
+DEFINE_CALL(Error_class, code, class) {
+    return check_code(code) ?: give(class, class_of(code));
 }
 
-int PMPI_Error_string(int code, char *text, int *length) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_code(code) ?: check_given(text);
-    return world_result(error ?: give(length, sprintf(text, "%s", error_text(code))));
+DEFINE_CALL(Error_string, code, text, length) {
+    return check_code(code) ?: give(length, sprintf(text, "%s", error_text(code)));
 }
 
-int PMPI_Add_error_class(int *class) {
-    ENTER_MPI();
-    return world_result(give(class, add_code(last_used_code + 1)));
+DEFINE_CALL(Add_error_class, class) {
+    return give(class, add_code(last_used_code + 1));
 }
 
-int PMPI_Add_error_code(int class, int *code) {
-    ENTER_MPI();
-    int error = check_given(code);
-    if (!error && (class == MPI_SUCCESS || !error_text(class) || class_of(class) != class))
-        error = mpi_error(MPI_ERR_ARG, "%d is no error class", class);
-    if (!error)
-        *code = add_code(class);
-    return world_result(error);
+DEFINE_CALL(Add_error_code, class, code) {
+    if (class == MPI_SUCCESS || !error_text(class) || class_of(class) != class)
+        return mpi_error(MPI_ERR_ARG, "%d is no error class", class);
+    return give(code, add_code(class));
 }
 
-static int set_text(int code, const char *text) {
+DEFINE_CALL(Add_error_string, code, text) {
     struct added_code *added = find_added(code);
     if (!added)
         return mpi_error(MPI_ERR_ARG, "%d is no error code that the program added", code);
@@ -170,9 +162,4 @@ static int set_text(int code, const char *text) {
     free(added->text);
     added->text = hls_format("%s", text);
     return MPI_SUCCESS;
-}
-
-int PMPI_Add_error_string(int code, const char *text) {
-    ENTER_MPI();
-    return world_result(check_given(text) ?: set_text(code, text));
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Groups: their life, and questions about them.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -91,43 +92,32 @@ int group_compare(MPI_Group one, MPI_Group other) {
     return MPI_IDENT;
 }
 
-int PMPI_Group_size(MPI_Group group, int *size) {
-    ENTER_MPI();
-    return world_result(check_group(group) ?: give(size, group->size));
+DEFINE_CALL(Group_size, group, size) {
+    return give(size, group->size);
 }
 
-int PMPI_Group_rank(MPI_Group group, int *rank) {
-    ENTER_MPI();
-    return world_result(check_group(group) ?: give(rank, group->rank));
+DEFINE_CALL(Group_rank, group, rank) {
+    return give(rank, group->rank);
 }
 
-int PMPI_Group_compare(MPI_Group one, MPI_Group other, int *result) {
-    ENTER_MPI();
-    int error = check_group(one) ?: check_group(other);
-    return world_result(error ?: give(result, group_compare(one, other)));
+DEFINE_CALL(Group_compare, one, other, result) {
+    return give(result, group_compare(one, other));
 }
 
-int PMPI_Group_translate_ranks(MPI_Group from, int count, const int ranks[], MPI_Group to,
-                               int translated[]) {
-    ENTER_MPI();
-    int error = check_group(from) ?: check_group(to);
-    if (!error && (count < 0 || (count > 0 && (!ranks || !translated))))
-        error = mpi_error(MPI_ERR_ARG, "the count is negative or an array is NULL");
+DEFINE_CALL(Group_translate_ranks, from, count, ranks, to, translated) {
+    if (count < 0 || (count > 0 && (!ranks || !translated)))
+        return mpi_error(MPI_ERR_ARG, "the count is negative or an array is NULL");
+    int error = MPI_SUCCESS;
     for (int i = 0; i < count && !error; i++) {
         if (ranks[i] == MPI_PROC_NULL)
             translated[i] = MPI_PROC_NULL;
         else if (!(error = check_group_rank(from, ranks[i])))
             translated[i] = group_rank_of(to, group_world_rank(from, ranks[i]));
     }
-    return world_result(error);
+    return error;
 }
 
-int PMPI_Group_free(MPI_Group *group) {
-    ENTER_MPI();
-    int error = check_group(group ? *group : NULL);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Group_free, group) {
     group_release(*group);
-    *group = MPI_GROUP_NULL;
-    return MPI_SUCCESS;
+    return give(group, MPI_GROUP_NULL);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Groups made from other groups.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 
 enum choice {
@@ -32,23 +33,19 @@ MPI_Group group_concatenate(MPI_Group front, MPI_Group back) {
 }
 
 static int combine(struct combination combination, MPI_Group *group) {
-    int error = check_group(combination.source) ?: check_group(combination.filter);
-    return error ?: give(group, group_create(recite_combination, &combination));
+    return give(group, group_create(recite_combination, &combination));
 }
 
-int PMPI_Group_union(MPI_Group one, MPI_Group other, MPI_Group *group) {
-    ENTER_MPI();
-    return world_result(combine((struct combination){one, other, EXCLUDE, one}, group));
+DEFINE_CALL(Group_union, one, other, group) {
+    return combine((struct combination){one, other, EXCLUDE, one}, group);
 }
 
-int PMPI_Group_intersection(MPI_Group one, MPI_Group other, MPI_Group *group) {
-    ENTER_MPI();
-    return world_result(combine((struct combination){MPI_GROUP_EMPTY, one, INCLUDE, other}, group));
+DEFINE_CALL(Group_intersection, one, other, group) {
+    return combine((struct combination){MPI_GROUP_EMPTY, one, INCLUDE, other}, group);
 }
 
-int PMPI_Group_difference(MPI_Group one, MPI_Group other, MPI_Group *group) {
-    ENTER_MPI();
-    return world_result(combine((struct combination){MPI_GROUP_EMPTY, one, EXCLUDE, other}, group));
+DEFINE_CALL(Group_difference, one, other, group) {
+    return combine((struct combination){MPI_GROUP_EMPTY, one, EXCLUDE, other}, group);
 }
 
 // One of `ranks` and `ranges` is given.
@@ -97,10 +94,9 @@ static void recite_selection(const void *subject, struct listener *listener) {
 
 static int select_members(struct selection selection, enum choice choice, MPI_Group *group) {
     MPI_Group source = selection.source;
-    int error = check_group(source) ?: check_given(group);
-    if (!error &&
-        (selection.count < 0 || (selection.count > 0 && !selection.ranks && !selection.ranges)))
-        error = mpi_error(MPI_ERR_ARG, "the count is negative or the array is NULL");
+    if (selection.count < 0 || (selection.count > 0 && !selection.ranks && !selection.ranges))
+        return mpi_error(MPI_ERR_ARG, "the count is negative or the array is NULL");
+    int error = MPI_SUCCESS;
     for (int i = 0; i < selection.count && !error; i++)
         error = check_range(source, nth_range(&selection, i));
     if (error)
@@ -117,26 +113,22 @@ static int select_members(struct selection selection, enum choice choice, MPI_Gr
     return error;
 }
 
-int PMPI_Group_incl(MPI_Group source, int count, const int ranks[], MPI_Group *group) {
-    ENTER_MPI();
+DEFINE_CALL(Group_incl, source, count, ranks, group) {
     struct selection selection = {source, count, .ranks = ranks};
-    return world_result(select_members(selection, INCLUDE, group));
+    return select_members(selection, INCLUDE, group);
 }
 
-int PMPI_Group_excl(MPI_Group source, int count, const int ranks[], MPI_Group *group) {
-    ENTER_MPI();
+DEFINE_CALL(Group_excl, source, count, ranks, group) {
     struct selection selection = {source, count, .ranks = ranks};
-    return world_result(select_members(selection, EXCLUDE, group));
+    return select_members(selection, EXCLUDE, group);
 }
 
-int PMPI_Group_range_incl(MPI_Group source, int count, int ranges[][3], MPI_Group *group) {
-    ENTER_MPI();
+DEFINE_CALL(Group_range_incl, source, count, ranges, group) {
     struct selection selection = {source, count, .ranges = ranges};
-    return world_result(select_members(selection, INCLUDE, group));
+    return select_members(selection, INCLUDE, group);
 }
 
-int PMPI_Group_range_excl(MPI_Group source, int count, int ranges[][3], MPI_Group *group) {
-    ENTER_MPI();
+DEFINE_CALL(Group_range_excl, source, count, ranges, group) {
     struct selection selection = {source, count, .ranges = ranges};
-    return world_result(select_members(selection, EXCLUDE, group));
+    return select_members(selection, EXCLUDE, group);
 }

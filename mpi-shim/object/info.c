@@ -2,7 +2,7 @@
 // An info object is a short array of pairs, in the order in which their keys were first set.
 #include "mpi-shim/object/info.h"
 
-#include "mpi-shim/core/mpi-4.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/comm.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -157,11 +157,10 @@ void info_release(MPI_Info info) {
 }
 
 // Open MPI's limits count the terminator.
-static int check_key(MPI_Info info, const char *key) {
-    int error = check_info_object(info);
-    if (!error && (!key || !*key || strlen(key) >= MPI_MAX_INFO_KEY))
-        return mpi_error(MPI_ERR_INFO_KEY, "a key needs 1 to %d characters", MPI_MAX_INFO_KEY - 1);
-    return error;
+static int check_key(const char *key) {
+    if (key && *key && strlen(key) < MPI_MAX_INFO_KEY)
+        return MPI_SUCCESS;
+    return mpi_error(MPI_ERR_INFO_KEY, "a key needs 1 to %d characters", MPI_MAX_INFO_KEY - 1);
 }
 
 static int check_value(const char *value) {
@@ -171,16 +170,14 @@ static int check_value(const char *value) {
                      MPI_MAX_INFO_VAL - 1);
 }
 
-int PMPI_Info_create(MPI_Info *info) {
-    ENTER_MPI_AT_ANY_TIME();
-    return world_result(give(info, new_info()));
+DEFINE_CALL(Info_create, info) {
+    return give(info, new_info());
 }
 
-int PMPI_Info_create_env(int count, char *arguments[], MPI_Info *info) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = give(info, info_duplicate(MPI_INFO_ENV));
-    if (error || count <= 0 || !arguments || !arguments[0])
-        return world_result(error);
+DEFINE_CALL(Info_create_env, count, arguments, info) {
+    *info = info_duplicate(MPI_INFO_ENV);
+    if (count <= 0 || !arguments || !arguments[0])
+        return MPI_SUCCESS;
     char text[MPI_MAX_INFO_VAL];
     info_set(info, "argv", join_arguments(text, count, arguments));
     snprintf(text, sizeof text, "%s", arguments[0]);
@@ -188,51 +185,42 @@ int PMPI_Info_create_env(int count, char *arguments[], MPI_Info *info) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Info_dup(MPI_Info info, MPI_Info *duplicate) {
-    ENTER_MPI_AT_ANY_TIME();
-    return world_result(check_info_object(info) ?: give(duplicate, info_duplicate(info)));
+DEFINE_CALL(Info_dup, info, duplicate) {
+    return give(duplicate, info_duplicate(info));
 }
 
-int PMPI_Info_free(MPI_Info *info) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_given(info) ?: check_info_object(*info);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Info_free, info) {
     if (*info == MPI_INFO_ENV)
-        return world_result(mpi_error(MPI_ERR_INFO, "MPI_INFO_ENV cannot be freed"));
+        return mpi_error(MPI_ERR_INFO, "MPI_INFO_ENV cannot be freed");
     info_release(*info);
-    *info = MPI_INFO_NULL;
-    return MPI_SUCCESS;
+    return give(info, MPI_INFO_NULL);
 }
 
-int PMPI_Info_set(MPI_Info info, const char *key, const char *value) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_key(info, key) ?: check_value(value);
+DEFINE_CALL(Info_set, info, key, value) {
+    int error = check_key(key) ?: check_value(value);
     if (!error)
         info_set(&info, key, value);
-    return world_result(error);
+    return error;
 }
 
-int PMPI_Info_delete(MPI_Info info, const char *key) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_key(info, key);
+DEFINE_CALL(Info_delete, info, key) {
+    int error = check_key(key);
     if (error)
-        return world_result(error);
+        return error;
     struct pair *pair = find(info, key);
     if (!pair)
-        return world_result(mpi_error(MPI_ERR_INFO_NOKEY, "key '%s' is not set", key));
+        return mpi_error(MPI_ERR_INFO_NOKEY, "key '%s' is not set", key);
     remove_pair(info, pair);
     return MPI_SUCCESS;
 }
 
 // `length` leaves out the terminator, for which `value` has room too.
-int PMPI_Info_get(MPI_Info info, const char *key, int length, char *value, int *flag) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_key(info, key) ?: check_given(value) ?: check_given(flag);
+DEFINE_CALL(Info_get, info, key, length, value, flag) {
+    int error = check_key(key);
     if (error)
-        return world_result(error);
+        return error;
     if (length < 0)
-        return world_result(mpi_error(MPI_ERR_ARG, "length %d is negative", length));
+        return mpi_error(MPI_ERR_ARG, "length %d is negative", length);
     const char *text = info_value(info, key);
     *flag = text != NULL;
     if (text)
@@ -240,21 +228,19 @@ int PMPI_Info_get(MPI_Info info, const char *key, int length, char *value, int *
     return MPI_SUCCESS;
 }
 
-int PMPI_Info_get_string(MPI_Info info, const char *key, int *size, char *value, int *flag) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_key(info, key) ?: check_given(size) ?: check_given(flag);
+DEFINE_CALL(Info_get_string, info, key, size, value, flag) {
+    int error = check_key(key);
     if (error)
-        return world_result(error);
+        return error;
     const char *text = info_value(info, key);
     *flag = text != NULL;
-    return text ? world_result(give_string(value, size, text)) : MPI_SUCCESS;
+    return text ? give_string(value, size, text) : MPI_SUCCESS;
 }
 
-int PMPI_Info_get_valuelen(MPI_Info info, const char *key, int *length, int *flag) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_key(info, key) ?: check_given(length) ?: check_given(flag);
+DEFINE_CALL(Info_get_valuelen, info, key, length, flag) {
+    int error = check_key(key);
     if (error)
-        return world_result(error);
+        return error;
     const char *text = info_value(info, key);
     *flag = text != NULL;
     if (text)
@@ -262,17 +248,13 @@ int PMPI_Info_get_valuelen(MPI_Info info, const char *key, int *length, int *fla
     return MPI_SUCCESS;
 }
 
-int PMPI_Info_get_nkeys(MPI_Info info, int *count) {
-    ENTER_MPI_AT_ANY_TIME();
-    return world_result(check_info_object(info) ?: give(count, count_pairs(info)));
+DEFINE_CALL(Info_get_nkeys, info, count) {
+    return give(count, count_pairs(info));
 }
 
-int PMPI_Info_get_nthkey(MPI_Info info, int index, char *key) {
-    ENTER_MPI_AT_ANY_TIME();
-    int error = check_info_object(info) ?: check_given(key);
-    if (!error && (index < 0 || index >= count_pairs(info)))
-        error = mpi_error(MPI_ERR_ARG, "there is no key %d among %d", index, info->count);
-    if (!error)
-        snprintf(key, MPI_MAX_INFO_KEY, "%s", info->pairs[index].key);
-    return world_result(error);
+DEFINE_CALL(Info_get_nthkey, info, index, key) {
+    if (index < 0 || index >= count_pairs(info))
+        return mpi_error(MPI_ERR_ARG, "there is no key %d among %d", index, count_pairs(info));
+    snprintf(key, MPI_MAX_INFO_KEY, "%s", info->pairs[index].key);
+    return MPI_SUCCESS;
 }

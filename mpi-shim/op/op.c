@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/op/op.h"
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/derived.h"
 #include "mpi-shim/datatype/writes.h"
 #include "runtime/job/memory.h"
@@ -107,41 +108,31 @@ void ompi_op_set_cxx_callback(MPI_Op op, MPI_User_function *function) {
     op->cxx_function = function;
 }
 
-int PMPI_Op_create(MPI_User_function *function, int commutes, MPI_Op *op) {
-    ENTER_MPI();
-    int error = check_given(function) ?: check_given(op);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Op_create, function, commutes, op) {
     *op = hls_allocate(1, sizeof **op);
     **op = (struct ompi_op_t){NEW_OBJECT(OBJECT_OP), .commutes = commutes, .function = function};
     return MPI_SUCCESS;
 }
 
-int PMPI_Op_free(MPI_Op *op) {
-    ENTER_MPI();
-    int error = check_op(op ? *op : NULL);
-    if (error || (*op)->object.predefined)
-        return world_result(error
-                                ?: mpi_error(MPI_ERR_OP, "a predefined operation cannot be freed"));
+DEFINE_CALL(Op_free, op) {
+    if ((*op)->object.predefined)
+        return mpi_error(MPI_ERR_OP, "a predefined operation cannot be freed");
     op_release(*op);
-    *op = MPI_OP_NULL;
-    return MPI_SUCCESS;
+    return give(op, MPI_OP_NULL);
 }
 
-int PMPI_Op_commutative(MPI_Op op, int *commutes) {
-    ENTER_MPI();
-    return world_result(check_op(op) ?: give(commutes, op->commutes));
+DEFINE_CALL(Op_commutative, op, commutes) {
+    return give(commutes, op->commutes);
 }
 
-int PMPI_Reduce_local(const void *left, void *right, int count, MPI_Datatype type, MPI_Op op) {
-    ENTER_MPI();
+DEFINE_CALL(Reduce_local, left, right, count, type, op) {
     struct reducer reducer;
     int error = check_buffer(left, count, type)
                     ?: check_buffer(right, count, type) ?: reducer_prepare(&reducer, op, type);
     if (!error && count > 0 && (left == MPI_IN_PLACE || right == MPI_IN_PLACE || left == right))
         error = mpi_error(MPI_ERR_BUFFER, "a local reduction needs two buffers");
     if (error || count == 0)
-        return world_result(error);
+        return error;
     struct span output = span_of(right, count, type);
     ANNOUNCE_WRITE(&output, self.index);
     reducer_apply(&reducer, (void *)left, right, count);

@@ -3,6 +3,7 @@
 // they cannot fragment it, and it is harmless for ranks to attach the same HLS array.
 #include "mpi-shim/p2p/buffered.h"
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/protocol.h"
 
@@ -50,7 +51,7 @@ int buffered_send(const struct route *route, const struct span *data) {
     return MPI_SUCCESS;
 }
 
-static int attach(void *buffer, int size) {
+DEFINE_CALL(Buffer_attach, buffer, size) {
     if (size < 0 || (!buffer && size > 0))
         return mpi_error(MPI_ERR_BUFFER, "the buffer is NULL or its size is negative");
     if (attached.present)
@@ -61,22 +62,12 @@ static int attach(void *buffer, int size) {
     return MPI_SUCCESS;
 }
 
-static int detach(void **buffer, int *size) {
+DEFINE_CALL(Buffer_detach, buffer, size) {
     if (!attached.present)
         return mpi_error(MPI_ERR_BUFFER, "no buffer is attached");
     WAIT_UNTIL(attached.in_use == 0);
-    *buffer = attached.address;
+    *(void **)buffer = attached.address;
     *size = attached.size;
     attached = (typeof(attached)){0};
     return MPI_SUCCESS;
-}
-
-int PMPI_Buffer_attach(void *buffer, int size) {
-    ENTER_MPI();
-    return world_result(attach(buffer, size));
-}
-
-int PMPI_Buffer_detach(void *buffer, int *size) {
-    ENTER_MPI();
-    return world_result(check_given(buffer) ?: check_given(size) ?: detach(buffer, size));
 }

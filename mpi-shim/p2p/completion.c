@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The wait and test calls. Each pair shares a function that blocks when `flag` is NULL.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
 
 // Waits for the condition, or tests it with one round of progress in between.
@@ -124,7 +125,7 @@ static int list_complete(int count, const MPI_Request requests[], int indices[],
 
 static int complete_any(int count, MPI_Request requests[], int *index, int *flag,
                         MPI_Status *status) {
-    int error = world_result(check_requests(count, requests) ?: check_given(index));
+    int error = world_result(check_requests(count, requests));
     if (error)
         return error;
     *index = MPI_UNDEFINED;
@@ -136,7 +137,7 @@ static int complete_any(int count, MPI_Request requests[], int *index, int *flag
 
 static int complete_some(int count, MPI_Request requests[], int *found, int indices[], int *flag,
                          MPI_Status statuses[]) {
-    int error = check_requests(count, requests) ?: check_given(found);
+    int error = check_requests(count, requests);
     error = world_result(error ?: count > 0 ? check_given(indices) : MPI_SUCCESS);
     if (error)
         return error;
@@ -146,52 +147,41 @@ static int complete_some(int count, MPI_Request requests[], int *found, int indi
     return *found > 0 ? finish_many(*found, requests, indices, statuses) : MPI_SUCCESS;
 }
 
-int PMPI_Wait(MPI_Request *request, MPI_Status *status) {
-    ENTER_MPI();
+DEFINE_CALL(Wait, request, status) {
     return complete_one(request, NULL, status);
 }
 
-int PMPI_Test(MPI_Request *request, int *flag, MPI_Status *status) {
-    ENTER_MPI();
-    return world_result(check_given(flag)) ?: complete_one(request, flag, status);
+DEFINE_CALL(Test, request, flag, status) {
+    return complete_one(request, flag, status);
 }
 
-int PMPI_Waitall(int count, MPI_Request requests[], MPI_Status statuses[]) {
-    ENTER_MPI();
+DEFINE_CALL(Waitall, count, requests, statuses) {
     return complete_all(count, requests, NULL, statuses);
 }
 
-int PMPI_Testall(int count, MPI_Request requests[], int *flag, MPI_Status statuses[]) {
-    ENTER_MPI();
-    return world_result(check_given(flag)) ?: complete_all(count, requests, flag, statuses);
+DEFINE_CALL(Testall, count, requests, flag, statuses) {
+    return complete_all(count, requests, flag, statuses);
 }
 
-int PMPI_Waitany(int count, MPI_Request requests[], int *index, MPI_Status *status) {
-    ENTER_MPI();
+DEFINE_CALL(Waitany, count, requests, index, status) {
     return complete_any(count, requests, index, NULL, status);
 }
 
-int PMPI_Testany(int count, MPI_Request requests[], int *index, int *flag, MPI_Status *status) {
-    ENTER_MPI();
-    return world_result(check_given(flag)) ?: complete_any(count, requests, index, flag, status);
+DEFINE_CALL(Testany, count, requests, index, flag, status) {
+    return complete_any(count, requests, index, flag, status);
 }
 
-int PMPI_Waitsome(int count, MPI_Request requests[], int *found, int indices[],
-                  MPI_Status statuses[]) {
-    ENTER_MPI();
+DEFINE_CALL(Waitsome, count, requests, found, indices, statuses) {
     return complete_some(count, requests, found, indices, NULL, statuses);
 }
 
-int PMPI_Testsome(int count, MPI_Request requests[], int *found, int indices[],
-                  MPI_Status statuses[]) {
-    ENTER_MPI();
+DEFINE_CALL(Testsome, count, requests, found, indices, statuses) {
     int flag;
     return complete_some(count, requests, found, indices, &flag, statuses);
 }
 
-int PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status) {
-    ENTER_MPI();
-    int error = world_result(check_requests(1, &request) ?: check_given(flag));
+DEFINE_CALL(Request_get_status, request, flag, status) {
+    int error = world_result(check_requests(1, &request));
     if (error || !SETTLE(flag, 1, &request, request->state != REQUEST_PENDING))
         return error;
     error = report(request, status);

@@ -37,12 +37,12 @@ static struct route route_of_part(const struct partitioned *whole, size_t part) 
 }
 
 static struct span items_of(const struct partitioned *whole, size_t first, size_t count) {
-    MPI_Datatype type = whole->transfer.type;
-    return span_of((const char *)whole->transfer.buffer + first * type->extent, count, type);
+    MPI_Datatype type = whole->transfer.items.type;
+    return span_of((const char *)whole->transfer.items.address + first * type->extent, count, type);
 }
 
 static size_t own_part_bytes(const struct partitioned *whole) {
-    return whole->items * whole->transfer.type->size;
+    return whole->items * whole->transfer.items.type->size;
 }
 
 static void open_channel(struct partitioned *whole) {
@@ -95,19 +95,19 @@ static void read_terms(struct partitioned *whole) {
     request_destroy(whole->introduction);
     whole->introduction = NULL;
     open_channel(whole);
-    size_t item_bytes = whole->transfer.type->size;
+    size_t item_bytes = whole->transfer.items.type->size;
     if (item_bytes > 0 && whole->terms.part_bytes % item_bytes != 0)
-        whole->stage = hls_resize(NULL, whole->transfer.count, own_part_bytes(whole));
+        whole->stage = hls_resize(NULL, whole->transfer.items.count, own_part_bytes(whole));
 }
 
 // Those bytes of the receiver's stream that the sender's partition fills.
 static struct span room_for(const struct partitioned *whole, size_t part) {
-    size_t total = whole->transfer.count * own_part_bytes(whole);
+    size_t total = whole->transfer.items.count * own_part_bytes(whole);
     size_t start = MIN(part * whole->terms.part_bytes, total);
     size_t bytes = MIN(whole->terms.part_bytes, total - start);
     if (whole->stage)
         return span_of_bytes(whole->stage + start, bytes);
-    size_t item_bytes = whole->transfer.type->size ?: 1;
+    size_t item_bytes = whole->transfer.items.type->size ?: 1;
     return items_of(whole, start / item_bytes, bytes / item_bytes);
 }
 
@@ -134,7 +134,7 @@ static bool advance_receive(MPI_Request request) {
     request->status.MPI_SOURCE = whole->transfer.peer;
     request->status.MPI_TAG = has_peer ? whole->transfer.tag : MPI_ANY_TAG;
     if (whole->stage) {
-        struct span room = items_of(whole, 0, whole->transfer.count * whole->items);
+        struct span room = items_of(whole, 0, whole->transfer.items.count * whole->items);
         struct span staged = span_of_bytes(whole->stage, request->status._ucount);
         ANNOUNCE_WRITE(&room, self.index);
         span_copy(&room, 0, &staged, 0, staged.bytes);
@@ -157,7 +157,7 @@ static int destroy(MPI_Request request) {
     } else if (whole->introduction) {
         request_destroy(whole->introduction);
     }
-    type_release(whole->transfer.type);
+    type_release(whole->transfer.items.type);
     free(whole->channel);
     free(whole->parts);
     free(whole->stage);
@@ -194,17 +194,16 @@ static const struct request_class receive_class = {
 
 // The receiver may use no wildcards, so its arguments are checked like the sender's.
 static int create(const struct request_class *class, struct transfer transfer, MPI_Count items,
-                  MPI_Info info, MPI_Request *request) {
+                  MPI_Request *request) {
     struct transfer checked = transfer;
-    checked.count = items == 0 ? MIN(transfer.count, 0) : transfer.count;
-    int error = check_send(&checked) ?: check_count(items) ?: check_info(info);
-    error = error ?: check_given(request);
+    checked.items.count = items == 0 ? MIN(transfer.items.count, 0) : transfer.items.count;
+    int error = check_send(&checked) ?: check_count(items);
     if (error)
         return error;
     struct partitioned *whole = request_create(class, sizeof *whole, transfer.comm);
     *whole = (struct partitioned){whole->request, transfer, .items = items};
     whole->request.state = REQUEST_INACTIVE;
-    object_retain(&transfer.type->object);
+    object_retain(&transfer.items.type->object);
     *request = &whole->request;
 
     struct route route = {transfer.comm, CONTEXT_PARTITIONS, transfer.peer, transfer.tag};
@@ -213,25 +212,21 @@ static int create(const struct request_class *class, struct transfer transfer, M
         whole->introduction = message_start_receive(route, terms);
         return MPI_SUCCESS;
     }
-    whole->terms = (struct terms){hls_fresh_keys(1), own_part_bytes(whole), transfer.count};
+    whole->terms = (struct terms){hls_fresh_keys(1), own_part_bytes(whole), transfer.items.count};
     open_channel(whole);
     if (transfer.peer != MPI_PROC_NULL)
         protocol_send_eagerly(&route, &terms, 0);
     return MPI_SUCCESS;
 }
 
-int PMPI_Psend_init(const void *buffer, int partitions, MPI_Count count, MPI_Datatype type,
-                    int destination, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request) {
-    ENTER_MPI();
-    struct transfer send = {buffer, partitions, type, destination, tag, comm};
-    return comm_result(comm, create(&send_class, send, count, info, request));
+DEFINE_CALL(Psend_init, buffer, partitions, count, type, destination, tag, comm, info, request) {
+    struct transfer send = {{buffer, partitions, type}, destination, tag, comm};
+    return create(&send_class, send, count, request);
 }
 
-int PMPI_Precv_init(void *buffer, int partitions, MPI_Count count, MPI_Datatype type, int source,
-                    int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request) {
-    ENTER_MPI();
-    struct transfer receive = {buffer, partitions, type, source, tag, comm};
-    return comm_result(comm, create(&receive_class, receive, count, info, request));
+DEFINE_CALL(Precv_init, buffer, partitions, count, type, source, tag, comm, info, request) {
+    struct transfer receive = {{buffer, partitions, type}, source, tag, comm};
+    return create(&receive_class, receive, count, request);
 }
 
 static int check_partitioned(MPI_Request request, const struct request_class *class) {
@@ -242,10 +237,10 @@ static int check_partitioned(MPI_Request request, const struct request_class *cl
 }
 
 static int check_partition(const struct partitioned *whole, int partition) {
-    if (partition >= 0 && partition < whole->transfer.count)
+    if (partition >= 0 && partition < whole->transfer.items.count)
         return MPI_SUCCESS;
     return mpi_error(MPI_ERR_ARG, "there is no partition %d among %d", partition,
-                     whole->transfer.count);
+                     whole->transfer.items.count);
 }
 
 static int send_partition(struct partitioned *whole, int partition) {
@@ -274,18 +269,15 @@ static int send_partitions(MPI_Request request, const int *list, long first, lon
     return comm_result(request->comm, error);
 }
 
-int PMPI_Pready(int partition, MPI_Request request) {
-    ENTER_MPI();
+DEFINE_CALL(Pready, partition, request) {
     return send_partitions(request, NULL, partition, partition);
 }
 
-int PMPI_Pready_range(int first, int last, MPI_Request request) {
-    ENTER_MPI();
+DEFINE_CALL(Pready_range, first, last, request) {
     return send_partitions(request, NULL, first, last);
 }
 
-int PMPI_Pready_list(int count, int partitions[], MPI_Request request) {
-    ENTER_MPI();
+DEFINE_CALL(Pready_list, count, partitions, request) {
     int error = check_count(count) ?: count > 0 ? check_given(partitions) : MPI_SUCCESS;
     return world_result(error) ?: send_partitions(request, partitions, 0, count - 1L);
 }
@@ -304,10 +296,9 @@ static bool has_arrived(const struct partitioned *whole, size_t partition) {
     return true;
 }
 
-int PMPI_Parrived(MPI_Request request, int partition, int *flag) {
-    ENTER_MPI();
+DEFINE_CALL(Parrived, request, partition, flag) {
     if (request == MPI_REQUEST_NULL)
-        return world_result(give(flag, true));
+        return world_result(check_given(flag) ?: give(flag, true));
     int error = check_partitioned(request, &receive_class);
     if (error)
         return world_result(error);

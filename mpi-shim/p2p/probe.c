@@ -75,27 +75,20 @@ static int probe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *mes
     return MPI_SUCCESS;
 }
 
-int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status) {
-    ENTER_MPI();
-    return comm_result(comm, probe(source, tag, comm, NULL, NULL, status));
+DEFINE_CALL(Probe, source, tag, comm, status) {
+    return probe(source, tag, comm, NULL, NULL, status);
 }
 
-int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status) {
-    ENTER_MPI();
-    return comm_result(comm, check_given(flag) ?: probe(source, tag, comm, flag, NULL, status));
+DEFINE_CALL(Iprobe, source, tag, comm, flag, status) {
+    return probe(source, tag, comm, flag, NULL, status);
 }
 
-int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
-    ENTER_MPI();
-    int error = check_given(message) ?: probe(source, tag, comm, NULL, message, status);
-    return comm_result(comm, error);
+DEFINE_CALL(Mprobe, source, tag, comm, message, status) {
+    return probe(source, tag, comm, NULL, message, status);
 }
 
-int PMPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
-                 MPI_Status *status) {
-    ENTER_MPI();
-    int error = check_given(flag) ?: check_given(message);
-    return comm_result(comm, error ?: probe(source, tag, comm, flag, message, status));
+DEFINE_CALL(Improbe, source, tag, comm, flag, message, status) {
+    return probe(source, tag, comm, flag, message, status);
 }
 
 static bool is_message(const MPI_Message *message) {
@@ -106,11 +99,10 @@ static MPI_Comm comm_of(const MPI_Message *message) {
     return is_message(message) ? (*message)->comm : MPI_COMM_WORLD;
 }
 
-static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Message *handle,
-                           MPI_Request *request) {
+static int receive_matched(struct items items, MPI_Message *handle, MPI_Request *request) {
     if (!is_message(handle))
         return mpi_error(MPI_ERR_REQUEST, "the message is null or has been received");
-    int error = check_buffer(buffer, count, type) ?: check_given(request);
+    int error = check_items(items);
     if (error)
         return error;
     MPI_Message message = *handle;
@@ -120,9 +112,10 @@ static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Messa
         (*request)->status = (MPI_Status)NO_PROCESS_STATUS;
         return MPI_SUCCESS;
     }
-    struct span data = span_of(buffer, count, type);
+    struct span data = span_of_items(items);
     ANNOUNCE_WRITE(&data, self.index);
-    struct receive *receive = receive_create(&(struct route){.comm = message->comm}, &data, type);
+    struct receive *receive =
+        receive_create(&(struct route){.comm = message->comm}, &data, items.type);
     protocol_accept(receive, message->unexpected);
     *request = &receive->request;
     comm_release(message->comm);
@@ -131,16 +124,13 @@ static int receive_matched(void *buffer, int count, MPI_Datatype type, MPI_Messa
     return MPI_SUCCESS;
 }
 
-int PMPI_Imrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *message,
-                MPI_Request *request) {
-    ENTER_MPI();
+DEFINE_CALL(Imrecv, items, message, request) {
     MPI_Comm comm = comm_of(message);
-    return comm_result(comm, receive_matched(buffer, count, type, message, request));
+    return comm_result(comm, receive_matched(items, message, request));
 }
 
-int PMPI_Mrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *message,
-               MPI_Status *status) {
-    ENTER_MPI();
+DEFINE_CALL(Mrecv, items, message, status) {
     MPI_Request request;
-    return PMPI_Imrecv(buffer, count, type, message, &request) ?: PMPI_Wait(&request, status);
+    return PMPI_Imrecv((void *)items.address, items.count, items.type, message, &request)
+               ?: PMPI_Wait(&request, status);
 }

@@ -114,12 +114,12 @@ MPI_Request message_start_receive(struct route route, struct span data) {
 }
 
 static inline int create_for_user(const struct transfer *transfer, MPI_Request *request) {
-    int error = check_receive(transfer) ?: check_given(request);
+    int error = check_receive(transfer);
     if (error)
         return error;
     struct route route = transfer_route(transfer);
     struct span data = transfer_span(transfer);
-    *request = &receive_create(&route, &data, transfer->type)->request;
+    *request = &receive_create(&route, &data, transfer->items.type)->request;
     return MPI_SUCCESS;
 }
 
@@ -129,30 +129,23 @@ static int make_persistent(MPI_Request request) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
-              MPI_Status *status) {
-    ENTER_MPI();
-    struct transfer receive = {buffer, count, type, source, tag, comm};
+DEFINE_CALL(Recv, items, source, tag, comm, status) {
+    struct transfer receive = {items, source, tag, comm};
     latest_question = transfer_route(&receive);
     int error = check_receive(&receive);
-    if (!error && !receive_directly(transfer_route(&receive), transfer_span(&receive), status))
-        error = message_receive(transfer_route(&receive), transfer_span(&receive), status);
-    return comm_result(comm, error);
+    if (error || receive_directly(transfer_route(&receive), transfer_span(&receive), status))
+        return error;
+    return message_receive(transfer_route(&receive), transfer_span(&receive), status);
 }
 
-int PMPI_Irecv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
-               MPI_Request *request) {
-    ENTER_MPI();
-    struct transfer receive = {buffer, count, type, source, tag, comm};
-    int error = create_for_user(&receive, request);
+DEFINE_CALL(Irecv, items, source, tag, comm, request) {
+    struct transfer receive = {items, source, tag, comm};
     struct route route = transfer_route(&receive);
-    return comm_result(comm,
-                       error ?: start_with_key((struct receive *)*request, receive_key(&route)));
+    return create_for_user(&receive, request)
+               ?: start_with_key((struct receive *)*request, receive_key(&route));
 }
 
-int PMPI_Recv_init(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
-                   MPI_Request *request) {
-    ENTER_MPI();
-    struct transfer receive = {buffer, count, type, source, tag, comm};
-    return comm_result(comm, create_for_user(&receive, request) ?: make_persistent(*request));
+DEFINE_CALL(Recv_init, items, source, tag, comm, request) {
+    return create_for_user(&(struct transfer){items, source, tag, comm}, request)
+               ?: make_persistent(*request);
 }

@@ -158,42 +158,33 @@ static inline int blocking(const struct transfer *send, enum send_mode mode) {
 __attribute__((always_inline)) static inline int
 immediate(const struct transfer *send, enum send_mode mode, MPI_Request *request) {
     return check_send(send)
-               ?: check_given(request)
-               ?: send_in_background(transfer_route(send), transfer_span(send), send->type, mode,
-                                     request);
+               ?: send_in_background(transfer_route(send), transfer_span(send), send->items.type,
+                                     mode, request);
 }
 
 static int persistent(const struct transfer *transfer, enum send_mode mode, MPI_Request *request) {
-    int error = check_send(transfer) ?: check_given(request);
+    int error = check_send(transfer);
     if (error)
         return error;
     struct route route = transfer_route(transfer);
     struct span data = transfer_span(transfer);
-    struct send *send = create_send(&persistent_class, &route, &data, transfer->type, mode);
+    struct send *send = create_send(&persistent_class, &route, &data, transfer->items.type, mode);
     send->request.state = REQUEST_INACTIVE;
     *request = &send->request;
     return MPI_SUCCESS;
 }
 
-#define PARAMETERS \
-    const void *buffer, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm
-#define TRANSFER (&(struct transfer){buffer, count, type, peer, tag, comm})
-
-#define DEFINE_MODE(Send, Isend, mode)                                 \
-    int PMPI_##Send(PARAMETERS) {                                      \
-        ENTER_MPI();                                                   \
-        return comm_result(comm, blocking(TRANSFER, mode));            \
-    }                                                                  \
-    int PMPI_##Isend(PARAMETERS, MPI_Request *request) {               \
-        ENTER_MPI();                                                   \
-        return comm_result(comm, immediate(TRANSFER, mode, request));  \
-    }                                                                  \
-    int PMPI_##Send##_init(PARAMETERS, MPI_Request *request) {         \
-        ENTER_MPI();                                                   \
-        return comm_result(comm, persistent(TRANSFER, mode, request)); \
+#define DEFINE_MODE(Send, Isend, mode)                                                \
+    DEFINE_CALL(Send, items, peer, tag, comm) {                                       \
+        return blocking(&(struct transfer){items, peer, tag, comm}, mode);            \
+    }                                                                                 \
+    DEFINE_CALL(Isend, items, peer, tag, comm, request) {                             \
+        return immediate(&(struct transfer){items, peer, tag, comm}, mode, request);  \
+    }                                                                                 \
+    DEFINE_CALL(Send##_init, items, peer, tag, comm, request) {                       \
+        return persistent(&(struct transfer){items, peer, tag, comm}, mode, request); \
     }
 
 DEFINE_MODE(Send, Isend, SEND_STANDARD)
-DEFINE_MODE(Rsend, Irsend, SEND_STANDARD)
 DEFINE_MODE(Ssend, Issend, SEND_SYNCHRONOUS)
 DEFINE_MODE(Bsend, Ibsend, SEND_BUFFERED)

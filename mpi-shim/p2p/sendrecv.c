@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
-#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/job/memory.h"
@@ -23,36 +22,26 @@ static struct span copy_of(struct span data) {
     return copy;
 }
 
-static int exchange_in_place(const struct transfer *outgoing, const struct transfer *incoming,
-                             MPI_Status *status) {
-    struct span data = transfer_span(outgoing);
+DEFINE_CALL(Sendrecv, sent, destination, send_tag, received, source, receive_tag, comm, status) {
+    struct transfer outgoing = {sent, destination, send_tag, comm};
+    struct transfer incoming = {received, source, receive_tag, comm};
+    int error = check_send(&outgoing) ?: check_receive(&incoming);
+    return error ?: exchange(&outgoing, transfer_span(&outgoing), &incoming, status);
+}
+
+DEFINE_CALL(Sendrecv_replace, items, destination, send_tag, source, receive_tag, comm, status) {
+    struct transfer outgoing = {items, destination, send_tag, comm};
+    struct transfer incoming = {items, source, receive_tag, comm};
+    int error = check_send(&outgoing) ?: check_receive(&incoming);
+    if (error)
+        return error;
+    struct span data = transfer_span(&outgoing);
     if (data.bytes <= EAGER_BYTES) // Then the send copies it before the receive begins.
-        return exchange(outgoing, data, incoming, status);
+        return exchange(&outgoing, data, &incoming, status);
     struct span copy = copy_of(data);
-    int error = exchange(outgoing, copy, incoming, status);
+    error = exchange(&outgoing, copy, &incoming, status);
     free(copy.base);
     return error;
-}
-
-int PMPI_Sendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type, int destination,
-                  int send_tag, void *receive_buffer, int receive_count, MPI_Datatype receive_type,
-                  int source, int receive_tag, MPI_Comm comm, MPI_Status *status) {
-    ENTER_MPI();
-    struct transfer outgoing = {send_buffer, send_count, send_type, destination, send_tag, comm};
-    struct transfer incoming = {receive_buffer, receive_count, receive_type,
-                                source,         receive_tag,   comm};
-    int error = check_send(&outgoing) ?: check_receive(&incoming);
-    return comm_result(comm,
-                       error ?: exchange(&outgoing, transfer_span(&outgoing), &incoming, status));
-}
-
-int PMPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int send_tag,
-                          int source, int receive_tag, MPI_Comm comm, MPI_Status *status) {
-    ENTER_MPI();
-    struct transfer outgoing = {buffer, count, type, destination, send_tag, comm};
-    struct transfer incoming = {buffer, count, type, source, receive_tag, comm};
-    int error = check_send(&outgoing) ?: check_receive(&incoming);
-    return comm_result(comm, error ?: exchange_in_place(&outgoing, &incoming, status));
 }
 
 struct background {
@@ -85,16 +74,16 @@ static int start_exchange(const struct transfer *outgoing, const struct transfer
                           bool replaces, MPI_Request *request) {
     static const struct request_class class = {.advance = advance_background,
                                                .explain = explain_background};
-    int error = check_send(outgoing) ?: check_receive(incoming) ?: check_given(request);
+    int error = check_send(outgoing) ?: check_receive(incoming);
     if (error)
         return error;
     struct span data = replaces ? copy_of(transfer_span(outgoing)) : transfer_span(outgoing);
     struct background *both = request_create(&class, sizeof *both, outgoing->comm);
     both->copy = replaces ? data.base : NULL;
-    both->types[0] = outgoing->type;
-    both->types[1] = incoming->type;
-    object_retain(&outgoing->type->object);
-    object_retain(&incoming->type->object);
+    both->types[0] = outgoing->items.type;
+    both->types[1] = incoming->items.type;
+    object_retain(&outgoing->items.type->object);
+    object_retain(&incoming->items.type->object);
     both->send = message_start_send(transfer_route(outgoing), data);
     both->receive = message_start_receive(transfer_route(incoming), transfer_span(incoming));
     *request = &both->request;
@@ -102,21 +91,12 @@ static int start_exchange(const struct transfer *outgoing, const struct transfer
     return MPI_SUCCESS;
 }
 
-int PMPI_Isendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type, int destination,
-                   int send_tag, void *receive_buffer, int receive_count, MPI_Datatype receive_type,
-                   int source, int receive_tag, MPI_Comm comm, MPI_Request *request) {
-    ENTER_MPI();
-    struct transfer outgoing = {send_buffer, send_count, send_type, destination, send_tag, comm};
-    struct transfer incoming = {receive_buffer, receive_count, receive_type,
-                                source,         receive_tag,   comm};
-    return comm_result(comm, start_exchange(&outgoing, &incoming, false, request));
+DEFINE_CALL(Isendrecv, sent, destination, send_tag, received, source, receive_tag, comm, request) {
+    return start_exchange(&(struct transfer){sent, destination, send_tag, comm},
+                          &(struct transfer){received, source, receive_tag, comm}, false, request);
 }
 
-int PMPI_Isendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination,
-                           int send_tag, int source, int receive_tag, MPI_Comm comm,
-                           MPI_Request *request) {
-    ENTER_MPI();
-    struct transfer outgoing = {buffer, count, type, destination, send_tag, comm};
-    struct transfer incoming = {buffer, count, type, source, receive_tag, comm};
-    return comm_result(comm, start_exchange(&outgoing, &incoming, true, request));
+DEFINE_CALL(Isendrecv_replace, items, destination, send_tag, source, receive_tag, comm, request) {
+    return start_exchange(&(struct transfer){items, destination, send_tag, comm},
+                          &(struct transfer){items, source, receive_tag, comm}, true, request);
 }

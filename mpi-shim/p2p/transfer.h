@@ -2,13 +2,12 @@
 // Sends and receives as requests, shared by the calls that make them.
 #pragma once
 
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/protocol.h"
 
 // The arguments that all point-to-point calls have in common.
 struct transfer {
-    const void *buffer;
-    int count;
-    MPI_Datatype type;
+    struct items items;
     int peer;
     int tag;
     MPI_Comm comm;
@@ -19,7 +18,7 @@ static inline struct route transfer_route(const struct transfer *transfer) {
 }
 
 static inline struct span transfer_span(const struct transfer *transfer) {
-    return span_of(transfer->buffer, transfer->count, transfer->type);
+    return span_of_items(transfer->items);
 }
 
 static inline int check_peer(MPI_Comm comm, int peer) {
@@ -34,20 +33,16 @@ static inline int check_tag(int tag) {
 }
 
 static inline int check_source(MPI_Comm comm, int source, int tag) {
-    return check_comm(comm)
-               ?: (source == MPI_ANY_SOURCE ? MPI_SUCCESS : check_peer(comm, source))
+    return (source == MPI_ANY_SOURCE ? MPI_SUCCESS : check_peer(comm, source))
                ?: (tag == MPI_ANY_TAG ? MPI_SUCCESS : check_tag(tag));
 }
 
 static inline int check_send(const struct transfer *send) {
-    return check_comm(send->comm)
-               ?: check_buffer(send->buffer, send->count, send->type)
-               ?: check_peer(send->comm, send->peer) ?: check_tag(send->tag);
+    return check_items(send->items) ?: check_peer(send->comm, send->peer) ?: check_tag(send->tag);
 }
 
 static inline int check_receive(const struct transfer *receive) {
-    return check_source(receive->comm, receive->peer, receive->tag)
-               ?: check_buffer(receive->buffer, receive->count, receive->type);
+    return check_source(receive->comm, receive->peer, receive->tag) ?: check_items(receive->items);
 }
 
 // Of the latest MPI_Recv. It is only a hint, so the communicator may have been freed.

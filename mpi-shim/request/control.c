@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Starting, cancelling and freeing requests.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/request/request.h"
 
 static int check_request(const MPI_Request *request) {
@@ -16,14 +17,12 @@ static int start(MPI_Request request) {
     return request->class->start(request);
 }
 
-int PMPI_Start(MPI_Request *request) {
-    ENTER_MPI();
+DEFINE_CALL(Start, request) {
     int error = check_request(request);
     return error ? world_result(error) : comm_result((*request)->comm, start(*request));
 }
 
-int PMPI_Startall(int count, MPI_Request requests[]) {
-    ENTER_MPI();
+DEFINE_CALL(Startall, count, requests) {
     if (count < 0)
         return world_result(mpi_error(MPI_ERR_ARG, "count %d is negative", count));
     int error = MPI_SUCCESS;
@@ -32,8 +31,7 @@ int PMPI_Startall(int count, MPI_Request requests[]) {
     return error;
 }
 
-int PMPI_Cancel(MPI_Request *request) {
-    ENTER_MPI();
+DEFINE_CALL(Cancel, request) {
     int error = check_request(request);
     if (error || !(*request)->class->cancel)
         return world_result(error);
@@ -49,20 +47,15 @@ static int free_request(MPI_Request *handle) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Request_free(MPI_Request *request) {
-    ENTER_MPI();
-    return world_result(check_request(request) ?: free_request(request));
+DEFINE_CALL(Request_free, request) {
+    return check_request(request) ?: free_request(request);
 }
 
-int PMPI_Test_cancelled(const MPI_Status *status, int *flag) {
-    ENTER_MPI();
-    return world_result(check_given(status) ?: give(flag, status->_cancelled != 0));
+DEFINE_CALL(Test_cancelled, status, flag) {
+    return give(flag, status->_cancelled != 0);
 }
 
-int PMPI_Status_set_cancelled(MPI_Status *status, int flag) {
-    ENTER_MPI();
-    int error = check_given(status);
-    if (!error)
-        status->_cancelled = flag;
-    return world_result(error);
+DEFINE_CALL(Status_set_cancelled, status, flag) {
+    status->_cancelled = flag;
+    return MPI_SUCCESS;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Generalised requests, which the user completes.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/request/request.h"
 #include "runtime/sync/wait.h"
 
@@ -33,22 +34,16 @@ static const struct request_class generalized_class = {
     .cancel = call_cancel,
 };
 
-int PMPI_Grequest_start(MPI_Grequest_query_function *query, MPI_Grequest_free_function *free,
-                        MPI_Grequest_cancel_function *cancel, void *state, MPI_Request *request) {
-    ENTER_MPI();
-    int error = check_given(request);
-    if (error)
-        return world_result(error);
+DEFINE_CALL(Grequest_start, query, free, cancel, state, request) {
     struct generalized *user = request_create(&generalized_class, sizeof *user, MPI_COMM_WORLD);
     *user = (struct generalized){user->request, query, free, cancel, state};
     *request = &user->request;
     return MPI_SUCCESS;
 }
 
-int PMPI_Grequest_complete(MPI_Request request) {
-    ENTER_MPI();
+DEFINE_CALL(Grequest_complete, request) {
     if (!object_is(request, OBJECT_REQUEST) || request->class != &generalized_class)
-        return world_result(mpi_error(MPI_ERR_REQUEST, "the request is not a generalised one"));
+        return mpi_error(MPI_ERR_REQUEST, "the request is not a generalised one");
     request_complete(request);
     hls_ring(self.index); // Another thread may be waiting for it.
     return MPI_SUCCESS;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The operations that are atomic with respect to each other. One lock per target makes them so.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/op/op.h"
 #include "mpi-shim/rma/order.h"
@@ -9,12 +10,6 @@
 enum {
     CHUNK_BYTES = 4096,
     LARGEST_SWAPPED = 2 * sizeof(long double),
-};
-
-struct operand {
-    const void *buffer;
-    int count;
-    MPI_Datatype type;
 };
 
 static void combine(kernel *kernel, MPI_Datatype basic, const struct span *target,
@@ -59,10 +54,10 @@ void swap_at(struct exposure *exposure, const struct span *memory, const void *r
     memcpy(found, old, memory->bytes);
 }
 
-static int describe_operand(const struct operand *operand, struct span *span) {
-    int error = check_buffer(operand->buffer, operand->count, operand->type);
+static int describe_operand(const struct items *operand, struct span *span) {
+    int error = check_buffer(operand->address, operand->count, operand->type);
     if (!error)
-        *span = span_of(operand->buffer, operand->count, operand->type);
+        *span = span_of(operand->address, operand->count, operand->type);
     return error;
 }
 
@@ -74,20 +69,18 @@ static int check_same_basic(MPI_Datatype origin, MPI_Datatype target) {
 }
 
 static int check_rma_op(MPI_Op op, bool fetches) {
-    int error = check_op(op);
-    if (error || (op->code != OP_USER && (op->code != OP_NO_OP || fetches)))
-        return error;
+    if (op->code != OP_USER && (op->code != OP_NO_OP || fetches))
+        return MPI_SUCCESS;
     return mpi_error(MPI_ERR_OP, "the operation cannot be accumulated");
 }
 
 // `result` may be NULL.
-static int accumulate(const struct operand *origin, const struct operand *result,
+static int accumulate(const struct items *origin, const struct items *result,
                       const struct target *target, MPI_Op op) {
     struct span remote, input = {0}, output = {0};
     struct exposure *exposure;
     struct accumulation how = {0};
-    int error = check_window(target->window) ?: check_rma_op(op, result);
-    error = error ?: locate(target, &remote, &exposure);
+    int error = check_rma_op(op, result) ?: locate(target, &remote, &exposure);
     if (error || target->rank == MPI_PROC_NULL)
         return error;
     if (op->code != OP_NO_OP)
@@ -117,42 +110,20 @@ static int accumulate(const struct operand *origin, const struct operand *result
     return MPI_SUCCESS;
 }
 
-#define ORIGIN_PARAMETERS const void *buffer, int count, MPI_Datatype type
-#define RESULT_PARAMETERS void *result, int result_count, MPI_Datatype result_type
-#define TARGET_PARAMETERS                                                                   \
-    int rank, MPI_Aint displacement, int target_count, MPI_Datatype target_type, MPI_Op op, \
-        MPI_Win window
-#define ORIGIN (&(struct operand){buffer, count, type})
-#define RESULT (&(struct operand){result, result_count, result_type})
-#define TARGET (&(struct target){window, rank, displacement, target_count, target_type})
-
-int PMPI_Accumulate(ORIGIN_PARAMETERS, TARGET_PARAMETERS) {
-    ENTER_MPI();
-    return window_result(window, accumulate(ORIGIN, NULL, TARGET, op));
+DEFINE_CALL(Accumulate, origin, rank, displacement, count, type, op, window, request) {
+    struct target target = {window, rank, displacement, count, type};
+    return accumulate(&origin, NULL, &target, op) ?: give_request(&target, request);
 }
 
-int PMPI_Raccumulate(ORIGIN_PARAMETERS, TARGET_PARAMETERS, MPI_Request *request) {
-    ENTER_MPI();
-    return window_request_result(window, rank, accumulate(ORIGIN, NULL, TARGET, op), request);
+DEFINE_CALL(Get_accumulate, origin, result, rank, displacement, count, type, op, window, request) {
+    struct target target = {window, rank, displacement, count, type};
+    return accumulate(&origin, &result, &target, op) ?: give_request(&target, request);
 }
 
-int PMPI_Get_accumulate(ORIGIN_PARAMETERS, RESULT_PARAMETERS, TARGET_PARAMETERS) {
-    ENTER_MPI();
-    return window_result(window, accumulate(ORIGIN, RESULT, TARGET, op));
-}
-
-int PMPI_Rget_accumulate(ORIGIN_PARAMETERS, RESULT_PARAMETERS, TARGET_PARAMETERS,
-                         MPI_Request *request) {
-    ENTER_MPI();
-    return window_request_result(window, rank, accumulate(ORIGIN, RESULT, TARGET, op), request);
-}
-
-int PMPI_Fetch_and_op(const void *buffer, void *result, MPI_Datatype type, int rank,
-                      MPI_Aint displacement, MPI_Op op, MPI_Win window) {
-    ENTER_MPI();
+DEFINE_CALL(Fetch_and_op, buffer, result, type, rank, displacement, op, window) {
     struct target target = {window, rank, displacement, 1, type};
-    return window_result(window, accumulate(&(struct operand){buffer, 1, type},
-                                            &(struct operand){result, 1, type}, &target, op));
+    return accumulate(&(struct items){buffer, 1, type}, &(struct items){result, 1, type}, &target,
+                      op);
 }
 
 static void order_swap(const struct target *target, struct span remote, const void *replacement,
@@ -166,19 +137,16 @@ static void order_swap(const struct target *target, struct span remote, const vo
                                         .result = span_of_bytes(result, remote.bytes)});
 }
 
-int PMPI_Compare_and_swap(const void *replacement, const void *expected, void *result,
-                          MPI_Datatype type, int rank, MPI_Aint displacement, MPI_Win window) {
-    ENTER_MPI();
+DEFINE_CALL(Compare_and_swap, replacement, expected, result, type, rank, displacement, window) {
     struct target target = {window, rank, displacement, 1, type};
     struct span remote;
     struct exposure *exposure;
-    int error = check_window(window)
-                    ?: check_given(replacement) ?: check_given(expected) ?: check_given(result);
+    int error = check_given(replacement) ?: check_given(expected) ?: check_given(result);
     error = error ?: locate(&target, &remote, &exposure);
     if (!error && (remote.layout || remote.bytes > LARGEST_SWAPPED))
         error = mpi_error(MPI_ERR_TYPE, "the datatype is not a basic one");
     if (error || remote.bytes == 0)
-        return window_result(window, error);
+        return error;
     if (exposure)
         swap_at(exposure, &remote, replacement, expected, result);
     else

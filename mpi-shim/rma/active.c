@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Active-target synchronisation: fences are barriers, and the others are empty messages.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
 
@@ -49,7 +50,7 @@ static int check_epochs_closed(MPI_Win window) {
     return MPI_SUCCESS;
 }
 
-static int fence(MPI_Win window, int assertion) {
+DEFINE_CALL(Win_fence, assertion, window) {
     const int allowed = MPI_MODE_NOSTORE | MPI_MODE_NOPUT | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED;
     int error = check_assertion(assertion, allowed) ?: check_epochs_closed(window);
     if (error)
@@ -59,7 +60,7 @@ static int fence(MPI_Win window, int assertion) {
     return PMPI_Barrier(window->comm) ?: error;
 }
 
-static int post(MPI_Win window, MPI_Group group, int assertion) {
+DEFINE_CALL(Win_post, group, assertion, window) {
     if (window->origins)
         return sync_error("the window is posted already");
     int error = check_assertion(assertion, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT)
@@ -72,7 +73,7 @@ static int post(MPI_Win window, MPI_Group group, int assertion) {
 }
 
 // Waits for the posts, as the standard allows, so that operations can take effect at once.
-static int start(MPI_Win window, MPI_Group group, int assertion) {
+DEFINE_CALL(Win_start, group, assertion, window) {
     if (window->targets || (holds_any_lock(window) && minds_epochs(window)))
         return sync_error("an access epoch is open already");
     int error = check_assertion(assertion, MPI_MODE_NOCHECK)
@@ -82,7 +83,7 @@ static int start(MPI_Win window, MPI_Group group, int assertion) {
     return error;
 }
 
-static int complete(MPI_Win window) {
+DEFINE_CALL(Win_complete, window) {
     int error = finish_operations(window, MPI_ANY_SOURCE);
     if (!window->targets) // Open MPI lets it pass, unless it repeats the end of an epoch.
         return window->had_targets ? sync_error("the epoch is complete already") : error;
@@ -111,35 +112,10 @@ static int end_exposure(MPI_Win window, int *flag) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Win_fence(int assertion, MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: fence(window, assertion));
+DEFINE_CALL(Win_wait, window) {
+    return end_exposure(window, NULL);
 }
 
-int PMPI_Win_post(MPI_Group group, int assertion, MPI_Win window) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_group(group) ?: post(window, group, assertion);
-    return window_result(window, error);
-}
-
-int PMPI_Win_start(MPI_Group group, int assertion, MPI_Win window) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_group(group) ?: start(window, group, assertion);
-    return window_result(window, error);
-}
-
-int PMPI_Win_complete(MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: complete(window));
-}
-
-int PMPI_Win_wait(MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: end_exposure(window, NULL));
-}
-
-int PMPI_Win_test(MPI_Win window, int *flag) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_given(flag) ?: end_exposure(window, flag);
-    return window_result(window, error);
+DEFINE_CALL(Win_test, window, flag) {
+    return end_exposure(window, flag);
 }

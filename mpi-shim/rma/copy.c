@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Put and get.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/request/request.h"
 #include "mpi-shim/rma/order.h"
@@ -12,14 +13,13 @@ static void order_copy(enum action action, const struct target *target, struct s
     order_operation(&operation);
 }
 
-static inline int copy(enum action action, const void *buffer, int count, MPI_Datatype type,
-                       const struct target *target) {
+static inline int copy(enum action action, struct items items, const struct target *target) {
     struct span remote;
     struct exposure *exposure;
-    int error = check_window(target->window) ?: locate(target, &remote, &exposure);
-    if (error || target->rank == MPI_PROC_NULL || (error = check_buffer(buffer, count, type)))
+    int error = locate(target, &remote, &exposure);
+    if (error || target->rank == MPI_PROC_NULL || (error = check_items(items)))
         return error;
-    struct span local = span_of(buffer, count, type);
+    struct span local = span_of_items(items);
     const struct span *to = action == ACTION_PUT ? &remote : &local;
     const struct span *from = action == ACTION_PUT ? &local : &remote;
     error = check_fit(to, from);
@@ -30,7 +30,7 @@ static inline int copy(enum action action, const void *buffer, int count, MPI_Da
     else if (exposure)
         ANNOUNCE_WRITE(to, target_index(target));
     if (!exposure) {
-        order_copy(action, target, remote, local, type);
+        order_copy(action, target, remote, local, items.type);
         return MPI_SUCCESS;
     }
     uintptr_t identity = span_shared_identity(to);
@@ -39,39 +39,17 @@ static inline int copy(enum action action, const void *buffer, int count, MPI_Da
     return MPI_SUCCESS;
 }
 
-int window_request_result(MPI_Win window, int target, int error, MPI_Request *request) {
-    error = error ?: check_given(request);
-    if (error)
-        return window_raise(window, error);
-    bool is_over = target == MPI_PROC_NULL || exposure_of(window, target);
-    *request = is_over ? &finished_request : orders_request(window, target);
-    return MPI_SUCCESS;
+MPI_Request request_for_operation(const struct target *target) {
+    bool is_over = target->rank == MPI_PROC_NULL || exposure_of(target->window, target->rank);
+    return is_over ? &finished_request : orders_request(target->window, target->rank);
 }
 
-#define PARAMETERS                                                                   \
-    int count, MPI_Datatype type, int rank, MPI_Aint displacement, int target_count, \
-        MPI_Datatype target_type, MPI_Win window
-#define ARGUMENTS                                             \
-    buffer, count, type, &(struct target) {                   \
-        window, rank, displacement, target_count, target_type \
-    }
-
-int PMPI_Put(const void *buffer, PARAMETERS) {
-    ENTER_MPI();
-    return window_result(window, copy(ACTION_PUT, ARGUMENTS));
+DEFINE_CALL(Put, items, rank, displacement, count, type, window, request) {
+    struct target target = {window, rank, displacement, count, type};
+    return copy(ACTION_PUT, items, &target) ?: give_request(&target, request);
 }
 
-int PMPI_Get(void *buffer, PARAMETERS) {
-    ENTER_MPI();
-    return window_result(window, copy(ACTION_GET, ARGUMENTS));
-}
-
-int PMPI_Rput(const void *buffer, PARAMETERS, MPI_Request *request) {
-    ENTER_MPI();
-    return window_request_result(window, rank, copy(ACTION_PUT, ARGUMENTS), request);
-}
-
-int PMPI_Rget(void *buffer, PARAMETERS, MPI_Request *request) {
-    ENTER_MPI();
-    return window_request_result(window, rank, copy(ACTION_GET, ARGUMENTS), request);
+DEFINE_CALL(Get, items, rank, displacement, count, type, window, request) {
+    struct target target = {window, rank, displacement, count, type};
+    return copy(ACTION_GET, items, &target) ?: give_request(&target, request);
 }

@@ -2,6 +2,7 @@
 // Making and freeing windows.
 #include "mpi-shim/collective/team.h"
 #include "mpi-shim/communicator/life.h"
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/rma/order.h"
@@ -69,10 +70,8 @@ static void destroy(MPI_Win window) {
     object_free(&window->object);
 }
 
-static int check_creation(int flavor, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm) {
-    int error = check_comm(comm) ?: check_window_size(size) ?: check_info(info);
-    if (!error && comm_is_inter(comm))
-        return mpi_error(MPI_ERR_COMM, "a window needs an intracommunicator");
+static int check_creation(int flavor, MPI_Aint size, int unit, MPI_Comm comm) {
+    int error = check_window_size(size);
     if (!error && flavor == MPI_WIN_FLAVOR_SHARED && members_on_node(comm) < comm->size)
         return mpi_error(MPI_ERR_RMA_SHARED, "ranks on different nodes cannot share memory; split "
                                              "the communicator by MPI_COMM_TYPE_SHARED");
@@ -84,7 +83,7 @@ static int check_creation(int flavor, MPI_Aint size, int unit, MPI_Info info, MP
 
 static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI_Comm comm,
                   MPI_Win *handle) {
-    int error = check_creation(flavor, memory.size, unit, info, comm) ?: check_given(handle);
+    int error = check_creation(flavor, memory.size, unit, comm);
     if (error)
         return error;
     MPI_Comm private_comm = comm_private_duplicate(comm);
@@ -114,50 +113,39 @@ static int create(int flavor, struct region memory, int unit, MPI_Info info, MPI
 
 static int allocate(int flavor, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void **base,
                     MPI_Win *window) {
-    int error =
-        check_given(base) ?: create(flavor, (struct region){NULL, size}, unit, info, comm, window);
+    int error = create(flavor, (struct region){NULL, size}, unit, info, comm, window);
     if (!error)
         *base = own_exposure(*window)->memory.base;
     return error;
 }
 
-int PMPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm,
-                    MPI_Win *window) {
-    ENTER_MPI();
+DEFINE_CALL(Win_create, base, size, unit, info, comm, window) {
     struct region memory = {base, size};
-    return comm_result(comm, create(MPI_WIN_FLAVOR_CREATE, memory, unit, info, comm, window));
+    return create(MPI_WIN_FLAVOR_CREATE, memory, unit, info, comm, window);
 }
 
-int PMPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *window) {
-    ENTER_MPI();
+DEFINE_CALL(Win_create_dynamic, info, comm, window) {
     struct region memory = {MPI_BOTTOM, 0};
-    return comm_result(comm, create(MPI_WIN_FLAVOR_DYNAMIC, memory, 1, info, comm, window));
+    return create(MPI_WIN_FLAVOR_DYNAMIC, memory, 1, info, comm, window);
 }
 
-int PMPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base,
-                      MPI_Win *window) {
-    ENTER_MPI();
-    return comm_result(comm,
-                       allocate(MPI_WIN_FLAVOR_ALLOCATE, size, unit, info, comm, base, window));
+DEFINE_CALL(Win_allocate, size, unit, info, comm, base, window) {
+    return allocate(MPI_WIN_FLAVOR_ALLOCATE, size, unit, info, comm, base, window);
 }
 
-int PMPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base,
-                             MPI_Win *window) {
-    ENTER_MPI();
-    return comm_result(comm, allocate(MPI_WIN_FLAVOR_SHARED, size, unit, info, comm, base, window));
+DEFINE_CALL(Win_allocate_shared, size, unit, info, comm, base, window) {
+    return allocate(MPI_WIN_FLAVOR_SHARED, size, unit, info, comm, base, window);
 }
 
-int PMPI_Win_free(MPI_Win *handle) {
-    ENTER_MPI();
-    MPI_Win window = handle ? *handle : NULL;
-    int error = check_window(window) ?: drop_passive_epochs(window);
+DEFINE_CALL(Win_free, handle) {
+    MPI_Win window = *handle;
+    int error = drop_passive_epochs(window);
     if (!error)
         drop_active_epochs(window);
     error = error ?: finish_operations(window, MPI_ANY_SOURCE);
     error = error ?: attributes_delete_all(window_as_owner(window)) ?: PMPI_Barrier(window->comm);
     if (error)
-        return window_raise(window, error);
+        return error;
     destroy(window);
-    *handle = MPI_WIN_NULL;
-    return MPI_SUCCESS;
+    return give(handle, MPI_WIN_NULL);
 }

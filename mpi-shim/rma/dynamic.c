@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The memory of dynamic windows. It is listed only so that a stray access is an error.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/rma/target.h"
 #include "runtime/job/memory.h"
 
@@ -78,14 +79,10 @@ static int edit(MPI_Win window, int (*change)(struct exposure *, struct region),
     return error;
 }
 
-int PMPI_Win_attach(MPI_Win window, void *base, MPI_Aint size) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_window_size(size);
-    return window_result(window, error ?: edit(window, attach, (struct region){base, size}));
+DEFINE_CALL(Win_attach, window, base, size) {
+    return check_window_size(size) ?: edit(window, attach, (struct region){base, size});
 }
 
-int PMPI_Win_detach(MPI_Win window, const void *base) {
-    ENTER_MPI();
-    int error = check_window(window) ?: edit(window, detach, (struct region){(char *)base, 0});
-    return window_result(window, error);
+DEFINE_CALL(Win_detach, window, base) {
+    return edit(window, detach, (struct region){(char *)base, 0});
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Passive-target synchronisation: a readers-writer lock in each member's exposure. Shared holders
 // never queue behind a waiting exclusive one, since that could deadlock a correct program.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/job.h"
@@ -163,14 +164,14 @@ int drop_passive_epochs(MPI_Win window) {
     return error;
 }
 
-static int unlock_all(MPI_Win window) {
+DEFINE_CALL(Win_unlock_all, window) {
     if (!window->lock_on_all)
         return sync_error("MPI_Win_lock_all has not been called");
     return drop_passive_epochs(window) ?: settle();
 }
 
-static int flush(MPI_Win window, int target) {
-    int error = check_window(window) ?: check_target(window, target);
+DEFINE_CALL(Win_flush, target, window) {
+    int error = check_target(window, target);
     if (error || target == MPI_PROC_NULL)
         return error;
     if (!holds_lock(window, target) && minds_epochs(window))
@@ -178,56 +179,24 @@ static int flush(MPI_Win window, int target) {
     return finish_operations(window, target) ?: settle();
 }
 
-static int flush_all(MPI_Win window) {
-    int error = check_window(window);
-    if (!error && !holds_any_lock(window) && minds_epochs(window))
+DEFINE_CALL(Win_flush_all, window) {
+    if (!holds_any_lock(window) && minds_epochs(window))
         return sync_error("no rank is locked");
-    return error ?: finish_operations(window, MPI_ANY_SOURCE) ?: settle();
+    return finish_operations(window, MPI_ANY_SOURCE) ?: settle();
 }
 
-int PMPI_Win_lock(int type, int target, int assertion, MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: lock(window, type, target, assertion));
+DEFINE_CALL(Win_lock, type, target, assertion, window) {
+    return lock(window, type, target, assertion);
 }
 
-int PMPI_Win_unlock(int target, MPI_Win window) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_target(window, target) ?: unlock(window, target);
-    return window_result(window, error);
+DEFINE_CALL(Win_unlock, target, window) {
+    return check_target(window, target) ?: unlock(window, target);
 }
 
-int PMPI_Win_lock_all(int assertion, MPI_Win window) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_assertion(assertion, MPI_MODE_NOCHECK);
-    return window_result(window, error ?: lock_all(window, assertion));
+DEFINE_CALL(Win_lock_all, assertion, window) {
+    return check_assertion(assertion, MPI_MODE_NOCHECK) ?: lock_all(window, assertion);
 }
 
-int PMPI_Win_unlock_all(MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: unlock_all(window));
-}
-
-int PMPI_Win_flush(int target, MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, flush(window, target));
-}
-
-int PMPI_Win_flush_local(int target, MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, flush(window, target));
-}
-
-int PMPI_Win_flush_all(MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, flush_all(window));
-}
-
-int PMPI_Win_flush_local_all(MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, flush_all(window));
-}
-
-int PMPI_Win_sync(MPI_Win window) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: settle());
+DEFINE_CALL(Win_sync, window) {
+    return settle();
 }

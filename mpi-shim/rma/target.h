@@ -88,5 +88,10 @@ void accumulate_at(struct exposure *exposure, const struct span *memory, const s
 void swap_at(struct exposure *exposure, const struct span *memory, const void *replacement,
              const void *expected, void *found);
 
-// Ends a request-based operation on `target`, which has been started if `error` is 0.
-int window_request_result(MPI_Win window, int target, int error, MPI_Request *request);
+// For the operation that has just been started.
+MPI_Request request_for_operation(const struct target *target);
+
+// Only the request-based calls have a `request`.
+static inline int give_request(const struct target *target, MPI_Request *request) {
+    return request ? give(request, request_for_operation(target)) : MPI_SUCCESS;
+}

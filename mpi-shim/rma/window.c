@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What a window holds besides memory: its error handler, name, hints and group.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/errhandler.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/rma/epoch.h"
@@ -56,39 +57,28 @@ static int query_shared(MPI_Win window, int rank, MPI_Aint *size, int *unit, voi
     return MPI_SUCCESS;
 }
 
-int PMPI_Win_shared_query(MPI_Win window, int rank, MPI_Aint *size, int *unit, void *base) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_target(window, rank);
-    error = error ?: check_given(size) ?: check_given(unit) ?: check_given(base);
-    return window_result(window, error ?: query_shared(window, rank, size, unit, base));
+DEFINE_CALL(Win_shared_query, window, rank, size, unit, base) {
+    return check_target(window, rank) ?: query_shared(window, rank, size, unit, base);
 }
 
-int PMPI_Win_get_group(MPI_Win window, MPI_Group *group) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_given(group) ?: PMPI_Comm_group(window->comm, group);
-    return window_result(window, error);
+DEFINE_CALL(Win_get_group, window, group) {
+    return PMPI_Comm_group(window->comm, group);
 }
 
-int PMPI_Win_set_name(MPI_Win window, const char *name) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: set_name(window->name, name));
+DEFINE_CALL(Win_set_name, window, name) {
+    return set_name(window->name, name);
 }
 
-int PMPI_Win_get_name(MPI_Win window, char *name, int *length) {
-    ENTER_MPI();
-    return window_result(window, check_window(window) ?: give_name(name, length, window->name));
+DEFINE_CALL(Win_get_name, window, name, length) {
+    return give_name(name, length, window->name);
 }
 
-int PMPI_Win_set_info(MPI_Win window, MPI_Info info) {
-    ENTER_MPI();
-    int error = check_window(window) ?: check_info(info);
-    if (!error)
-        info_update(&window->info, info);
-    return window_result(window, error);
+DEFINE_CALL(Win_set_info, window, info) {
+    info_update(&window->info, info);
+    return MPI_SUCCESS;
 }
 
-int PMPI_Win_get_info(MPI_Win window, MPI_Info *info) {
-    ENTER_MPI();
+DEFINE_CALL(Win_get_info, window, info) {
     // The standard's hints, which report their defaults unless the user has set them.
     static const char defaults[][2][24] = {
         {"no_locks", "false"},
@@ -98,9 +88,6 @@ int PMPI_Win_get_info(MPI_Win window, MPI_Info *info) {
         {"same_disp_unit", "false"},
         {"alloc_shared_noncontig", "false"},
     };
-    int error = check_window(window) ?: check_given(info);
-    if (error)
-        return window_raise(window, error);
     *info = NULL;
     for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
         info_set(info, defaults[i][0], defaults[i][1]);
@@ -108,4 +95,4 @@ int PMPI_Win_get_info(MPI_Win window, MPI_Info *info) {
     return MPI_SUCCESS;
 }
 
-ERRHANDLER_CALLS(Win, OBJECT_WINDOW, check_window, &handle->errhandler, window_raise)
+ERRHANDLER_CALLS(Win, OBJECT_WINDOW, &handle->errhandler)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/topology/build.h"
 
+#include "mpi-shim/core/entry.h"
 #include "runtime/job/memory.h"
 
 void *topology_new(int kind, size_t bytes, int source_count, int destination_count) {
@@ -23,21 +24,8 @@ int topology_split(MPI_Comm parent, int color, struct topology *topology, MPI_Co
     return error;
 }
 
-int topology_refuse(MPI_Comm parent, int error, MPI_Comm *comm) {
-    if (comm)
-        *comm = MPI_COMM_NULL;
-    return comm_raise(parent, error);
-}
-
-int check_parent(MPI_Comm comm) {
-    int error = check_comm(comm);
-    if (!error && comm_is_inter(comm))
-        return mpi_error(MPI_ERR_COMM, "a topology needs an intracommunicator");
-    return error;
-}
-
 int check_topology_kind(MPI_Comm comm, int kind) {
-    int error = check_comm(comm) ?: check_topology(comm);
+    int error = check_topology(comm);
     if (error || comm->topology->kind == kind)
         return error;
     return mpi_error(MPI_ERR_TOPOLOGY, "the communicator's topology is not %s",
@@ -63,9 +51,6 @@ void copy_numbers(int *to, int room, const int *from, int count) {
         to[i] = from[i];
 }
 
-int PMPI_Topo_test(MPI_Comm comm, int *kind) {
-    ENTER_MPI();
-    return comm_result(comm,
-                       check_comm(comm)
-                           ?: give(kind, comm->topology ? comm->topology->kind : MPI_UNDEFINED));
+DEFINE_CALL(Topo_test, comm, kind) {
+    return give(kind, comm->topology ? comm->topology->kind : MPI_UNDEFINED);
 }

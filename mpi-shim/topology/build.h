@@ -11,12 +11,6 @@ void *topology_new(int kind, size_t bytes, int source_count, int destination_cou
 // Splits `parent`, and gives `topology` to the result or releases it.
 int topology_split(MPI_Comm parent, int color, struct topology *topology, MPI_Comm *comm);
 
-// Raises `error` on `parent`, leaving MPI_COMM_NULL as the result.
-int topology_refuse(MPI_Comm parent, int error, MPI_Comm *comm);
-
-// For the communicator that a topology is built on.
-int check_parent(MPI_Comm comm);
-
 int check_topology_kind(MPI_Comm comm, int kind);
 int check_member(int rank, int size);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Grids, whose ranks count in row-major order.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/topology/build.h"
 
 struct axis {
@@ -77,21 +78,17 @@ static int map_grid(MPI_Comm comm, int count, const int *dims, const int *period
     return MPI_SUCCESS;
 }
 
-int PMPI_Cart_map(MPI_Comm comm, int count, const int dims[], const int periods[], int *rank) {
-    ENTER_MPI();
-    int error = check_parent(comm) ?: check_given(rank);
-    return comm_result(comm, error ?: map_grid(comm, count, dims, periods, rank));
+DEFINE_CALL(Cart_map, comm, count, dims, periods, rank) {
+    return map_grid(comm, count, dims, periods, rank);
 }
 
-int PMPI_Cart_create(MPI_Comm comm, int count, const int dims[], const int periods[], int reorder,
-                     MPI_Comm *new_comm) {
-    ENTER_MPI();
+DEFINE_CALL(Cart_create, comm, count, dims, periods, reorder, new_comm) {
+    *new_comm = MPI_COMM_NULL;
     (void)reorder;
     int rank;
-    int error = check_parent(comm) ?: check_given(new_comm);
-    error = error ?: map_grid(comm, count, dims, periods, &rank);
+    int error = map_grid(comm, count, dims, periods, &rank);
     if (error)
-        return topology_refuse(comm, error, new_comm);
+        return error;
     if (rank == MPI_UNDEFINED)
         return topology_split(comm, MPI_UNDEFINED, NULL, new_comm);
     struct grid *grid = new_grid(count);
@@ -100,12 +97,12 @@ int PMPI_Cart_create(MPI_Comm comm, int count, const int dims[], const int perio
     return topology_split(comm, 0, complete_grid(grid, rank), new_comm);
 }
 
-int PMPI_Cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *new_comm) {
-    ENTER_MPI();
-    int error = check_topology_kind(comm, MPI_CART)
-                    ?: check_array(remain, grid_of(comm)->axis_count) ?: check_given(new_comm);
+DEFINE_CALL(Cart_sub, comm, remain, new_comm) {
+    *new_comm = MPI_COMM_NULL;
+    int error =
+        check_topology_kind(comm, MPI_CART) ?: check_array(remain, grid_of(comm)->axis_count);
     if (error)
-        return topology_refuse(comm, error, new_comm);
+        return error;
     const struct grid *whole = grid_of(comm);
     int count = 0;
     for (int i = 0; i < whole->axis_count; i++)
@@ -126,14 +123,11 @@ int PMPI_Cart_sub(MPI_Comm comm, const int remain[], MPI_Comm *new_comm) {
     return topology_split(comm, origin, complete_grid(part, rank), new_comm);
 }
 
-int PMPI_Cartdim_get(MPI_Comm comm, int *count) {
-    ENTER_MPI();
-    return comm_result(comm, check_topology_kind(comm, MPI_CART)
-                                 ?: give(count, grid_of(comm)->axis_count));
+DEFINE_CALL(Cartdim_get, comm, count) {
+    return check_topology_kind(comm, MPI_CART) ?: give(count, grid_of(comm)->axis_count);
 }
 
-int PMPI_Cart_get(MPI_Comm comm, int room, int dims[], int periods[], int coordinates[]) {
-    ENTER_MPI();
+DEFINE_CALL(Cart_get, comm, room, dims, periods, coordinates) {
     int error = check_topology_kind(comm, MPI_CART) ?: check_array(dims, room);
     error = error ?: check_array(periods, room) ?: check_array(coordinates, room);
     for (int i = 0; !error && i < room && i < grid_of(comm)->axis_count; i++) {
@@ -142,16 +136,15 @@ int PMPI_Cart_get(MPI_Comm comm, int room, int dims[], int periods[], int coordi
         periods[i] = axis->periodic;
         coordinates[i] = coordinate_of(axis, comm->rank);
     }
-    return comm_result(comm, error);
+    return error;
 }
 
-int PMPI_Cart_coords(MPI_Comm comm, int rank, int room, int coordinates[]) {
-    ENTER_MPI();
+DEFINE_CALL(Cart_coords, comm, rank, room, coordinates) {
     int error = check_topology_kind(comm, MPI_CART)
                     ?: check_member(rank, comm->size) ?: check_array(coordinates, room);
     for (int i = 0; !error && i < room && i < grid_of(comm)->axis_count; i++)
         coordinates[i] = coordinate_of(&grid_of(comm)->axes[i], rank);
-    return comm_result(comm, error);
+    return error;
 }
 
 static int rank_at(const struct grid *grid, const int *coordinates, int *rank) {
@@ -167,21 +160,18 @@ static int rank_at(const struct grid *grid, const int *coordinates, int *rank) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Cart_rank(MPI_Comm comm, const int coordinates[], int *rank) {
-    ENTER_MPI();
-    int error = check_topology_kind(comm, MPI_CART)
-                    ?: check_array(coordinates, grid_of(comm)->axis_count) ?: check_given(rank);
-    return comm_result(comm, error ?: rank_at(grid_of(comm), coordinates, rank));
+DEFINE_CALL(Cart_rank, comm, coordinates, rank) {
+    int error =
+        check_topology_kind(comm, MPI_CART) ?: check_array(coordinates, grid_of(comm)->axis_count);
+    return error ?: rank_at(grid_of(comm), coordinates, rank);
 }
 
-int PMPI_Cart_shift(MPI_Comm comm, int direction, int distance, int *source, int *destination) {
-    ENTER_MPI();
-    int error =
-        check_topology_kind(comm, MPI_CART) ?: check_given(source) ?: check_given(destination);
+DEFINE_CALL(Cart_shift, comm, direction, distance, source, destination) {
+    int error = check_topology_kind(comm, MPI_CART);
     if (!error && (direction < 0 || direction >= grid_of(comm)->axis_count))
         error = mpi_error(MPI_ERR_DIMS, "the grid has no dimension %d", direction);
     if (error)
-        return comm_raise(comm, error);
+        return error;
     *source = shifted(&grid_of(comm)->axes[direction], comm->rank, -(long)distance);
     *destination = shifted(&grid_of(comm)->axes[direction], comm->rank, distance);
     return MPI_SUCCESS;

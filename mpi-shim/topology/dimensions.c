@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // MPI_Dims_create searches for the factors whose largest and smallest are closest. Dealing out
 // primes greedily is simpler, but makes 12 x 6 of 72 ranks instead of 9 x 8.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/topology/build.h"
 
 #include <limits.h>
@@ -88,10 +89,8 @@ static int fill_dimensions(int ranks, int count, int *dims) {
     return MPI_SUCCESS;
 }
 
-int PMPI_Dims_create(int ranks, int count, int dims[]) {
-    ENTER_MPI();
+DEFINE_CALL(Dims_create, ranks, count, dims) {
     if (ranks < 1 || count < 0)
-        return world_result(
-            mpi_error(MPI_ERR_DIMS, "no grid has %d ranks in %d dimensions", ranks, count));
-    return world_result(check_array(dims, count) ?: fill_dimensions(ranks, count, dims));
+        return mpi_error(MPI_ERR_DIMS, "no grid has %d ranks in %d dimensions", ranks, count);
+    return check_array(dims, count) ?: fill_dimensions(ranks, count, dims);
 }

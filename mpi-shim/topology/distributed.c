@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Graphs of which each member knows only its own edges.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/topology/build.h"
 #include "mpi-shim/topology/edges.h"
@@ -41,19 +42,16 @@ static void set_neighbors(struct neighbors *neighbors, const int *ranks, const i
         copy_numbers(neighbors->weights, neighbors->count, weights, neighbors->count);
 }
 
-int PMPI_Dist_graph_create_adjacent(MPI_Comm comm, int source_count, const int sources[],
-                                    const int source_weights[], int destination_count,
-                                    const int destinations[], const int destination_weights[],
-                                    MPI_Info info, int reorder, MPI_Comm *new_comm) {
-    ENTER_MPI();
+DEFINE_CALL(Dist_graph_create_adjacent, comm, source_count, sources, source_weights,
+            destination_count, destinations, destination_weights, info, reorder, new_comm) {
+    *new_comm = MPI_COMM_NULL;
     (void)reorder;
-    int error = check_parent(comm) ?: check_info(info) ?: check_given(new_comm);
-    error = error ?: check_ranks(comm, sources, source_count, "sources");
+    int error = check_ranks(comm, sources, source_count, "sources");
     error = error ?: check_ranks(comm, destinations, destination_count, "destinations");
     error = error ?: check_weights(source_weights, source_count);
     error = error ?: check_weights(destination_weights, destination_count);
     if (error)
-        return topology_refuse(comm, error, new_comm);
+        return error;
     bool weighted = source_weights != MPI_UNWEIGHTED || destination_weights != MPI_UNWEIGHTED;
     struct topology *topology = new_topology(source_count, destination_count, weighted);
     set_neighbors(&topology->sources, sources, source_weights);
@@ -91,19 +89,17 @@ static struct topology *topology_from_edges(struct edges edges, int rank, bool w
     return topology;
 }
 
-int PMPI_Dist_graph_create(MPI_Comm comm, int count, const int sources[], const int degrees[],
-                           const int destinations[], const int weights[], MPI_Info info,
-                           int reorder, MPI_Comm *new_comm) {
-    ENTER_MPI();
+DEFINE_CALL(Dist_graph_create, comm, count, sources, degrees, destinations, weights, info, reorder,
+            new_comm) {
+    *new_comm = MPI_COMM_NULL;
     (void)reorder;
     struct edges given;
-    int error = check_parent(comm) ?: check_info(info) ?: check_given(new_comm);
-    error = error ?: check_ranks(comm, sources, count, "sources");
+    int error = check_ranks(comm, sources, count, "sources");
     error = error ?: sum_degrees(degrees, count, &given.count);
     error = error ?: check_ranks(comm, destinations, given.count, "destinations");
     error = error ?: check_weights(weights, given.count);
     if (error)
-        return topology_refuse(comm, error, new_comm);
+        return error;
     bool weighted = weights != MPI_UNWEIGHTED;
     given.items = hls_allocate(given.count, sizeof *given.items);
     for (int i = 0, next = 0; i < count; i++)
@@ -117,13 +113,10 @@ int PMPI_Dist_graph_create(MPI_Comm comm, int count, const int sources[], const 
     return topology_split(comm, 0, topology, new_comm);
 }
 
-int PMPI_Dist_graph_neighbors_count(MPI_Comm comm, int *source_count, int *destination_count,
-                                    int *weighted) {
-    ENTER_MPI();
-    int error = check_topology_kind(comm, MPI_DIST_GRAPH) ?: check_given(source_count);
-    error = error ?: check_given(destination_count) ?: check_given(weighted);
+DEFINE_CALL(Dist_graph_neighbors_count, comm, source_count, destination_count, weighted) {
+    int error = check_topology_kind(comm, MPI_DIST_GRAPH);
     if (error)
-        return comm_raise(comm, error);
+        return error;
     *source_count = comm->topology->sources.count;
     *destination_count = comm->topology->destinations.count;
     *weighted = comm->topology->sources.weights != NULL;
@@ -143,13 +136,11 @@ static int get_neighbors(const struct neighbors *neighbors, int room, int *ranks
     return MPI_SUCCESS;
 }
 
-int PMPI_Dist_graph_neighbors(MPI_Comm comm, int source_room, int sources[], int source_weights[],
-                              int destination_room, int destinations[], int destination_weights[]) {
-    ENTER_MPI();
+DEFINE_CALL(Dist_graph_neighbors, comm, source_room, sources, source_weights, destination_room,
+            destinations, destination_weights) {
     int error = check_topology_kind(comm, MPI_DIST_GRAPH);
     error = error ?: get_neighbors(&comm->topology->sources, source_room, sources, source_weights);
-    error = error
-                ?: get_neighbors(&comm->topology->destinations, destination_room, destinations,
-                                 destination_weights);
-    return comm_result(comm, error);
+    return error
+               ?: get_neighbors(&comm->topology->destinations, destination_room, destinations,
+                                destination_weights);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Graphs that every member knows in full.
+#include "mpi-shim/core/entry.h"
 #include "mpi-shim/topology/build.h"
 
 struct graph {
@@ -27,7 +28,7 @@ static void copy_neighbors(int *to, int room, const struct graph *graph, int ver
 }
 
 static int check_graph(MPI_Comm comm, int count, const int *index, const int *edges) {
-    int error = check_parent(comm) ?: check_array(index, count);
+    int error = check_array(index, count);
     if (error)
         return error;
     if (count > comm->size)
@@ -56,58 +57,51 @@ static struct topology *new_graph(int count, const int *index, const int *edges,
     return &graph->topology;
 }
 
-int PMPI_Graph_create(MPI_Comm comm, int count, const int index[], const int edges[], int reorder,
-                      MPI_Comm *new_comm) {
-    ENTER_MPI();
+DEFINE_CALL(Graph_create, comm, count, index, edges, reorder, new_comm) {
+    *new_comm = MPI_COMM_NULL;
     (void)reorder;
-    int error = check_graph(comm, count, index, edges) ?: check_given(new_comm);
+    int error = check_graph(comm, count, index, edges);
     if (error)
-        return topology_refuse(comm, error, new_comm);
+        return error;
     if (comm->rank >= count)
         return topology_split(comm, MPI_UNDEFINED, NULL, new_comm);
     return topology_split(comm, 0, new_graph(count, index, edges, comm->rank), new_comm);
 }
 
-int PMPI_Graph_map(MPI_Comm comm, int count, const int index[], const int edges[], int *rank) {
-    ENTER_MPI();
-    return comm_result(comm, check_graph(comm, count, index, edges)
-                                 ?: give(rank, comm->rank < count ? comm->rank : MPI_UNDEFINED));
+DEFINE_CALL(Graph_map, comm, count, index, edges, rank) {
+    return check_graph(comm, count, index, edges)
+               ?: give(rank, comm->rank < count ? comm->rank : MPI_UNDEFINED);
 }
 
-int PMPI_Graphdims_get(MPI_Comm comm, int *vertex_count, int *edge_count) {
-    ENTER_MPI();
-    int error = check_topology_kind(comm, MPI_GRAPH) ?: check_given(vertex_count);
-    error = error ?: check_given(edge_count);
+DEFINE_CALL(Graphdims_get, comm, vertex_count, edge_count) {
+    int error = check_topology_kind(comm, MPI_GRAPH);
     if (error)
-        return comm_raise(comm, error);
+        return error;
     *vertex_count = graph_of(comm)->vertex_count;
     *edge_count = edges_before(graph_of(comm)->index, graph_of(comm)->vertex_count);
     return MPI_SUCCESS;
 }
 
-int PMPI_Graph_get(MPI_Comm comm, int index_room, int edge_room, int index[], int edges[]) {
-    ENTER_MPI();
+DEFINE_CALL(Graph_get, comm, index_room, edge_room, index, edges) {
     int error = check_topology_kind(comm, MPI_GRAPH)
                     ?: check_array(index, index_room) ?: check_array(edges, edge_room);
     if (error)
-        return comm_raise(comm, error);
+        return error;
     const struct graph *graph = graph_of(comm);
     copy_numbers(index, index_room, graph->index, graph->vertex_count);
     copy_numbers(edges, edge_room, graph->edges, edges_before(graph->index, graph->vertex_count));
     return MPI_SUCCESS;
 }
 
-int PMPI_Graph_neighbors_count(MPI_Comm comm, int rank, int *count) {
-    ENTER_MPI();
+DEFINE_CALL(Graph_neighbors_count, comm, rank, count) {
     int error = check_topology_kind(comm, MPI_GRAPH) ?: check_member(rank, comm->size);
-    return comm_result(comm, error ?: give(count, degree_of(graph_of(comm)->index, rank)));
+    return error ?: give(count, degree_of(graph_of(comm)->index, rank));
 }
 
-int PMPI_Graph_neighbors(MPI_Comm comm, int rank, int room, int neighbors[]) {
-    ENTER_MPI();
+DEFINE_CALL(Graph_neighbors, comm, rank, room, neighbors) {
     int error = check_topology_kind(comm, MPI_GRAPH)
                     ?: check_member(rank, comm->size) ?: check_array(neighbors, room);
     if (!error)
         copy_neighbors(neighbors, room, graph_of(comm), rank);
-    return comm_result(comm, error);
+    return error;
 }

@@ -13,8 +13,6 @@ enum {
     LONGEST_STRING = MPI_MAX_PORT_NAME
 };
 
-typedef int rank_range[3];
-
 static inline void free_temporary(void *variable) {
     free(*(void **)variable);
 }

@@ -1,23 +1,10 @@
 # SPDX-License-Identifier: LGPL-3.0-or-later
-# Writes the Fortran binding of each regular row of functions.txt. Argument i arrives as f<i>, and
-# is c<i> where it needs a variable. Compiling the result checks the table against mpi.h.
-
-BEGIN {
-    split("Comm Errhandler File Group Info Message Op Request Session Type Win", names)
-    for (i in names) {
-        prefix[tolower(names[i])] = "PMPI_" names[i]
-        c_type[tolower(names[i])] = names[i] == "Type" ? "MPI_Datatype" : "MPI_" names[i]
-    }
-    split("int int aint MPI_Aint offset MPI_Offset count MPI_Count status MPI_Status " \
-          "range rank_range void void", names)
-    for (i = 1; i in names; i += 2)
-        c_type[names[i]] = names[i + 1]
-    print "#include \"mpi-shim/bindings/fortran/convert.h\""
-}
+# Follows table.awk, and writes the Fortran binding of each regular row. Argument i arrives as
+# f<i>, and is c<i> where it needs a variable.
 
 function argument(fortran_type, value, setup, result) {
     parameters = parameters fortran_type " *" f ", "
-    arguments = arguments (arguments == "" ? "" : ", ") value
+    arguments = joined(arguments, ", ", value)
     before = before (setup ? "    " setup ";\n" : "")
     after = after (result ? "    " result ";\n" : "")
 }
@@ -26,72 +13,76 @@ function on_success(statement) {
     return "if (error == MPI_SUCCESS) " statement
 }
 
-function handle(kind, base,    from, to) {
-    from = prefix[base] "_f2c(*" f ")"
-    to = "*" f " = " prefix[base] "_c2f(" c ")"
-    if (kind == base)
+function handle(    from, to) {
+    from = "PMPI_" handle_name[base] "_f2c(*" f ")"
+    to = "*" f " = PMPI_" handle_name[base] "_c2f(" c ")"
+    if (direction == "")
         argument("int", from)
-    else if (kind == "out:" base)
+    else if (direction == "out:")
         argument("int", "&" c, c_type[base] " " c, on_success(to))
     else
         argument("int", "&" c, c_type[base] " " c " = " from ", given_" c " = " c,
                  "if (" c " != given_" c ") " to)
 }
 
-function array(kind, base,    setup) {
-    setup = "TEMPORARY " (base == "narrow" ? "MPI_Aint" : c_type[base]) " *" c " = " \
-            base "s_from_fortran(" f ", *f1)"
-    argument("int", c, setup, kind ~ /^inout:/ ? base "s_to_fortran(" c ", " f ", *f1)" : "")
+function array() {
+    argument("int", c, "TEMPORARY " c_type[base] " *" c " = " base "s_from_fortran(" f ", *f1)",
+             direction == "inout:" ? base "s_to_fortran(" c ", " f ", *f1)" : "")
 }
 
-function string(kind) {
+function string() {
     lengths = lengths ", int " f "_length"
-    if (kind == "string")
+    if (direction == "")
         argument("char", c, "TEMPORARY char *" c " = string_from_fortran(" f ", " f "_length)")
     else
         argument("char", c, "char " c "[LONGEST_STRING]",
                  on_success("string_to_fortran(" c ", " f ", " f "_length)"))
 }
 
-function convert(kind, position,    base) {
+# Of the kind that was parsed last.
+function convert(position) {
     f = "f" position
     c = "c" position
-    base = kind
-    gsub(/^.*:|\*$|\[\]$/, "", base)
-    if (kind ~ /\[\]$/)
-        array(kind, base)
-    else if (base in prefix)
-        handle(kind, base)
+    if (shape == "[]")
+        array()
+    else if (shape == "*")
+        argument(c_type[base], f)
+    else if (base in handle_name)
+        handle()
     else if (base == "string")
-        string(kind)
-    else if (kind ~ /^(buffer|weights|out:status)$/)
+        string()
+    else if (base ~ /^(buffer|weights)$/ || direction base == "out:status")
         argument("void", base "_from_fortran(" f ")")
-    else if (kind == "out:index")
+    else if (base == "index")
         argument("int", "&" c, "int " c " = MPI_UNDEFINED", "*" f " = index_to_fortran(" c ")")
-    else if (kind == "out:indices")
+    else if (base == "indices")
         argument("int", f, "", "indices_to_fortran(" f ", f" position - 1 ", error)")
-    else if (kind == "out:narrow")
+    else if (direction base == "out:narrow")
         argument("int", "&" c, "MPI_Aint " c, on_success("*" f " = (int)" c))
-    else if (kind == "null")
-        argument("void", "NULL", "(void)" f)
-    else if (base in c_type)
-        argument(c_type[base], kind == base ? "*" f : f)
-    else {
-        print FILENAME ":" FNR ": '" kind "' is no kind of argument; see its header" >"/dev/stderr"
-        exit 1
-    }
+    else
+        argument(base == "narrow" ? "int" : c_type[base], direction == "" ? "*" f : f)
 }
 
-/^[A-Z]/ && !/!by-hand|!c-only/ {
+function write_binding(row,    kinds, i, parts, part, position, callee) {
     parameters = arguments = before = after = lengths = ""
-    position = 0
-    for (field = 2; field <= NF; field++)
-        if ($field !~ /^!/)
-            convert($field, ++position)
-    callee = $1
+    split(row_kinds[row], kinds)
+    for (i = 1; i in kinds; i++) {
+        split(members(row, kinds[i]), parts)
+        for (part = 1; part in parts; part++) {
+            parse(row, parts[part])
+            convert(++position)
+        }
+    }
+    callee = profiling_name(row)
+    printf "\nHLS_EXPORT void %s_(%sint *ierror%s) {\n", tolower(callee), parameters, lengths
     sub(/_cptr$/, "", callee)
-    family = /!mpix/ ? "PMPIX_" : "PMPI_"
-    printf "\nHLS_EXPORT void %s_(%sint *ierror%s) {\n", tolower(family $1), parameters, lengths
-    printf "%s    int error = %s(%s);\n", before, family callee, arguments
+    printf "%s    int error = %s(%s);\n", before, callee, arguments
     printf "%s    set_error(ierror, error);\n}\n", after
+}
+
+END {
+    print "#include \"mpi-shim/bindings/fortran/convert.h\""
+    for (row = 1; row <= rows; row++)
+        if (!is_marked(row, "by-hand") && !is_marked(row, "c-only"))
+            write_binding(row)
 }
