@@ -33,6 +33,7 @@ enum {
     HUGE_PAGE = HLS_HUGE_PAGE_SIZE,
     READ_WRITE = PROT_READ | PROT_WRITE,
     PRIVATE_ZEROS = MAP_PRIVATE | MAP_ANONYMOUS,
+    LARGEST_TRANSFER = 0x7ffff000, // Of one call.
 };
 
 // kernel(SYS_name, argument...) returns -errno for a failure.

@@ -5,7 +5,8 @@ HLSSHARE := $(BUILD)/bin/hlsshare
 SHARE_LIBRARY := $(BUILD)/lib/hls/libhls-share.so
 RUNTIME_PRODUCTS += $(HLSSHARE) $(SHARE_LIBRARY)
 
-SHARE_JOINING := $(filter-out %/hlsshare.o,$(call objects_in,share share/command share/keeper))
+SHARE_JOINING := $(filter-out %/hlsshare.o,$(call objects_in,share share/command share/keeper)) \
+                 $(call objects,runtime/job/control-group)
 SHARE_LIBRARY_OBJECTS := $(call objects_in,share share/program share/helper) \
                          $(call objects,$(ARCH)/share/diversion.S)
 

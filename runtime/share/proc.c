@@ -34,13 +34,18 @@ long take_number(const char **text, int base) {
     return number;
 }
 
-long number_after(int folder, const char *path, const char *label, int base) {
-    char text[512];
-    const char *found = read_text(folder, path, text, sizeof text) ? strstr(text, label) : NULL;
+long number_in(const char *text, const char *label, int base) {
+    const char *found = *text ? strstr(text, label) : NULL;
     if (!found)
         return -1;
     found += strlen(label);
     return take_number(&found, base);
+}
+
+long number_after(int folder, const char *path, const char *label, int base) {
+    char text[512];
+    read_text(folder, path, text, sizeof text);
+    return number_in(text, label, base);
 }
 
 bool for_each_number(int folder, bool visit(int number, void *context), void *context) {

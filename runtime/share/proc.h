@@ -20,7 +20,8 @@ bool read_text(int folder, const char *path, char *text, size_t size);
 // Skips blanks, and moves the text past the digits.
 long take_number(const char **text, int base);
 
-// The number that follows a label in a file, or -1.
+// The number that follows a label in a text or near the start of a file, or -1.
+long number_in(const char *text, const char *label, int base);
 long number_after(int folder, const char *path, const char *label, int base);
 
 // Calls `visit` with each number that names an entry of the folder, until it returns false.

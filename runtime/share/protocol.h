@@ -16,6 +16,8 @@
 // This file has what they say to each other, in packets on a Unix socket.
 #pragma once
 
+#include "runtime/job/control-group.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -44,6 +46,8 @@ enum request {
     COUNT_USES,  // struct use[].
     WITHDRAW,    // Fingerprints that were offered and are gone.
     ASK_NEWS,    // Answered with a struct place[] of offered chunks that the pool now has.
+    CATCH_UP,    // It has done what it can about all the news that it has fetched.
+    ASK_LAG,     // Answered with a bool: whether another helper has yet to say that.
     COMPLAIN,    // A struct complaint.
 };
 
@@ -55,6 +59,8 @@ struct hello {
 
 struct welcome {
     bool finds_pins; // Whether the kernel has passed the test in pins.c.
+    int ranks, processors;
+    struct hls_control_group group;
 };
 
 enum region_kind {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/storage/budget.h"
 
-#include "runtime/job/memory.h"
+#include "runtime/job/control-group.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,42 +31,12 @@ static uint64_t read_number(const char *path, const char *label, uint64_t otherw
     return number;
 }
 
-// Any ancestor may set the limit. In a container only the last ones can be seen.
-static uint64_t limit_of_group(const char *mount, char *group, const char *file) {
-    uint64_t limit = UINT64_MAX;
-    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        char *path = hls_format("%s%s/%s", mount, group, file);
-        uint64_t own = read_number(path, "", UINT64_MAX);
-        limit = MIN(limit, own);
-        free(path);
-    }
-    return limit;
-}
-
-// Batch systems and containers limit memory with control groups, of version 1 or 2.
-static uint64_t control_group_limit(void) {
-    FILE *file = fopen("/proc/self/cgroup", "re");
-    if (!file)
-        return UINT64_MAX;
-    char line[PATH_MAX];
-    uint64_t limit = UINT64_MAX;
-    while (limit == UINT64_MAX && fgets(line, sizeof line, file)) {
-        char *group = strchr(line, '/');
-        if (group && strstr(line, ":memory:"))
-            limit = limit_of_group("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes");
-        else if (group && strncmp(line, "0::", strlen("0::")) == 0)
-            limit = limit_of_group("/sys/fs/cgroup", group, "memory.max");
-    }
-    fclose(file);
-    return limit;
-}
-
 uint64_t hls_available_memory(void) {
     uint64_t memory = KIB * read_number("/proc/meminfo", "MemAvailable:", UINT64_MAX / KIB / 2);
     uint64_t swap = KIB * read_number("/proc/meminfo", "SwapFree:", 0);
-    uint64_t limit = control_group_limit();
-    return MIN(memory + swap, limit);
+    struct hls_control_group group;
+    hls_find_control_group(&group);
+    return MIN(memory + swap, group.limit);
 }
 
 struct hls_size_text hls_size_text(uint64_t bytes) {

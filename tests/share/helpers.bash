@@ -16,7 +16,7 @@ build_tampered() {
         tampering.o "$objects"/{share{,/program,/helper},arch/*/share}/*.o -pthread -ldl \
         -o tampered/lib/hls/libhls-share.so
     gcc "${wraps[@]}" tampering.o "$objects"/{share{,/command,/keeper}/*.o,job/{memory,stop}.o} \
-        -o tampered/bin/hlsshare
+        "$objects/job/control-group.o" -o tampered/bin/hlsshare
 }
 
 # build_races MPICC

@@ -2,6 +2,7 @@
 // Linked with --wrap into copies of hlsshare and its library. It holds a merge at its weakest
 // moment, and takes away the guards that WITHOUT names, to show that the races can tell.
 #include "runtime/export.h"
+#include "runtime/share/helper/helper.h"
 #include "runtime/share/kernel.h"
 #include "runtime/share/program/marks.h"
 
@@ -12,6 +13,8 @@
 
 #include "window.h"
 
+#pragma weak check_program
+
 // Each of the two binaries has only some of the real functions.
 #define WRAP(type, name, ...)                              \
     __attribute__((weak)) type __real_##name(__VA_ARGS__); \
@@ -20,12 +23,15 @@
 HLS_EXPORT struct window window;
 
 static const char *without = "";
-static bool has_collisions, is_fatal;
+static bool has_collisions, is_fatal, is_cramped, is_drowsy, is_stuck;
 
 __attribute__((constructor)) static void read_environment(void) {
     without = getenv("WITHOUT") ?: "";
     has_collisions = getenv("COLLISIONS");
     is_fatal = getenv("FATAL");
+    is_cramped = getenv("CRAMPED");
+    is_drowsy = getenv("DROWSY");
+    is_stuck = getenv("STUCK");
 }
 
 WRAP(bool, replace_pages, uintptr_t start, char *pages, size_t size, bool are_pooled) {
@@ -73,6 +79,20 @@ WRAP(void, mend_interrupted_call, int thread) {
 
 WRAP(uint64_t, fingerprint_of, const char *chunk, size_t size, size_t position) {
     return __real_fingerprint_of(chunk, has_collisions ? PAGE : size, position);
+}
+
+WRAP(int64_t, measure_room, void) {
+    return is_cramped ? 0 : __real_measure_room();
+}
+
+WRAP(int, round_interval, void) {
+    return is_drowsy ? 1000 : __real_round_interval();
+}
+
+WRAP(bool, take_waiters, void) {
+    for (; is_stuck; nap(10 * HLS_MILLISECOND))
+        check_program();
+    return __real_take_waiters();
 }
 
 // The keeper frees an extent itself, when the ranks have done with it.

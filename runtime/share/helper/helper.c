@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/share/helper/helper.h"
 
+#include "runtime/share/helper/hold.h"
 #include "runtime/share/helper/link.h"
 #include "runtime/share/helper/merge.h"
 #include "runtime/share/helper/pace.h"
+#include "runtime/share/helper/replace.h"
+#include "runtime/share/helper/room.h"
 #include "runtime/share/helper/survey.h"
 #include "runtime/share/kernel.h"
 #include "runtime/share/proc.h"
 #include "runtime/share/program/gate.h"
+#include "runtime/share/program/lead.h"
 #include "runtime/share/program/process.h"
 #include "runtime/share/program/regions.h"
 
@@ -117,23 +121,32 @@ static void read_time(void) {
     helper.now = (read_clock(CLOCK_MONOTONIC) - start) / HLS_MILLISECOND + 1;
 }
 
+static bool merge_batch(void) {
+    await_news(0);
+    fetch_news(take_news);
+    survey(largest_batch());
+    return is_batch_due(queued_bytes(), queued_since()) && merge_queue();
+}
+
 // The program stays stopped while there is a backlog, so it cannot fill memory faster than this.
+// Near the limit, the backlogs of the other helpers count too.
 static void merge_backlog(void) {
     if (!hold_program())
         return;
-    for (int64_t end = helper.now + LONGEST_HOLD; helper.now < end; read_time()) {
-        fetch_news(take_news);
-        survey(largest_batch());
-        if (!is_batch_due(queued_bytes(), queued_since()) || !merge_queue())
+    for (int64_t end = helper.now + LONGEST_HOLD; helper.now < end && !is_paused(); read_time()) {
+        if (merge_batch())
+            continue;
+        catch_up();
+        if (!may_wait_for_others() || !do_others_lag())
             break;
+        await_news(1);
     }
-    release_program();
 }
 
 // A program that is filling shared data must not run on while this waits for the keeper.
-static void work(bool has_news) {
-    begin_round();
-    if (is_rush() || (has_news && is_filling())) {
+static void work(bool has_news, bool has_waiters) {
+    begin_round(has_news, has_waiters);
+    if (is_pressed() || is_rush() || (has_news && is_filling())) {
         merge_backlog();
     } else if (!is_filling()) {
         fetch_news(take_news);
@@ -141,26 +154,39 @@ static void work(bool has_news) {
         if (is_batch_due(queued_bytes(), queued_since()))
             merge_backlog();
     }
+    make_huge_pages();
     flush_to_keeper();
     end_round();
+}
+
+static void join(void) {
+    struct welcome welcome = {0};
+    join_keeper(&welcome);
+    helper.finds_pins = welcome.finds_pins;
+    start_room(&welcome);
+    own_gate();
 }
 
 int run_helper(void *unused) {
     (void)unused;
     settle_in();
-    join_keeper();
-    own_gate();
-    for (bool has_news = false; !this_process.has_given_up;) {
+    join();
+    // Even if it has given up, since the keeper counts what is shared for as long as it stays.
+    for (bool has_news = false;; has_news = await_news(round_interval())) {
+        bool has_waiters = take_waiters();
         check_program();
         read_time();
         if (has_lacked_slots)
             complain(TOO_MANY_REGIONS, "");
-        if (!is_paused())
-            work(has_news);
-        has_news = await_news(round_interval());
+        if (this_process.has_given_up)
+            complain(this_process.has_given_up, this_process.detail);
+        if (this_process.has_given_up || is_paused())
+            fetch_news(take_news);
+        else
+            work(has_news, has_waiters);
+        catch_up();
+        // Last, since the program may take this core at once.
+        release_waiters();
+        release_program();
     }
-    complain(this_process.has_given_up, this_process.detail);
-    // The keeper counts what is shared for as long as the helper stays.
-    for (;; nap(HLS_SECOND / 50))
-        check_program();
 }

@@ -2,68 +2,75 @@
 #include "runtime/share/helper/link.h"
 
 #include "runtime/share/helper/helper.h"
+#include "runtime/share/helper/hold.h"
 #include "runtime/share/kernel.h"
 #include "runtime/share/packet.h"
+#include "runtime/share/program/lead.h"
 #include "runtime/share/program/process.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/signalfd.h>
 
 enum {
-    CHECK_INTERVAL = 20, // Milliseconds.
-    MOST_CHECKS = 250,   // The program may be stopped meanwhile.
+    // In milliseconds.
+    CHECK_INTERVAL = 2,
+    JOINING_INTERVAL = 20,
+    PATIENCE = 5000, // The program may be stopped meanwhile.
 };
 
-static int keeper, news;
-static bool has_news;
+static int keeper, news, wakings;
+static bool has_news, has_fetched;
 static struct use uses[MOST_ITEMS];
 static uint64_t withdrawn[MOST_ITEMS];
 static int use_count, withdrawn_count;
 static uint32_t opened_extent;
 static int opened_file = -1;
 
-static long wait_for(int file, short events, int milliseconds) {
-    struct pollfd wanted = {file, events, 0};
+static bool wait_for(struct pollfd *files, int count, int milliseconds) {
     struct timespec time = HLS_TIMESPEC(milliseconds * HLS_MILLISECOND);
-    return kernel(SYS_ppoll, &wanted, 1, &time);
+    return kernel(SYS_ppoll, files, count, &time) > 0;
 }
 
-static void await_keeper(short event, long checks) {
-    while (wait_for(keeper, event, CHECK_INTERVAL) <= 0) {
+static void await_keeper(short event) {
+    for (int waited = 0; !wait_for(&(struct pollfd){keeper, event, 0}, 1, CHECK_INTERVAL);
+         waited += CHECK_INTERVAL) {
         check_program();
-        if (--checks == 0)
+        hold_if_outrun();
+        if (waited >= PATIENCE)
             end_helper();
     }
 }
 
 static bool tell(struct packet packet) {
-    await_keeper(POLLOUT, MOST_CHECKS);
+    await_keeper(POLLOUT);
     return send_packet(keeper, &packet);
 }
 
 static long ask(struct packet question, struct packet *answer) {
     if (!tell(question))
         end_helper();
-    await_keeper(POLLIN, MOST_CHECKS);
+    await_keeper(POLLIN);
     long size = receive_packet(keeper, answer);
     if (size < 0)
         end_helper();
     return size;
 }
 
-void join_keeper(void) {
-    struct welcome welcome = {0};
-    struct packet answer = {.head = {&welcome, sizeof welcome}};
+void join_keeper(struct welcome *welcome) {
+    struct packet answer = {.head = {welcome, sizeof *welcome}};
+    uint64_t signals = 1 << (WAKING_SIGNAL - 1);
+    wakings = (int)kernel(SYS_signalfd4, -1, &signals, sizeof signals, SFD_NONBLOCK);
     keeper = connect_to_keeper(this_process.job);
     if (!send_hello(keeper, this_process.job, this_process.id,
                     (struct packet){.type = JOIN_AS_HELPER}))
         end_helper();
-    await_keeper(POLLIN, INT64_MAX);
+    while (!wait_for(&(struct pollfd){keeper, POLLIN, 0}, 1, JOINING_INTERVAL))
+        check_program();
     if (receive_packet(keeper, &answer) < 0 || answer.descriptor_count != 1)
         end_helper();
     news = answer.descriptors[0];
-    helper.finds_pins = welcome.finds_pins;
 }
 
 static void ask_verdicts(const struct offer *offers, int count, struct verdict *verdicts) {
@@ -141,9 +148,12 @@ void complain(enum reason reason, const char *detail) {
 }
 
 bool await_news(int milliseconds) {
-    uint64_t count;
-    has_news |= wait_for(news, POLLIN, milliseconds) > 0 &&
-                kernel(SYS_read, news, &count, sizeof count) > 0;
+    struct pollfd files[] = {{news, POLLIN, 0}, {wakings, POLLIN, 0}};
+    struct signalfd_siginfo unused;
+    wait_for(files, 2, milliseconds);
+    has_news |= files[0].revents && kernel(SYS_read, news, &unused, sizeof unused) > 0;
+    if (files[1].revents)
+        kernel(SYS_read, wakings, &unused, sizeof unused);
     return has_news;
 }
 
@@ -156,5 +166,18 @@ void fetch_news(void take(struct place place)) {
         for (size_t i = 0; i < count; i++)
             take(places[i]);
         has_news = count == MOST_ITEMS;
+        has_fetched = true;
     }
+}
+
+void catch_up(void) {
+    if (has_fetched)
+        tell((struct packet){.type = CATCH_UP});
+    has_fetched = false;
+}
+
+bool do_others_lag(void) {
+    bool has_lag = false;
+    ask((struct packet){.type = ASK_LAG}, &(struct packet){.head = {&has_lag, sizeof has_lag}});
+    return has_lag;
 }

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/share/helper/merge.h"
 
-#include "runtime/share/helper/devices.h"
 #include "runtime/share/helper/helper.h"
 #include "runtime/share/helper/link.h"
 #include "runtime/share/helper/pace.h"
 #include "runtime/share/helper/replace.h"
-#include "runtime/share/helper/stop.h"
 #include "runtime/share/helper/watch.h"
 #include "runtime/share/kernel.h"
 #include "runtime/share/pins.h"
-#include "runtime/share/program/gate.h"
 #include "runtime/share/program/process.h"
-#include "runtime/share/program/regions.h"
 
 #include <sys/param.h>
 
@@ -52,26 +48,6 @@ int64_t queued_bytes(void) {
 
 int64_t queued_since(void) {
     return first_queued;
-}
-
-// The gate comes first, so that no writer is stopped inside it by a helper that waits for it.
-bool hold_program(void) {
-    if (has_room_for_mappings() && close_gate()) {
-        if (stop_threads()) {
-            check_program();
-            if (changes_in_progress == 0 && !this_process.has_given_up && devices_are_safe())
-                return true;
-        }
-        release_program();
-    }
-    pause_work();
-    return false;
-}
-
-void release_program(void) {
-    open_gate();
-    resume_threads();
-    make_huge_pages();
 }
 
 static void settle(struct change *change, bool is_done) {

@@ -14,10 +14,6 @@ void queue_change(struct place place, enum action action, struct verdict where);
 int64_t queued_bytes(void);
 int64_t queued_since(void);
 
-// Stops all that could write to unpinned pages, or else pauses the work and returns false.
-bool hold_program(void);
-void release_program(void);
-
 // Only while the program is held. Returns false if another batch would fail too.
 bool merge_queue(void);
 

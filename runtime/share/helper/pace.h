@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // When to work. Only merging while memory grows lowers the peak, so growth to a new height is
 // looked at at once. All else is paid for from a small share of the time that has passed.
+//
+// Near the job's memory limit, time no longer counts: the helper looks more often, and the program
+// stays stopped until all that it has filled has been read and merged.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
 void start_pace(int statm);
-void begin_round(void);
+void begin_round(bool has_news, bool has_waiters);
 void begin_spending(void); // A round that finds nothing due is free.
 void note_match(void);     // So is one that finds something to share.
 void end_round(void);
@@ -15,6 +18,14 @@ int round_interval(void); // In milliseconds, as all times here.
 
 bool is_growing(void);
 bool has_credit(void);
+
+// The program has filled much since this round began.
+bool is_outrun(void);
+
+bool is_pressed(void);          // This round has work, and the limit is near.
+bool is_last_resort(void);      // It is so near that even what keeps being rewritten is merged.
+bool take_review(void);         // It has come much nearer, so all memory should be read again.
+bool may_wait_for_others(void); // This program has grown, and the limit is still near.
 
 // Growth in which no region has yet been found to have a part. Taking it sets it to 0.
 int64_t take_unexplained_growth(void);
@@ -38,4 +49,5 @@ bool is_rush(void); // And there is enough for a batch.
 
 // After a failure to merge. Each pause in a row is longer.
 void pause_work(void);
+void note_hold(void);
 bool is_paused(void);

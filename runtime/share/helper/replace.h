@@ -23,6 +23,5 @@ bool is_equal(uintptr_t start, const char *pages, size_t size);
 bool replace_pages(uintptr_t start, char *pages, size_t size, bool are_pooled);
 bool clear_pages(uintptr_t start, size_t size);
 
-// The second may run while the program does.
 void note_for_huge_pages(uintptr_t start, size_t size, size_t offset);
 void make_huge_pages(void);

@@ -6,11 +6,13 @@
 
 #include "runtime/share/fingerprint.h"
 #include "runtime/share/helper/helper.h"
+#include "runtime/share/helper/hold.h"
 #include "runtime/share/helper/link.h"
 #include "runtime/share/helper/merge.h"
 #include "runtime/share/helper/pace.h"
 #include "runtime/share/helper/watch.h"
 #include "runtime/share/kernel.h"
+#include "runtime/share/proc.h"
 #include "runtime/share/program/process.h"
 
 #include <sys/param.h>
@@ -22,7 +24,9 @@ enum {
     LONGEST_WAIT = 1 << 15,
     ZEROS_AGE = 1000, // Most are about to be overwritten.
     STRIKE_AGE = 250,
+    SPANS_PER_CHECK = 4,
     BYTES_PER_SWEEP = 64 << 10,
+    BYTES_PER_PRESSED_SWEEP = 8 << 10,
 };
 
 struct reading {
@@ -76,7 +80,9 @@ static int memory_of(uintptr_t page) {
 }
 
 static int64_t age_needed(const struct chunk *chunk) {
-    int64_t age = MAX(least_age(), chunk->fingerprint == ZEROS ? ZEROS_AGE : 0);
+    if (is_last_resort())
+        return 0;
+    int64_t age = MAX(least_age(), chunk->fingerprint == ZEROS && !is_pressed() ? ZEROS_AGE : 0);
     return chunk->strikes < 2 ? age : MAX(age, STRIKE_AGE) << MIN(chunk->strikes - 1, 10);
 }
 
@@ -112,13 +118,23 @@ static bool consider_chunk(struct watch *watch, size_t index, bool is_urged) {
     return is_unchanged;
 }
 
+// There are pages beyond its huge page, so its zeros are the program's.
+static bool is_past_front(const struct watch *watch, size_t index) {
+    uint64_t entry = 0;
+    size_t ahead = index * CHUNK_SIZE + CHUNK_SIZE + HUGE_PAGE;
+    return ahead < watch->size &&
+           read_pagemap(helper.pagemap, watch->start + ahead, PAGE, &entry) &&
+           is_private_page(entry);
+}
+
 // The last chunk that has data is likely to be half written. A huge page comes with all its zeros.
 static bool is_at_front(const struct watch *watch, size_t index) {
     if (chunk_size(watch, index + 1) == 0)
         return true;
     const struct chunk *next = chunk_at(watch, index + 1);
     return next->extent == NO_EXTENT &&
-           (!next->is_full || read_chunk(watch, index + 1, look_for_zeros) == ZEROS);
+           (!next->is_full || (read_chunk(watch, index + 1, look_for_zeros) == ZEROS &&
+                               !(is_pressed() && is_past_front(watch, index))));
 }
 
 static bool is_candidate(const struct watch *watch, size_t index, bool is_young) {
@@ -128,7 +144,7 @@ static bool is_candidate(const struct watch *watch, size_t index, bool is_young)
 
 static void read_span(struct watch *watch, size_t first, const struct span *span) {
     bool is_young = span->wait < YOUNG;
-    bool is_scouting = !span->is_wanted;
+    bool is_scouting = !span->is_wanted && !is_pressed();
     for (size_t index = first; index < first + SPAN_CHUNKS; index++) {
         if (!is_candidate(watch, index, is_young))
             continue;
@@ -151,6 +167,7 @@ static void detach_rewritten(struct watch *watch, size_t first) {
 }
 
 static void follow_growth(struct watch *watch, size_t index) {
+    watch->last_grown = index;
     hasten_span(watch, index - 1);
     hasten_span(watch, index);
     hasten_span(watch, index + 1);
@@ -158,6 +175,8 @@ static void follow_growth(struct watch *watch, size_t index) {
 
 static void visit_span(struct watch *watch, size_t index) {
     struct span *span = &watch->spans[index];
+    if (index % SPANS_PER_CHECK == 0)
+        hold_if_outrun();
     if (count_pages(watch, index))
         follow_growth(watch, index);
     read_span(watch, index * SPAN_CHUNKS, span);
@@ -168,7 +187,8 @@ static void visit_span(struct watch *watch, size_t index) {
 }
 
 static bool is_urgent(const struct span *span) {
-    return span->wait <= YOUNG && (is_growing() || (span->is_wanted && least_age() == 0));
+    return is_pressed() ||
+           (span->wait <= YOUNG && (is_growing() || (span->is_wanted && least_age() == 0)));
 }
 
 // Returns false if it has stopped early.
@@ -207,8 +227,16 @@ static size_t next_that_can_grow(const struct watch *watch, size_t index) {
     return index;
 }
 
-// Memory has grown where no span was due. A region is mostly filled from its start, so its first
-// span with room is tried, and one of the others in turn.
+// A region is mostly filled from its start, and onwards from where it last grew.
+static void sweep_likely_spans(struct watch *watch) {
+    size_t last = watch->last_grown, first = next_that_can_grow(watch, 0);
+    for (size_t index = last; index <= last + 1 && index < watch->span_count; index++)
+        if (index != first && can_grow(watch, index))
+            sweep_span(watch, index);
+    sweep_span(watch, first);
+}
+
+// Memory has grown where no span was due. The likely ones are tried, and the others in turn.
 static void sweep(int64_t turns) {
     static int slot;
     for (int idle = 0, seen = 0; turns > 0 && idle < watch_count; seen++) {
@@ -216,7 +244,7 @@ static void sweep(int64_t turns) {
         struct watch *watch = &watches[slot];
         size_t index = next_that_can_grow(watch, watch->next_to_sweep);
         if (seen < watch_count)
-            sweep_span(watch, next_that_can_grow(watch, 0));
+            sweep_likely_spans(watch);
         sweep_span(watch, index);
         watch->next_to_sweep = index < watch->span_count ? index + 1 : 0;
         idle = index < watch->span_count ? 0 : idle + 1;
@@ -238,13 +266,24 @@ static bool visit_watches(int64_t enough) {
     return true;
 }
 
+static void make_all_due(void) {
+    for (struct watch *watch = watches; watch < watches + watch_count; watch++) {
+        for (size_t index = 0; index < watch->span_count; index++)
+            watch->spans[index].due = 0;
+        watch->due = 0;
+    }
+}
+
 void survey(int64_t enough) {
     follow_regions();
+    if (take_review())
+        make_all_due();
     do {
         has_more = false;
         if (queued_bytes() >= enough || !visit_watches(enough))
             return;
-        sweep(take_unexplained_growth() / BYTES_PER_SWEEP);
+        sweep(take_unexplained_growth() /
+              (is_pressed() ? BYTES_PER_PRESSED_SWEEP : BYTES_PER_SWEEP));
     } while (has_more);
 }
 

@@ -37,7 +37,7 @@ struct watch {
     size_t size;
     enum region_kind kind;
     int64_t due; // No span is due before.
-    size_t span_count, next_to_sweep;
+    size_t span_count, next_to_sweep, last_grown;
     struct span *spans;
     struct span only_span;
 };

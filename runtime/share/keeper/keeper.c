@@ -11,6 +11,7 @@
 #include "runtime/share/pins.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -23,6 +24,7 @@ enum {
     TICK = 500, // Milliseconds.
     REPORT_TICK = 2,
     PATIENCE_SECONDS = 10, // For the ranks to join.
+    SILENT_SECONDS = 5,    // After which nobody waits for a helper.
 };
 
 struct keeper_plan keeper_plan;
@@ -58,6 +60,16 @@ void add_news(struct member *helper, struct place place) {
     if (helper->news_count == 0)
         eventfd_write(helper->news_signal, 1);
     helper->news[helper->news_count++] = place;
+    helper->behind_since = helper->behind_since ?: hls_seconds(CLOCK_MONOTONIC);
+}
+
+// A chunk is there twice from when it is published until its first holder has merged it.
+static void send_lag(const struct member *asker) {
+    double horizon = MAX(hls_seconds(CLOCK_MONOTONIC) - SILENT_SECONDS, 0);
+    bool has_lag = false;
+    for (const struct member *other = members; other; other = other->next)
+        has_lag |= other != asker && other->behind_since > horizon;
+    answer(asker, &has_lag, sizeof has_lag, -1);
 }
 
 static void send_news(struct member *helper) {
@@ -202,6 +214,9 @@ union body {
 static void serve_helper(struct member *helper, enum request type, union body *body, size_t size) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): as many as fit.
     struct verdict verdicts[sizeof *body / sizeof *body->offers];
+    if (helper->behind_since > 0)
+        helper->behind_since =
+            type == CATCH_UP && helper->news_count == 0 ? 0 : hls_seconds(CLOCK_MONOTONIC);
     if (type == OFFER) {
         for (size_t i = 0; i < size / sizeof *body->offers; i++)
             verdicts[i] = judge_offer(helper, &body->offers[i]);
@@ -218,6 +233,8 @@ static void serve_helper(struct member *helper, enum request type, union body *b
             forget_offer(helper, body->fingerprints[i]);
     } else if (type == ASK_NEWS) {
         send_news(helper);
+    } else if (type == ASK_LAG) {
+        send_lag(helper);
     }
 }
 
@@ -254,13 +271,22 @@ static void take_call(int listener) {
     watch(caller);
 }
 
+static void prepare_welcome(void) {
+    cpu_set_t allowed;
+    welcome.finds_pins = probe_finds_pins();
+    welcome.ranks = keeper_plan.ranks;
+    welcome.processors =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+    hls_find_control_group(&welcome.group);
+}
+
 void keep(int listener) {
     events = epoll_create1(0);
     gates = memfd_create("hlsshare-gates", 0);
     if (ftruncate(gates, MOST_PROCESS_IDS * sizeof(struct gate)) != 0 ||
         epoll_ctl(events, EPOLL_CTL_ADD, listener, &(struct epoll_event){.events = EPOLLIN}) != 0)
         return;
-    welcome.finds_pins = probe_finds_pins();
+    prepare_welcome();
     double start = hls_seconds(CLOCK_MONOTONIC);
     while (has_had_rank ? live_ranks > 0
                         : hls_seconds(CLOCK_MONOTONIC) - start < PATIENCE_SECONDS) {

@@ -31,8 +31,9 @@ struct member {
     int news_signal; // An eventfd, or -1 until it is welcomed.
     struct place *news;
     size_t news_count, news_capacity;
-    void *uses;       // A tree of its counts by extent.
-    uint32_t *guides; // Extents in which windows of its regions were found, by a hash of those.
+    double behind_since; // Or 0 if it has caught up. Each packet from it renews that.
+    void *uses;          // A tree of its counts by extent.
+    uint32_t *guides;    // Extents in which windows of its regions were found, by a hash of those.
 };
 
 extern struct member *members;

@@ -2,8 +2,8 @@
 // The C library's calls that bear on merged pages, as the program sees them.
 #include "runtime/export.h"
 #include "runtime/share/kernel.h"
-#include "runtime/share/program/gate.h"
 #include "runtime/share/program/mappings.h"
+#include "runtime/share/program/pieces.h"
 #include "runtime/share/program/process.h"
 #include "runtime/share/program/regions.h"
 
@@ -86,12 +86,16 @@ HLS_EXPORT int pkey_mprotect(void *start, size_t size, int protection, int key) 
                        key);
 }
 
-HLS_EXPORT ssize_t process_vm_writev(pid_t target, const struct iovec *from, size_t from_count,
-                                     const struct iovec *to, size_t to_count, size_t flags) {
-    return with_errno(write_through_gate((struct call){
-        SYS_process_vm_writev, .arguments = {target, (long)from, (long)from_count, (long)to,
-                                             (long)to_count, (long)flags}}));
-}
+#define COPY_WITH_PEER(name)                                                                 \
+    HLS_EXPORT ssize_t name(pid_t peer, const struct iovec *local, size_t local_count,       \
+                            const struct iovec *remote, size_t remote_count, size_t flags) { \
+        return with_errno(copy_with_peer((struct call){                                      \
+            SYS_##name, .arguments = {peer, (long)local, (long)local_count, (long)remote,    \
+                                      (long)remote_count, (long)flags}}));                   \
+    }
+
+COPY_WITH_PEER(process_vm_readv)
+COPY_WITH_PEER(process_vm_writev)
 
 static struct call gather_call(long number, long first, int count, va_list rest) {
     struct call call = {number, {first}, .is_direct = true};
@@ -101,8 +105,8 @@ static struct call gather_call(long number, long first, int count, va_list rest)
 }
 
 static long make_direct_call(struct call call) {
-    if (call.number == SYS_process_vm_writev)
-        return with_errno(write_through_gate(call));
+    if (call.number == SYS_process_vm_readv || call.number == SYS_process_vm_writev)
+        return with_errno(copy_with_peer(call));
     // Inside a change, it comes from the hook that MPI has put on a function which we called.
     if (handler_of(call.number) && !is_in_change())
         return change(call);

@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 
 enum {
-    LARGEST_TRANSFER = 0x7ffff000, // The kernel's own limit.
     RING_AWAITS_EVENTS = 1,
     DEV_ZERO = MEM_MAJOR << 8 | 5,
     DEV_URANDOM = MEM_MAJOR << 8 | 9,

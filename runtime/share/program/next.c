@@ -7,6 +7,7 @@
 #include <errno.h>
 
 struct allocator next_allocator;
+struct readers next_readers;
 
 static struct {
     typeof(mmap) *mmap;
@@ -14,6 +15,7 @@ static struct {
     typeof(mremap) *mremap;
     typeof(madvise) *madvise;
     typeof(mprotect) *mprotect;
+    typeof(process_vm_readv) *process_vm_readv;
     typeof(process_vm_writev) *process_vm_writev;
 } next;
 
@@ -48,8 +50,10 @@ void find_next_calls(void) {
     next.mremap = look_up("mremap");
     next.madvise = look_up("madvise");
     next.mprotect = look_up("mprotect");
+    next.process_vm_readv = look_up("process_vm_readv");
     next.process_vm_writev = look_up("process_vm_writev");
     next.mmap = look_up("mmap");
+    next_readers = (struct readers){look_up("read"), look_up("pread"), look_up("fread")};
 }
 
 static long through_library(long number, const long with[6]) {
@@ -66,8 +70,8 @@ static long through_library(long number, const long with[6]) {
     case SYS_mprotect:
         return next.mprotect(start, with[1], (int)with[2]);
     default:
-        return next.process_vm_writev((pid_t)with[0], (void *)with[1], with[2], (void *)with[3],
-                                      with[4], with[5]);
+        return (number == SYS_process_vm_readv ? next.process_vm_readv : next.process_vm_writev)(
+            (pid_t)with[0], (void *)with[1], with[2], (void *)with[3], with[4], with[5]);
     }
 }
 

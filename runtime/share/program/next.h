@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <sched.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -31,6 +32,17 @@ extern struct allocator {
      next_allocator.function)
 
 void find_next_allocator(void);
+
+// Another library's constructor may call these before ours has run.
+extern struct readers {
+    typeof(read) *read;
+    typeof(pread) *pread;
+    typeof(fread) *fread;
+} next_readers;
+
+#define NEXT(function)                                                              \
+    (__builtin_expect(!next_readers.function, false) ? find_next_calls() : (void)0, \
+     next_readers.function)
 
 // A system call that the program has asked for, or that we make on its behalf.
 struct call {

@@ -5,6 +5,7 @@
 #include "runtime/share/helper/helper.h"
 #include "runtime/share/kernel.h"
 #include "runtime/share/packet.h"
+#include "runtime/share/program/lead.h"
 #include "runtime/share/program/next.h"
 #include "runtime/share/program/regions.h"
 
@@ -58,8 +59,10 @@ static void start_helper(void) {
     char *stack = map_zeros(HELPER_STACK);
     uint64_t all = -1, mask = 0;
     kernel(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof mask);
+    const int flags = CLONE_VM | CLONE_UNTRACED | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
     int helper =
-        stack ? __clone(run_helper, stack + HELPER_STACK, CLONE_VM | CLONE_UNTRACED, NULL) : -1;
+        stack ? __clone(run_helper, stack + HELPER_STACK, flags, NULL, &helper_id, NULL, &helper_id)
+              : -1;
     // For Yama. There is room for one choice, and MPI's, which is everyone, must stand.
     if (helper > 0 && !this_process.has_chosen_tracer)
         kernel(SYS_prctl, PR_SET_PTRACER, helper);
@@ -132,6 +135,7 @@ __attribute__((constructor)) static void join_job(void) {
     this_process.id = (int)kernel(SYS_getpid);
     this_process.birth = read_clock(CLOCK_MONOTONIC);
     look_for_obstacles();
+    begin_change();
     dl_iterate_phdr(add_module, NULL);
     int file = call_on_keeper(JOIN_AS_PROGRAM, NULL);
     long gates = kernel(SYS_mmap, NULL, MOST_PROCESS_IDS * sizeof(struct gate), READ_WRITE,
@@ -142,6 +146,7 @@ __attribute__((constructor)) static void join_job(void) {
         this_process.gates = (struct gate *)gates;
         note_region(0);
     }
+    end_change();
     errno = before;
 }
 

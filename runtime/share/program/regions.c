@@ -2,10 +2,15 @@
 #include "runtime/share/program/regions.h"
 
 #include "runtime/share/kernel.h"
+#include "runtime/share/program/lead.h"
 #include "runtime/share/program/next.h"
 #include "runtime/share/program/process.h"
 
 #include <linux/futex.h>
+
+enum {
+    LEAD = 4 << 20 // How much the regions may grow between two waits for the helper.
+};
 
 enum lock_state {
     OPEN,
@@ -20,8 +25,10 @@ _Atomic int changes_in_progress;
 _Atomic bool has_lacked_slots;
 
 static int first_free;
+static size_t listed_bytes, height;
 static _Atomic int lock;
 static THREAD_LOCAL int depth;
+static THREAD_LOCAL bool has_reached_height;
 static THREAD_LOCAL volatile bool holds_lock;
 
 void begin_change(void) {
@@ -32,6 +39,10 @@ void begin_change(void) {
 void end_change(void) {
     depth--;
     changes_in_progress--;
+    if (depth == 0 && has_reached_height) {
+        has_reached_height = false;
+        wait_for_helper();
+    }
 }
 
 bool is_in_change(void) {
@@ -78,11 +89,17 @@ static int fill_slot(enum region_kind kind, uintptr_t start, size_t size, void *
     region->allocation = allocation;
     region->number = (region_changes + 1) * REGION_SLOTS + slot;
     region_changes++;
+    listed_bytes += size;
+    if (listed_bytes >= height + LEAD) {
+        height = listed_bytes;
+        has_reached_height = true;
+    }
     return slot;
 }
 
 static void empty_slot(int slot) {
     regions[slot].number = 0;
+    listed_bytes -= regions[slot].size;
     regions[slot].next_free = first_free;
     first_free = slot;
     region_changes++;
