@@ -38,16 +38,19 @@ static void bind_to_nth_processor(int n) {
     }
 }
 
-static void pass_baton(int thread) {
+// A poll that writes takes the line for itself, so that the answer needs no transfer of its own.
+static void pass_baton(int thread, int by_writing) {
     pthread_barrier_wait(&together);
+    long first = (long)by_writing * HANDOVERS;
     double start = microseconds();
-    for (long turn = thread; turn < HANDOVERS; turn += 2) {
-        while (atomic_load_explicit(&baton, memory_order_acquire) != turn) {
+    for (long turn = first + thread; turn < first + HANDOVERS; turn += 2) {
+        while ((by_writing ? atomic_fetch_add(&baton, 0) : baton) != turn) {
         }
         atomic_store_explicit(&baton, turn + 1, memory_order_release);
     }
     if (thread == 1)
-        printf("cache-line,-,64,%.5g\n", (microseconds() - start) / HANDOVERS);
+        printf("cache-line,%s,64,%.5g\n", by_writing ? "by-writing" : "-",
+               (microseconds() - start) / HANDOVERS);
 }
 
 static void copy(int thread, int threads, size_t bytes) {
@@ -69,7 +72,8 @@ static void copy(int thread, int threads, size_t bytes) {
 static void *run(void *argument) {
     int thread = argument != NULL;
     bind_to_nth_processor(thread);
-    pass_baton(thread);
+    pass_baton(thread, 0);
+    pass_baton(thread, 1);
     for (size_t bytes = 64 << 10; bytes <= LARGEST; bytes *= 4)
         for (int threads = 1; threads <= 2; threads++)
             copy(thread, threads, bytes);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/board.h"
 
+#include "mpi-shim/collective/duet.h"
 #include "mpi-shim/collective/spread.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
@@ -13,6 +14,7 @@
 // The gates follow the seats.
 struct board {
     _Atomic int departures;
+    struct duet duet;
     struct seat seats[];
 };
 
@@ -42,6 +44,7 @@ struct team *team_join(MPI_Comm comm) {
         .size = size,
         .member = team_member(comm),
         .groups = {is_lower ? comm->group : comm->peers, is_lower ? comm->peers : comm->group},
+        .duet = size == 2 && !comm_is_inter(comm) ? &board->duet : NULL,
         .board = board,
     };
     return comm->team;

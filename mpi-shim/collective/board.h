@@ -7,8 +7,8 @@
 // have come. Having arrived at a step means being done with all earlier ones, which is what frees
 // their slots.
 //
-// A small team learns that all have arrived by watching the slots: two ranks hand over one cache
-// line each way, at the same time. A large one counts arrivals in a tree of *gates*.
+// A small team learns that all have arrived by watching the slots. A large one counts arrivals in a
+// tree of *gates*.
 #pragma once
 
 #include "mpi-shim/collective/team.h"
@@ -107,6 +107,8 @@ struct team {
     uint64_t step;    // The latest that this member has arrived at.
     uint64_t settled; // One that all have.
     struct label label;
+    struct duet *duet; // NULL unless the team is of two. See duet.h.
+    uint32_t duets;
     // Collectives take turns.
     unsigned started;
     unsigned finished;

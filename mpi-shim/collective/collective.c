@@ -2,6 +2,7 @@
 // Runs collectives, one at a time on each communicator and in the order of their calls.
 #include "mpi-shim/collective/collective.h"
 
+#include "mpi-shim/collective/duet.h"
 #include "mpi-shim/collective/sharers.h"
 #include "mpi-shim/collective/spread.h"
 #include "mpi-shim/p2p/progress.h"
@@ -105,6 +106,8 @@ int collective_run(struct collective *collective, int error) {
     collective->team = collective->comm->team ?: team_join(collective->comm);
     if (__builtin_expect(collective->team->spread != NULL, false))
         collective->advance = advance_across_nodes;
+    else if (collective->team->duet && fits_duet(collective))
+        collective->advance = advance_duet;
     count_collective(collective);
     collective->turn = collective->team->started++;
     if (collective->request) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // What is said when the members of a team do not call the same collectives.
+#include "mpi-shim/collective/duet.h"
 #include "mpi-shim/collective/plan.h"
 #include "mpi-shim/request/request.h"
 #include "runtime/job/job.h"
@@ -70,8 +71,9 @@ static bool explain_plan(const struct plan *plan, FILE *text) {
 }
 
 void explain_collective(const void *subject, FILE *text) {
-    const struct team *team = ((const struct collective *)subject)->team;
-    if (!(team->spread ? explain_plan(team->spread->plan, text)
-                       : print_absent(team, team->step, text)))
+    const struct collective *collective = subject;
+    const struct team *team = collective->team;
+    uint64_t step = team->step + (collective->advance == advance_duet);
+    if (!(team->spread ? explain_plan(team->spread->plan, text) : print_absent(team, step, text)))
         fputs("members that are in another collective, or name another root", text);
 }

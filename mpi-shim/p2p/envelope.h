@@ -43,6 +43,18 @@ static inline void address_message(struct envelope *envelope, enum letter_kind k
     };
 }
 
+static inline struct match_key key_of(const struct envelope *envelope) {
+    return (struct match_key){envelope->context, envelope->source, envelope->tag};
+}
+
+static inline void describe_envelope(const struct envelope *envelope, size_t bytes,
+                                     MPI_Status *status) {
+    status->MPI_SOURCE = envelope->source;
+    status->MPI_TAG = envelope->tag;
+    status->_cancelled = false;
+    status->_ucount = bytes;
+}
+
 // What a recall knows of an offer. `sender` is a world rank.
 static inline struct match_key offer_name(const struct send *send, int sender) {
     return (struct match_key){(uintptr_t)send, .source = sender};

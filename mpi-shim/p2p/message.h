@@ -26,3 +26,6 @@ int message_receive(struct route route, struct span data, MPI_Status *status);
 
 // Whether a receive would match at once. It makes no progress.
 bool message_has_come(struct route route, MPI_Status *status);
+
+// Returns whether the message has gone. See protocol_offer_fleetingly.
+bool message_offer_fleetingly(const struct route *route, const struct span *data);

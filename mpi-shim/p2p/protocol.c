@@ -6,7 +6,6 @@
 #include "mpi-shim/p2p/remote.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
-#include "runtime/network/nodes.h"
 #include "runtime/transport/inbox.h"
 
 #include <stdlib.h>
@@ -25,10 +24,6 @@ _Static_assert(sizeof(struct envelope) + EAGER_BYTES <= HLS_LETTER_MAX, "the inb
 
 enum {
     FIRST_LINE_PAYLOAD = sizeof(((struct hls_letter *)NULL)->body) - sizeof(struct envelope)
-};
-
-enum {
-    PAUSES_FOR_AN_ANSWER = 32 // About the round trip of a short message.
 };
 
 static const uintptr_t TOKEN_SCRAMBLER = 0x9e3779b97f4a7c15;
@@ -118,15 +113,8 @@ void protocol_offer(struct send *send) {
     post_message(&draft, LETTER_OFFER, &send->route, sizeof(struct offer), send->origin);
 }
 
-static bool may_answer_soon(const struct route *route) {
-    return !hls_job->oversubscribed &&
-           (route->peer == MPI_ANY_SOURCE ? !hls_spans_nodes() : !is_remote(recipient_of(route)));
-}
-
 // Whoever clears the token decides. No later letter in the same line will have that value.
 bool protocol_offer_fleetingly(struct send *send) {
-    if (!may_answer_soon(&send->route))
-        return false;
     struct hls_draft draft = draft_offer(recipient_of(&send->route), send, true);
     uintptr_t token = draft.overflow ? 0 : draft.stamp * TOKEN_SCRAMBLER;
     post_message(&draft, LETTER_OFFER, &send->route, sizeof(struct offer), token);
@@ -154,12 +142,10 @@ static const struct offer *offer_in(const struct envelope *envelope) {
 }
 
 static void describe(const struct envelope *envelope, MPI_Status *status) {
-    status->MPI_SOURCE = envelope->source;
-    status->MPI_TAG = envelope->tag;
-    status->_cancelled = false;
-    status->_ucount = envelope->kind == LETTER_EAGER ? envelope->payload_bytes
-                      : offer_in(envelope)           ? offer_in(envelope)->bytes
-                                                     : remote_offer_bytes(envelope);
+    size_t bytes = envelope->kind == LETTER_EAGER ? envelope->payload_bytes
+                   : offer_in(envelope)           ? offer_in(envelope)->bytes
+                                                  : remote_offer_bytes(envelope);
+    describe_envelope(envelope, bytes, status);
 }
 
 static void take_offer(const struct span *room, const struct offer *offer) {
@@ -205,10 +191,6 @@ static struct match_key name_of(const struct envelope *envelope) {
                  : remote_offer_name(envelope);
 }
 
-static struct match_key key_of(const struct envelope *envelope) {
-    return (struct match_key){envelope->context, envelope->source, envelope->tag};
-}
-
 static void keep_unexpected(const struct envelope *envelope, const void *payload) {
     struct unexpected *message =
         hls_resize(NULL, 1, sizeof *message + sizeof *envelope + envelope->payload_bytes);
@@ -217,6 +199,10 @@ static void keep_unexpected(const struct envelope *envelope, const void *payload
     *envelope_of(message) = *envelope;
     memcpy(envelope_of(message)->payload, payload, envelope->payload_bytes);
     unexpected_add(message);
+}
+
+void protocol_keep_unexpected(const struct envelope *envelope) {
+    keep_unexpected(envelope, envelope->payload);
 }
 
 static void keep_fleeting(const struct envelope *envelope, const struct offer *offer) {
@@ -237,7 +223,7 @@ static void deliver_message(const struct envelope *envelope) {
     else if (is_fleeting)
         keep_fleeting(envelope, offer_in(envelope));
     else
-        keep_unexpected(envelope, envelope->payload);
+        protocol_keep_unexpected(envelope);
 }
 
 void protocol_accept(struct receive *receive, struct unexpected *message) {
@@ -311,26 +297,4 @@ bool protocol_deliver_one(void) {
     if (envelope)
         deliver(envelope);
     return envelope != NULL;
-}
-
-bool protocol_receive_directly(const struct route *route, char *room, size_t bytes,
-                               MPI_Status *status) {
-    struct match_key key = receive_key(route);
-    const struct envelope *envelope;
-    for (int pauses = may_answer_soon(route) ? PAUSES_FOR_AN_ANSWER : 0;
-         !(envelope = hls_inbox_peek_ring(inbox)); pauses--) {
-        if (pauses == 0)
-            return false;
-        hls_relax_processor();
-    }
-    if (envelope->kind != LETTER_EAGER || envelope->payload_bytes > bytes ||
-        !match_accepts(key, key_of(envelope)))
-        return false;
-    for (size_t at = HLS_CACHE_LINE; at < envelope->payload_bytes; at += HLS_CACHE_LINE)
-        __builtin_prefetch(envelope->payload + at);
-    copy_bytes(room, envelope->payload, envelope->payload_bytes);
-    if (status != MPI_STATUS_IGNORE)
-        describe(envelope, status);
-    hls_inbox_discard(inbox, envelope);
-    return true;
 }

@@ -21,6 +21,10 @@ enum {
     LARGEST_WITHOUT_OFFER = 1024,
 };
 
+enum {
+    PAUSES_FOR_AN_ANSWER = 32 // About the round trip of a short message.
+};
+
 enum send_mode {
     SEND_STANDARD,
     SEND_SYNCHRONOUS,
@@ -60,10 +64,10 @@ void protocol_start(void);
 // Handles the next letter of the inbox, if there is one.
 bool protocol_deliver_one(void);
 
-// A short cut for a blocking receive into private memory, while no other receive or message awaits
-// a match. Waits a moment for the next letter, and returns true if that is its whole message.
-bool protocol_receive_directly(const struct route *route, char *room, size_t bytes,
-                               MPI_Status *status);
+struct envelope;
+
+// For a message that came another way, and that no receive awaits.
+void protocol_keep_unexpected(const struct envelope *envelope);
 
 // Sends at most EAGER_BYTES. Returns whether the sender is so far ahead that it should be held.
 bool protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin);
@@ -71,8 +75,9 @@ bool protocol_send_eagerly(const struct route *route, const struct span *data, u
 // The request completes when the receiver has the data.
 void protocol_offer(struct send *send);
 
-// For private, consecutive data of at most EAGER_BYTES. Returns false if it has been withdrawn, and
-// otherwise the request completes without the receiver's program doing anything.
+// For private, consecutive data of at most EAGER_BYTES, to a rank of this node. Returns
+// false if it has been withdrawn, and otherwise the request completes without the receiver's
+// program doing anything.
 bool protocol_offer_fleetingly(struct send *send);
 
 // Asks for an offer back. The request completes either way, and its status says how.

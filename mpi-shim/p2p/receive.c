@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Receives: blocking, immediate and persistent.
 #include "mpi-shim/datatype/writes.h"
+#include "mpi-shim/p2p/dialogue.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
 #include "runtime/sync/wait.h"
-
-struct route latest_question;
 
 // The key is passed too, since loading what has just been stored in parts is slow.
 static inline int start_with_key(struct receive *receive, struct match_key key) {
@@ -90,12 +89,6 @@ inline struct receive *receive_create(const struct route *route, const struct sp
     return receive;
 }
 
-static inline bool receive_directly(struct route route, struct span data, MPI_Status *status) {
-    return route.peer != MPI_PROC_NULL && !data.layout && !hls_is_shared(data.base) &&
-           polled_requests.count == 0 && matching_is_idle() &&
-           protocol_receive_directly(&route, data.base, data.bytes, status);
-}
-
 int message_receive(struct route route, struct span data, MPI_Status *status) {
     struct receive receive;
     request_init(&receive.request, &receive_class, route.comm);
@@ -131,11 +124,13 @@ static int make_persistent(MPI_Request request) {
 
 DEFINE_CALL(Recv, items, source, tag, comm, status) {
     struct transfer receive = {items, source, tag, comm};
-    latest_question = transfer_route(&receive);
     int error = check_receive(&receive);
-    if (error || receive_directly(transfer_route(&receive), transfer_span(&receive), status))
+    if (error)
         return error;
-    return message_receive(transfer_route(&receive), transfer_span(&receive), status);
+    struct route route = transfer_route(&receive);
+    struct span room = transfer_span(&receive);
+    return dialogue_receive(&route, &room, status) ? MPI_SUCCESS
+                                                   : message_receive(route, room, status);
 }
 
 DEFINE_CALL(Irecv, items, source, tag, comm, request) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Sends in every mode: blocking, immediate and persistent. Ready mode is standard mode.
 #include "mpi-shim/p2p/buffered.h"
+#include "mpi-shim/p2p/dialogue.h"
 #include "mpi-shim/p2p/pace.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/transfer.h"
@@ -131,16 +132,10 @@ MPI_Request message_start_send(struct route route, struct span data) {
     return request;
 }
 
-// Only a rank that has just asked is likely to be waiting. A stream is better off with letters.
-static bool try_fleeting_offer(struct route route, struct span data) {
-    bool is_answer = latest_question.comm == route.comm && latest_question.peer == route.peer;
-    latest_question.comm = NULL;
-    if (!is_answer || route.peer == MPI_PROC_NULL || data.layout || hls_is_shared(data.base) ||
-        hls_tallies)
-        return false;
+bool message_offer_fleetingly(const struct route *route, const struct span *data) {
     struct send send;
-    request_init(&send.request, &send_class, route.comm);
-    describe_send(&send, &route, &data, SEND_STANDARD);
+    request_init(&send.request, &send_class, route->comm);
+    describe_send(&send, route, data, SEND_STANDARD);
     return protocol_offer_fleetingly(&send) && request_wait(&send.request) == MPI_SUCCESS;
 }
 
@@ -148,11 +143,11 @@ static inline int blocking(const struct transfer *send, enum send_mode mode) {
     int error = check_send(send);
     if (error)
         return error;
+    struct route route = transfer_route(send);
     struct span data = transfer_span(send);
-    if (mode == SEND_STANDARD && data.bytes > LARGEST_WITHOUT_OFFER && data.bytes <= EAGER_BYTES &&
-        try_fleeting_offer(transfer_route(send), data))
+    if (mode == SEND_STANDARD && is_answer(&route) && dialogue_answer(&route, &data))
         return MPI_SUCCESS;
-    return send_and_wait(transfer_route(send), data, mode);
+    return send_and_wait(route, data, mode);
 }
 
 __attribute__((always_inline)) static inline int

@@ -45,9 +45,6 @@ static inline int check_receive(const struct transfer *receive) {
     return check_source(receive->comm, receive->peer, receive->tag) ?: check_items(receive->items);
 }
 
-// Of the latest MPI_Recv. It is only a hint, so the communicator may have been freed.
-extern struct route latest_question __attribute__((visibility("hidden")));
-
 #define NO_PROCESS_STATUS \
     { .MPI_SOURCE = MPI_PROC_NULL, .MPI_TAG = MPI_ANY_TAG }
 

@@ -44,7 +44,7 @@ void hls_agree_on_single(int index, unsigned scope, const struct hls_pragma *pra
     struct hls_team *team = hls_attendees[index].members[scope].team;
     if (hls_checks == HLS_CHECKS_OFF)
         return;
-    struct hls_pragma *latest = &team->latest;
+    struct hls_pragma *latest = &team->ending->pragma;
     // The others poll this line, so a loop of one `single` had better not write it twice a round.
     if (runs && (latest->site != pragma->site || latest->sum != pragma->sum))
         *latest = *pragma;

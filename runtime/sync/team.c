@@ -53,6 +53,8 @@ static void form_team(const struct hls_instance *instance) {
         build_gates(team);
         team->claims = hls_new_claims();
     }
+    team->is_pair = instance->size == 2;
+    team->ending = team->is_pair ? &team->top->ending : &team->ending_apart;
     for (int position = 0; position < instance->size; position++) {
         struct hls_attendee *attendee = &hls_attendees[instance->members[position]];
         attendee->members[instance->scope].team = team;
@@ -98,21 +100,29 @@ static bool climb(int index, const struct hls_member *member, uint64_t step) {
     return true;
 }
 
+// Acquires.
+static uint64_t watch(const struct hls_team *team, _Atomic uint64_t *word) {
+    return team->is_pair ? HLS_LOAD_TO_ANSWER(word)
+                         : atomic_load_explicit(word, memory_order_acquire);
+}
+
 // Quick ranks may have come to the next round already.
 static bool all_have_arrived(const struct hls_member *member, uint64_t step) {
-    const struct hls_gate *top = member->team->top;
+    struct hls_gate *top = member->team->top;
     // Acquire: what the ranks wrote before they arrived.
-    uint64_t added =
-        atomic_load_explicit(&top->sum, memory_order_acquire) - top->arity * member->sum;
+    uint64_t sum = watch(member->team, &top->sum);
+    uint64_t added = sum - top->arity * member->sum;
     return added == top->arity * step || added / ARRIVAL > top->arity;
 }
 
 static bool is_dismissed(const struct hls_member *member, uint64_t round) {
     // Acquire: what the statement wrote.
-    return atomic_load_explicit(&member->team->finished, memory_order_acquire) >= round;
+    return watch(member->team, &member->team->ending->round) >= round;
 }
 
-static void wait_a_little(struct hls_wait *wait) {
+static void wait_a_little(const struct hls_team *team, struct hls_wait *wait) {
+    if (team->is_pair)
+        hls_leave_time_to_answer();
     hls_progress(wait->index);
     if (wait->armed_state)
         hls_stop_if_waiting_in_vain(wait->index);
@@ -140,11 +150,11 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
                             member};
     if (single && member->position > 0)
         while (!is_dismissed(member, round))
-            wait_a_little(&wait);
+            wait_a_little(member->team, &wait);
     else
         while (!last && !all_have_arrived(member, step))
-            wait_a_little(&wait);
-    hls_show_acquire(single && member->position > 0 ? &member->team->finished
+            wait_a_little(member->team, &wait);
+    hls_show_acquire(single && member->position > 0 ? &member->team->ending->round
                                                     : &member->team->top->sum);
     member->sum += step;
     if (member->position > 0)
@@ -155,9 +165,9 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
 void hls_dismiss(int index, unsigned scope) {
     const struct hls_member *member = &hls_attendees[index].members[scope];
     uint64_t round = atomic_load_explicit(&member->round, memory_order_relaxed);
-    hls_show_release(&member->team->finished);
+    hls_show_release(&member->team->ending->round);
     // Release: what the statement wrote, and what this rank acquired from the others' arrivals.
-    atomic_store_explicit(&member->team->finished, round, memory_order_release);
+    atomic_store_explicit(&member->team->ending->round, round, memory_order_release);
     ring_positions(member, 1, FAN);
 }
 

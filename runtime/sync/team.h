@@ -16,21 +16,29 @@ enum hls_meeting {
     HLS_MEETING_SINGLE,
 };
 
+// Of the last `single` that has ended.
+struct hls_ending {
+    _Atomic uint64_t round;
+    struct hls_pragma pragma;
+};
+
 // Counts arrivals. The last of each round goes on to the parent.
 struct hls_gate {
     HLS_APART _Atomic uint64_t sum;
     unsigned arity;
     struct hls_gate *parent;
+    struct hls_ending ending; // For a team of two, which takes turns in this one line.
 };
 
 struct hls_team {
     const struct hls_instance *instance;
     struct hls_gate *gates; // The leaves come first.
     struct hls_gate *top;
+    struct hls_ending *ending;
+    bool is_pair;
     _Atomic uint64_t last_round; // The last that can end, given who has exited.
 
-    HLS_APART _Atomic uint64_t finished; // The round of the last `single` that has ended.
-    struct hls_pragma latest;            // Its pragma.
+    HLS_APART struct hls_ending ending_apart;
 
     HLS_APART _Atomic uint64_t claimed; // How many `single nowait` have found a rank.
     struct hls_claim *claims;           // The latest of them.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/sync/wait.h"
 
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/ranks.h"
@@ -8,6 +9,7 @@
 #include "runtime/sync/stall.h"
 
 #include <sched.h>
+#include <sys/param.h>
 
 // A rank with a core of its own polls for about a millisecond, far longer than a wake-up takes.
 // It yields after the first microseconds, in case one of its threads or another job wants the core.
@@ -17,12 +19,33 @@ enum {
     OVERSUBSCRIBED_YIELDS = 16
 };
 
+enum {
+    NANOSECONDS_TO_ANSWER = 65, // For a line to arrive, and a rank to leave MPI and call it again.
+    TIMED_PAUSES = 64,
+    TIMINGS = 3,
+};
+
 struct hls_bell *hls_bells;
+int hls_pauses_to_answer;
 static void (*_Atomic *progress_functions)(void);
 static unsigned spins;
 static unsigned polls_before_sleep;
 
+// A pause lasts from 10 to 160 cycles, according to the processor.
+static int pauses_in(int nanoseconds) {
+    int64_t shortest = INT64_MAX;
+    for (int timing = 0; timing < TIMINGS; timing++) {
+        int64_t start = hls_nanoseconds(CLOCK_MONOTONIC);
+        for (int i = 0; i < TIMED_PAUSES; i++)
+            hls_relax_processor();
+        int64_t spent = hls_nanoseconds(CLOCK_MONOTONIC) - start;
+        shortest = MIN(shortest, MAX(spent, TIMED_PAUSES));
+    }
+    return (int)howmany((int64_t)nanoseconds * TIMED_PAUSES, shortest);
+}
+
 void hls_waiting_start(void) {
+    hls_pauses_to_answer = hls_job->oversubscribed ? 0 : pauses_in(NANOSECONDS_TO_ANSWER);
     hls_bells = hls_allocate_common(hls_job->node_size, sizeof *hls_bells);
     progress_functions = hls_allocate(hls_job->node_size, sizeof *progress_functions);
     spins = hls_job->oversubscribed ? 0 : SPINS;

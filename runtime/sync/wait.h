@@ -48,6 +48,19 @@ HLS_EXPORT void hls_waiting_start(void);
 // Spins, yields or sleeps, according to how long the caller has waited.
 HLS_EXPORT void hls_pause(struct hls_wait *wait);
 
+// Where two ranks take turns in one cache line, a poll that only reads leaves it shared, and the
+// answer takes a second transfer. So this one acquires by writing.
+#define HLS_LOAD_TO_ANSWER(atomic) atomic_fetch_add_explicit(atomic, 0, memory_order_acquire)
+
+HLS_EXPORT extern int hls_pauses_to_answer;
+
+// Such a poll takes the line away, so each must wait until the other rank may have answered: for
+// this, and one more pause.
+static inline void hls_leave_time_to_answer(void) {
+    for (int i = 1; i < hls_pauses_to_answer; i++)
+        hls_relax_processor();
+}
+
 HLS_EXPORT void hls_wake(struct hls_bell *bell);
 
 // To ring several ranks, call the first once and, if it says that any may sleep, the second for

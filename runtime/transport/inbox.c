@@ -30,13 +30,17 @@ enum {
 struct hls_inbox *hls_inboxes;
 unsigned hls_longest_claim;
 
-static void map_inboxes(void) {
-    hls_longest_claim = hls_can_claim_lines() ? LONGEST_CLAIM : 0;
-    hls_inboxes = mmap(NULL, hls_job->node_size * sizeof *hls_inboxes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (hls_inboxes == MAP_FAILED)
+void *hls_map_queues(size_t bytes) {
+    void *queues = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (queues == MAP_FAILED)
         hls_stop(EXIT_FAILURE, "cannot map the message queues of %d ranks: %s", hls_job->node_size,
                  strerror(errno));
+    return queues;
+}
+
+static void map_inboxes(void) {
+    hls_longest_claim = hls_can_claim_lines() ? LONGEST_CLAIM : 0;
+    hls_inboxes = hls_map_queues(hls_job->node_size * sizeof *hls_inboxes);
 }
 
 void hls_inboxes_open(void) {

@@ -65,7 +65,10 @@ struct hls_draft {
     struct hls_overflow *overflow; // NULL when the body is in the ring.
 };
 
-// One per index. Pages are committed as letters reach them.
+// Pages are committed as letters reach them.
+void *hls_map_queues(size_t bytes);
+
+// One per index.
 HLS_EXPORT extern struct hls_inbox *hls_inboxes;
 
 // The lines of the longest letter after which a sender claims ahead, or 0 if the processor cannot.

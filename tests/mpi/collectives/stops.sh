@@ -24,6 +24,12 @@ build_cases cases <<'C'
     CASE("count-of-like-hash")
         MPI_Allreduce(MPI_IN_PLACE, own, rank ? 500 : 4593, MPI_INT, MPI_SUM, WORLD);
     CASE("count-to-root") MPI_Reduce(own, own + 2500, rank ? 252 : 1, MPI_INT, MPI_SUM, 0, WORLD);
+    CASE("pair-call") rank < 2 ? MPI_Barrier(pair) : MPI_Allreduce(&rank, own, 0, MPI_INT, MPI_SUM, pair);
+    CASE("pair-count") MPI_Allreduce(MPI_IN_PLACE, own, 1 + rank, MPI_INT, MPI_SUM, pair);
+    CASE("pair-order") {
+        rank < 2 ? MPI_Bcast(own, 1, MPI_INT, 0, pair) : MPI_Barrier(pair);
+        rank < 2 ? MPI_Barrier(pair) : MPI_Bcast(own, 1, MPI_INT, 0, pair);
+    }
 C
 same='gives ranks . and . different results, but both go to the same bytes of HLS variable'
 expect_stop scatter "MPI_Scatter $same 'wide'"
@@ -40,3 +46,6 @@ expect_stop other-count 'MPI_Allreduce with another root or count'
 expect_stop other-small-count 'MPI_Allreduce with another root or count'
 expect_stop count-of-like-hash 'MPI_Allreduce with another root or count'
 expect_stop count-to-root 'MPI_Reduce with another root or count'
+expect_stop pair-call 'is in MPI_(Barrier|Allreduce) .* where rank . is in MPI_(Allreduce|Barrier)'
+expect_stop pair-count 'MPI_Allreduce with another root or count'
+expect_stop pair-order 'is in MPI_Barrier .* where rank . is in MPI_Bcast'

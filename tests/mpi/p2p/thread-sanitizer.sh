@@ -9,3 +9,6 @@ for test in p2p/random-order p2p/thread-multiple rma/locks; do
         expect_no_match ThreadSanitizer err
     done
 done
+mpicc.openmpi -O1 -g -fsanitize=thread -I"$SOURCE" "$TESTS/mpi/p2p/dialogue.c" -o program
+expect_status 0 "$BUILD/tsan/bin/hlsrun" -n 2 ./program
+expect_no_match ThreadSanitizer err
