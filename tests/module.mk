@@ -15,6 +15,8 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/units.a
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(LIBHLS_LIBRARIES) -lcmocka -lm
 
+$(BUILD)/unit/progress: private LIBHLS_LIBRARIES += -Wl,--wrap=hls_pause
+
 $(BUILD)/unit/core: $(BUILD)/obj/tests/unit/core.o $(CORE_OBJECTS)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(LIBHLS_LIBRARIES) -lcmocka

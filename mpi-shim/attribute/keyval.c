@@ -6,6 +6,7 @@
 #include "runtime/job/memory.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 // After MPI_WIN_MODEL, Open MPI 4 predefines four keyvals and 5 one. Programs of both stay clear.
 enum {
@@ -14,6 +15,7 @@ enum {
 
 static struct keyval **keyvals; // By number, from FIRST_USER_KEYVAL on. Unused ones are NULL.
 static int slot_count;
+static int first_unused; // No slot before it is.
 
 static struct keyval *lookup(int number) {
     bool in_table = number >= FIRST_USER_KEYVAL && number - FIRST_USER_KEYVAL < slot_count;
@@ -35,6 +37,7 @@ void keyval_release(struct keyval *keyval) {
     if (--keyval->references > 0)
         return;
     keyvals[keyval->number - FIRST_USER_KEYVAL] = NULL;
+    first_unused = MIN(first_unused, keyval->number - FIRST_USER_KEYVAL);
     if (keyval->owns_state)
         free(keyval->state);
     free(keyval);
@@ -48,9 +51,9 @@ void hls_mpi_adapt_keyval(int number, enum hls_mpi_attribute_form form) {
 }
 
 static int unused_slot(void) {
-    for (int slot = 0; slot < slot_count; slot++)
-        if (!keyvals[slot])
-            return slot;
+    for (; first_unused < slot_count; first_unused++)
+        if (!keyvals[first_unused])
+            return first_unused;
     keyvals = hls_resize(keyvals, slot_count + 1, sizeof(struct keyval *));
     return slot_count++;
 }

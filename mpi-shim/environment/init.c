@@ -27,8 +27,7 @@ static void progress_outside_mpi(void) {
     if (self.mode != CALLS_LOCKED && !pthread_equal(pthread_self(), main_thread))
         return;
     ENTER_MPI_AS(NULL);
-    while (progress_all()) {
-    }
+    progress_before_sleep();
 }
 
 static void start_once(int index) {

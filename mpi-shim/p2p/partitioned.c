@@ -2,7 +2,6 @@
 // Partitioned messages. When the sender makes its request, it tells the receiver of a context for
 // the two alone, their *channel*. Each of the sender's partitions is then an ordinary message
 // there, tagged with its number, and travels as soon as it is ready.
-#include "mpi-shim/core/mpi-4.h"
 #include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/object/info.h"
 #include "mpi-shim/p2p/progress.h"
@@ -23,7 +22,7 @@ struct terms {
 struct partitioned {
     struct ompi_request_t request;
     struct transfer transfer; // Its count is that of the caller's own partitions.
-    size_t items;             // In each of those.
+    size_t item_count;        // In each of those.
     struct terms terms;
     MPI_Request introduction; // The receive of the terms, until they have been read.
     struct ompi_communicator_t *channel;
@@ -42,7 +41,7 @@ static struct span items_of(const struct partitioned *whole, size_t first, size_
 }
 
 static size_t own_part_bytes(const struct partitioned *whole) {
-    return whole->items * whole->transfer.items.type->size;
+    return whole->item_count * whole->transfer.items.type->size;
 }
 
 static void open_channel(struct partitioned *whole) {
@@ -134,7 +133,7 @@ static bool advance_receive(MPI_Request request) {
     request->status.MPI_SOURCE = whole->transfer.peer;
     request->status.MPI_TAG = has_peer ? whole->transfer.tag : MPI_ANY_TAG;
     if (whole->stage) {
-        struct span room = items_of(whole, 0, whole->transfer.items.count * whole->items);
+        struct span room = items_of(whole, 0, whole->transfer.items.count * whole->item_count);
         struct span staged = span_of_bytes(whole->stage, request->status._ucount);
         ANNOUNCE_WRITE(&room, self.index);
         span_copy(&room, 0, &staged, 0, staged.bytes);
@@ -193,15 +192,15 @@ static const struct request_class receive_class = {
 };
 
 // The receiver may use no wildcards, so its arguments are checked like the sender's.
-static int create(const struct request_class *class, struct transfer transfer, MPI_Count items,
+static int create(const struct request_class *class, struct transfer transfer, MPI_Count item_count,
                   MPI_Request *request) {
     struct transfer checked = transfer;
-    checked.items.count = items == 0 ? MIN(transfer.items.count, 0) : transfer.items.count;
-    int error = check_send(&checked) ?: check_count(items);
+    checked.items.count = item_count == 0 ? MIN(transfer.items.count, 0) : transfer.items.count;
+    int error = check_send(&checked) ?: check_count(item_count);
     if (error)
         return error;
     struct partitioned *whole = request_create(class, sizeof *whole, transfer.comm);
-    *whole = (struct partitioned){whole->request, transfer, .items = items};
+    *whole = (struct partitioned){whole->request, transfer, .item_count = item_count};
     whole->request.state = REQUEST_INACTIVE;
     object_retain(&transfer.items.type->object);
     *request = &whole->request;
@@ -251,8 +250,9 @@ static int send_partition(struct partitioned *whole, int partition) {
         return mpi_error(MPI_ERR_REQUEST,
                          "partition %d is ready already, or MPI_Start has not been called",
                          partition);
-    whole->parts[partition] = message_start_send(
-        route_of_part(whole, partition), items_of(whole, partition * whole->items, whole->items));
+    whole->parts[partition] =
+        message_start_send(route_of_part(whole, partition),
+                           items_of(whole, partition * whole->item_count, whole->item_count));
     if ((size_t)partition == whole->settled)
         request_unpark(&whole->request);
     return MPI_SUCCESS;

@@ -4,12 +4,15 @@
 
 #include "mpi-shim/request/request.h"
 
-// Takes in the next message and advances the polled requests. Returns whether anything happened.
+// Takes in the next message and advances some polled requests. Returns whether anything happened.
 // A wait thus takes in no more than it needs, which holds back a sender that is running ahead.
 bool progress(void);
 
 // Repeats that until nothing happens, within a bound.
 bool progress_all(void);
+
+// Goes on until nothing happens to any request, for a rank that waits outside MPI.
+void progress_before_sleep(void);
 
 // Tries `advance`, and has the request polled unless that completes or parks it.
 void request_advance(MPI_Request request);

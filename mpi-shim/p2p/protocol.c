@@ -4,6 +4,7 @@
 #include "mpi-shim/p2p/envelope.h"
 #include "mpi-shim/p2p/pace.h"
 #include "mpi-shim/p2p/remote.h"
+#include "mpi-shim/p2p/watch.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/transport/inbox.h"
@@ -199,6 +200,7 @@ static void keep_unexpected(const struct envelope *envelope, const void *payload
     *envelope_of(message) = *envelope;
     memcpy(envelope_of(message)->payload, payload, envelope->payload_bytes);
     unexpected_add(message);
+    watch_notify(message->key);
 }
 
 void protocol_keep_unexpected(const struct envelope *envelope) {

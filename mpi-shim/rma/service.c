@@ -3,8 +3,9 @@
 #include "mpi-shim/datatype/layout.h"
 #include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/op/op.h"
-#include "mpi-shim/p2p/message.h"
 #include "mpi-shim/p2p/progress.h"
+#include "mpi-shim/p2p/protocol.h"
+#include "mpi-shim/p2p/watch.h"
 #include "mpi-shim/rma/order.h"
 #include "runtime/job/memory.h"
 
@@ -34,6 +35,7 @@ struct service {
     struct exposure *exposure;
     struct task *task; // May be NULL.
     struct link applicants;
+    struct watch watch; // For the next order, so that idle windows cost nothing.
     bool is_closing;
 };
 
@@ -159,6 +161,9 @@ static bool serve(MPI_Request request) {
         }
     }
     grant_locks(service);
+    struct route orders = window_route(service->window, MPI_ANY_SOURCE, TAG_ORDER);
+    if (!service->task && list_is_empty(&service->applicants) && !service->is_closing)
+        watch_begin(&service->watch, receive_key(&orders), request);
     return service->is_closing;
 }
 
@@ -172,6 +177,7 @@ void service_open(MPI_Win window) {
 
 void service_close(MPI_Win window) {
     window->service->is_closing = true;
+    watch_end(&window->service->watch);
     request_wait(&window->service->request);
     request_destroy(&window->service->request);
 }

@@ -53,6 +53,26 @@ static void pass_partition(int number) {
         MPI_Pready(0, *request);
 }
 
+// Each has a communicator of its own. They end from the middle, which is polled last.
+static void start_persistent(void) {
+    enum {
+        PERSISTENT = 400
+    };
+    for (int i = 0; i < PERSISTENT; i++)
+        MPI_Allreduce_init(&size, &values[i], 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD, MPI_INFO_NULL,
+                           &requests[i]);
+    if (rank == 0)
+        MPI_Startall(PERSISTENT, requests);
+    for (int step = 0; step < PERSISTENT; step++) {
+        int i = (step + PERSISTENT / 2) % PERSISTENT;
+        if (rank == 1)
+            MPI_Start(&requests[i]);
+        MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+        CHECK_EQUAL(4, values[i]);
+        MPI_Request_free(&requests[i]);
+    }
+}
+
 static void cancel_in_reverse(void) {
     for (int i = 0; i < count; i++)
         MPI_Issend(&values[i], 1, MPI_INT, right, 0, MPI_COMM_WORLD, &requests[i]);
@@ -88,6 +108,7 @@ int main(void) {
     start_all(gather_from_neighbor, left);
     start_all(exchange, left);
     start_all(pass_partition, 7);
+    start_persistent();
     cancel_in_reverse();
     attach_in_reverse();
     return MPI_Finalize();
