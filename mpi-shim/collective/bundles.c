@@ -211,15 +211,6 @@ static bool sort_into_parcels(struct plan *plan, const struct move *move) {
     return true;
 }
 
-static void store_block(struct collective *collective, int member, const struct span *block) {
-    struct span room = block_of(&collective->output, member - collective->sources.first);
-    if (block->bytes > room.bytes)
-        collective->error =
-            mpi_error(MPI_ERR_TRUNCATE, "%zu bytes from rank %d met a buffer of %zu", block->bytes,
-                      member_rank(collective->team, member), room.bytes);
-    span_copy(&room, 0, block, 0, MIN(block->bytes, room.bytes));
-}
-
 static bool unpack_parcel(struct plan *plan, const struct move *move) {
     (void)move;
     struct bundles *bundles = plan->bundles;

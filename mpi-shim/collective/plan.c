@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     KINDS_IN_SIGNATURE = 16
@@ -82,6 +83,15 @@ bool messages_are_done(struct plan *plan) {
         request_destroy(message);
     }
     return true;
+}
+
+void store_block(struct collective *collective, int member, const struct span *block) {
+    struct span room = block_of(&collective->output, member - collective->sources.first);
+    if (block->bytes > room.bytes)
+        collective->error =
+            mpi_error(MPI_ERR_TRUNCATE, "%zu bytes from rank %d met a buffer of %zu", block->bytes,
+                      member_rank(collective->team, member), room.bytes);
+    span_copy(&room, 0, block, 0, MIN(block->bytes, room.bytes));
 }
 
 static bool send(struct plan *plan, const struct move *move) {

@@ -65,6 +65,9 @@ void start_send(struct plan *plan, int member, struct span data);
 void start_receive(struct plan *plan, int member, struct span room);
 bool messages_are_done(struct plan *plan);
 
+// Puts that member's block into the output, if it has come without a message of its own.
+void store_block(struct collective *collective, int member, const struct span *block);
+
 void plan_copy(struct plan *plan, struct span to, struct span from);
 
 // Collectives of the local team. `root` is a member of that.

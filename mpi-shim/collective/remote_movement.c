@@ -162,6 +162,11 @@ static void start_round(struct plan *plan, struct members destinations) {
                                 : (struct span){0};
     if (plan->round == 0 && (!receives || (data.base == room.base && data.layout == room.layout)))
         return; // In place.
+    // A letter to itself would make the root of a gather take in all that others have sent ahead.
+    if (plan->round == 0) {
+        store_block(plan->collective, behind, &data);
+        return;
+    }
     receives = receives && !has_come_in_bundle(plan, behind);
     if (receives)
         start_receive(plan, behind, room);

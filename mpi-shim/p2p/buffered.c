@@ -4,6 +4,7 @@
 #include "mpi-shim/p2p/buffered.h"
 
 #include "mpi-shim/core/entry.h"
+#include "mpi-shim/p2p/pace.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/p2p/protocol.h"
 
@@ -12,6 +13,7 @@ static struct {
     void *address;
     int size;
     size_t in_use;
+    size_t ahead; // At least so many bytes of small messages lie beyond what pace.h allows.
 } attached;
 
 struct buffered {
@@ -24,6 +26,23 @@ static int return_allowance(MPI_Request request) {
     return MPI_SUCCESS;
 }
 
+static int end_stretch(MPI_Request request) {
+    (void)request;
+    attached.ahead -= PACE_SHORTEST_INTERVAL;
+    return MPI_SUCCESS;
+}
+
+// A buffered send must not wait for its receiver, so a request of no message is held in its place.
+// Small messages that would overflow the buffer do wait, as in Open MPI, rather than fail.
+static void run_ahead(MPI_Comm comm) {
+    static const struct request_class stretch_class = {.destroy = end_stretch};
+    struct send *stretch = request_create(&stretch_class, sizeof *stretch, comm);
+    stretch->request.abandoned = true;
+    pace_hold(stretch);
+    attached.ahead += PACE_SHORTEST_INTERVAL;
+    WAIT_UNTIL(attached.ahead <= (size_t)attached.size);
+}
+
 int buffered_send(const struct route *route, const struct span *data) {
     static const struct request_class buffered_class = {.destroy = return_allowance};
     if (attached.in_use + data->bytes > (size_t)attached.size)
@@ -32,8 +51,9 @@ int buffered_send(const struct route *route, const struct span *data) {
         return mpi_error(MPI_ERR_BUFFER,
                          "%zu bytes do not fit in the %zu left of the attached buffer", data->bytes,
                          attached.size - attached.in_use);
-    if (data->bytes <= EAGER_BYTES) { // It is never held, since it must not wait for the receiver.
-        protocol_send_eagerly(route, data, span_shared_identity(data));
+    if (data->bytes <= EAGER_BYTES) {
+        if (protocol_send_eagerly(route, data, span_shared_identity(data)))
+            run_ahead(route->comm);
         return MPI_SUCCESS;
     }
 
@@ -65,7 +85,7 @@ DEFINE_CALL(Buffer_attach, buffer, size) {
 DEFINE_CALL(Buffer_detach, buffer, size) {
     if (!attached.present)
         return mpi_error(MPI_ERR_BUFFER, "no buffer is attached");
-    WAIT_UNTIL(attached.in_use == 0);
+    WAIT_UNTIL(attached.in_use == 0 && attached.ahead == 0);
     *(void **)buffer = attached.address;
     *size = attached.size;
     attached = (typeof(attached)){0};

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    MEAN_INTERVAL = 1 << 20,
+    MEAN_INTERVAL = 2 * PACE_SHORTEST_INTERVAL,
     MOST_UNANSWERED = 8,
     BYTES_AROUND_MESSAGE = 128, // Its envelope and links, and what malloc adds.
 };
@@ -28,7 +28,7 @@ bool pace_count(size_t bytes) {
     if (bytes_until_next > 0)
         return false;
     random = random * 1664525 + 1013904223;
-    bytes_until_next = MEAN_INTERVAL / 2 + (long)((uint64_t)random * MEAN_INTERVAL >> 32);
+    bytes_until_next = PACE_SHORTEST_INTERVAL + (long)((uint64_t)random * MEAN_INTERVAL >> 32);
     return true;
 }
 

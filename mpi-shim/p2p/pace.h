@@ -9,6 +9,10 @@
 
 #include "mpi-shim/p2p/envelope.h"
 
+enum {
+    PACE_SHORTEST_INTERVAL = 1 << 19 // Bytes between checkpoints. The mean is twice that.
+};
+
 // Counts a message that goes to another node, or finds its receiver's inbox full. Returns whether
 // a checkpoint is due.
 bool pace_count(size_t bytes);

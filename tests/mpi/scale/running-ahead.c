@@ -5,6 +5,7 @@
 // hosts: 1+2
 #include "tests/mpi/p2p/world.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,7 +32,7 @@ static void receive_many(int bytes, long count) {
     }
 }
 
-// The late rank stays out of MPI until the sender makes a folder.
+// The rank stays out of MPI until another makes a folder.
 static void await_folder(void) {
     while (rmdir("sent") != 0)
         usleep(1000);
@@ -92,6 +93,77 @@ static void buffered(int bytes) {
     }
 }
 
+// The sender shows by the size of a file how far it has come. It begins when the late rank has left
+// MPI.
+static int open_progress(void) {
+    await_folder();
+    return creat("progress", 0600);
+}
+
+static void show_progress(int file, int bytes) {
+    CHECK(message[0] % 64 != 0 || ftruncate(file, (long)message[0] * bytes) == 0);
+}
+
+static void leave_mpi(void) {
+    unlink("progress");
+    mkdir("sent", 0700);
+}
+
+static void await_stalled_sender(long least, long most) {
+    struct stat file = {0};
+    for (long before = -1; file.st_size < least || file.st_size != before; usleep(100000)) {
+        before = file.st_size;
+        stat("progress", &file);
+    }
+    CHECK(file.st_size < most);
+}
+
+// Small buffered sends fill the attached buffer without waiting, and then are held like others.
+static void in_buffered_mode(int bytes) {
+    int room = BOUND;
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == LATE) {
+        leave_mpi();
+        await_stalled_sender(room, 3L * room + BOUND);
+        receive_many(bytes, FLOOD / bytes);
+    }
+    if (rank != SENDER)
+        return;
+    void *buffer = malloc(room);
+    MPI_Buffer_attach(buffer, room);
+    int file = open_progress();
+    for (message[0] = 0; message[0] < FLOOD / bytes; message[0]++) {
+        MPI_Bsend(message, bytes, MPI_BYTE, LATE, 0, MPI_COMM_WORLD);
+        show_progress(file, bytes);
+    }
+    MPI_Buffer_detach(&buffer, &room);
+    free(buffer);
+    close(file);
+}
+
+// The root takes in only the blocks that it needs.
+static void gathers(int bytes) {
+    MPI_Comm pair;
+    MPI_Comm_split(MPI_COMM_WORLD, rank == PROMPT ? MPI_UNDEFINED : 0, 0, &pair);
+    if (rank == PROMPT)
+        return;
+    if (rank == LATE)
+        leave_mpi();
+    int file = rank == SENDER ? open_progress() : -1;
+    int *blocks = malloc(2L * bytes);
+    for (message[0] = 0; message[0] < 2 * BOUND / bytes; message[0]++) {
+        if (rank == SENDER)
+            show_progress(file, bytes);
+        else if (message[0] < 4)
+            await_stalled_sender(ALWAYS_BUFFERED, BOUND);
+        MPI_Gather(message, bytes, MPI_BYTE, blocks, bytes, MPI_BYTE, LATE, pair);
+        CHECK(rank == SENDER || blocks[0] == message[0]);
+    }
+    close(file);
+    free(blocks);
+    MPI_Comm_free(&pair);
+}
+
 static void before_a_barrier(int bytes) {
     if (rank == SENDER)
         send_many(bytes, FLOOD);
@@ -103,9 +175,12 @@ static void before_a_barrier(int bytes) {
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
     held(4000);
-    if (!is_on_one_node())
+    if (!is_on_one_node()) {
         held(sizeof message);
+        gathers(4000);
+    }
     buffered(4000);
+    in_buffered_mode(4000);
     before_a_barrier(4000);
     return MPI_Finalize();
 }
