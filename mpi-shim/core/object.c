@@ -45,10 +45,7 @@ static void grow(void) {
         entries[i] = (struct entry){.next_free = i + 1};
 }
 
-void object_retire(struct object *object) {
-    object->kind = OBJECT_NULL;
-    if (!object->fortran_handle)
-        return;
+void object_withdraw_handle(struct object *object) {
     GUARD_TABLE();
     int slot = object->fortran_handle - FIRST_DYNAMIC_HANDLE;
     entries[slot] = (struct entry){.next_free = first_free};

@@ -59,8 +59,14 @@ static inline void object_retain(struct object *object) {
         object->references++;
 }
 
+void object_withdraw_handle(struct object *object);
+
 // Marks the object as invalid and withdraws its Fortran handle.
-void object_retire(struct object *object);
+static inline void object_retire(struct object *object) {
+    object->kind = OBJECT_NULL;
+    if (object->fortran_handle)
+        object_withdraw_handle(object);
+}
 
 // Returns true, having retired the object, when the caller must destroy it.
 static inline bool object_release(struct object *object) {

@@ -6,18 +6,14 @@ enum {
     ANY_TAG_BIT = 2
 };
 
-enum {
-    UNFILED = 0 // As the order of a receive.
+struct matching matching = {
+    .unfiled_receives = EMPTY_LIST(matching.unfiled_receives),
+    .arrivals = EMPTY_LIST(matching.arrivals),
 };
 
-// Messages mostly come in the order of their receives, which then never enter the table. Those in
-// the list are younger than all in the table.
-static struct link unfiled_receives = EMPTY_LIST(unfiled_receives);
-static struct queue_table posted_table;
 static size_t posted_counts[MATCH_PATTERNS];
 static uint64_t filed_receives;
 
-static struct link arrivals = EMPTY_LIST(arrivals);
 static struct queue_table unexpected_table;
 static struct queue_table name_table; // Apart, since a name may equal some key.
 static unsigned filed_patterns;       // One bit each; cleared when no message is left.
@@ -35,30 +31,20 @@ static struct match_key under_pattern(struct match_key message, unsigned pattern
     return message;
 }
 
-bool matching_is_idle(void) {
-    return list_is_empty(&arrivals) && list_is_empty(&unfiled_receives) &&
-           posted_table.queue_count == 0;
-}
-
-void posted_add(struct posted *receive) {
-    receive->order = UNFILED;
-    list_insert_before(&unfiled_receives, &receive->queued.same_key);
-}
-
 void posted_remove(struct posted *receive) {
     if (receive->order == UNFILED) {
         list_remove(&receive->queued.same_key);
         return;
     }
     posted_counts[pattern_of(receive->queued.key)]--;
-    queue_table_remove(&posted_table, &receive->queued);
+    queue_table_remove(&matching.posted_table, &receive->queued);
 }
 
 static void file_receive(struct posted *receive) {
     list_remove(&receive->queued.same_key);
     receive->order = ++filed_receives;
     posted_counts[pattern_of(receive->queued.key)]++;
-    queue_table_append(&posted_table, &receive->queued);
+    queue_table_append(&matching.posted_table, &receive->queued);
 }
 
 static struct posted *find_filed(struct match_key message) {
@@ -66,7 +52,8 @@ static struct posted *find_filed(struct match_key message) {
     for (unsigned pattern = 0; pattern < MATCH_PATTERNS; pattern++) {
         if (posted_counts[pattern] == 0)
             continue;
-        struct queued *first = queue_table_first(&posted_table, under_pattern(message, pattern));
+        struct queued *first =
+            queue_table_first(&matching.posted_table, under_pattern(message, pattern));
         struct posted *receive = first ? CONTAINER_OF(first, struct posted, queued) : NULL;
         if (receive && (!oldest || receive->order < oldest->order))
             oldest = receive;
@@ -76,8 +63,9 @@ static struct posted *find_filed(struct match_key message) {
 
 // Files those that it passes over, so that no message has to pass them again.
 static struct posted *find_unfiled(struct match_key message) {
-    while (!list_is_empty(&unfiled_receives)) {
-        struct posted *oldest = CONTAINER_OF(unfiled_receives.next, struct posted, queued.same_key);
+    while (!list_is_empty(&matching.unfiled_receives)) {
+        struct posted *oldest =
+            CONTAINER_OF(matching.unfiled_receives.next, struct posted, queued.same_key);
         if (match_accepts(oldest->queued.key, message))
             return oldest;
         file_receive(oldest);
@@ -86,7 +74,7 @@ static struct posted *find_unfiled(struct match_key message) {
 }
 
 struct posted *posted_take(struct match_key message) {
-    struct posted *receive = posted_table.queue_count > 0 ? find_filed(message) : NULL;
+    struct posted *receive = matching.posted_table.queue_count > 0 ? find_filed(message) : NULL;
     receive = receive ?: find_unfiled(message);
     if (receive)
         posted_remove(receive);
@@ -104,7 +92,7 @@ static void file_under(struct unexpected *message, unsigned pattern) {
 }
 
 void unexpected_add(struct unexpected *message) {
-    list_insert_before(&arrivals, &message->arrivals);
+    list_insert_before(&matching.arrivals, &message->arrivals);
     for (unsigned left = filed_patterns; left; left &= left - 1)
         file_under(message, __builtin_ctz(left));
 }
@@ -115,14 +103,14 @@ void unexpected_remove(struct unexpected *message) {
         unsigned pattern = __builtin_ctz(left);
         queue_table_remove(table_for(pattern), &message->by_pattern[pattern]);
     }
-    if (list_is_empty(&arrivals))
+    if (list_is_empty(&matching.arrivals))
         filed_patterns = 0;
 }
 
 // The message that arrived after `message`, or first if that is NULL; NULL after the last.
 static struct unexpected *unexpected_next(const struct unexpected *message) {
-    struct link *next = message ? message->arrivals.next : arrivals.next;
-    return next == &arrivals ? NULL : CONTAINER_OF(next, struct unexpected, arrivals);
+    struct link *next = message ? message->arrivals.next : matching.arrivals.next;
+    return next == &matching.arrivals ? NULL : CONTAINER_OF(next, struct unexpected, arrivals);
 }
 
 // There must be a message.
@@ -136,13 +124,13 @@ static struct unexpected *look_up(unsigned pattern, struct match_key key) {
     return first ? CONTAINER_OF(first - pattern, struct unexpected, by_pattern) : NULL;
 }
 
-struct unexpected *unexpected_find(struct match_key receive) {
+struct unexpected *unexpected_search(struct match_key receive) {
     struct unexpected *oldest = unexpected_next(NULL);
-    if (!oldest || match_accepts(receive, oldest->key))
+    if (match_accepts(receive, oldest->key))
         return oldest;
     return look_up(pattern_of(receive), receive);
 }
 
 struct unexpected *unexpected_named(struct match_key name) {
-    return list_is_empty(&arrivals) ? NULL : look_up(BY_NAME, name);
+    return list_is_empty(&matching.arrivals) ? NULL : look_up(BY_NAME, name);
 }

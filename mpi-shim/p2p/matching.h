@@ -20,6 +20,10 @@ struct posted {
     uint64_t order;
 };
 
+enum {
+    UNFILED = 0 // As the order of a receive.
+};
+
 struct unexpected {
     struct match_key key;
     struct link arrivals;
@@ -32,10 +36,37 @@ static inline bool match_accepts(struct match_key receive, struct match_key mess
            (receive.tag == message.tag || receive.tag == MPI_ANY_TAG);
 }
 
-// Whether there is no receive and no message.
-bool matching_is_idle(void);
+// What the inlined functions below need.
+extern struct matching {
+    // Messages mostly come in the order of their receives, which then never enter the table. Those
+    // in the list are younger than all in the table.
+    struct link unfiled_receives;
+    struct queue_table posted_table;
+    struct link arrivals;
+} matching __attribute__((visibility("hidden")));
 
-void posted_add(struct posted *receive);
+// Whether there is no receive and no message.
+static inline bool matching_is_idle(void) {
+    return list_is_empty(&matching.arrivals) && list_is_empty(&matching.unfiled_receives) &&
+           matching.posted_table.queue_count == 0;
+}
+
+static inline void posted_add(struct posted *receive) {
+    receive->order = UNFILED;
+    list_insert_before(&matching.unfiled_receives, &receive->queued.same_key);
+}
+
+// The oldest receive, as long as messages have come in the order of their receives. Else NULL.
+static inline struct posted *posted_next(void) {
+    if (matching.posted_table.queue_count > 0 || list_is_empty(&matching.unfiled_receives))
+        return NULL;
+    return CONTAINER_OF(matching.unfiled_receives.next, struct posted, queued.same_key);
+}
+
+static inline void posted_remove_next(void) {
+    list_remove(matching.unfiled_receives.next);
+}
+
 void posted_remove(struct posted *receive);
 
 // Removes and returns the oldest receive that accepts the message, or returns NULL.
@@ -44,8 +75,12 @@ struct posted *posted_take(struct match_key message);
 void unexpected_add(struct unexpected *message);
 void unexpected_remove(struct unexpected *message);
 
+struct unexpected *unexpected_search(struct match_key receive); // There must be a message.
+
 // The oldest message that the receive accepts, or NULL.
-struct unexpected *unexpected_find(struct match_key receive);
+static inline struct unexpected *unexpected_find(struct match_key receive) {
+    return list_is_empty(&matching.arrivals) ? NULL : unexpected_search(receive);
+}
 
 // The message whose key under BY_NAME is `name`, or NULL.
 struct unexpected *unexpected_named(struct match_key name);

@@ -142,11 +142,10 @@ static const struct offer *offer_in(const struct envelope *envelope) {
     return envelope->kind == LETTER_OFFER ? (const void *)envelope->payload : NULL;
 }
 
-static void describe(const struct envelope *envelope, MPI_Status *status) {
-    size_t bytes = envelope->kind == LETTER_EAGER ? envelope->payload_bytes
-                   : offer_in(envelope)           ? offer_in(envelope)->bytes
-                                                  : remote_offer_bytes(envelope);
-    describe_envelope(envelope, bytes, status);
+static size_t bytes_of(const struct envelope *envelope) {
+    return envelope->kind == LETTER_EAGER ? envelope->payload_bytes
+           : offer_in(envelope)           ? offer_in(envelope)->bytes
+                                          : remote_offer_bytes(envelope);
 }
 
 static void take_offer(const struct span *room, const struct offer *offer) {
@@ -160,27 +159,41 @@ static void take_offer(const struct span *room, const struct offer *offer) {
     post_notice(offer->sender, LETTER_RECEIPT, offer->send, NULL);
 }
 
-static inline void receive_message(struct receive *receive, const struct envelope *envelope) {
+// Fills in the status, and returns how many bytes have to be copied.
+static inline size_t fit_message(struct receive *receive, const struct envelope *envelope,
+                                 size_t bytes) {
     MPI_Status *status = &receive->request.status;
-    describe(envelope, status);
     const struct span *room = &receive->data;
-    if (status->_ucount > room->bytes) {
+    if (__builtin_expect(bytes > room->bytes, false)) {
         status->MPI_ERROR =
             mpi_error(MPI_ERR_TRUNCATE, "a message of %zu bytes from rank %d met a buffer of %zu",
-                      status->_ucount, envelope->source, room->bytes);
-        status->_ucount = room->bytes;
+                      bytes, envelope->source, room->bytes);
+        bytes = room->bytes;
     }
-    bool in_place = envelope->origin && envelope->origin == span_shared_identity(room);
-    size_t bytes = in_place ? 0 : status->_ucount;
+    describe_envelope(envelope, bytes, status);
+    return envelope->origin && envelope->origin == span_shared_identity(room) ? 0 : bytes;
+}
+
+__attribute__((always_inline)) static inline void receive_letter(struct receive *receive,
+                                                                 const struct envelope *envelope) {
+    span_fill(&receive->data, envelope->payload,
+              fit_message(receive, envelope, envelope->payload_bytes));
+    request_complete(&receive->request);
+}
+
+static void receive_message(struct receive *receive, const struct envelope *envelope) {
     if (envelope->kind == LETTER_EAGER) {
-        span_fill(room, envelope->payload, bytes);
-    } else if (offer_in(envelope)) {
-        take_offer(&(struct span){room->base, bytes, room->layout}, offer_in(envelope));
-    } else {
-        remote_take_offer(receive, envelope);
+        receive_letter(receive, envelope);
         return;
     }
-    request_complete(&receive->request);
+    struct span room = receive->data;
+    room.bytes = fit_message(receive, envelope, bytes_of(envelope));
+    if (offer_in(envelope)) {
+        take_offer(&room, offer_in(envelope));
+        request_complete(&receive->request);
+    } else {
+        remote_take_offer(receive, envelope);
+    }
 }
 
 // Only offers can be recalled, so the other messages need no name.
@@ -234,7 +247,7 @@ void protocol_accept(struct receive *receive, struct unexpected *message) {
 }
 
 void protocol_describe(const struct unexpected *message, MPI_Status *status) {
-    describe(envelope_of(message), status);
+    describe_envelope(envelope_of(message), bytes_of(envelope_of(message)), status);
 }
 
 // An offer that is not found has been matched, and the sender gets a receipt instead.
@@ -283,10 +296,28 @@ static void deliver_notice(const struct envelope *envelope) {
     }
 }
 
+// Takes all the letters that are there and complete the oldest receives. Returns whether the
+// first does.
+static inline bool deliver_in_order(const struct envelope *envelope) {
+    bool has_taken = false;
+    for (struct posted *next = posted_next(); next && envelope && envelope->kind == LETTER_EAGER &&
+                                              match_accepts(next->queued.key, key_of(envelope));) {
+        posted_remove_next();
+        receive_letter(CONTAINER_OF(next, struct receive, posted), envelope);
+        hls_inbox_discard(inbox, envelope);
+        has_taken = true;
+        next = posted_next();
+        envelope = next ? hls_inbox_peek_ring(inbox) : NULL;
+    }
+    return has_taken;
+}
+
 // Not inlined, so that a poll that finds nothing saves no registers.
 __attribute__((noinline)) static void deliver(const struct envelope *envelope) {
     if (envelope->payload_bytes > FIRST_LINE_PAYLOAD) // The next line travels during the matching.
         __builtin_prefetch(envelope->payload + FIRST_LINE_PAYLOAD);
+    if (deliver_in_order(envelope))
+        return;
     if (envelope->kind <= LETTER_REMOTE_OFFER)
         deliver_message(envelope);
     else

@@ -61,7 +61,7 @@ static inline struct match_key receive_key(const struct route *route) {
 
 void protocol_start(void);
 
-// Handles the next letter of the inbox, if there is one.
+// Handles the next letter of the inbox, if there is one, and any behind it that receives await.
 bool protocol_deliver_one(void);
 
 struct envelope;

@@ -83,8 +83,8 @@ inline struct receive *receive_create(const struct route *route, const struct sp
     struct receive *receive = request_create(&receive_class, sizeof *receive, route->comm);
     receive->posted.queued.key = receive_key(route);
     receive->data = *data;
-    receive->held_type = type;
-    if (type)
+    receive->held_type = data->layout ? type : NULL;
+    if (receive->held_type)
         object_retain(&type->object);
     return receive;
 }

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/request/request.h"
 
-#include "runtime/job/memory.h"
-
-#include <stdlib.h>
-
 PREDEFINED_STORAGE(ompi_predefined_request_t, struct ompi_request_t, 256);
 
 struct ompi_predefined_request_t ompi_request_null = {
@@ -22,58 +18,12 @@ struct ompi_request_t finished_request = {
 
 FORTRAN_CONVERSIONS(Request, MPI_Request, OBJECT_REQUEST, MPI_REQUEST_NULL, &finished_request)
 
-// Small requests are recycled: malloc's own cache holds only seven, and programs keep hundreds.
-enum {
-    POOLED_BYTES = 256,
-    POOL_LIMIT = 1024
-};
-
-static struct link *pool;
-static int pool_size;
-
-static MPI_Request allocate(size_t size) {
-    if (size > POOLED_BYTES || !pool)
-        return hls_resize(NULL, 1, size > POOLED_BYTES ? size : POOLED_BYTES);
-    MPI_Request request = CONTAINER_OF(pool, struct ompi_request_t, polled);
-    pool = pool->next;
-    pool_size--;
-    return request;
-}
-
-static void recycle(MPI_Request request) {
-    if (!request->pooled || pool_size == POOL_LIMIT) {
-        object_free(&request->object);
-        return;
-    }
-    request->polled.next = pool;
-    pool = &request->polled;
-    pool_size++;
-}
-
-void *request_create(const struct request_class *class, size_t size, MPI_Comm comm) {
-    MPI_Request request = allocate(size);
-    request_init(request, class, comm);
-    request->pooled = size <= POOLED_BYTES;
-    if (comm)
-        object_retain(&comm->object);
-    return request;
-}
+struct request_pool request_pool;
 
 MPI_Request request_create_complete(MPI_Comm comm) {
     MPI_Request request = request_create(&finished_class, sizeof *request, comm);
     request->state = REQUEST_COMPLETE;
     return request;
-}
-
-int request_destroy(MPI_Request request) {
-    if (request == &finished_request)
-        return MPI_SUCCESS;
-    int error = request->class->destroy ? request->class->destroy(request) : MPI_SUCCESS;
-    if (request->comm)
-        comm_release(request->comm);
-    object_retire(&request->object);
-    recycle(request);
-    return error;
 }
 
 struct polled_requests polled_requests = {EMPTY_LIST(polled_requests.list), .count = 0};

@@ -5,6 +5,7 @@
 
 #include "mpi-shim/core/list.h"
 #include "mpi-shim/object/comm.h"
+#include "runtime/job/memory.h"
 #include "runtime/sync/wait.h"
 
 // Every member may be NULL.
@@ -60,8 +61,45 @@ static inline void request_init(MPI_Request request, const struct request_class 
     request->status = (MPI_Status)EMPTY_STATUS;
 }
 
+// Small requests are recycled: malloc's own cache holds only seven, and programs keep hundreds.
+enum {
+    POOLED_BYTES = 256,
+    POOL_LIMIT = 1024
+};
+
+extern struct request_pool {
+    struct link *first;
+    int count;
+} request_pool __attribute__((visibility("hidden")));
+
+static inline MPI_Request request_allocate(size_t size) {
+    if (size > POOLED_BYTES || !request_pool.first)
+        return hls_resize(NULL, 1, size > POOLED_BYTES ? size : POOLED_BYTES);
+    MPI_Request request = CONTAINER_OF(request_pool.first, struct ompi_request_t, polled);
+    request_pool.first = request->polled.next;
+    request_pool.count--;
+    return request;
+}
+
+static inline void request_recycle(MPI_Request request) {
+    if (!request->pooled || request_pool.count == POOL_LIMIT) {
+        object_free(&request->object);
+        return;
+    }
+    request->polled.next = request_pool.first;
+    request_pool.first = &request->polled;
+    request_pool.count++;
+}
+
 // Allocates a pending request of `size` bytes; those past the common part are not initialised.
-void *request_create(const struct request_class *class, size_t size, MPI_Comm comm);
+static inline void *request_create(const struct request_class *class, size_t size, MPI_Comm comm) {
+    MPI_Request request = request_allocate(size);
+    request_init(request, class, comm);
+    request->pooled = size <= POOLED_BYTES;
+    if (comm)
+        object_retain(&comm->object);
+    return request;
+}
 
 // For an operation that was over before it returned.
 MPI_Request request_create_complete(MPI_Comm comm);
@@ -69,7 +107,16 @@ MPI_Request request_create_complete(MPI_Comm comm);
 // Stands for all of those whose status is empty, as in Open MPI.
 extern struct ompi_request_t finished_request __attribute__((visibility("hidden")));
 
-int request_destroy(MPI_Request request);
+static inline int request_destroy(MPI_Request request) {
+    if (request == &finished_request)
+        return MPI_SUCCESS;
+    int error = request->class->destroy ? request->class->destroy(request) : MPI_SUCCESS;
+    if (request->comm)
+        comm_release(request->comm);
+    object_retire(&request->object);
+    request_recycle(request);
+    return error;
+}
 
 // The requests whose `advance` progress() calls, in the order in which they were added.
 extern struct polled_requests {
