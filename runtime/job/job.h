@@ -31,7 +31,7 @@ HLS_EXPORT extern const struct hls_job *hls_job;
 HLS_EXPORT void hls_job_start(const struct hls_job *job);
 
 // The index of the rank that the calling thread belongs to, or HLS_NO_INDEX.
-HLS_EXPORT int hls_current_index(void);
+HLS_EXPORT __attribute__((pure)) int hls_current_index(void);
 HLS_EXPORT void hls_set_current_index(int index);
 void hls_set_index_of_process(int index); // For all its threads.
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 // The innermost copy that this thread is initialising.
-static __thread struct hls_copy *unfinished;
+static __thread struct hls_copy *unfinished __attribute__((tls_model("initial-exec")));
 
 struct hls_copy *hls_copy_to_initialize(const void *address) {
     struct hls_copy *copy = hls_copy_at(address);

@@ -54,7 +54,7 @@ void hls_sync_start(void) {
     nests = hls_allocate_common(hls_job->node_size, sizeof *nests);
 }
 
-static int calling_index(const char *pragma, const char *site) {
+static inline int calling_index(const char *pragma, const char *site) {
     int index = hls_current_index();
     if (index == HLS_NO_INDEX)
         hls_stop(EXIT_FAILURE, "'%s' (%s) was reached by a thread of no rank; move it to a rank's",
@@ -70,11 +70,12 @@ static const struct hls_team *team_of(int index, unsigned scope) {
     return hls_attendees[index].members[scope].team;
 }
 
-static void check_alone(int index, unsigned scope, const char *pragma, const char *site) {
+static inline void check_alone(int index, unsigned scope, const char *pragma, const char *site) {
     const struct nest *nest = &nests[index];
-    if (team_of(index, scope)->instance->size > 1)
-        hls_check_not_initializing(index, pragma, site);
-    if (nest->excluded && team_of(index, scope)->instance->size > 1)
+    if (team_of(index, scope)->instance->size == 1)
+        return;
+    hls_check_not_initializing(index, pragma, site);
+    if (nest->excluded)
         hls_stop(EXIT_FAILURE,
                  "rank %d reached a '%s' of scope %s (%s) inside a '%s' of scope %s (%s), %s; "
                  "move it after the region",
@@ -87,7 +88,7 @@ static void check_alone(int index, unsigned scope, const char *pragma, const cha
 
 // A rank that is really inside a region is no higher on its stack, and comes to that region's own
 // pragma only by recursion.
-static void check_not_left(int index, const char *site, const char *names, uintptr_t stack) {
+static inline void check_not_left(int index, const char *site, const char *names, uintptr_t stack) {
     const struct nest *nest = &nests[index];
     const struct region *region = nest->depth ? &nest->regions[nest->depth - 1] : NULL;
     if (!region || !region->is_unfinished || hls_checks == HLS_CHECKS_OFF)

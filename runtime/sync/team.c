@@ -70,11 +70,13 @@ void hls_teams_start(void) {
                 form_team(hls_instance_around(index, scope));
 }
 
-static void ring_positions(const struct hls_member *member, int first, int last) {
+static inline void ring_positions(const struct hls_member *member, int first, int last) {
     const struct hls_instance *instance = member->team->instance;
+    if (first >= instance->size || !hls_prepare_to_ring())
+        return;
     for (int position = first; position <= last && position < instance->size; position++)
         if (position != member->position)
-            hls_ring(instance->members[position]);
+            hls_ring_prepared(instance->members[position]);
 }
 
 void hls_ring_all(const struct hls_instance *instance) {
