@@ -21,7 +21,8 @@
 
 enum {
     FAN = 4,
-    ARRIVAL = 1 << 8, // Leaves room below for one gate's count of singles.
+    ARRIVAL = 1 << 8,       // Leaves room below for one gate's count of singles.
+    ANSWERS_PER_SINGLE = 3, // The shortest takes about so many times hls_leave_time_to_answer.
 };
 
 struct hls_attendee *hls_attendees;
@@ -122,8 +123,8 @@ static bool is_dismissed(const struct hls_member *member, uint64_t round) {
     return watch(member->team, &member->team->ending->round) >= round;
 }
 
-static void wait_a_little(const struct hls_team *team, struct hls_wait *wait) {
-    if (team->is_pair)
+static void wait_a_little(const struct hls_team *team, struct hls_wait *wait, int answers) {
+    for (int i = 0; team->is_pair && i < answers; i++)
         hls_leave_time_to_answer();
     hls_progress(wait->index);
     if (wait->armed_state)
@@ -152,10 +153,10 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
                             member};
     if (single && member->position > 0)
         while (!is_dismissed(member, round))
-            wait_a_little(member->team, &wait);
+            wait_a_little(member->team, &wait, ANSWERS_PER_SINGLE);
     else
         while (!last && !all_have_arrived(member, step))
-            wait_a_little(member->team, &wait);
+            wait_a_little(member->team, &wait, 1);
     hls_show_acquire(single && member->position > 0 ? &member->team->ending->round
                                                     : &member->team->top->sum);
     member->sum += step;
