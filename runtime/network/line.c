@@ -48,12 +48,27 @@ static pthread_t watcher;
 static long *threads;
 static int thread_count;
 
+static void *do_nothing(void *unused) {
+    return unused;
+}
+
+static pthread_t start_thread(void *(*routine)(void *)) {
+    pthread_t thread;
+    int error = pthread_create(&thread, NULL, routine, NULL);
+    if (error)
+        hls_stop(EXIT_FAILURE, "cannot start the network's thread: %s", strerror(error));
+    return thread;
+}
+
 void hls_line_open(int *node, int *node_count) {
     static const struct hls_carrier_client client = {
         hls_frame_arrived,   hls_frame_finished,  pthread_key_create, pthread_key_delete,
         pthread_getspecific, pthread_setspecific, hls_make_common,    hls_close_common,
     };
     sigset_t mask = hls_block_signals();
+    // Our C library takes no locks until it has started a thread itself, but those of Open MPI
+    // reach it through the dynamic linker.
+    pthread_join(start_thread(do_nothing), NULL);
     // The namespace's C library keeps the environment that it is loaded with.
     char **program_environment = environ;
     environ = hls_carrier_environment(&client, hls_watch_unmapping());
@@ -111,30 +126,38 @@ static bool doze(long nanoseconds) {
     return !atomic_exchange(&is_dozing, false);
 }
 
-static void *watch(void *unused) {
-    pthread_setname_np(pthread_self(), "network");
+static long next_nap(long nap) {
+    return sleepers > 0            ? nap
+           : hls_freight_count > 0 ? LONGEST_NAP_NANOSECONDS
+                                   : NAP_AMONG_BUSY_RANKS;
+}
+
+// Returns when there is news, or a rank has polled or gone to sleep.
+static void await_news(void) {
     long nap = SHORTEST_NAP_NANOSECONDS;
     for (int idle_polls = 0; !is_closing;) {
         if (sleepers == 0 && atomic_exchange(&a_rank_has_polled, false)) {
             doze(NAP_AMONG_BUSY_RANKS);
-            idle_polls = 0;
-            nap = SHORTEST_NAP_NANOSECONDS;
-            continue;
+            return;
         }
-        bool has_news = poll_if_free();
-        if (!has_news && sleepers > 0 && idle_polls < EAGER_POLLS) {
+        if (poll_if_free())
+            return;
+        if (sleepers > 0 && idle_polls < EAGER_POLLS) {
             idle_polls++;
             sched_yield();
-        } else if (has_news || doze(sleepers > 0            ? nap
-                                    : hls_freight_count > 0 ? LONGEST_NAP_NANOSECONDS
-                                                            : NAP_AMONG_BUSY_RANKS)) {
-            idle_polls = 0;
-            nap = SHORTEST_NAP_NANOSECONDS;
-        } else {
-            nap = MIN(nap + nap / NAP_GROWTH,
-                      hls_freight_count > 0 ? LONGEST_NAP_WITH_FREIGHT : LONGEST_NAP_NANOSECONDS);
+            continue;
         }
+        if (doze(next_nap(nap)))
+            return;
+        nap = MIN(nap + nap / NAP_GROWTH,
+                  hls_freight_count > 0 ? LONGEST_NAP_WITH_FREIGHT : LONGEST_NAP_NANOSECONDS);
     }
+}
+
+static void *watch(void *unused) {
+    pthread_setname_np(pthread_self(), "network");
+    while (!is_closing)
+        await_news();
     return unused;
 }
 
@@ -159,9 +182,7 @@ bool hls_is_network_thread(long thread) {
 
 void hls_network_start(void) {
     sigset_t mask = hls_block_signals();
-    int error = pthread_create(&watcher, NULL, watch, NULL);
-    if (error)
-        hls_stop(EXIT_FAILURE, "cannot start the network's thread: %s", strerror(error));
+    watcher = start_thread(watch);
     hls_restore_signals(&mask);
     list_threads();
 }
