@@ -104,7 +104,8 @@ static _Noreturn void report(void) {
         fputs(await_story(node, deadline), stderr);
     if (heard < hls_nodes.count)
         fprintf(stderr, "  and %d more\n", hls_job->size - hls_nodes.first_ranks[heard]);
-    hls_end_job(EXIT_FAILURE);
+    if (hls_end_job)
+        hls_end_job(EXIT_FAILURE);
     _exit(EXIT_FAILURE);
 }
 

@@ -39,7 +39,9 @@ expect_mismatch other-root 'MPI_Finalize .* is in a broadcast;'
 expect_mismatch other-root-beside 'MPI_Bcast with another root'
 
 wait $slow
-! wait $deadlock || fail "the deadlock ended well"
+status=0
+wait $deadlock || status=$?
+((status == 1)) || fail "the deadlock ended with status $status"
 expect_match '^hlsrun: deadlock: no rank can go on' deadlock.err
 expect_match "rank 0 waits in 'barrier' .* for rank 1" deadlock.err
 expect_match 'rank 1 waits in MPI_Send .* rank 2 to receive [0-9]+ bytes with tag 7' deadlock.err
