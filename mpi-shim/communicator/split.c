@@ -125,10 +125,11 @@ MPI_Comm comm_create_for_group(MPI_Comm parent, MPI_Group group, int tag) {
 }
 
 DEFINE_CALL(Comm_create_group, comm, group, tag, part) {
-    int error = check_tag(tag) ?: check_within(comm, group);
-    if (!error && group->rank == MPI_UNDEFINED)
-        *part = MPI_COMM_NULL;
-    else if (!error)
-        *part = comm_create_for_group(comm, group, tag);
-    return error;
+    if (group == MPI_GROUP_NULL) // Open MPI lets those who stay out say so.
+        group = MPI_GROUP_EMPTY;
+    int error = check_group(group) ?: check_tag(tag) ?: check_within(comm, group);
+    if (error)
+        return error;
+    bool is_member = group->rank != MPI_UNDEFINED;
+    return give(part, is_member ? comm_create_for_group(comm, group, tag) : MPI_COMM_NULL);
 }

@@ -144,6 +144,8 @@ static void check_communicators(struct list chosen, struct list kept) {
     check_comm(comm, &chosen, &chosen);
     MPI_Comm_create_group(MPI_COMM_WORLD, group, 3, &comm);
     check_comm(comm, &chosen, &chosen);
+    MPI_Comm_create_group(MPI_COMM_WORLD, is_chosen ? group : MPI_GROUP_NULL, 3, &comm);
+    check_comm(comm, &chosen, &chosen);
     MPI_Group_free(&group);
     MPI_Comm_split(MPI_COMM_WORLD, is_chosen, place_in(&chosen, rank), &comm);
     if (other->size > 0) {
