@@ -4,6 +4,7 @@
 
 #include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/io/disk.h"
+#include "mpi-shim/io/meeting.h"
 #include "mpi-shim/io/merge.h"
 #include "mpi-shim/request/request.h"
 #include "runtime/job/memory.h"
@@ -135,13 +136,21 @@ static int move(struct access *access, MPI_Offset position, size_t bytes, size_t
     return error;
 }
 
+// Reads that go alone are batched, so the non-blocking ones lose little.
+static bool will_merge(const struct access *access, bool may_wait, MPI_Offset bytes) {
+    MPI_File file = access->file;
+    if (!(access->kind & COLLECTIVE) || !file->merges || file->atomic)
+        return false;
+    return may_wait ||
+           (access->kind & WRITE && !file->pointer_window && members_meet_soon(file, bytes));
+}
+
 // `moved` counts bytes of memory.
 static int perform(struct access *access, bool may_wait, size_t *moved) {
-    const struct ompi_file_t *file = access->file;
-    access->is_awaited = may_wait && access->kind & COLLECTIVE && file->merges && !file->atomic;
     MPI_Offset bytes = 0;
     MPI_Offset position = 0;
     int error = check_access(access, &bytes);
+    access->is_awaited = will_merge(access, may_wait, bytes);
     if (access->kind & AT_SHARED_POINTER && access->kind & COLLECTIVE)
         position = claim_in_order(access->file, bytes); // Even after an error: the others wait.
     else

@@ -14,7 +14,8 @@
 struct file_on_node {
     // Relaxed: it publishes no data, and collectives order its uses where they must be ordered.
     HLS_APART _Atomic MPI_Offset pointer;
-    pthread_rwlock_t lock; // For atomic mode. Zeroed memory is an unlocked one in glibc.
+    _Atomic uint64_t meeting; // See meeting.c.
+    pthread_rwlock_t lock;    // For atomic mode. Zeroed memory is an unlocked one in glibc.
 };
 
 // Pointers count bytes of the view's stream.
@@ -28,7 +29,9 @@ struct ompi_file_t {
     char *path; // Absolute, since the rank may change its directory.
     bool atomic;
     struct view view;
-    bool merges; // The members' views suit merge.h.
+    bool merges;         // The members' views suit merge.h.
+    MPI_Offset mean_run; // Of the own view, in bytes.
+    uint64_t meetings;   // How often members_meet_soon has been called.
     MPI_Offset pointer;
     int split_kind; // The `enum access_kind` of the split collective in progress, or 0.
     size_t split_bytes;

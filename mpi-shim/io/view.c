@@ -165,6 +165,7 @@ static MPI_Offset begin_view(MPI_File file, const struct view *view, const struc
             atomic_exchange_explicit(&file->on_node->pointer, 0, memory_order_relaxed);
     PMPI_Allreduce(MPI_IN_PLACE, &highest, 3, MPI_OFFSET, MPI_MAX, file->comm);
     file->pointer = 0;
+    file->mean_run = (MPI_Offset)(view->tile->size / (order->runs ?: 1)) ?: 1;
     file->merges = highest.is_fine_grained && !highest.forbids_merging && file->comm->size > 1;
     return highest.position;
 }

@@ -63,6 +63,41 @@ static void odd_runs(void) {
     MPI_File_close(&file);
 }
 
+static void write_column(MPI_File file, int count, int first_value) {
+    int *values = (int *)memory;
+    for (int i = 0; i < count; i++)
+        values[i] = first_value + i * size + rank;
+    MPI_Request request;
+    MPI_File_iwrite_at_all(file, 0, values, count, MPI_INT, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void check_columns(int count, int first_value) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    read_directly(contents, FILE_BYTES);
+    for (int i = 0; i < count * size; i++)
+        CHECK_EQUAL(first_value + i, ((int *)contents)[i]);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+// They do not wait for a rank that comes only afterwards. The last may merge, if all are quick.
+static void non_blocking(void) {
+    const int count = COLUMN / size;
+    MPI_File file = open_scratch();
+    set_view(file, rank * (MPI_Offset)sizeof(int), MPI_INT, spaced(MPI_INT, size * sizeof(int)),
+             "native");
+    if (rank > 0)
+        MPI_Barrier(MPI_COMM_WORLD);
+    write_column(file, 100, 1);
+    write_column(file, 100, 2);
+    if (rank == 0)
+        MPI_Barrier(MPI_COMM_WORLD);
+    check_columns(100, 2);
+    write_column(file, count, 3);
+    check_columns(count, 3);
+    MPI_File_close(&file);
+}
+
 // An aggregator's trouble with the disk is everyone's.
 static void full_disk(void) {
     MPI_File file;
@@ -139,6 +174,7 @@ int main(void) {
     columns("native");
     columns("external32");
     odd_runs();
+    non_blocking();
     full_disk();
     random_runs(FILE_BYTES, 300, 0, 2);
     for (int round = 0; round < 6; round++)
