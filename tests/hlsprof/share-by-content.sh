@@ -86,7 +86,7 @@ for launcher in hlsrun 'hlsrun --processes'; do
         JOIN objects ON id = variable ORDER BY name')"
     expect_equal '2048 4088 512 2048' \
         "$(saving table) $(saving mapped) $(saving appended) $(saving late)"
-    expect_equal $((2 * 4800 * (200 + 8) >> 10)) "$(saving rows)"
+    expect_equal $((2 * 4800 * (208 + 8) >> 10)) "$(saving rows)" # With what malloc adds.
     expect_equal "$(line_of grow app.cc) $(line_of remap app.cc)" "$(query "SELECT line FROM sharing
         JOIN objects ON id = object WHERE variable IS NULL AND verdict != 'parts' ORDER BY 1")"
     expect_equal 4:2 "$(query 'SELECT (SELECT count(*) FROM twins), count(*) FROM mappings

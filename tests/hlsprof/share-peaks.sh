@@ -15,7 +15,7 @@ static char *filled(int mebibytes, int byte) {
 }
 
 int main(int argc, char **argv) {
-    int rank;
+    int rank, count = 0;
     char *table;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -39,6 +39,10 @@ int main(int argc, char **argv) {
         memset(table + rank * 8 * MIB, 1 + rank, 8 * MIB);
         for (int root = 0; root < 3; root++)
             MPI_Bcast(table + root * 8 * MIB, 8 * MIB, MPI_BYTE, root, MPI_COMM_WORLD);
+        break;
+    case 'l': // A list, whose links of 16 bytes take 32 each.
+        for (void **list = NULL, **link; count++ < MIB / 8; list = link)
+            *(link = calloc(2, sizeof *link)) = list;
         break;
     case 'r': // It is equal only after the peak.
         MPI_Allreduce(MPI_IN_PLACE, filled(8, 1 << rank), 8 * MIB, MPI_BYTE, MPI_BOR, MPI_COMM_WORLD);
@@ -73,5 +77,6 @@ expect_equal 3:0 "$(query 'SELECT count(*), (SELECT count(*) FROM lifetimes a, l
 expect_equal 24:6:6 "$(headline earlier)"
 expect_equal 36:0:4 "$(headline half)"
 expect_equal 24:16:8 "$(headline untouched)"
+expect_equal 12:8:0 "$(headline list)"
 expect_equal 24:16:0 "$(headline reduced)"
 expect_equal 72:48:30 "$(headline broadcast)"

@@ -50,7 +50,7 @@ expect_findings() {
     expect_equal "$(line_of list app.c):#pragma hls node(list) \
 $(line_of table app.c):#pragma hls node(table)" "$(pragmas)"
     expect_equal 2:0:1:2 "$(query 'SELECT run.ranks, partial, count(*), nodes.ranks FROM run, nodes')"
-    expect_equal $((1280 << 10)) "$(query 'SELECT sum(saved) FROM sharing')"
+    expect_equal $(((1 << 20) + 4096 * 80)) "$(query 'SELECT sum(saved) FROM sharing')"
     expect_equal "MPI_Barrier:$(line_of barrier app.c)" "$(query 'SELECT call, line FROM phases
         JOIN frames USING (stack) WHERE collective = 1 AND depth = 0')"
 }

@@ -18,6 +18,13 @@ HAVING max(size) >= 4096 OR sum(misses) > 0 OR max(is_holder) -- RAW_UNIT
     OR key IN (SELECT key FROM raw_writes)
 ORDER BY max(size) DESC, frames;
 
+-- What the bytes of an object of small blocks take in memory, for each byte. glibc's malloc adds 8 to
+-- each block, rounds up to 16, and takes at least 32.
+CREATE TEMP TABLE bulks (key INTEGER PRIMARY KEY, bulk);
+INSERT INTO bulks
+SELECT key, max(32, (size / blocks + 23) / 16 * 16) * 1.0 / (size / blocks) FROM chosen
+WHERE kind = 'heap' AND NOT is_shared AND size / blocks BETWEEN 1 AND 1023;
+
 -- The checks that all ranks came to.
 CREATE TEMP TABLE checks (id INTEGER PRIMARY KEY, number INTEGER UNIQUE, rank, call, frames);
 INSERT INTO checks

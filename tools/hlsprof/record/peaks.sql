@@ -8,6 +8,8 @@ SELECT rank, moment, node,
        ifnull((SELECT min(id) FROM checks WHERE number >= collective), ifnull(last_phase, 0) + 1)
 FROM raw_moments, job;
 
+UPDATE raw_growth SET bytes = CAST(bytes * bulk AS INTEGER) FROM bulks WHERE bulks.key = raw_growth.key;
+
 -- With pragmas each rank is charged its part of the one copy.
 CREATE TEMP TABLE ported (key INTEGER PRIMARY KEY, object);
 INSERT OR IGNORE INTO ported

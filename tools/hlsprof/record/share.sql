@@ -42,6 +42,9 @@ FROM ended
 WHERE is_equal AND has_data AND bytes >= 4096 -- RAW_UNIT
       AND (key NOT IN (SELECT key FROM matches) OR key IN (SELECT leader FROM matches));
 
+UPDATE sharing SET bytes = CAST(bytes * bulk AS INTEGER), saved = CAST(saved * bulk AS INTEGER)
+FROM chosen JOIN bulks USING (key) WHERE id = object;
+
 INSERT INTO twins
 SELECT DISTINCT object, twin.id
 FROM sharing JOIN chosen ON chosen.id = object JOIN matches ON leader = chosen.key
