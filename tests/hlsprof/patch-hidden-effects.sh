@@ -71,7 +71,7 @@ expect_equal 'scaled stepped' "$(shared)"
 expect_added '#pragma hls single(stepped) copyprivate(steps)'
 expect_left_alone scratch 'uses start, which may differ'
 expect_left_alone shifted 'uses OFFSET, which may differ'
-expect_left_alone pointed 'private data through totals'
+expect_left_alone pointed 'the local totals, through totals'
 expect_left_alone tallied 'changes tally, in TALLY'
 expect_left_alone wrapped 'draws random numbers'
 expect_left_alone related 'draws random numbers'

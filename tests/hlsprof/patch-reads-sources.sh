@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
 END
 gcc -g -fsanitize=address,undefined -fno-sanitize-recover -D_GNU_SOURCE -I"$SOURCE" -I "$SOURCE"/runtime/arch/*/ \
     reader.c "$SOURCE/runtime/job/memory.c" -o reader \
-    "$SOURCE"/tools/hlsprof/patch/{source,c-*,fortran-*,program,macros,uses,variation}.c
+    "$SOURCE"/tools/hlsprof/patch/{source,c-*,fortran-*,program,macros,expressions,uses,aliases,liveness,mpi,draws,exits,variation}.c
 export ASAN_OPTIONS=detect_leaks=0
 
 sources=("$SOURCE"/apps/*.[ch] "$SOURCE"/gcc-plugin/cxx/*.cc "$TESTS"/*/*.{cc,[fF]90})

@@ -53,3 +53,34 @@ expect_left_alone() {
 expect_added() {
     sed -n 's/\r//; s/^+ *//p' hls.patch | grep -Fxq -- "$1" || fail "no '$1' in: $(cat hls.patch)"
 }
+
+# write_cases FILE: the input has a function `void try_NAME(void)` for each table NAME, in C or C++.
+# This declares the tables, and adds a `main` that calls all.
+write_cases() {
+    local -r cases=$(cat)
+    local -r names=$(sed -n 's/^void try_\([a-z_]*\)(void).*/\1/p' <<<"$cases")
+    # shellcheck disable=SC2086 # One line for each name.
+    cat >"$1" <<END
+#define OMPI_SKIP_MPICXX
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#define WORLD MPI_COMM_WORLD
+enum { PART = 2048, N = 3 * PART };
+int rank, ranks;
+$(printf 'double %s[N];\n' $names)
+static void show(double value) {
+    printf("%d %g\\n", rank, value);
+}
+$cases
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &ranks);
+$(printf '    try_%s();\n' $names)
+    return MPI_Finalize();
+}
+END
+}

@@ -27,6 +27,7 @@ enum {
     ADDRESS_BITS = 44,
     LARGEST_UNASKED = 4 * HLS_PAGE_SIZE,
     ASKED_AHEAD = 16 * HLS_PAGE_SIZE, // Past the end of a block, for those that follow.
+    GLANCED_PAGES = 64,
     LINE = 64,
     FETCHED_AHEAD = 8 * LINE,
 };
@@ -270,6 +271,21 @@ void digest_block(const struct reading *reading, const struct block *block,
         if (visit)
             visit(offset, &(struct raw_contents){.whole = hash, .bytes = bytes}, context);
     }
+}
+
+uint64_t glance_at(const struct block *block) {
+    struct span low_heap = translator_for(&(struct reading){0}, block).low_heap;
+    size_t stride = howmany(block->size, (size_t)GLANCED_PAGES * HLS_PAGE_SIZE) * HLS_PAGE_SIZE;
+    uint64_t hash = 0;
+    for (size_t page = 0; page < block->size; page += stride)
+        for (size_t offset = page; offset < MIN(page + HLS_PAGE_SIZE, block->size);
+             offset += sizeof(word)) {
+            uint64_t value = 0;
+            memcpy(&value, (const char *)block->start + offset,
+                   MIN(sizeof value, block->size - offset));
+            hash = fold(hash, address_sign(value, low_heap) >> 63 ? 1 : value);
+        }
+    return hash | 1;
 }
 
 void add_contents(struct raw_contents *sum, const struct raw_contents *more) {

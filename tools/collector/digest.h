@@ -32,6 +32,9 @@ void digest_block(const struct reading *reading, const struct block *block,
 void digest_short_block(const struct reading *reading, const struct block *block,
                         struct raw_contents *sum);
 
+// A quick hash, never 0, of some pages of a readable block. What looks like an address is left out.
+uint64_t glance_at(const struct block *block);
+
 // A program at a fixed address has some of its heap there too.
 extern uintptr_t low_heap_start;
 

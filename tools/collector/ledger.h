@@ -46,7 +46,10 @@ struct object {
     bool is_held_by_global;
     size_t bytes_at_moment, resident_at_moment, absent;
 
-    size_t watched_blocks; // For --writes.
+    // For --writes.
+    size_t watched_blocks;
+    pthread_t first_writer; // Or 0.
+    bool has_several_writers;
 
     // For --cache.
     struct raw_slice_misses *slices;

@@ -220,6 +220,7 @@ struct raw_write {
     uint64_t key;
     uint64_t site;  // The same for the same stack on all ranks.
     uint64_t start; // Of its first store, in the block.
+    uint64_t past;  // A hash of what the block held then, or 0.
     uint64_t rounds;
     int32_t rank;
     uint8_t action;

@@ -14,6 +14,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/tree.h"
 #include "runtime/process/process.h"
+#include "tools/collector/digest.h"
 #include "tools/collector/log.h"
 #include "tools/collector/measurements.h"
 #include "tools/collector/watch.h"
@@ -60,6 +61,14 @@ static int compare_writers(const void *left, const void *right) {
     return HLS_COMPARE(((const struct writer *)left)->key, ((const struct writer *)right)->key);
 }
 
+// Once two threads have stored to an object, what it holds depends on how far each has come.
+static uint64_t past_of(const struct block *block) {
+    struct object *object = block->object;
+    object->first_writer = object->first_writer ?: pthread_self();
+    object->has_several_writers |= !pthread_equal(object->first_writer, pthread_self());
+    return object->has_several_writers || block->is_of_file ? 0 : glance_at(block);
+}
+
 // `block` may be NULL.
 static struct writer *writer_for(struct ledger *ledger, const struct block *block,
                                  enum raw_action action, const struct site *site, size_t offset) {
@@ -74,6 +83,7 @@ static struct writer *writer_for(struct ledger *ledger, const struct block *bloc
             entry_of(ledger, block->object)->has_writes = true;
             struct raw_write entry = {block->object->key,   site->key,        offset,
                                       .rank = ledger->rank, .action = action, .stack = site->stack};
+            entry.past = action == RAW_STORE ? past_of(block) : 0;
             writer->entry = append_entry(RAW_WRITE, &entry, sizeof entry, NULL);
             close_all(ledger);
         }

@@ -119,7 +119,7 @@ CREATE TABLE sharing (
     object INTEGER PRIMARY KEY REFERENCES objects,
     verdict TEXT NOT NULL CHECK (verdict IN ('common', 'converges', 'parts')),
     since INTEGER NOT NULL REFERENCES phases, -- It was equal from the end of this phase on.
-    bytes INTEGER NOT NULL,   -- Equal and in memory, on one rank.
+    bytes INTEGER NOT NULL,   -- Equal and in memory, on one rank, with what malloc adds to small blocks.
     saved INTEGER NOT NULL,   -- In the whole job, by one copy per node, while the object lives. So
                               -- these do not add up; `headline` has what all save together.
     variable INTEGER REFERENCES objects, -- The object itself, or a global that leads to it, or NULL.
@@ -189,6 +189,13 @@ CREATE TABLE writes (
     same_start INTEGER NOT NULL, -- 1 if they all began at the same byte.
     rounds INTEGER NOT NULL,  -- In how many stretches between two collectives, at least.
     is_equal INTEGER NOT NULL -- 1 if the object ended equal on all ranks, however small it is.
+);
+
+CREATE TABLE disagreements (
+    -- The writes before whose first store, at the same byte, the ranks had different contents in the
+    -- object. Up to 64 of its pages are compared.
+    object INTEGER NOT NULL REFERENCES objects,
+    stack INTEGER NOT NULL
 );
 
 CREATE TABLE sources (

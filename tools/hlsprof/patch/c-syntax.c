@@ -43,10 +43,12 @@ static int read_declarator(struct token **cursor, struct token *limit, struct de
             next = past_template_arguments(next, limit);
         } else if (is(token, "* & &&")) {
             found->is_pointer = true;
+            found->levels += is(token, "*");
         } else if (is(token, "(") && is(token + 1, "* &") && token[2].kind == WORD &&
                    is(next, "( [")) {
             found->is_pointer = true;
-            found->name = token->match - 1;
+            found->name = find(token + 1, token->match, "[") - 1;
+            found->levels += (int)(token->match - token) - 2;
             words++;
         } else if (is(token, "{") &&
                    (is(token - 1, "struct union class enum") ||
@@ -57,6 +59,8 @@ static int read_declarator(struct token **cursor, struct token *limit, struct de
         }
     }
     found->is_array = token < limit && is(token, "[");
+    for (struct token *bound = token; bound < limit && is(bound, "["); bound = past(bound))
+        found->levels++;
     *cursor = token;
     return words;
 }
@@ -82,6 +86,7 @@ static bool read_declaration(struct statement *scope, struct statement *statemen
             return true;
         found.name = NULL;
         found.is_pointer = false;
+        found.levels = 0;
     }
 }
 
@@ -117,7 +122,7 @@ static struct token *parse_control(struct statement *statement, struct token *li
     }
     if (is(token, "for") && head->match)
         read_declaration(statement, statement, head + 1, head->match);
-    token = parse_statement(statement, past(head), limit);
+    token = parse_statement(statement, is(head, "{") ? head : past(head), limit);
     if (is(statement->first, "if") && is(token, "else"))
         token = parse_statement(statement, token + 1, limit);
     return token;
@@ -134,7 +139,8 @@ static struct token *parse_statement(struct statement *parent, struct token *tok
         return limit;
     struct statement *statement = begin_statement(parent, SIMPLE, token);
     statement->has_label = has_label;
-    bool is_loop_macro = token->kind == WORD && is(token + 1, "(") && is(past(token + 1), "{");
+    bool is_loop_macro = token->kind == WORD && !is(token, "struct union enum class return") &&
+                         is(is(token + 1, "(") ? past(token + 1) : token + 1, "{");
     if (is(token, "{")) {
         statement->kind = BLOCK;
         parse_block(statement, token);

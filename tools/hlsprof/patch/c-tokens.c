@@ -80,13 +80,6 @@ static const char *end_of_token(const char *next, enum token_kind *kind) {
     return end > next ? end : end_of_sign(next);
 }
 
-static void note_macro(struct source *source, const char *name, const char *end) {
-    name += strspn(name, " \t");
-    const char *body = end_of_word(name);
-    *APPEND(source->macros, source->macro_count) = (struct macro){
-        hls_format("%.*s", (int)(body - name), name), hls_format("%.*s", (int)(end - body), body)};
-}
-
 void split_c(struct source *source) {
     struct conditionals conditionals = {0};
     const char *const text = source->text, *pragmas = NULL;

@@ -64,6 +64,9 @@ static void insert_line_after(struct edits *edits, const struct token *token, en
         rest += strspn(rest, " \t");
     }
     size_t next = start_of_next_line(source, rest - text);
+    while (!is_fortran && next < source->size && next > 2 &&
+           text[next - 2 - (text[next - 2] == '\r')] == '\\')
+        next = start_of_next_line(source, next);
     if (token[1].start < next || text[next - 1] != '\n') {
         insert(edits, source, token->end, order, hls_format("\n%s\n", line));
         return;

@@ -1,25 +1,21 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A single moves a sequence of random numbers on one rank only, so nothing else may draw from it.
 #include "runtime/job/memory.h"
-#include "tools/hlsprof/patch/port.h"
+#include "tools/hlsprof/patch/program.h"
 
 #include <stdlib.h>
 
-static const struct {
+static struct {
     const char *draws, *seeds;
+    bool is_varying;
 } sequences[] = {
-    {"rand random irand", "srand srandom"},
-    {"drand48 lrand48 mrand48", "srand48 seed48"},
-    {"random_number", "random_seed"},
+    {"rand random irand", .seeds = "srand srandom"},
+    {"drand48 lrand48 mrand48", .seeds = "srand48 seed48"},
+    {"random_number", .seeds = "random_seed"},
 };
 
 static bool calls(const struct token *word, const char *functions) {
-    struct list names = named_by_macro(word, false);
-    bool is_found = is(word, functions) && is(word + 1, "(");
-    FOR_EACH (const struct variable, name, names)
-        is_found |= is_among(name->name, functions);
-    free(names.items);
-    return is_found;
+    return (is(word, functions) && is(word + 1, "(")) || macro_has(word, functions);
 }
 
 unsigned sequences_moved_by(const struct token *word) {
@@ -30,32 +26,39 @@ unsigned sequences_moved_by(const struct token *word) {
     return moved;
 }
 
-static bool only_declares(const struct token *name) {
-    struct statement *statement = name->statement;
-    if (is_fortran_source(statement->source))
-        return statement->kind == DECLARATION || statement->kind >= FUNCTION;
-    return statement->kind == FUNCTION || (!function_of(statement) && is(name + 1, "("));
+bool vary_sequence(const struct token *word, bool by_arrival) {
+    bool is_new = false;
+    for (size_t i = 0; i < sizeof sequences / sizeof *sequences; i++)
+        if (!sequences[i].is_varying &&
+            (calls(word, sequences[i].seeds) || (by_arrival && calls(word, sequences[i].draws))))
+            is_new = sequences[i].is_varying = true;
+    return is_new;
+}
+
+enum variation variation_of_draw(const struct token *word) {
+    for (size_t i = 0; i < sizeof sequences / sizeof *sequences; i++)
+        if (sequences[i].is_varying && calls(word, sequences[i].draws))
+            return VARYING;
+    return UNIFORM;
 }
 
 // The place from which the program can come to this token past the region, or NULL.
-static const struct token *way_past(const struct region *region, const struct token *token,
-                                    struct list *visited) {
+static const struct token *way_past(const struct statement *region, const struct list *reached,
+                                    const struct token *token, struct list *visited) {
     struct statement *function = function_of(token->statement);
-    if (holds(region->statement, token) || list_has(visited, function))
+    if (holds(region, token) || list_has(visited, function))
         return NULL;
-    if (!list_has(&region->reached, function))
+    if (!list_has(reached, function))
         return token;
     list_append(visited, function);
-    const struct variable *callee = function->name ? callee_of(function->name) : NULL;
     const struct token *way = NULL;
-    for (size_t i = 0; callee && i < callee->mention_count && !way; i++)
-        if (!only_declares(callee->mentions[i]))
-            way = way_past(region, callee->mentions[i], visited);
+    FOR_EACH (const struct token, call, *calls_of(function))
+        way = way ?: way_past(region, reached, call, visited);
     return way;
 }
 
-const struct token *draw_elsewhere(const struct program *program, const struct region *region,
-                                   unsigned moved) {
+const struct token *draw_elsewhere(const struct program *program, const struct statement *region,
+                                   const struct list *reached, unsigned moved) {
     struct list visited = {0};
     const struct token *way = NULL;
     for (size_t i = 0; i < sizeof sequences / sizeof *sequences; i++)
@@ -63,7 +66,7 @@ const struct token *draw_elsewhere(const struct program *program, const struct r
             const struct statement *top = program->sources[k]->top;
             for (const struct token *word = top ? top->first : NULL; top && word < top->end; word++)
                 if (!way && calls(word, sequences[i].draws))
-                    way = way_past(region, word, &visited);
+                    way = way_past(region, reached, word, &visited);
         }
     free(visited.items);
     return way;

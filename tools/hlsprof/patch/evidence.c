@@ -18,6 +18,11 @@ char *place_of(const struct token *token) {
     return hls_format("%s:%d", source->name ?: source->path, token->line);
 }
 
+char *why_unread(const struct source *source) {
+    return hls_format("the brackets or constructs of %s do not pair up, perhaps because of an #if",
+                      source->name ?: source->path);
+}
+
 static int compare_passages(const void *left, const void *right) {
     return HLS_COMPARE((uintptr_t)((const struct passage *)left)->statement,
                        (uintptr_t)((const struct passage *)right)->statement);
@@ -76,9 +81,7 @@ static struct source *source_for(const struct program *program, const char *path
                                            sizeof(struct source *), compare_path_with_source)
                                  : NULL;
     if (found && !(*found)->top)
-        object->obstacle =
-            hls_format("the brackets or constructs of %s do not pair up, perhaps because of an #if",
-                       (*found)->name ?: path);
+        object->obstacle = why_unread(*found);
     return found ? *found : NULL;
 }
 
@@ -129,7 +132,8 @@ static void read_sites(struct port *port, sqlite3 *run) {
         run,
         "SELECT object, CASE action WHEN 'allocate' THEN ? WHEN 'map' THEN ? WHEN 'write' THEN ?"
         "  WHEN 'receive' THEN ? ELSE ? END, writes.stack, ranks, lowest_rank, rounds,"
-        "  same_start, is_equal FROM writes JOIN objects ON id = object "
+        "  same_start, is_equal, (object, writes.stack) NOT IN disagreements "
+        "FROM writes JOIN objects ON id = object "
         "WHERE NOT shared AND id >= 0 ORDER BY action, name, (SELECT json_group_array(offset) FROM "
         "frames f WHERE f.stack = writes.stack)");
     for (with(row, "iiiii", ALLOCATE, MAP, WRITE, RECEIVE, FREE); next_row(row);) {
@@ -138,6 +142,7 @@ static void read_sites(struct port *port, sqlite3 *run) {
             (struct site){&port->objects[number_at(row, 0)], (enum action)number_at(row, 1),
                           .ranks = (int)number_at(row, 3),   .lowest_rank = (int)number_at(row, 4),
                           .rounds = (int)number_at(row, 5),  .has_same_start = number_at(row, 6)};
+        site->has_same_past = number_at(row, 8);
         site->object->is_equal = number_at(row, 7);
         read_frames(port, site, with(frames, "l", number_at(row, 2)));
         add_site(port, site);
@@ -170,9 +175,16 @@ static void mark_setting(const struct object *object) {
     bool is_setting = declaration && declaration->is_arithmetic && !declaration->is_array &&
                       !declaration->is_pointer;
     for (size_t i = 0; i < object->site_count; i++)
-        is_setting &= object->sites[i]->rounds <= 1;
+        is_setting &= object->sites[i]->rounds <= 1 && object->sites[i]->has_same_past;
     if (is_setting)
-        object->variable->is_replicated = true;
+        object->variable->is_setting = true;
+}
+
+// A variable that is to be shared is otherwise taken to be the same on all ranks.
+static void mark_disagreement(const struct site *site) {
+    struct family *family = site->object->family;
+    if (family && family->variable && !site->has_same_past)
+        family->variable->variation = VARYING;
 }
 
 void read_evidence(struct port *port, sqlite3 *run) {
@@ -187,5 +199,7 @@ void read_evidence(struct port *port, sqlite3 *run) {
             mark_setting(object);
         else if (!object->family)
             mark_unequal(object);
+    FOR_EACH (const struct site, site, port->sites)
+        mark_disagreement(site);
     find_variation(&port->program);
 }

@@ -45,12 +45,12 @@ bool has_first_value(const struct declaration *local) {
            !(is_null && is_main(owner_of(local->variable)));
 }
 
-// Static storage changes nothing for it, if its function runs once.
+// Static storage changes nothing for it, if its function runs once at a time.
 static bool can_be_static(const struct declaration *declaration) {
     const struct statement *statement = declaration->statement;
     const struct statement *function = owner_of(declaration->variable);
     if (declaration->position > 0 || statement->kind != DECLARATION ||
-        enclosing(statement->parent, LOOP))
+        enclosing(statement->parent, LOOP) || is_recursive(function))
         return false;
     if (is_fortran_source(statement->source))
         return is_main(function);
@@ -86,6 +86,8 @@ static struct variable *holder_of(const struct object *object) {
 
 static char *obstacle_in_declarations(const struct variable *variable) {
     const struct declaration *definition = NULL;
+    if (variable->unread_source)
+        return why_unread(variable->unread_source);
     for (size_t i = 0; i < variable->declaration_count; i++) {
         const struct declaration *found = variable->declarations[i];
         const struct statement *statement = found->statement;
@@ -175,6 +177,8 @@ void find_families(struct port *port, sqlite3 *run) {
 static char *spelling_of(const struct token *mention) {
     const struct source *source = mention->statement->source;
     const struct token *first = mention;
+    if (mention->start + strlen(mention->text) != mention->end) // It goes on in the next line.
+        return hls_format("%s", mention->text);
     while (!is_fortran_source(source) && is(first - 1, "::") && first[-2].kind == WORD)
         first -= 2;
     if (is(first - 1, "::") && is(first - 2, "> >>")) // A pragma takes no template arguments.

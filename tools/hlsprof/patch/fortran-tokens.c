@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Splits Fortran of either form into tokens. A word must not be broken by a blank or a line's end.
+// Splits Fortran of either form into tokens. In fixed form, a word must not be broken.
+#include "runtime/job/memory.h"
 #include "tools/hlsprof/patch/source.h"
 
 #include <ctype.h>
@@ -63,6 +64,21 @@ static const char *end_of_token(const char *next, const char *end, enum token_ki
            (next < end && is_among((char[]){*start, *next, '\0'}, ":: == /= <= >= => ** //"));
 }
 
+// As in "cou&", and "&nt" in the next line.
+static bool goes_on_with_word(const struct splitter *splitter, const char *start) {
+    const struct token *last = last_token(splitter);
+    return splitter->source->language == FREE_FORTRAN && last->kind == WORD &&
+           splitter->source->text[last->end] == '&' && start[-1] == '&';
+}
+
+static void join_word(struct splitter *splitter, enum token_kind kind, const char *start,
+                      const char *end) {
+    add(splitter, kind, start, end);
+    const struct token *rest = last_token(splitter);
+    splitter->source->token_count--;
+    last_token(splitter)->text = hls_format("%s%s", last_token(splitter)->text, rest->text);
+}
+
 static void split_code(struct splitter *splitter, const char *next, const char *end) {
     splitter->is_continued = false;
     while (next < end && (splitter->quote || *next != '!')) {
@@ -81,7 +97,9 @@ static void split_code(struct splitter *splitter, const char *next, const char *
             enum token_kind kind;
             next = end_of_token(next, end, &kind);
             splitter->is_continued = false;
-            if (*start != ';' || !is(last_token(splitter), ";"))
+            if (kind != SIGN && goes_on_with_word(splitter, start))
+                join_word(splitter, kind, start, next);
+            else if (*start != ';' || !is(last_token(splitter), ";"))
                 add(splitter, kind, start, next);
         }
     }
@@ -103,7 +121,8 @@ static void read_comment(struct splitter *splitter, const char *text, const char
         splitter->directives = text - 1;
 }
 
-static void split_fixed_line(struct splitter *splitter, const char *start, const char *end) {
+static void split_fixed_line(struct splitter *splitter, const char *start, const char *label,
+                             const char *end) {
     const char *tab = memchr(start, '\t', strnlen(start, MARK_COLUMN + 1));
     const char *mark =
         tab && tab < end ? tab + (tab[1] > '0' && tab[1] <= '9') : start + MARK_COLUMN;
@@ -111,7 +130,7 @@ static void split_fixed_line(struct splitter *splitter, const char *start, const
         return;
     if (strchr(" \t0", *mark)) {
         end_statement(splitter);
-        split_code(splitter, start, mark);
+        split_code(splitter, label, mark);
     }
     // Old sources have a card's number in the columns after 72, and newer ones code.
     const char *limit = start + FIXED_WIDTH;
@@ -124,12 +143,17 @@ static void split_line(struct splitter *splitter, const char *start, const char 
     const char *first = start + strspn(start, " \t\r");
     if (first >= end)
         return;
-    if (is_fixed && strchr("cC*", *start)) {
+    // A line that begins with "!$" and a blank is code under OpenMP.
+    if (is_fixed && strchr("cC*!", *start) && strncmp(start + 1, "$ ", 2) == 0) {
+        split_fixed_line(splitter, start, start + 2, end);
+    } else if (!is_fixed && strncmp(first, "!$ ", 3) == 0) {
+        split_line(splitter, first + 2, end);
+    } else if (is_fixed && strchr("cC*", *start)) {
         read_comment(splitter, start + 1, end);
     } else if (*first == '!' && !(is_fixed && first == start + MARK_COLUMN)) {
         read_comment(splitter, first + 1, end);
     } else if (is_fixed) {
-        split_fixed_line(splitter, start, end);
+        split_fixed_line(splitter, start, start, end);
     } else {
         split_code(splitter, first + (*first == '&'), end);
         if (!splitter->is_continued)
@@ -142,7 +166,10 @@ void split_fortran(struct source *source) {
     struct splitter splitter = {source, .line = 1};
     for (const char *start = source->text; *start; splitter.line++) {
         const char *end = strchrnul(start, '\n');
-        if (*start == '#')
+        const char *word = start + strspn(start, "# \t");
+        if (*start == '#' && strncmp(word, "define", 6) == 0)
+            note_macro(source, word + 6, end);
+        else if (*start == '#')
             splitter.conditional = follow_directive(&conditionals, start);
         else
             split_line(&splitter, start, end - (end > start && end[-1] == '\r'));

@@ -51,6 +51,11 @@ static bool is_assigned(const char *macro, const char *name) {
         else if (depth < 0 || (depth == 0 && !strchr(BLANKS ")]", *after)))
             break;
     }
+    const char *sign = before;
+    while (sign > macro + 1 && before[-1] == '&' && strchr(BLANKS, (--sign)[-1]))
+        continue;
+    if (sign < before && strchr("(,", sign[-1])) // Its address is an argument.
+        return true;
     if (is_step(after) || (before - macro >= 2 && is_step(before - 2)))
         return true;
     bool is_shift = (*after == '<' || *after == '>') && after[1] == *after;
@@ -106,4 +111,42 @@ struct list named_by_macro(const struct token *word, bool only_assigned) {
     add_names(&found, &macros, word, word->variable, only_assigned);
     free(macros.items);
     return found;
+}
+
+bool macro_names(const struct token *word, const struct variable *variable) {
+    struct list names = named_by_macro(word, false);
+    bool is_found = list_has(&names, variable);
+    free(names.items);
+    return is_found;
+}
+
+bool macro_has(const struct token *word, const char *words) {
+    struct list names = named_by_macro(word, false);
+    bool is_found = false;
+    FOR_EACH (const struct variable, name, names)
+        is_found |= is_among(name->name, words);
+    free(names.items);
+    return is_found;
+}
+
+static bool is_loose(const char *macro) {
+    const char *body = body_of(macro), *first = next_name(body);
+    char *word = hls_format("%.*s", (int)word_length(first), first);
+    bool is_found = is_among(word, "if else for while switch");
+    free(word);
+    for (int depth = 0; *body && !is_found; body++) {
+        depth += (*body == '{') - (*body == '}');
+        is_found = depth < 0 || (depth == 0 && *body == ';') || (depth > 0 && !body[1]);
+    }
+    return is_found;
+}
+
+bool is_loose_macro(const struct token *word) {
+    struct list names = named_by_macro(word, false);
+    bool is_found = word->variable && word->variable->macro && is_loose(word->variable->macro);
+    bool is_wrapped = !is_found && macro_has(word, "do");
+    FOR_EACH (const struct variable, name, names)
+        is_found |= !is_wrapped && name->macro && is_loose(name->macro);
+    free(names.items);
+    return is_found;
 }

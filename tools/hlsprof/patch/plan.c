@@ -4,6 +4,7 @@
 #include "runtime/job/memory.h"
 #include "tools/hlsprof/patch/port.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static size_t burden_of(const struct region *region) {
@@ -88,8 +89,12 @@ static bool is_automatic(const struct site *site) {
 static char *plan_site(struct port *port, struct family *family, const struct site *site) {
     if (site->object->obstacle)
         return site->object->obstacle;
-    if (is_automatic(site) || is_covered(port, site, NULL))
+    if (is_automatic(site))
         return NULL;
+    bool is_by_root = site->action == WRITE && site->ranks == 1 && !writes_slices(site);
+    char *obstacle = is_by_root ? obstacle_before_exchange(port, site) : NULL;
+    if (obstacle || is_covered(port, site, NULL))
+        return obstacle;
     if (site->depth == 0)
         return "code without debug information changes it; build all of it with -g";
     if (site->action == MAP)
@@ -99,7 +104,6 @@ static char *plan_site(struct port *port, struct family *family, const struct si
         return obstacle_to_receive(site);
     if (writes_slices(site))
         return plan_slices(port, family, site);
-    char *obstacle;
     struct region *region = choose_region(port, site, &obstacle);
     if (!region)
         return obstacle
@@ -119,18 +123,20 @@ static bool have_same_target(const struct statement *one, const struct statement
 }
 
 // The optimiser may make one store of those in both arms of an `if`.
-static bool is_merged_with_slices(const struct port *port, const struct token *mention) {
+static bool is_merged_with_slices(const struct port *port, const struct family *family,
+                                  const struct token *mention) {
     const struct statement *branch = enclosing(mention->statement, BRANCH);
     if (!branch)
         return false;
     FOR_EACH (const struct site, site, *sites_through(port, branch))
-        if (site->object->family == mention->variable->family && writes_slices(site) &&
+        if (site->object->family == family && writes_slices(site) &&
             have_same_target(site->frames[0], mention->statement))
             return true;
     return false;
 }
 
-static bool is_accounted_for(const struct port *port, const struct token *mention) {
+static bool is_accounted_for(const struct port *port, const struct family *family,
+                             const struct token *mention) {
     FOR_EACH (const struct region, single, port->singles)
         if (holds(single->statement, mention) ||
             list_has(&single->reached, function_of(mention->statement)))
@@ -139,18 +145,14 @@ static bool is_accounted_for(const struct port *port, const struct token *mentio
     const struct statement *line = statement_at(mention->statement->source, mention->line);
     FOR_EACH (const struct site, site,
               *sites_through(port, line && line->kind == LOOP ? line : mention->statement))
-        if (site->object->family == mention->variable->family)
+        if (site->object->family == family)
             return true;
-    return is_merged_with_slices(port, mention);
+    return is_merged_with_slices(port, family, mention);
 }
 
 static bool is_never_called(const struct statement *function) {
-    const struct variable *name = function->name ? callee_of(function->name) : NULL;
-    for (size_t i = 0; name && i < name->mention_count; i++)
-        if (name->mentions[i]->statement->kind < FUNCTION &&
-            function_of(name->mentions[i]->statement))
-            return false;
-    return name && function->source->language == C && !is(function->name, "main");
+    return function->name && calls_of(function)->count == 0 && function->source->language == C &&
+           !is(function->name, "main");
 }
 
 // The run misses other branches, and all writes to locals. One of those gets a single too, if the
@@ -159,11 +161,11 @@ static char *plan_unseen_change(struct port *port, struct family *family, struct
     struct statement *function = function_of(mention->statement);
     const struct declaration *declaration = declaration_of(family->variable);
     if (use_of(mention) == MAY_CHANGE && owner_of(family->variable) && !declaration->is_static &&
-        !declaration->is_pointer && !is_accounted_for(port, mention))
+        !declaration->is_pointer && !is_accounted_for(port, family, mention))
         return hls_format("%s may change it, and the run does not show writes to locals; make it "
                           "static and record again",
                           place_of(mention));
-    if (!function || use_of(mention) <= MAY_CHANGE || is_accounted_for(port, mention) ||
+    if (!function || use_of(mention) <= MAY_CHANGE || is_accounted_for(port, family, mention) ||
         is_never_called(function) ||
         (mention == declaration->name && (declaration->is_static || !has_first_value(declaration))))
         return NULL;
@@ -197,26 +199,57 @@ static char *plan_allocations(struct port *port, struct family *family) {
 
 static char *plan_changes(struct port *port, struct family *family) {
     bool explains_difference = false, is_stored = false;
+    char *difference = NULL;
     FOR_EACH (const struct site, site, port->sites) {
         if (site->object->family != family)
             continue;
         char *obstacle = plan_site(port, family, site);
         if (obstacle)
             return obstacle;
+        if (!site->has_same_past)
+            difference = hls_format("the ranks had different values in it when they came to %s",
+                                    site->depth ? place_of(site->frames[0]->first) : "write it");
         is_stored |= site->action == WRITE && site->object->converges;
         explains_difference |=
             writes_slices(site) || (site->action != RECEIVE && site->ranks < port->ranks);
     }
     return is_stored && !explains_difference
                ? "all ranks write all of it, and for a time with different values"
-               : NULL;
+               : difference;
+}
+
+static char *obstacle_under_other_name(const struct port *port, const struct family *family,
+                                       const struct token *name) {
+    const struct statement *function = function_of(name->statement);
+    if (!function || is_never_called(function) || is_accounted_for(port, family, name))
+        return NULL;
+    return hls_format("%s may change it through %s, which the run did not show", place_of(name),
+                      name->text);
+}
+
+// Pointers that were seen to write other data there are taken to do only that.
+static char *obstacle_in_aliases(const struct port *port, const struct family *family) {
+    struct list aliases = aliases_of(family->variable, false);
+    char *obstacle = NULL;
+    FOR_EACH (const struct token, macro, family->variable->assigners)
+        obstacle = obstacle ?: obstacle_under_other_name(port, family, macro);
+    FOR_EACH (const struct variable, alias, aliases) {
+        for (size_t i = 0; !alias->family && !obstacle && i < alias->mention_count; i++) {
+            struct token *mention = alias->mentions[i];
+            if (use_of(mention) > MAY_CHANGE && changes_through(mention) &&
+                sites_through(port, mention->statement)->count == 0)
+                obstacle = obstacle_under_other_name(port, family, mention);
+        }
+    }
+    free(aliases.items);
+    return obstacle;
 }
 
 static char *plan_unseen_changes(struct port *port, struct family *family) {
     char *obstacle = NULL;
     for (size_t i = 0; !obstacle && i < family->variable->mention_count; i++)
         obstacle = plan_unseen_change(port, family, family->variable->mentions[i]);
-    return obstacle;
+    return obstacle ?: obstacle_in_aliases(port, family);
 }
 
 // What a single allocates is shared, even a trifle, so its other changes need singles too. Returns

@@ -48,6 +48,7 @@ struct site {
 
     int ranks, lowest_rank, rounds;
     bool has_same_start;
+    bool has_same_past; // The ranks had the same in the object when they first came here.
 };
 
 // A statement as the body of a `single`.
@@ -94,6 +95,8 @@ static inline bool is_shared(const struct family *family) {
 // Such as "io.c:12". Never freed, like all that the port is made of.
 char *place_of(const struct token *token);
 
+char *why_unread(const struct source *source);
+
 // families.c
 
 void find_families(struct port *port, sqlite3 *run);
@@ -112,15 +115,6 @@ char *spelling_at(const struct variable *variable, struct statement *statement);
 struct region *judge(struct port *port, struct statement *statement);
 void forget_judgements(struct port *port);
 
-// draws.c
-
-// A bit for each sequence of random numbers that the word draws from or seeds.
-unsigned sequences_moved_by(const struct token *word);
-
-// Where the program draws from those other than by way of the region, or NULL.
-const struct token *draw_elsewhere(const struct program *program, const struct region *region,
-                                   unsigned moved);
-
 // arrival.c
 
 // Why a directive before the statement might not be met by all ranks alike, or NULL.
@@ -132,6 +126,9 @@ bool writes_slices(const struct site *site);
 
 // Returns why the ranks may not write their slices at once, or NULL.
 char *plan_slices(struct port *port, struct family *family, const struct site *site);
+
+// Returns why the other ranks may not see what the root writes at this site at once, or NULL.
+char *obstacle_before_exchange(struct port *port, const struct site *site);
 
 // Returns why what MPI stores could differ in a shared copy, or NULL.
 char *obstacle_to_receive(const struct site *site);

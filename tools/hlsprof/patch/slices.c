@@ -4,6 +4,8 @@
 #include "tools/hlsprof/advise/grow.h"
 #include "tools/hlsprof/patch/port.h"
 
+#include <stdlib.h>
+
 #define REDUCTIONS "MPI_Allreduce mpi_allreduce"
 
 static bool undergoes(const struct object *object, enum action action) {
@@ -32,7 +34,7 @@ bool writes_slices(const struct site *site) {
     return starts_apart(site);
 }
 
-static const struct token *collective_of(const struct site *site) {
+static struct token *collective_of(const struct site *site) {
     for (size_t i = 0; i < site->depth; i++)
         FOR_OWN_TOKENS (token, site->frames[i])
             if (communicates(token))
@@ -41,13 +43,15 @@ static const struct token *collective_of(const struct site *site) {
 }
 
 char *obstacle_to_receive(const struct site *site) {
-    const struct token *call = collective_of(site);
+    struct token *call = collective_of(site);
     const char *place = place_of(site->frames[0]->first);
     if (!call)
         return hls_format(
             "%s receives into it, and not by a blocking broadcast, allgather or allreduce", place);
-    if (is(call, REDUCTIONS) && undergoes(site->object, WRITE) &&
-        has_word(call, call[1].match, "MPI_IN_PLACE mpi_in_place"))
+    if (variation_of_outputs(call) != UNIFORM)
+        return hls_format("%s receives into it on a communicator that may not have all ranks",
+                          place);
+    if (may_reduce_in_place(call) && undergoes(site->object, WRITE))
         return hls_format(
             "%s reduces the ranks' own values in it; that can be shared only if their "
             "parts never overlap, which the run does not show",
@@ -55,40 +59,100 @@ char *obstacle_to_receive(const struct site *site) {
     return NULL;
 }
 
-static bool has_read(const struct statement *statement, const struct variable *variable) {
-    for (struct token *token = statement->first; token < statement->end; token++) {
-        if (is(token, "sizeof size lbound ubound") && is(token + 1, "("))
+// Whether only the pointer or the size is of interest.
+static bool leaves_contents_unread(const struct token *mention) {
+    return is(mention - 1, "sizeof !") || is(mention + 1, "== !=") ||
+           (is(mention + 1, ".") && is(mention + 2, "size empty"));
+}
+
+// What only the root does is left out: it sees its own data either way. So is handing the data to
+// a function, whose parameter is among the names.
+static bool has_read(struct statement *statement, const struct list *names, bool spares_root) {
+    struct statement *root_arm = NULL;
+    if (spares_root)
+        tests_for_root(statement, &root_arm);
+    FOR_OWN_TOKENS (token, statement) {
+        if (statement->kind == FUNCTION ||
+            (statement->kind == DECLARATION && is_fortran_source(statement->source)))
+            break;
+        if (replicates(token) && !is(token, REDUCTIONS))
+            break;
+        if (is(token, "sizeof size lbound ubound allocated") && is(token + 1, "("))
             token = token[1].match;
-        bool asks_size = is(token - 1, "sizeof") || (is(token + 1, ".") && is(token + 2, "size"));
-        if (token->variable == variable && !asks_size && use_of(token) <= MAY_CHANGE)
+        int position;
+        struct token *call =
+            is(token - 1, "( ,") && is(token + 1, ", )") ? call_around(token, &position) : NULL;
+        bool is_handed_on = call && callee_of(call) && callee_of(call)->function_count > 0;
+        if (list_has(names, token->variable) && !leaves_contents_unread(token) && !is_handed_on &&
+            use_of(token) <= MAY_CHANGE)
             return true;
     }
+    for (struct statement *child = statement->children; child; child = child->next)
+        if (child != root_arm && has_read(child, names, spares_root))
+            return true;
     return false;
 }
 
 // Itself, or in a function that it calls. Updating an element does not count.
-static bool reads(struct port *port, struct statement *statement, const struct variable *variable) {
-    FOR_EACH (const struct statement, function, judge(port, statement)->reached)
-        if (has_read(function, variable))
-            return true;
-    return has_read(statement, variable);
+static bool reads(struct port *port, struct statement *statement, const struct variable *variable,
+                  bool spares_root) {
+    struct statement *root_arm;
+    if (spares_root && tests_for_root(statement, &root_arm) && root_arm &&
+        !statement->children->next)
+        return false;
+    struct list names = aliases_of(variable, true);
+    bool does = has_read(statement, &names, spares_root);
+    FOR_EACH (struct statement, function, judge(port, statement)->reached)
+        does = does || has_read(function, &names, spares_root);
+    free(names.items);
+    return does;
 }
 
-// Until the exchange a rank sees its own old values in the other slices, and shared it would not.
-static const struct statement *reader_before_exchange(struct port *port, const struct site *site,
-                                                      size_t frame, struct statement *filling) {
-    const struct variable *variable = site->object->family->variable;
+static bool has_action(const struct port *port, const struct statement *statement,
+                       const struct family *family, enum action action) {
+    FOR_EACH (const struct site, site, *sites_through(port, statement))
+        if (site->action == action && site->object->family == family)
+            return true;
+    return false;
+}
+
+// Until the exchange a rank sees its own old values where others have written, and shared it would
+// not. The exchange may take several calls.
+static char *obstacle_after(struct port *port, const struct site *site, size_t frame,
+                            struct statement *filling, bool spares_root) {
+    const struct family *family = site->object->family;
+    const struct statement *reader = NULL;
+    bool has_begun = false;
     for (struct statement *done = filling; done;) {
         for (struct statement *next = done->next;
              next && next->kind < FUNCTION && done->parent->kind != BRANCH; next = next->next) {
-            if (judge(port, next)->communicates)
+            bool exchanges = has_action(port, next, family, RECEIVE);
+            if (has_begun && has_action(port, next, family, WRITE))
                 return NULL;
-            if (reads(port, next, variable))
-                return next;
+            if (!reader && (!exchanges || next->kind == LOOP) &&
+                reads(port, next, family->variable, spares_root))
+                reader = next;
+            if (reader && (exchanges || !has_begun))
+                return hls_format("%s uses it before the ranks have exchanged what they wrote",
+                                  place_of(reader->first));
+            has_begun |= exchanges;
         }
-        done = done->parent->kind < FUNCTION ? done->parent
-               : ++frame < site->depth       ? site->frames[frame]
-                                             : NULL;
+        done = done->parent && done->parent->kind < FUNCTION ? done->parent
+               : ++frame < site->depth                       ? site->frames[frame]
+                                                             : NULL;
+    }
+    return NULL;
+}
+
+char *obstacle_before_exchange(struct port *port, const struct site *site) {
+    // Within the root's branch nobody else reads, so the search begins after the outermost one.
+    for (size_t frame = site->depth; frame-- > 0;) {
+        struct statement *branch = NULL, *root_arm;
+        for (struct statement *outer = site->frames[frame]; outer->kind < FUNCTION;
+             outer = outer->parent)
+            branch = tests_for_root(outer, &root_arm) ? outer : branch;
+        if (branch)
+            return obstacle_after(port, site, frame, branch, true);
     }
     return NULL;
 }
@@ -106,13 +170,12 @@ static char *add_barrier(struct port *port, struct statement *statement,
 
 char *plan_slices(struct port *port, struct family *family, const struct site *site) {
     const char *place = place_of(site->frames[0]->first);
-    bool is_exchanged = false, is_refilled = site->rounds > 1;
+    bool is_exchanged = false;
     FOR_EACH (const struct site, other, port->sites) {
         if (other->object->family != family)
             continue;
         const struct token *call = other->action == RECEIVE ? collective_of(other) : NULL;
         is_exchanged |= call && !is(call, REDUCTIONS);
-        is_refilled |= other != site && other->object == site->object && other->action == WRITE;
     }
     if (!is_exchanged)
         return hls_format(
@@ -126,18 +189,13 @@ char *plan_slices(struct port *port, struct family *family, const struct site *s
     if (frame == site->depth)
         return hls_format("%s writes parts of it under another name", place);
     struct statement *filling = site->frames[frame];
-    struct token *mention = mention_in(filling, family->variable);
     for (struct statement *outer = filling->parent;
          outer->kind < FUNCTION && !judge(port, outer)->communicates; outer = outer->parent)
         if (outer->kind == LOOP || varying_token(outer))
             filling = outer;
-    bool is_handed_whole = frame > 0 && is(mention + 1, ", )");
-    if (is_refilled && (is_handed_whole || reads(port, filling, family->variable)))
+    if (reads(port, filling, family->variable, false))
         return hls_format("while %s writes a rank's part, it may read the parts of others", place);
-    const struct statement *reader = reader_before_exchange(port, site, frame, filling);
-    if (reader)
-        return hls_format("%s uses it before the ranks have exchanged their parts",
-                          place_of(reader->first));
     family->is_concurrent = true;
-    return is_refilled ? add_barrier(port, filling, family->variable) : NULL;
+    return obstacle_after(port, site, frame, filling, false)
+               ?: add_barrier(port, filling, family->variable);
 }

@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 bool is_among(const char *text, const char *words) {
-    size_t length = strlen(text);
-    for (size_t width; *words; words += width + (words[width] == ' ')) {
-        width = strcspn(words, " ");
-        bool is_prefix = width > 2 && words[width - 1] == '*' && isalpha((unsigned char)*words);
-        if (is_prefix ? strncmp(text, words, width - 1) == 0
-                      : length == width && memcmp(text, words, width) == 0)
+    for (const char *word = words; *text && (word = strchr(word, *text)); word++) {
+        if (word > words && word[-1] != ' ')
+            continue;
+        size_t width = strcspn(word, " ");
+        bool is_prefix = width > 2 && word[width - 1] == '*' && isalpha((unsigned char)*word);
+        if (strncmp(text, word, width - is_prefix) == 0 && (is_prefix || !text[width]))
             return true;
     }
     return false;
@@ -50,6 +50,17 @@ struct declaration *declare(struct statement *scope, struct statement *statement
     struct declaration *declaration = hls_allocate(1, sizeof *declaration);
     *declaration = (struct declaration){name, statement, .next = scope->declarations};
     return scope->declarations = declaration;
+}
+
+void note_macro(struct source *source, const char *name, const char *end) {
+    name += strspn(name, " \t");
+    char *text = hls_format("%.*s", (int)(end - name), name), *body = text;
+    for (char *next = text; is_fortran_source(source) && *next; next++)
+        *next = (char)tolower((unsigned char)*next);
+    while (isalnum((unsigned char)*body) || *body == '_')
+        body++;
+    *APPEND(source->macros, source->macro_count) =
+        (struct macro){hls_format("%.*s", (int)(body - text), text), body};
 }
 
 int follow_directive(struct conditionals *conditionals, const char *text) {

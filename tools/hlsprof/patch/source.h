@@ -22,6 +22,15 @@ enum token_kind {
     SIGN
 };
 
+// What a mention does to its variable.
+enum use {
+    READ,
+    MAY_CHANGE, // Code that is not known gets its address.
+    CHANGE_TARGET,
+    CHANGE,
+    OVERWRITE
+};
+
 struct token {
     enum token_kind kind;
     const char *text;  // In Fortran it is in lower case, and each statement ends with ";".
@@ -33,6 +42,9 @@ struct token {
     struct token *match; // Of a bracket.
     struct statement *statement; // The innermost.
     struct variable *variable;   // That it names, once the program is linked.
+    enum use use;
+    bool is_use_known;
+    bool is_varying; // The variable may differ between ranks here, though not everywhere.
 };
 
 enum statement_kind {
@@ -52,6 +64,7 @@ struct statement {
     struct token *first, *end;
     struct token *name; // Of a function.
     bool has_label;
+    struct token *parting; // What may make only some ranks jump past it, or NULL.
     struct statement *parent, *children, *last_child, *next;
     struct declaration *declarations; // Those whose scope this is, newest first.
 };
@@ -62,6 +75,7 @@ struct declaration {
     int position; // Of a parameter, from 1.
     bool is_static, is_extern, is_constant, is_array, is_pointer;
     bool is_arithmetic; // Its elements or its target are.
+    int levels;         // In C, of pointers and arrays.
     struct variable *variable;
     struct declaration *next;
 };
@@ -133,6 +147,8 @@ struct statement *begin_statement(struct statement *parent, enum statement_kind 
                                   struct token *first);
 struct declaration *declare(struct statement *scope, struct statement *statement,
                             struct token *name);
+// `name` follows the word "define".
+void note_macro(struct source *source, const char *name, const char *end);
 // Returns the branch of the conditionals that holds after this directive of the preprocessor.
 struct conditionals {
     int depth, count, branches[64];

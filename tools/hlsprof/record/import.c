@@ -141,9 +141,9 @@ static void import_write(const struct raw_write *write) {
                                           [RAW_RECEIVE] = "receive",
                                           [RAW_FREE] = "free"};
     char frames[FRAMES_TEXT];
-    INSERT("INTO raw_writes VALUES (?, ?, ?, ?, ?, ?, ?)", "lslills", write->key,
+    INSERT("INTO raw_writes VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?)", "lslillls", write->key,
            actions[write->action % RAW_ACTIONS], write->site, write->rank, write->start,
-           write->rounds, frames_as_json(&write->stack, frames));
+           write->past, write->rounds, frames_as_json(&write->stack, frames));
 }
 
 static void import_cache(const struct raw_cache *cache) {

@@ -23,7 +23,7 @@ CREATE TEMP TABLE raw_moments (
     rank INTEGER, moment INTEGER, node INTEGER, collective, PRIMARY KEY (rank, moment));
 CREATE TEMP TABLE raw_growth (key INTEGER, rank INTEGER, moment INTEGER, bytes);
 CREATE TEMP TABLE raw_writes (
-    key INTEGER, action, site INTEGER, rank INTEGER, start, rounds, frames);
+    key INTEGER, action, site INTEGER, rank INTEGER, start, past, rounds, frames);
 CREATE TEMP TABLE raw_slices (
     key INTEGER, node INTEGER, shift, largest_block, start, loads, stores);
 CREATE TEMP TABLE raw_residence (key INTEGER, first_rank, scope, memory, bytes);

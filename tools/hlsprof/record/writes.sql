@@ -9,3 +9,7 @@ SELECT id, action, stack, count(*), min(rank), min(start) = max(start), max(roun
                WHERE key = chosen.key AND phase = (SELECT max(id) FROM checks)), 0)
 FROM raw_writes JOIN chosen USING (key) JOIN writers USING (site)
 GROUP BY id, action, stack;
+
+INSERT INTO disagreements
+SELECT id, stack FROM raw_writes JOIN chosen USING (key) JOIN writers USING (site)
+GROUP BY id, stack HAVING min(start) = max(start) AND min(past) != max(past);
