@@ -80,6 +80,23 @@ struct hls_collectives {
 // Called as a rank begins a collective.
 HLS_EXPORT void hls_check_collective(struct hls_collectives begun);
 
+// A rank that is a process counts its collectives here, and may leave that call out while the
+// checks are *idle*: no write of its own has faulted since the last, and no process has changed a
+// guard.
+HLS_EXPORT extern struct hls_process_epochs {
+    struct hls_collectives begun;
+    const _Atomic uint64_t *guard_changes;
+    _Atomic uint64_t idle_at; // That count, or else HLS_NOT_IDLE.
+} hls_process_epochs;
+
+#define HLS_NOT_IDLE UINT64_MAX
+
+// Relaxed: a collective that misses news from another thread or process leaves it to the next.
+static inline bool hls_checks_are_idle(void) {
+    return atomic_load_explicit(hls_process_epochs.guard_changes, memory_order_relaxed) ==
+           atomic_load_explicit(&hls_process_epochs.idle_at, memory_order_relaxed);
+}
+
 // Called next, with the first byte, if its output is HLS data.
 HLS_EXPORT void hls_check_output(void *start);
 

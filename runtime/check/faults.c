@@ -229,6 +229,7 @@ static bool handle_fault(const siginfo_t *details, ucontext_t *context) {
     pthread_sigmask(SIG_SETMASK, &all, NULL);
     if (guard_at(details->si_addr) != NO_GUARD)
         let_through(details->si_addr, context);
+    await_next_collective();
     return true;
 }
 
@@ -259,6 +260,7 @@ void hls_check_input(void *buffer, size_t size) {
     if (guard_at(buffer) != NO_GUARD) {
         struct write write = {buffer, __builtin_return_address(0), {.size = size}};
         judge(&write, hls_doer_of(write.code));
+        await_next_collective();
         unseal_unwritten(buffer);
         if (!has_keys)
             hold_pages(&writer.input_holds, pages_around(buffer, size));

@@ -76,6 +76,8 @@ void note_collective(struct hls_collectives begun) {
 // Only the meetings to which all ranks of the instance come keep their counts equal.
 static struct hls_collectives epoch_of(int index, const struct hls_instance *instance) {
     struct hls_collectives epoch = ranks[index].collectives;
+    if (hls_ranks_are_processes())
+        epoch = hls_process_epochs.begun;
     for (unsigned scope = 0; scope < HLS_SCOPE_COUNT; scope++) {
         const struct hls_member *member = &hls_attendees[index].members[scope];
         if (member->team->instance->size >= instance->size)
@@ -199,6 +201,7 @@ void hls_check_delivered(void *start, size_t size, int root, const char *call) {
         latest->root >= 0 && latest->root < root && latest->bytes.end == start)
         delivery.bytes.start = latest->bytes.start;
     *latest = delivery;
+    await_next_collective();
 }
 
 bool hls_check_receive(void *start, size_t size, int index, const char *call) {

@@ -3,6 +3,7 @@
 
 #include "arch-keys.h"
 #include "runtime/abi.h"
+#include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/pages/pages.h"
@@ -67,8 +68,10 @@ void take_keys(void) {
 void start_protection(void) {
     page_size = getpagesize();
     page_table = hls_reserve_table(hls_shared_range.size / page_size, sizeof *page_table);
-    if (hls_ranks_are_processes())
-        common_guards = hls_reserve_common_table(hls_shared_range.size / page_size, 1);
+    if (!hls_ranks_are_processes())
+        return;
+    common_guards = hls_reserve_common_table(hls_shared_range.size / page_size, 1);
+    hls_process_epochs.guard_changes = &change_count;
 }
 
 void lock_checks(void) {

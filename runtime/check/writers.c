@@ -19,6 +19,7 @@ enum {
 };
 
 _Atomic bool hls_checking;
+struct hls_process_epochs hls_process_epochs = {.guard_changes = &hls_process_epochs.idle_at};
 __thread bool hls_call_has_written;
 __thread struct writing_thread writer;
 
@@ -166,10 +167,19 @@ static void begin_epoch(void) {
     set_rights(writer_rights());
 }
 
+void await_next_collective(void) {
+    if (hls_ranks_are_processes())
+        atomic_store_explicit(&hls_process_epochs.idle_at, HLS_NOT_IDLE, memory_order_relaxed);
+}
+
 void hls_check_collective(struct hls_collectives begun) {
+    if (hls_ranks_are_processes())
+        hls_process_epochs.idle_at = *hls_process_epochs.guard_changes;
     copy_new_guards();
     begin_epoch();
     note_collective(begun);
+    if (writer.epoch_guards || current_rank()->epoch_holds.count > 0)
+        await_next_collective();
 }
 
 // Alone on its node, a rank can wrong no other. --check speaks for the runs with more ranks too.

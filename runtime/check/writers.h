@@ -42,6 +42,9 @@ static inline uint32_t writer_rights(void) {
 // Whether a region that the calling thread's rank has open stands for all who share the extent.
 bool region_may_write(const struct hls_object *extent);
 
+// Has the rank's next collective end its epoch. Those of a process otherwise need not.
+void await_next_collective(void);
+
 // These let a write that has faulted through, with others like it, until the region or call ends.
 void open_for_region(const char *address);
 void open_for_call(const char *address);

@@ -13,9 +13,9 @@
 #ifdef FOR_MPICH
 #define EXTENSION(...)
 #else
-#define EXTENSION(Name, parameters, arguments, description)                                   \
-    REFUSE(INTERCEPT_AS(MPIX_##Name, X##Name, parameters, arguments), X##Name, "MPIX_" #Name, \
-           arguments, description)
+#define EXTENSION(Name, parameters, arguments, description)                           \
+    REFUSE(INTERCEPT_AS(MPIX_##Name, X##Name, parameters, arguments, false), X##Name, \
+           "MPIX_" #Name, arguments, description)
 #endif
 
 #define PERSISTENT(Name, parameters, arguments, description)                                   \
@@ -24,14 +24,9 @@
 
 // `conclusion` calls the MPI, with the buffers that the exchange has chosen.
 #define FORM(Name, parameters, arguments, description, does_block, conclusion)                   \
-    static int exchange_##Name parameters;                                                       \
-    INTERCEPT(Name, parameters, arguments) {                                                     \
-        if (may_be_shared(INPUT_OF_CALL) || may_be_shared(output))                               \
-            return exchange_##Name arguments;                                                    \
-        pass_collective(comm, does_block ? "MPI_" #Name : NULL);                                 \
-        return real_##Name arguments;                                                            \
-    }                                                                                            \
-    __attribute__((noinline)) static int exchange_##Name parameters {                            \
+    INTERCEPT_UNLESS(Name, parameters, arguments,                                                \
+                     !may_be_shared(INPUT_OF_CALL) && !may_be_shared(output) &&                  \
+                         pass_quickly(comm)) {                                                   \
         struct call call = {"MPI_" #Name, LIST description, .comm = comm, .blocks = does_block}; \
         struct exchange *exchange = begin_exchange(&call, &INPUT_OF_CALL, &output);              \
         return conclusion;                                                                       \

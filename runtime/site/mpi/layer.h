@@ -27,11 +27,11 @@
 #ifdef LARGE_COUNTS
 #define COUNT MPI_Count
 #define DISPLACEMENT MPI_Aint
-#define INTERCEPT(Name, ...) INTERCEPT_AS(MPI_##Name##_c, Name, __VA_ARGS__)
+#define INTERCEPT_UNLESS(Name, ...) INTERCEPT_AS(MPI_##Name##_c, Name, __VA_ARGS__)
 #else
 #define COUNT int
 #define DISPLACEMENT int
-#define INTERCEPT(Name, ...) INTERCEPT_AS(MPI_##Name, Name, __VA_ARGS__)
+#define INTERCEPT_UNLESS(Name, ...) INTERCEPT_AS(MPI_##Name, Name, __VA_ARGS__)
 #endif
 
 #define LIST(...) __VA_ARGS__
@@ -42,30 +42,50 @@ void *find_real(const char *name);
 // A profiler's function of that name, or NULL.
 void *find_profiler(const char *name);
 
-// Begins the definition of a PMPI_ function, which reaches the MPI's own as `real_Name`. Both are
-// looked up by the first call, since a constructor that is earlier than ours may make it.
-#define INTERCEPT_AS(Symbol, Name, parameters, arguments)                \
-    HLS_EXPORT int P##Symbol parameters;                                 \
-    static int first_real_##Name parameters;                             \
-    static int first_front_##Name parameters;                            \
-    static typeof(P##Symbol) *_Atomic real_##Name = first_real_##Name;   \
-    static typeof(P##Symbol) *_Atomic front_##Name = first_front_##Name; \
-    static int first_real_##Name parameters {                            \
-        real_##Name = find_real("P" #Symbol);                            \
-        return real_##Name arguments;                                    \
-    }                                                                    \
-    static int first_front_##Name parameters {                           \
-        front_##Name = find_profiler(#Symbol) ?: P##Symbol;              \
-        return front_##Name arguments;                                   \
-    }                                                                    \
-    HLS_EXPORT int Symbol parameters {                                   \
-        return front_##Name arguments;                                   \
-    }                                                                    \
-    int P##Symbol parameters
+// Begins the definition of a call, which reaches the MPI's own as `real_Name`. If `is_plain`, the
+// MPI gets the call as it is, by a jump and with no stack frame. That condition may be tested
+// twice, so it can have an effect only where it is true.
+//
+// The functions are looked up by the first call, since a constructor that is earlier than ours may
+// make it. `direct_Name` is the real one too, once it is known that there is no profiler.
+#define INTERCEPT_AS(Symbol, Name, parameters, arguments, is_plain)                   \
+    HLS_EXPORT int P##Symbol parameters;                                              \
+    static typeof(P##Symbol) first_real_##Name, first_front_##Name, intercept_##Name; \
+    static typeof(P##Symbol) *_Atomic real_##Name = first_real_##Name;                \
+    static typeof(P##Symbol) *_Atomic front_##Name = first_front_##Name;              \
+    static typeof(P##Symbol) *_Atomic direct_##Name;                                  \
+    static int first_real_##Name parameters {                                         \
+        real_##Name = find_real("P" #Symbol);                                         \
+        return real_##Name arguments;                                                 \
+    }                                                                                 \
+    static int first_front_##Name parameters {                                        \
+        typeof(P##Symbol) *profiler = find_profiler(#Symbol);                         \
+        front_##Name = profiler ?: P##Symbol;                                         \
+        direct_##Name = profiler ? NULL : find_real("P" #Symbol);                     \
+        return front_##Name arguments;                                                \
+    }                                                                                 \
+    HLS_EXPORT int Symbol parameters {                                                \
+        typeof(P##Symbol) *direct = direct_##Name;                                    \
+        if (__builtin_expect(direct && (is_plain), true))                             \
+            return direct arguments;                                                  \
+        return front_##Name arguments;                                                \
+    }                                                                                 \
+    int P##Symbol parameters {                                                        \
+        if (__builtin_expect(is_plain, true))                                         \
+            return real_##Name arguments;                                             \
+        return intercept_##Name arguments;                                            \
+    }                                                                                 \
+    __attribute__((noinline)) static int intercept_##Name parameters
+
+#define INTERCEPT(Name, parameters, arguments) INTERCEPT_UNLESS(Name, parameters, arguments, false)
 
 // MPI_BOTTOM is NULL, and its datatype may lead anywhere.
 static inline bool may_be_shared(const void *buffer) {
     return __builtin_expect(hls_range_holds(hls_segment.data, buffer) || !buffer, false);
+}
+
+static inline uint32_t hash_of_handle(uintptr_t handle, int bits) {
+    return (uint32_t)handle * 0x9e3779b1u >> (32 - bits);
 }
 
 static inline char *open_view_of(const void *address) {

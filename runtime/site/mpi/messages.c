@@ -3,18 +3,11 @@
 #include "runtime/site/mpi/pieces.h"
 #include "runtime/site/mpi/windows.h"
 
-// The call on private buffers takes no stack frame, so the other one is a function of its own.
-#define WITH_VIEWS(Name, parameters, arguments, condition, changes)     \
-    static int with_views_##Name parameters;                            \
-    INTERCEPT(Name, parameters, arguments) {                            \
-        if (condition)                                                  \
-            return with_views_##Name arguments;                         \
-        return real_##Name arguments;                                   \
-    }                                                                   \
-    __attribute__((noinline)) static int with_views_##Name parameters { \
-        __attribute__((unused)) const char *call = "MPI_" #Name;        \
-        changes;                                                        \
-        return real_##Name arguments;                                   \
+#define WITH_VIEWS(Name, parameters, arguments, condition, changes) \
+    INTERCEPT_UNLESS(Name, parameters, arguments, !(condition)) {   \
+        __attribute__((unused)) const char *call = "MPI_" #Name;    \
+        changes;                                                    \
+        return real_##Name arguments;                               \
     }
 
 #define READ(input, count, type) input = view_to_read(input, count, type)

@@ -11,8 +11,8 @@
 
 #include <string.h>
 
-struct party *_Atomic cached_parties[CACHED_PARTIES];
-struct hls_collectives collectives_begun;
+static struct party nobody = {.comm = NO_COMM};
+struct party *_Atomic cached_parties[] = {[0 ...(1 << CACHE_BITS) - 1] = &nobody};
 
 static bool has_started;
 static int key;
@@ -67,7 +67,7 @@ static struct party *new_party(void) {
     struct party *party = spare_parties ?: hls_allocate(1, sizeof *party);
     spare_parties = party->next_spare;
     pthread_mutex_unlock(&lock);
-    *party = (struct party){MPI_COMM_NULL, .index = hls_current_index(), .users = 1};
+    *party = (struct party){NO_COMM, .index = hls_current_index(), .users = 1};
     party->members = hls_allocate(hls_job->node_size, sizeof *party->members);
     return party;
 }
@@ -161,7 +161,7 @@ struct party *look_up_party(MPI_Comm comm) {
         return NULL;
     party = is_known ? party : adopt(comm, 0, false);
     party->comm = comm;
-    cached_parties[(uintptr_t)comm % CACHED_PARTIES] = party;
+    *cache_entry_of(comm) = party;
     return party;
 }
 
@@ -169,7 +169,7 @@ struct party *duplicate_party(struct party *parent) {
     struct party *party = new_party();
     struct member *members = party->members;
     *party = *parent;
-    party->comm = MPI_COMM_NULL;
+    party->comm = NO_COMM;
     party->members = memcpy(members, parent->members, parent->count * sizeof *members);
     party->children = 0;
     party->users = 1;
@@ -189,7 +189,7 @@ static int copy_party(MPI_Comm comm, int keyval, void *context, void *value, voi
 static int forget_party(MPI_Comm comm, int keyval, void *value, void *context) {
     (void)comm, (void)keyval, (void)context;
     struct party *party = value;
-    party->comm = MPI_COMM_NULL;
+    party->comm = NO_COMM;
     release_party(party);
     return MPI_SUCCESS;
 }
@@ -205,7 +205,7 @@ void stop_parties(void) {
     has_started = false;
 }
 
-void stop_if_members_are_parked(const struct party *party, const char *call) {
+static void stop_if_members_are_parked(const struct party *party, const char *call) {
     const struct hls_instance *instance = hls_current_heap->instance;
     for (const struct member *each = party->members; each < party->members + party->count; each++) {
         hls_stop_if_parked(call, hls_rank_of(each->index), each->index);
@@ -215,18 +215,27 @@ void stop_if_members_are_parked(const struct party *party, const char *call) {
     }
 }
 
+void enter_collective(const struct party *party, const char *call) {
+    if (call && hls_current_heap)
+        stop_if_members_are_parked(party, call);
+    count_collective(party->is_whole);
+    HLS_IF_CHECKING(hls_check_collective(hls_process_epochs.begun));
+    take_seat(party->seat);
+}
+
 void pass_collective(MPI_Comm comm, const char *call) {
     const struct party *party = party_of(comm);
     if (party)
         enter_collective(party, call);
 }
 
-INTERCEPT(Barrier, (MPI_Comm comm), (comm)) {
+INTERCEPT_UNLESS(Barrier, (MPI_Comm comm), (comm), pass_quickly(comm)) {
     pass_collective(comm, "MPI_Barrier");
     return real_Barrier(comm);
 }
 
-INTERCEPT(Ibarrier, (MPI_Comm comm, MPI_Request *request), (comm, request)) {
+INTERCEPT_UNLESS(Ibarrier, (MPI_Comm comm, MPI_Request *request), (comm, request),
+                 pass_quickly(comm)) {
     pass_collective(comm, NULL);
     return real_Ibarrier(comm, request);
 }

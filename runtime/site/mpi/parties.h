@@ -32,7 +32,7 @@ struct member {
 };
 
 struct party {
-    _Atomic MPI_Comm comm; // Or MPI_COMM_NULL, if it is not in the cache.
+    _Atomic MPI_Comm comm; // Or NO_COMM, if it is not in the cache.
     struct seat *seat;
     int index;
     bool is_whole; // It has all of the group.
@@ -49,12 +49,15 @@ struct party {
     struct party *next_spare;
 };
 
+// No call is given this, not even by mistake.
+#define NO_COMM ((MPI_Comm)-1)
+
 enum {
-    CACHED_PARTIES = 61
+    CACHE_BITS = 6
 };
 
-extern struct party *_Atomic cached_parties[CACHED_PARTIES];
-extern struct hls_collectives collectives_begun;
+// No entry is NULL.
+extern __attribute__((visibility("hidden"))) struct party *_Atomic cached_parties[1 << CACHE_BITS];
 
 // Called once MPI has started, where ranks share, and once it has ended.
 void start_parties(void);
@@ -62,10 +65,14 @@ void stop_parties(void);
 
 struct party *look_up_party(MPI_Comm comm);
 
+static inline struct party *_Atomic *cache_entry_of(MPI_Comm comm) {
+    return &cached_parties[hash_of_handle((uintptr_t)comm, CACHE_BITS)];
+}
+
 // NULL where nothing is shared, and for MPI_COMM_NULL.
 static inline struct party *party_of(MPI_Comm comm) {
-    struct party *party = cached_parties[(uintptr_t)comm % CACHED_PARTIES];
-    return __builtin_expect(party && party->comm == comm, true) ? party : look_up_party(comm);
+    struct party *party = *cache_entry_of(comm);
+    return party->comm == comm ? party : look_up_party(comm);
 }
 
 // All members call it, as a collective of the parent.
@@ -76,23 +83,35 @@ void retain_party(struct party *party);
 void release_party(struct party *party);
 
 static inline void count_collective(bool is_whole) {
-    collectives_begun.whole += is_whole;
-    collectives_begun.partial = is_whole ? 0 : collectives_begun.partial + 1;
-    HLS_IF_CHECKING(hls_check_collective(collectives_begun));
+    if (__builtin_expect(is_whole, true)) {
+        hls_process_epochs.begun.whole++;
+        hls_process_epochs.begun.partial = 0;
+    } else {
+        hls_process_epochs.begun.partial++;
+    }
 }
 
-void stop_if_members_are_parked(const struct party *party, const char *call);
-
-// `call` is the name of one that blocks, and otherwise NULL.
-static inline void enter_collective(const struct party *party, const char *call) {
-    if (call && __builtin_expect(hls_current_heap != NULL, false))
-        stop_if_members_are_parked(party, call);
-    count_collective(party->is_whole);
+static inline void take_seat(struct seat *seat) {
     // Release: what this member has written, and that it has done reading.
-    atomic_store_explicit(&party->seat->entered,
-                          atomic_load_explicit(&party->seat->entered, memory_order_relaxed) + 1,
+    atomic_store_explicit(&seat->entered,
+                          atomic_load_explicit(&seat->entered, memory_order_relaxed) + 1,
                           memory_order_release);
 }
 
-// For a collective that has no HLS buffer.
+// `call` is the name of one that blocks, and otherwise NULL.
+void enter_collective(const struct party *party, const char *call);
+
+// These two are for a collective that has no HLS buffer. The second does only the common case, and
+// returns whether it was that.
 void pass_collective(MPI_Comm comm, const char *call);
+
+__attribute__((always_inline)) static inline bool pass_quickly(MPI_Comm comm) {
+    const struct party *party = *cache_entry_of(comm);
+    if (__builtin_expect(party->comm != comm, false))
+        return !hls_ranks_are_processes();
+    if (__builtin_expect(hls_current_heap || !hls_checks_are_idle(), false))
+        return false;
+    count_collective(party->is_whole);
+    take_seat(party->seat);
+    return true;
+}

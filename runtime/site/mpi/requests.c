@@ -46,11 +46,10 @@ int defer_exchange(struct exchange *exchange, int error, MPI_Request *request) {
     return error;
 }
 
-#define TEST(Name, parameters, arguments)             \
-    INTERCEPT(Name, parameters, arguments) {          \
-        if (__builtin_expect(pending != NULL, false)) \
-            advance_exchanges();                      \
-        return real_##Name arguments;                 \
+#define TEST(Name, parameters, arguments)                     \
+    INTERCEPT_UNLESS(Name, parameters, arguments, !pending) { \
+        advance_exchanges();                                  \
+        return real_##Name arguments;                         \
     }
 
 TEST(Test, (MPI_Request * request, int *is_done, MPI_Status *status), (request, is_done, status))
@@ -82,20 +81,14 @@ void advance_exchanges(void) {
 }
 
 // `test` is the call that sets `is_done`.
-#define WAIT(Name, parameters, arguments, test)                       \
-    static int poll_for_##Name parameters;                            \
-    INTERCEPT(Name, parameters, arguments) {                          \
-        if (__builtin_expect(pending != NULL, false))                 \
-            return poll_for_##Name arguments;                         \
-        return real_##Name arguments;                                 \
-    }                                                                 \
-    __attribute__((noinline)) static int poll_for_##Name parameters { \
-        for (unsigned polls = 0; pending; wait_in_call(&polls)) {     \
-            int is_done = false, error = (test);                      \
-            if (error || is_done)                                     \
-                return error;                                         \
-        }                                                             \
-        return real_##Name arguments;                                 \
+#define WAIT(Name, parameters, arguments, test)                   \
+    INTERCEPT_UNLESS(Name, parameters, arguments, !pending) {     \
+        for (unsigned polls = 0; pending; wait_in_call(&polls)) { \
+            int is_done = false, error = (test);                  \
+            if (error || is_done)                                 \
+                return error;                                     \
+        }                                                         \
+        return real_##Name arguments;                             \
     }
 
 static int test_some(int count, MPI_Request requests[], int *done, int which[], int *is_done,

@@ -74,5 +74,6 @@ INTERCEPT(Win_attach, (MPI_Win window, void *base, MPI_Aint size), (window, base
 
 INTERCEPT(Win_fence, (int promises, MPI_Win window), (promises, window)) {
     count_collective(false);
+    HLS_IF_CHECKING(hls_check_collective(hls_process_epochs.begun));
     return real_Win_fence(promises, window);
 }
