@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# MPICH's calls with large counts write HLS data once, and a persistent collective is refused.
+# MPICH's calls with large counts write HLS data once, persistent ones too.
 # shellcheck source=helpers.bash
 source "$TESTS/site/helpers.bash"
 
@@ -18,13 +18,13 @@ int main(int argc, char **argv) {
                      MPI_INT, MPI_COMM_WORLD);
     MPI_Allreduce_c(MPI_IN_PLACE, table, 3, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     assert(table[0] == 4 && table[1] == 0 && table[2] == 2);
-    MPI_Bcast_init(argc > 1 ? table : &rank, 1, MPI_INT, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    MPI_Allreduce_init_c(MPI_IN_PLACE, table, 3, MPI_INT, MPI_SUM, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
     MPI_Start(&request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Request_free(&request);
-    return rank + MPI_Finalize();
+    assert(table[0] == 8 && table[1] == 0 && table[2] == 4);
+    return MPI_Finalize();
 }
 END
 hlscc --mpi=mpicc.mpich calls.c -o calls
 expect_status 0 mpich -n 2 ./calls
-expect_error "gave HLS variable 'table' to MPI_Bcast_init" mpich -n 2 ./calls shared

@@ -1,25 +1,26 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The collectives that have buffers, each in its three forms.
+#include "runtime/site/mpi/persistent.h"
 #include "runtime/site/mpi/requests.h"
 
-#define REFUSE(interception, Name, text, arguments, description)                             \
-    interception {                                                                           \
-        refuse_exchange(&(struct call){text, LIST description, .comm = comm}, INPUT_OF_CALL, \
-                        output);                                                             \
-        return real_##Name arguments;                                                        \
+#define PLAN(interception, Name, text, arguments, description)                           \
+    interception {                                                                       \
+        struct call call = {text, LIST description, .comm = comm};                       \
+        struct persistent *persistent = plan_persistent(&call, &INPUT_OF_CALL, &output); \
+        return keep_persistent(persistent, real_##Name arguments, request);              \
     }
 
 // Open MPI 4 has the persistent ones as an extension.
 #ifdef FOR_MPICH
 #define EXTENSION(...)
 #else
-#define EXTENSION(Name, parameters, arguments, description)                           \
-    REFUSE(INTERCEPT_AS(MPIX_##Name, X##Name, parameters, arguments, false), X##Name, \
-           "MPIX_" #Name, arguments, description)
+#define EXTENSION(Name, parameters, arguments, description)                                        \
+    PLAN(INTERCEPT_AS(MPIX_##Name, X##Name, parameters, arguments, false), X##Name, "MPIX_" #Name, \
+         arguments, description)
 #endif
 
-#define PERSISTENT(Name, parameters, arguments, description)                                   \
-    REFUSE(INTERCEPT(Name, parameters, arguments), Name, "MPI_" #Name, arguments, description) \
+#define PERSISTENT(Name, parameters, arguments, description)                                 \
+    PLAN(INTERCEPT(Name, parameters, arguments), Name, "MPI_" #Name, arguments, description) \
     EXTENSION(Name, parameters, arguments, description)
 
 // `conclusion` calls the MPI, with the buffers that the exchange has chosen.
@@ -47,10 +48,16 @@
 #define OUTPUT void *output, COUNT count, MPI_Datatype type
 #define THE_OUTPUT output, count, type
 
-// A broadcast has just one buffer. Any private address stands in for the other.
+// A broadcast has just one buffer, and a barrier none. Any private address stands in.
 #define INPUT_OF_CALL ((const void *){""})
 COLLECTIVE(Bcast, Ibcast, (OUTPUT, int root), (THE_OUTPUT, root),
            (BCAST, count, type, .root = root))
+#ifndef LARGE_COUNTS
+#define output ((void *){""})
+PERSISTENT(Barrier_init, (MPI_Comm comm, MPI_Info info, MPI_Request *request),
+           (comm, info, request), (BCAST))
+#undef output
+#endif
 #undef INPUT_OF_CALL
 #define INPUT_OF_CALL input
 

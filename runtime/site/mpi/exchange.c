@@ -6,6 +6,7 @@
 #include "runtime/registry/shared.h"
 #include "runtime/site/mpi/steps.h"
 #include "runtime/site/site.h"
+#include "runtime/storage/variables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,21 @@ enum method {
     WITHOUT_MPI,
 };
 
+struct stage {
+    char *bytes;                  // NULL if there is none.
+    ptrdiff_t distance;           // From the HLS data.
+    const struct operand *source; // What it must hold when the MPI begins, or NULL.
+};
+
+// Known once all have entered.
+struct sharers {
+    bool are_known;
+    int count;
+    int position; // The caller's.
+    struct note *first;
+    bool have_root; // Of a broadcast, so the result is there.
+};
+
 struct exchange {
     struct call call; // Its arrays and handles may be gone once a call that does not block returns.
     struct party *party;
@@ -29,17 +45,12 @@ struct exchange {
     struct operand input;
     struct operand output;
     enum method method;
-    char *input_stage;
-    char *output_stage;
-    ptrdiff_t to_output_stage;
+    bool is_in_place;
+    struct stage input_stage;
+    struct stage output_stage;
     bool may_have_parts;
     int error;
-    // The rest is known once all have entered.
-    bool knows_sharers;
-    int sharers;
-    int position; // Among them.
-    struct note *first_sharer;
-    bool is_written; // One of them is the root of a broadcast.
+    struct sharers sharers;
 };
 
 #define FOR_EACH_NOTE(note, exchange)                 \
@@ -51,26 +62,30 @@ static bool has_same_result(enum kind kind, struct member other) {
     return kind == BCAST || ((kind == ALLGATHER || kind == ALLREDUCE) && !other.is_remote);
 }
 
+static bool has_result(const struct exchange *exchange) {
+    return exchange->call.kind == BCAST && is_root(&exchange->call, exchange->party);
+}
+
 static bool is_sharer(const struct exchange *exchange, const struct note *note) {
     return note->output && note->output == exchange->note->output;
 }
 
 static bool find_sharers(struct exchange *exchange) {
-    if (exchange->knows_sharers || !all_have_entered(exchange->party, exchange->step))
-        return exchange->knows_sharers;
+    if (exchange->sharers.are_known || !all_have_entered(exchange->party, exchange->step))
+        return exchange->sharers.are_known;
     FOR_EACH_NOTE (note, exchange) {
         struct member member = exchange->party->members[note - exchange->step->notes];
         if (!is_sharer(exchange, note))
             continue;
         if (note == exchange->note)
-            exchange->position = exchange->sharers;
+            exchange->sharers.position = exchange->sharers.count;
         else if (!has_same_result(exchange->call.kind, member))
             hls_stop_for_same_output(exchange->call.name, hls_rank_of(member.index), note->output);
-        exchange->first_sharer = exchange->first_sharer ?: note;
-        exchange->is_written |= note->has_result;
-        exchange->sharers++;
+        exchange->sharers.first = exchange->sharers.first ?: note;
+        exchange->sharers.have_root |= note->has_result;
+        exchange->sharers.count++;
     }
-    return exchange->knows_sharers = true;
+    return exchange->sharers.are_known = true;
 }
 
 static void await_party(struct exchange *exchange) {
@@ -89,6 +104,8 @@ static void check_reduced_in_place(const struct exchange *exchange) {
 // An input with parts holds those of all its ranks. If their own copies would hold zeros besides,
 // the result is that of the first of them giving all the parts, and the others zeros.
 static bool has_parts(const struct exchange *exchange, bool *gives_zeros) {
+    if (!exchange->may_have_parts)
+        return false;
     const struct operand *input = &exchange->input;
     int count = 0;
     bool is_first = true;
@@ -121,14 +138,25 @@ static bool is_any_output_shared(const struct exchange *exchange) {
     return false;
 }
 
-// Returns the distance to the operand's stage, which holds zeros or else a copy.
-static ptrdiff_t make_stage(const struct operand *operand, char **stage, bool is_copy) {
+static void *moved(const void *address, ptrdiff_t distance) {
+    return (void *)((uintptr_t)address + distance);
+}
+
+// Returns what to give the MPI in place of `buffer`.
+static void *make_stage(struct stage *stage, const struct operand *operand, bool is_input,
+                        const void *buffer) {
     size_t skew = (uintptr_t)operand->first % _Alignof(max_align_t);
-    *stage = hls_allocate(operand->span + skew, 1);
-    ptrdiff_t distance = *stage + skew - operand->first;
-    if (is_copy)
-        copy_operand(operand, hls_segment.to_open_view, distance);
-    return distance;
+    char *bytes = hls_allocate(operand->span + skew, 1);
+    *stage = (struct stage){bytes, bytes + skew - operand->first, is_input ? operand : NULL};
+    return moved(buffer, stage->distance);
+}
+
+// A new stage holds zeros, in pages that take no memory yet.
+static void fill_stage(const struct stage *stage, bool with_zeros, bool is_new) {
+    if (stage->source && !with_zeros)
+        copy_operand(stage->source, hls_segment.to_open_view, stage->distance);
+    else if (stage->source && !is_new)
+        memset(stage->source->first + stage->distance, 0, stage->source->span);
 }
 
 // A piece's result needs all members' inputs, so they have read those before it is written.
@@ -151,105 +179,161 @@ static int reduce_in_pieces(const struct exchange *exchange, const void *input, 
             copy_piece(&piece, (const char *)input - (char *)output, to_stage);
         error = reduce(MPI_IN_PLACE, piece.address + to_stage, (int)piece.count, call->type,
                        call->op, call->comm);
-        if (turn == exchange->position)
+        if (turn == exchange->sharers.position)
             copy_piece(&piece, to_stage, hls_segment.to_open_view);
-        turn = turn + 1 < exchange->sharers ? turn + 1 : 0;
+        turn = turn + 1 < exchange->sharers.count ? turn + 1 : 0;
     }
     free(stage);
     return error;
 }
 
-static enum method choose_method(const struct exchange *exchange, bool is_in_place) {
+static enum method choose_method(const struct exchange *exchange) {
     const struct call *call = &exchange->call;
     if (!call->blocks)
-        return exchange->note->has_result ? DIRECT : STAGED;
-    bool are_all_sharers = !exchange->party->is_inter && exchange->sharers == exchange->party->size;
+        return has_result(exchange) ? DIRECT : STAGED;
+    int sharers = exchange->sharers.count;
+    bool are_all_sharers = !exchange->party->is_inter && sharers == exchange->party->size;
     if (are_all_sharers && (call->kind == BCAST || call->kind == ALLREDUCE ||
-                            (call->kind == ALLGATHER && is_in_place)))
+                            (call->kind == ALLGATHER && exchange->is_in_place)))
         return WITHOUT_MPI;
-    return call->kind == BCAST || (exchange->sharers <= 1 && call->kind < REDUCE) ? DIRECT : STAGED;
+    return call->kind == BCAST || (sharers <= 1 && call->kind < REDUCE) ? DIRECT : STAGED;
 }
 
-static void *moved(const void *address, ptrdiff_t distance) {
-    return (void *)((uintptr_t)address + distance);
-}
-
-static void prepare(struct exchange *exchange, const void **input, void **output) {
-    const struct call *call = &exchange->call;
-    bool is_in_place = *input == MPI_IN_PLACE;
-    exchange->may_have_parts = exchange->input.pieces && hls_has_concurrent_data;
-    if (call->blocks || exchange->may_have_parts)
-        await_party(exchange);
-    bool gives_zeros = false;
-    bool takes_parts = exchange->may_have_parts && has_parts(exchange, &gives_zeros);
-    exchange->method = choose_method(exchange, is_in_place);
-    if (exchange->method == WITHOUT_MPI && call->kind == ALLREDUCE) {
-        exchange->error =
-            reduce_in_pieces(exchange, is_in_place ? *output : *input, *output, gives_zeros);
-        return;
-    }
+static void choose_buffers(struct exchange *exchange, const void **input, void **output,
+                           bool may_input_change) {
+    bool is_in_place = exchange->is_in_place;
     if (exchange->output.pieces && exchange->method == STAGED) {
         // In place, a reduce-scatter has more input there than output.
         const struct operand *whole =
             is_in_place && exchange->input.pieces ? &exchange->input : &exchange->output;
-        exchange->to_output_stage =
-            make_stage(whole, &exchange->output_stage, is_in_place && !gives_zeros);
-        *output = moved(*output, exchange->to_output_stage);
+        *output = make_stage(&exchange->output_stage, whole, is_in_place, *output);
     } else if (exchange->output.pieces) {
         *output = open_view_of(*output);
     } else if (is_in_place && exchange->input.pieces) { // The call gives it nothing.
-        *output =
-            moved(*output, make_stage(&exchange->input, &exchange->input_stage, !gives_zeros));
+        *output = make_stage(&exchange->input_stage, &exchange->input, true, *output);
     }
-    if (exchange->input.pieces && !is_in_place) {
-        bool may_change = takes_parts || !call->blocks || is_any_output_shared(exchange);
-        *input =
-            may_change
-                ? moved(*input, make_stage(&exchange->input, &exchange->input_stage, !gives_zeros))
-                : open_view_of(*input);
-    }
+    if (exchange->input.pieces && !is_in_place)
+        *input = may_input_change
+                     ? make_stage(&exchange->input_stage, &exchange->input, true, *input)
+                     : open_view_of(*input);
+}
+
+static void take_input(struct exchange *exchange, bool gives_zeros, bool is_first_time) {
+    fill_stage(&exchange->input_stage, gives_zeros, is_first_time);
+    fill_stage(&exchange->output_stage, gives_zeros, is_first_time);
     exchange->note->progress = HAS_TAKEN_INPUT;
-    for (unsigned polls = 0; !call->blocks && !have_readers_reached(exchange, HAS_TAKEN_INPUT);)
+    for (unsigned polls = 0;
+         !exchange->call.blocks && !have_readers_reached(exchange, HAS_TAKEN_INPUT);)
         wait_in_call(&polls);
 }
 
-static void stop_without_party(const struct call *call, const void *buffer) {
-    if (call->comm != MPI_COMM_NULL && hls_range_holds(hls_segment.data, buffer))
+// A block may come to belong to any variable.
+static bool may_be_concurrent(const void *address) {
+    const struct hls_copy *copy = hls_has_concurrent_data ? hls_copy_at(address) : NULL;
+    return copy ? hls_is_concurrent(copy->definition->descriptor) : hls_has_concurrent_data;
+}
+
+static void enter_exchange(struct exchange *exchange) {
+    const struct call *call = &exchange->call;
+    const struct party *party = exchange->party;
+    if (exchange->is_in_place && call->kind >= REDUCE && exchange->output.pieces)
+        check_reduced_in_place(exchange);
+    exchange->step = post_note(party, (struct note){exchange->output.first, exchange->input.first,
+                                                    .has_result = has_result(exchange)});
+    exchange->note = &exchange->step->notes[party->position];
+    exchange->sharers = (struct sharers){0};
+    exchange->may_have_parts = exchange->input.pieces && may_be_concurrent(exchange->input.first);
+    enter_collective(party, call->blocks ? call->name : NULL);
+    if (call->blocks || exchange->may_have_parts)
+        await_party(exchange);
+}
+
+// Returns NULL if the call writes no HLS data, and reduces none.
+static struct exchange *new_exchange(const struct call *call, struct party *party,
+                                     const void **input, void *output) {
+    bool is_in_place = *input == MPI_IN_PLACE;
+    struct operand written = output_of(call, party, output);
+    struct operand read = input_of(call, party, is_in_place ? output : *input);
+    if (call->kind < REDUCE && hls_range_holds(hls_segment.data, *input))
+        *input = open_view_of(*input);
+    if (!written.pieces && !read.pieces)
+        return NULL;
+    struct exchange *exchange = hls_allocate(1, sizeof *exchange);
+    *exchange = (struct exchange){*call, party, .input = read, .output = written,
+                                  .is_in_place = is_in_place};
+    retain_party(party);
+    if (!call->blocks) {
+        hold_types(&exchange->input);
+        hold_types(&exchange->output);
+    }
+    return exchange;
+}
+
+void free_exchange(struct exchange *exchange) {
+    if (!exchange->call.blocks) {
+        release_types(&exchange->input);
+        release_types(&exchange->output);
+    }
+    release_party(exchange->party);
+    free(exchange->input.pieces);
+    free(exchange->output.pieces);
+    free(exchange->input_stage.bytes);
+    free(exchange->output_stage.bytes);
+    free(exchange);
+}
+
+struct party *party_of_call(const struct call *call, const void *input, const void *output) {
+    struct party *party = party_of(call->comm);
+    if (party || call->comm == MPI_COMM_NULL)
+        return party;
+    bool reduces_parts = call->kind >= REDUCE && hls_range_holds(hls_segment.data, input) &&
+                         may_be_concurrent(input);
+    if (reduces_parts || hls_range_holds(hls_segment.data, output))
         hls_stop(EXIT_FAILURE,
                  "%s was given HLS variable '%s' outside MPI_Init and MPI_Finalize; "
                  "with ranks that are processes, a program that uses sessions must call those too",
-                 call->name, hls_shared_name(buffer));
+                 call->name, hls_shared_name(reduces_parts ? input : output));
+    return NULL;
 }
 
 struct exchange *begin_exchange(const struct call *call, const void **input, void **output) {
-    struct party *party = party_of(call->comm);
-    if (!party) {
-        stop_without_party(call, *output);
+    struct party *party = party_of_call(call, *input, *output);
+    struct exchange *exchange = party ? new_exchange(call, party, input, *output) : NULL;
+    if (!exchange) {
+        if (party)
+            enter_collective(party, call->blocks ? call->name : NULL);
         return NULL;
     }
-    bool is_in_place = *input == MPI_IN_PLACE;
-    struct operand written = output_of(call, party, *output);
-    struct operand read = input_of(call, party, is_in_place ? *output : *input);
-    if (call->kind < REDUCE && hls_range_holds(hls_segment.data, *input))
-        *input = open_view_of(*input);
-    if (!written.pieces && !read.pieces) {
-        enter_collective(party, call->blocks ? call->name : NULL);
-        return NULL;
+    enter_exchange(exchange);
+    bool gives_zeros = false;
+    bool takes_parts = has_parts(exchange, &gives_zeros);
+    exchange->method = choose_method(exchange);
+    if (exchange->method == WITHOUT_MPI && call->kind == ALLREDUCE) {
+        exchange->error = reduce_in_pieces(exchange, exchange->is_in_place ? *output : *input,
+                                           *output, gives_zeros);
+        return exchange;
     }
-    struct exchange *exchange = hls_allocate(1, sizeof *exchange);
-    *exchange = (struct exchange){*call, party, .input = read, .output = written};
-    if (is_in_place && call->kind >= REDUCE && written.pieces)
-        check_reduced_in_place(exchange);
-    retain_party(party);
-    exchange->step =
-        post_note(party, (struct note){written.first, read.first,
-                                       .has_result = call->kind == BCAST && is_root(call, party)});
-    exchange->note = &exchange->step->notes[party->position];
-    enter_collective(party, call->blocks ? call->name : NULL);
-    prepare(exchange, input, output);
-    if (!call->blocks)
-        hold_types(&exchange->output);
+    choose_buffers(exchange, input, output,
+                   takes_parts || !call->blocks || is_any_output_shared(exchange));
+    take_input(exchange, gives_zeros, true);
     return exchange;
+}
+
+struct exchange *plan_exchange(const struct call *call, struct party *party, const void **input,
+                               void **output) {
+    struct exchange *exchange = new_exchange(call, party, input, *output);
+    if (exchange) {
+        exchange->method = choose_method(exchange);
+        choose_buffers(exchange, input, output, true);
+    }
+    return exchange;
+}
+
+void start_exchange(struct exchange *exchange) {
+    enter_exchange(exchange);
+    bool gives_zeros = false;
+    has_parts(exchange, &gives_zeros);
+    take_input(exchange, gives_zeros, false);
 }
 
 bool needs_mpi(const struct exchange *exchange) {
@@ -270,10 +354,11 @@ static bool is_output_ready(struct exchange *exchange, bool has_failed) {
         FOR_EACH_NOTE (note, exchange)
             if (is_sharer(exchange, note) && note->progress != HAS_FINISHED)
                 return false;
-    _Atomic enum writing *writing = &exchange->first_sharer->writing;
+    _Atomic enum writing *writing = &exchange->sharers.first->writing;
     if (atomic_compare_exchange_strong(writing, &(enum writing){UNWRITTEN}, BEING_WRITTEN)) {
-        if (exchange->output_stage && !exchange->is_written && !has_failed)
-            copy_operand(&exchange->output, exchange->to_output_stage, hls_segment.to_open_view);
+        if (exchange->output_stage.bytes && !exchange->sharers.have_root && !has_failed)
+            copy_operand(&exchange->output, exchange->output_stage.distance,
+                         hls_segment.to_open_view);
         announce_written(exchange);
         *writing = WRITTEN;
     }
@@ -293,37 +378,18 @@ bool try_to_finish(struct exchange *exchange, bool has_failed) {
         (exchange->call.blocks && !have_readers_reached(exchange, HAS_FINISHED)) ||
         (exchange->output.pieces && !is_output_ready(exchange, has_failed)))
         return false;
-    if (exchange->output.pieces && exchange->sharers > 1)
+    if (exchange->output.pieces && exchange->sharers.count > 1)
         HLS_IF_CHECKING(announce_delivered(exchange));
-    if (!exchange->call.blocks)
-        release_types(&exchange->output);
     leave_step(exchange->party, exchange->step);
-    release_party(exchange->party);
-    free(exchange->input.pieces);
-    free(exchange->output.pieces);
-    free(exchange->input_stage);
-    free(exchange->output_stage);
-    free(exchange);
     return true;
 }
 
 int finish_exchange(struct exchange *exchange, int error) {
-    error = error || !exchange ? error : exchange->error;
-    for (unsigned polls = 0; exchange && !try_to_finish(exchange, error);)
+    if (!exchange)
+        return error;
+    error = error ?: exchange->error;
+    for (unsigned polls = 0; !try_to_finish(exchange, error);)
         wait_in_call(&polls);
+    free_exchange(exchange);
     return error;
-}
-
-void refuse_exchange(const struct call *call, const void *input, void *output) {
-    const struct party *party = party_of(call->comm);
-    if (!party)
-        return;
-    struct operand operand = output_of(call, party, output);
-    if (!operand.pieces && hls_has_concurrent_data)
-        operand = input_of(call, party, input);
-    if (operand.pieces)
-        hls_stop(EXIT_FAILURE,
-                 "rank %d gave HLS variable '%s' to %s, but with ranks that are processes a "
-                 "persistent collective needs private buffers; use the call that does not block",
-                 hls_rank_of(party->index), hls_shared_name(operand.first), call->name);
 }

@@ -17,18 +17,26 @@
 
 struct exchange;
 
+// That of the call's communicator. Stops the job if there is none and the buffers need one.
+struct party *party_of_call(const struct call *call, const void *input, const void *output);
+
 // Enters the collective, and changes the buffers to those that the MPI is to get. Returns NULL if
 // nothing remains to be done after its call.
 struct exchange *begin_exchange(const struct call *call, const void **input, void **output);
 
+// The two halves of that, for a persistent collective. The first chooses the buffers for good, and
+// the second enters it at each start.
+struct exchange *plan_exchange(const struct call *call, struct party *party, const void **input,
+                               void **output);
+void start_exchange(struct exchange *exchange);
+
 // Whether the MPI's function must be called at all.
 bool needs_mpi(const struct exchange *exchange);
 
-// Called once the MPI has finished. Returns whether the exchange has too, and is then freed.
+// Called once the MPI has finished. Returns whether the exchange has too.
 bool try_to_finish(struct exchange *exchange, bool has_failed);
 
-// For a call that blocks. It takes NULL too, and returns `error`.
-int finish_exchange(struct exchange *exchange, int error);
+void free_exchange(struct exchange *exchange);
 
-// Stops the job if a persistent collective would need an exchange.
-void refuse_exchange(const struct call *call, const void *input, void *output);
+// Those two for a call that blocks. It takes NULL too, and returns `error`.
+int finish_exchange(struct exchange *exchange, int error);

@@ -19,6 +19,7 @@ typedef struct MPI_Status MPI_Status;
 #define MPI_COMM_SELF 0x44000001
 #define MPI_COMM_WORLD 0x44000000
 #define MPI_DATATYPE_NULL 0x0c000000
+#define MPI_REQUEST_NULL 0x2c000000
 #define MPI_NO_OP 0x5800000e
 #define MPI_IN_PLACE ((void *)-1)
 #define MPI_STATUS_IGNORE ((MPI_Status *)1)

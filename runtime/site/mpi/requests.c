@@ -2,18 +2,23 @@
 #include "runtime/site/mpi/requests.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct deferred {
     struct exchange *exchange;
     MPI_Request inner;
     MPI_Request outer;
-    int has_ended; // The inner request.
+    bool is_persistent; // Then the two are the same.
+    int has_ended;      // The inner request.
     int error;
     struct deferred *next;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct deferred *_Atomic pending;
+static _Atomic int persistent_count; // Among those.
+// The caller holds the lock, and the MPI may be testing requests of its own.
+static __thread bool is_advancing __attribute__((tls_model("initial-exec")));
 
 static int describe_end(void *deferred, MPI_Status *status) {
     PMPI_Status_set_cancelled(status, false);
@@ -32,6 +37,13 @@ static int ignore_cancel(void *deferred, int is_complete) {
     return MPI_SUCCESS;
 }
 
+static void add_pending(struct deferred *deferred) {
+    pthread_mutex_lock(&lock);
+    deferred->next = pending;
+    pending = deferred;
+    pthread_mutex_unlock(&lock);
+}
+
 int defer_exchange(struct exchange *exchange, int error, MPI_Request *request) {
     if (!exchange || error)
         return finish_exchange(exchange, error);
@@ -39,44 +51,149 @@ int defer_exchange(struct exchange *exchange, int error, MPI_Request *request) {
     *deferred = (struct deferred){exchange, .inner = *request};
     error = PMPI_Grequest_start(describe_end, release, ignore_cancel, deferred, &deferred->outer);
     *request = deferred->outer;
-    pthread_mutex_lock(&lock);
-    deferred->next = pending;
-    pending = deferred;
-    pthread_mutex_unlock(&lock);
+    add_pending(deferred);
     return error;
 }
 
-#define TEST(Name, parameters, arguments)                     \
-    INTERCEPT_UNLESS(Name, parameters, arguments, !pending) { \
-        advance_exchanges();                                  \
-        return real_##Name arguments;                         \
+void follow_exchange(struct exchange *exchange, int error, MPI_Request request) {
+    struct deferred *deferred = hls_allocate(1, sizeof *deferred);
+    *deferred = (struct deferred){exchange,           request,       request, .is_persistent = true,
+                                  .has_ended = error, .error = error};
+    persistent_count++;
+    add_pending(deferred);
+}
+
+static bool is_withheld(MPI_Request request) {
+    if (persistent_count == 0 || is_advancing)
+        return false;
+    pthread_mutex_lock(&lock);
+    const struct deferred *each = pending;
+    while (each && !(each->is_persistent && each->outer == request))
+        each = each->next;
+    pthread_mutex_unlock(&lock);
+    return each;
+}
+
+void await_exchange(MPI_Request request) {
+    for (unsigned polls = 0; is_withheld(request);)
+        wait_in_call(&polls);
+}
+
+// Moves the exchanges on. Returns NULL, or if any request is withheld a copy without those.
+static MPI_Request *without_withheld(int count, const MPI_Request requests[]) {
+    advance_exchanges();
+    MPI_Request *copy = NULL;
+    for (int i = 0; requests && i < count; i++) {
+        if (!is_withheld(requests[i]))
+            continue;
+        copy = copy ?: memcpy(hls_allocate(count, sizeof *copy), requests, count * sizeof *copy);
+        copy[i] = MPI_REQUEST_NULL;
+    }
+    return copy;
+}
+
+static bool is_any_withheld(int count, const MPI_Request requests[]) {
+    MPI_Request *copy = without_withheld(count, requests);
+    bool has_any = copy;
+    free(copy);
+    return has_any;
+}
+
+// The calls that tell whether all of some requests are done.
+#define TEST_ALL(Name, parameters, arguments, count, requests) \
+    INTERCEPT_UNLESS(Name, parameters, arguments, !pending) {  \
+        if (!is_any_withheld(count, requests))                 \
+            return real_##Name arguments;                      \
+        *is_done = false;                                      \
+        return MPI_SUCCESS;                                    \
     }
 
-TEST(Test, (MPI_Request * request, int *is_done, MPI_Status *status), (request, is_done, status))
-TEST(Testall, (int count, MPI_Request requests[], int *is_done, MPI_Status *statuses),
-     (count, requests, is_done, statuses))
-TEST(Testany, (int count, MPI_Request requests[], int *which, int *is_done, MPI_Status *status),
-     (count, requests, which, is_done, status))
-TEST(Testsome, (int count, MPI_Request requests[], int *done, int which[], MPI_Status *statuses),
-     (count, requests, done, which, statuses))
-TEST(Request_get_status, (MPI_Request request, int *is_done, MPI_Status *status),
-     (request, is_done, status))
+TEST_ALL(Test, (MPI_Request * request, int *is_done, MPI_Status *status),
+         (request, is_done, status), 1, request)
+TEST_ALL(Request_get_status, (MPI_Request request, int *is_done, MPI_Status *status),
+         (request, is_done, status), 1, &request)
+TEST_ALL(Testall, (int count, MPI_Request requests[], int *is_done, MPI_Status *statuses),
+         (count, requests, is_done, statuses), count, requests)
+TEST_ALL(Request_get_status_all,
+         (int count, const MPI_Request requests[], int *is_done, MPI_Status *statuses),
+         (count, requests, is_done, statuses), count, requests)
+
+// The calls that tell which are. If the MPI finds none active, a withheld one still is.
+#define TEST_ANY(Name, Request, changes_requests)                                            \
+    INTERCEPT_UNLESS(                                                                        \
+        Name, (int count, Request requests[], int *which, int *is_done, MPI_Status *status), \
+        (count, requests, which, is_done, status), !pending) {                               \
+        MPI_Request *copy = without_withheld(count, requests);                               \
+        int error = real_##Name(count, copy ?: requests, which, is_done, status);            \
+        if (copy && *which == MPI_UNDEFINED)                                                 \
+            *is_done = false;                                                                \
+        else if (copy && changes_requests)                                                   \
+            copy_back(copy, (MPI_Request *)requests, *is_done, which);                       \
+        free(copy);                                                                          \
+        return error;                                                                        \
+    }
+
+#define TEST_SOME(Name, Request, changes_requests)                                           \
+    INTERCEPT_UNLESS(                                                                        \
+        Name, (int count, Request requests[], int *done, int which[], MPI_Status *statuses), \
+        (count, requests, done, which, statuses), !pending) {                                \
+        MPI_Request *copy = without_withheld(count, requests);                               \
+        int error = real_##Name(count, copy ?: requests, done, which, statuses);             \
+        if (copy && *done == MPI_UNDEFINED)                                                  \
+            *done = 0;                                                                       \
+        else if (copy && changes_requests)                                                   \
+            copy_back(copy, (MPI_Request *)requests, *done, which);                          \
+        free(copy);                                                                          \
+        return error;                                                                        \
+    }
+
+static void copy_back(const MPI_Request copy[], MPI_Request requests[], int done,
+                      const int which[]) {
+    for (int i = 0; i < done; i++)
+        requests[which[i]] = copy[which[i]];
+}
+
+TEST_ANY(Testany, MPI_Request, true)
+TEST_ANY(Request_get_status_any, const MPI_Request, false)
+TEST_SOME(Testsome, MPI_Request, true)
+TEST_SOME(Request_get_status_some, const MPI_Request, false)
+
+// A persistent request stays active, for the program to complete.
+static bool has_finished(struct deferred *deferred) {
+    if (!deferred->has_ended)
+        deferred->error =
+            deferred->is_persistent
+                ? real_Request_get_status(deferred->inner, &deferred->has_ended, MPI_STATUS_IGNORE)
+                : real_Test(&deferred->inner, &deferred->has_ended, MPI_STATUS_IGNORE);
+    deferred->has_ended |= deferred->error;
+    return deferred->has_ended && try_to_finish(deferred->exchange, deferred->error);
+}
+
+static void complete(struct deferred *deferred) {
+    if (deferred->is_persistent) {
+        persistent_count--;
+        free(deferred);
+    } else {
+        free_exchange(deferred->exchange);
+        PMPI_Grequest_complete(deferred->outer);
+    }
+}
 
 void advance_exchanges(void) {
     if (!pending || pthread_mutex_trylock(&lock) != 0)
         return;
+    is_advancing = true;
     struct deferred *first = pending;
     for (struct deferred **link = &first, *each; (each = *link);) {
-        if (!each->has_ended)
-            each->error = real_Test(&each->inner, &each->has_ended, MPI_STATUS_IGNORE);
-        if ((each->has_ended |= each->error) && try_to_finish(each->exchange, each->error)) {
+        if (has_finished(each)) {
             *link = each->next;
-            PMPI_Grequest_complete(each->outer);
+            complete(each);
         } else {
             link = &each->next;
         }
     }
     pending = first;
+    is_advancing = false;
     pthread_mutex_unlock(&lock);
 }
 
