@@ -78,7 +78,7 @@ static char **read_application_file(const char *path) {
     char *text = NULL;
     for (size_t size = 0; getline(&text, &size, file) >= 0;) {
         text[strcspn(text, "#")] = '\0';
-        const char *word = strtok(text, BLANKS);
+        const char *word = strtok(text + strspn(text, BYTE_ORDER_MARK), BLANKS);
         for (bool is_first = true; word && strncmp(word, "//", 2) != 0; is_first = false) {
             if (is_first && words.count > 0)
                 add_word(&words, ":");

@@ -4,18 +4,18 @@
 #include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n="
 #define SLOTS "@(slots|cpu|count)"
-#define IGNORED_KEYS \
-    "@(user?([-_])name|port|boards|sockets?([-_]per[-_]board)|cores?([-_]per[-_]socket))"
+#define IGNORED_KEYS "@(boards|sockets?([-_]per[-_]board)|cores?([-_]per[-_]socket))"
 
 bool is_same_host(const char *one, const char *other) {
     size_t length = strcspn(one, ".");
@@ -85,7 +85,7 @@ static void cut_comments(char *line, bool *is_in_comment) {
 }
 
 // Returns the slots among the KEY=VALUE pairs that follow a host's name, or NULL.
-static const char *read_pairs(const char *path, int line_number) {
+static const char *read_pairs(struct host *host, const char *path, int line_number) {
     const char *count = NULL, *most = NULL;
     for (const char *key; (key = strtok(NULL, SEPARATORS));) {
         const char *value = strtok(NULL, SEPARATORS) ?: "";
@@ -93,6 +93,10 @@ static const char *read_pairs(const char *path, int line_number) {
             count = value;
         else if (matches_any(key, "@(max[-_]" SLOTS "|" SLOTS "[-_]max)"))
             most = value;
+        else if (matches_any(key, "user?([-_])name"))
+            host->user = hls_format("%s", value);
+        else if (matches_any(key, "port"))
+            host->port = hls_format("%s", value);
         else if (!matches_any(key, IGNORED_KEYS))
             hls_stop(USAGE_STATUS, "%s:%d: unknown word '%s'; write 'HOST slots=N'", path,
                      line_number, key);
@@ -112,11 +116,72 @@ void add_hosts_in_file(struct hosts *hosts, const char *path) {
         const char *name = strtok(line + strspn(line, BYTE_ORDER_MARK), SEPARATORS);
         if (!name)
             continue;
-        add_slots(find_or_add(hosts, name), read_pairs(path, number));
+        const char *at = strchr(name, '@');
+        struct host *host = find_or_add(hosts, at ? at + 1 : name);
+        if (at)
+            host->user = hls_format("%.*s", (int)(at - name), name);
+        add_slots(host, read_pairs(host, path, number));
         is_empty = false;
     }
     free(line);
     fclose(file);
     if (is_empty)
         hls_stop(EXIT_FAILURE, "--hostfile %s names no host", path);
+}
+
+// A key is the word before an equals sign. Returns whether any had a capital.
+static bool lower_keys(char *text) {
+    bool is_changed = false;
+    for (char *sign = text; (sign = strchr(sign, '=')); sign++) {
+        char *at = sign;
+        while (at > text && isblank(at[-1]))
+            at--;
+        for (; at > text && !isspace(at[-1]); at--) {
+            is_changed |= isupper(at[-1]) != 0;
+            at[-1] = (char)tolower(at[-1]);
+        }
+    }
+    return is_changed;
+}
+
+// mpirun takes the place of this process, and so has the descriptor too.
+static char *path_of_text(char *text) {
+    int file = memfd_create("hosts", 0);
+    if (file < 0 || dprintf(file, "%s", text) < 0)
+        hls_stop(EXIT_FAILURE, "cannot make a list of hosts for mpirun: %s", strerror(errno));
+    free(text);
+    return hls_format("/proc/self/fd/%d", file);
+}
+
+char *host_file_for_mpirun(const char *path) {
+    FILE *file = fopen(path, "r");
+    char *text = NULL;
+    bool is_read = file && getdelim(&text, &(size_t){0}, '\0', file) > 0;
+    if (file)
+        fclose(file);
+    size_t mark = is_read ? strspn(text, BYTE_ORDER_MARK) : 0;
+    if (!is_read || !(lower_keys(text) || mark || strchr(text, '\r'))) {
+        free(text);
+        return hls_format("%s", path);
+    }
+    memset(text, ' ', mark);
+    for (char *at = text; (at = strchr(at, '\r'));)
+        *at = ' ';
+    return path_of_text(text);
+}
+
+char *host_file_with_logins(const struct hosts *hosts) {
+    const struct host *end = hosts->list + hosts->count, *host = hosts->list;
+    while (host < end && !host->user && !host->port)
+        host++;
+    if (host == end)
+        return NULL;
+    char *text;
+    size_t size;
+    FILE *lines = open_memstream(&text, &size);
+    for (host = hosts->list; host < end; host++)
+        fprintf(lines, "%s slots=1%s%s%s%s\n", host->name, host->user ? " username=" : "",
+                host->user ?: "", host->port ? " port=" : "", host->port ?: "");
+    fclose(lines);
+    return path_of_text(text);
 }

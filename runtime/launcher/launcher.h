@@ -10,6 +10,9 @@
 #include <fnmatch.h>
 #include <stdbool.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define SPARE_STATIC_TLS "glibc.rtld.optional_static_tls=16384"
+
 enum {
     // Exit statuses, as shells have them.
     USAGE_STATUS = 2,
@@ -19,6 +22,8 @@ enum {
 
 struct host {
     char *name;
+    char *user; // These two are for ssh, and may be NULL.
+    char *port;
     int slots;
     bool is_counted; // A file that names a host once, with no count, gives it a slot per core.
     bool is_here;
@@ -67,6 +72,7 @@ void redirect_streams(const struct command_line *line);
 
 // Like setenv, but stops if memory has run out.
 void set_variable(const char *name, const char *value);
+void prepend_to_variable(const char *list, const char *item);
 
 // Takes a whole number from 1 to `largest`.
 int parse_number(const char *text, const char *what, int largest);
@@ -78,6 +84,13 @@ struct host *append_host(struct hosts *hosts, const char *name);
 void add_listed_hosts(struct hosts *hosts, const char *list);
 void add_hosts_in_file(struct hosts *hosts, const char *path);
 bool are_all_counted(const struct hosts *hosts);
+
+// mpirun refuses a byte order mark, CRLF and keys in capitals. For a file that has those, this
+// returns a copy without them, which is in memory and goes with the process.
+char *host_file_for_mpirun(const char *path);
+
+// Likewise a file that gives each host one slot, or NULL if none has a user or a port.
+char *host_file_with_logins(const struct hosts *hosts);
 
 bool is_in_srun_without_pmi(void);
 

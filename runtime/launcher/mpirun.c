@@ -110,8 +110,10 @@ void run_on_hosts(struct command *command, const char *launcher, char **argv) {
     add_exports_of_hls(&command->for_mpirun);
     prepare_for_srun(command);
     struct words words = {0};
-    ADD_WORDS(&words, HLS_MPIRUN, "--host", list_hosts(&command->hosts, true), "--map-by",
-              "ppr:1:node", "--bind-to", "none");
+    char *file = host_file_with_logins(&command->hosts);
+    ADD_WORDS(&words, HLS_MPIRUN, file ? "--hostfile" : "--host",
+              file ?: list_hosts(&command->hosts, true), "--map-by", "ppr:1:node", "--bind-to",
+              "none");
     add_words(&words, command->for_mpirun.list);
     add_word(&words, launcher);
     while (*++argv)

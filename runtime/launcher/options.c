@@ -80,18 +80,20 @@ static const struct option_rule rules[] = {
     {"oversubscribe v verbose", 0, LIKE_MPIRUN, .hydra = ""},
 
     {"mca gmca omca gomca", 2, FOR_STARTING, MCA, .hydra = ""},
-    {"pmixmca prtemca", 2, FOR_STARTING, .hydra = ""},
-    {"prefix launch-agent max-vm-size tmpdir", 1, FOR_STARTING, .action = NOTHING},
+    {"pmixmca prtemca gpmixmca gprtemca", 2, FOR_STARTING, .hydra = ""},
+    {"prefix launch-agent max-vm-size pmix-prefix tmpdir", 1, FOR_STARTING, .action = NOTHING},
     {"noprefix novm use-regexp fwd-mpirun-port show-progress leave-session-attached d debug-devel "
-     "debug-daemons debug-daemons-file do-not-resolve no-aggregate-help",
+     "debug-daemons debug-daemons-file do-not-resolve no-aggregate-help hetero-nodes",
      0, FOR_STARTING, .action = NOTHING},
 
     {"am amca app-pmix-prefix arch cf cartofile cpu-list cpu-set cpus-per-proc cpus-per-rank "
      "default-hostfile display file forward-signals gpu-support initial-errhandler max-restarts "
      "memory-alloc-kinds ompi-server output output-directory output-filename path personality "
      "preload-files pset report-events report-pid report-uri rf rankfile runtime-options "
-     "spawn-timeout stream-buffering tune with-ft xml-file xterm",
+     "spawn-timeout stream-buffering tune with-ft xml-file xterm "
+     "add-host add-hostfile set-env unset-env",
      1, NEEDS_MPIRUN, .action = NOTHING},
+    {"append-env prepend-env", 2, NEEDS_MPIRUN, .action = NOTHING},
     {"continuous disable-recovery display-allocation display-comm display-comm-finalize "
      "display-devel-allocation display-devel-map display-diffable-map do-not-launch "
      "enable-instant-on-support enable-recovery fwd-environment get-stack-traces "
@@ -101,8 +103,9 @@ static const struct option_rule rules[] = {
      0, NEEDS_MPIRUN, .action = NOTHING},
 
     // These are for lasting daemons and parallel debuggers, or take a value in one release only.
-    {"dvm hnp terminate debug debugger tv stop-on-exec stop-in-init stop-in-app display-topo", 0,
-     REFUSED, .action = NOTHING},
+    {"dvm hnp terminate debug debugger tv stop-on-exec stop-in-init stop-in-app display-topo "
+     "keepalive no-ready-msg set-sid singleton system-server",
+     0, REFUSED, .action = NOTHING},
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 

@@ -20,7 +20,8 @@ void add_words(struct words *words, char *const *more) {
 void add_option(struct words *words, const char *name, const struct given_option *option) {
     add_word(words, name);
     for (int i = 0; i < option->rule->value_count; i++)
-        add_word(words, option->values[i]);
+        add_word(words, option->rule->action == HOST_FILE ? host_file_for_mpirun(option->values[i])
+                                                          : option->values[i]);
 }
 
 void add_exports_of_hls(struct words *words) {

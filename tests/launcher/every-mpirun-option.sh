@@ -12,14 +12,15 @@ readonly plain='q quiet v verbose display-map display-allocation output-proctabl
     disable-recovery do-not-launch do-not-resolve enable-recovery index-argv-by-rank
     leave-session-attached report-child-jobs-separately show-progress use-hwthread-cpus use-regexp
     d debug-devel debug-daemons debug-daemons-file display-devel-allocation display-devel-map
-    display-diffable-map report-state-on-timeout'
+    display-diffable-map report-state-on-timeout hetero-nodes'
 readonly with_value='N max-vm-size H host hostfile default-hostfile machinefile cpu-set c n np
     map-by npersocket npernode cpu-list rank-by bind-to cpus-per-proc cpus-per-rank rf rankfile
     output-filename stdin xml-file xterm path prefix preload-files wd wdir x am tune timeout app cf
     cartofile max-restarts ompi-server personality ppr report-events report-pid report-uri
-    launch-agent'
-readonly with_two='gmca mca pmixmca prtemca'
-readonly refused='dvm hnp debug debugger tv terminate display-topo'
+    launch-agent add-host add-hostfile pmix-prefix set-env unset-env'
+readonly with_two='gmca mca pmixmca prtemca gpmixmca gprtemca append-env prepend-env'
+readonly refused='dvm hnp debug debugger tv terminate display-topo keepalive no-ready-msg set-sid
+    singleton system-server'
 
 # --help comes after the whole command line is read, so nothing starts. It would be missed if an
 # option took too many words, and be the program's argument if it took too few.
