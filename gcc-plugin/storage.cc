@@ -105,7 +105,7 @@ static void append_attach(const variable &item, tree *body) {
 void define_descriptors() {
     tree attachments = NULL_TREE;
     for (auto &[uid, item] : variables) {
-        item.symbol = std::string(plain_symbol(item.decl)) + ".hls";
+        item.symbol = std::string(plain_symbol(item.decl)) + HLS_DESCRIPTOR_SUFFIX;
         varpool_node *node = varpool_node::get(item.decl);
         // C++ does not define the statics of a function or template that is never used.
         if (!DECL_EXTERNAL(item.decl) && node && node->definition)

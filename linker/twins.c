@@ -5,12 +5,12 @@
 // mold only warns, and lld says nothing if the ordinary definition comes first.
 #include "linker/twins.h"
 
+#include "runtime/abi.h"
+
 #include <gelf.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SUFFIX ".hls"
 
 // Static variables of different files may share a name. Linkers make hidden symbols local too.
 static bool is_global_variable(const GElf_Sym *symbol) {
@@ -26,7 +26,7 @@ static int compare_names(const void *left, const void *right) {
 // Returns the length of `name` in `name.hls`, or 0 for other symbols.
 static size_t variable_length(const char *symbol) {
     const char *suffix = strrchr(symbol, '.');
-    return suffix && strcmp(suffix, SUFFIX) == 0 ? (size_t)(suffix - symbol) : 0;
+    return suffix && strcmp(suffix, HLS_DESCRIPTOR_SUFFIX) == 0 ? (size_t)(suffix - symbol) : 0;
 }
 
 static void check_names(const struct linked_file *file, const char **names, size_t count) {

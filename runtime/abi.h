@@ -62,7 +62,8 @@ enum hls_use {
 
 struct hls_file; // In flow/steps.h, which is part of this contract.
 
-// What a program holds in place of a variable, under the symbol `name.hls`.
+// What a program holds in place of a variable, under the variable's symbol with this suffix.
+#define HLS_DESCRIPTOR_SUFFIX ".hls"
 struct hls_variable {
     void *address; // The rank's instance, set by hls_attach. Accesses load this slot.
     uint32_t magic;

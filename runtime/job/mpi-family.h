@@ -26,3 +26,16 @@ static inline enum mpi_family hls_mpi_family_of(const char *file_name) {
             return names[i].family;
     return NO_MPI;
 }
+
+// Our libraries have the names of Open MPI's, so a preloaded one of those takes their place.
+static const struct hls_namesake {
+    const char *ours;
+    const char *theirs;
+} hls_namesakes[] = {
+    {"libmpi.so.40", "libmpi.so.40"},
+    {"libmpi_cxx.so.40", "libmpi_cxx.so.40"},
+    {"libmpi_mpifh.so.40", "libmpi_mpifh.so.40"},
+    {"libmpi_mpifh.so.40", "libmpi_usempif08.so.40"},
+    {"libmpi_usempi_ignore_tkr.so.40", "libmpi_usempi_ignore_tkr.so.40"},
+    {NULL, NULL},
+};

@@ -36,6 +36,8 @@ struct hls_virtual_table {
     const void *neutral;
 };
 
+struct hls_variable;
+
 struct hls_rank_kind {
     // Memory that all ranks see: like hls_reserve_pages, at one address in all of the node's ranks.
     void *(*reserve)(size_t size);
@@ -56,6 +58,8 @@ struct hls_rank_kind {
     // the calling rank's clone. The second returns false for what is no table of a clone's.
     void *(*neutral_function)(void *function);
     bool (*neutral_table)(const void *table, struct hls_virtual_table *result);
+    // NULL, or what lets dlsym find a variable, once the caller has attached it.
+    void (*publish)(const struct hls_variable *variable);
     // Visits the clones that rank `index` has loaded, the program first.
     void (*visit_clones)(int index, hls_clone_visitor *visit, void *context);
 };

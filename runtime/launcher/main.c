@@ -12,14 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-// From 2.39 on, glibc ignores all of GLIBC_TUNABLES if it ends in a colon.
-static void prepend(const char *list, const char *item) {
-    const char *rest = getenv(list) ?: "";
-    char *value = hls_format("%s%s%s", item, *rest ? ":" : "", rest);
-    set_variable(list, value);
-    free(value);
-}
-
 // Threads have a collector of their own.
 static void drop_process_collector(void) {
     char *list = strdupa(getenv("LD_PRELOAD") ?: "");
@@ -43,18 +35,18 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
     if (hls_records_processes())
         drop_process_collector();
-    prepend("LD_AUDIT", auditor);
-    prepend("LD_PRELOAD", HLS_PRELOAD);
+    prepend_to_variable("LD_AUDIT", auditor);
+    prepend_to_variable("LD_PRELOAD", HLS_PRELOAD);
     // Clones take their bindings from the originals, so those must be complete.
-    prepend("LD_BIND_NOW", "1");
+    prepend_to_variable("LD_BIND_NOW", "1");
     // With an auditor, glibc sizes static thread-local storage before it has seen the libraries.
     // Each thread's stack pays for the spare room, so only ThreadSanitizer gets much.
-    prepend("GLIBC_TUNABLES", program->has_thread_sanitizer
-                                  ? "glibc.rtld.optional_static_tls=2097152"
-                                  : "glibc.rtld.optional_static_tls=16384");
+    prepend_to_variable("GLIBC_TUNABLES", program->has_thread_sanitizer
+                                              ? "glibc.rtld.optional_static_tls=2097152"
+                                              : SPARE_STATIC_TLS);
     // The checks allocate in their handler of SIGSEGV, where that is safe.
     if (program->has_thread_sanitizer)
-        prepend("TSAN_OPTIONS", "report_signal_unsafe=0");
+        prepend_to_variable("TSAN_OPTIONS", "report_signal_unsafe=0");
     free(auditor);
 }
 

@@ -91,12 +91,24 @@ static void add_hlsshare(struct words *words, const struct command_line *line) {
     free(launcher);
 }
 
+// A program of hlscc's changes to Open MPI's libraries by executing itself again, which valgrind
+// would not follow.
+static void add_open_mpi_for_valgrind(struct words *words, char **command, const char *preloads) {
+    char **word = command;
+    while (*word && !matches_any(basename(*word), "valgrind?(.bin)"))
+        word++;
+    const char *namesakes = *word ? mpi_of_command(word).namesakes : NULL;
+    if (namesakes)
+        ADD_WORDS(words, "env", hls_format("LD_PRELOAD=%s%s", namesakes, preloads));
+}
+
 void run_processes(struct command *command, const char *reason, char **initial_environment) {
     const struct command_line *line = &command->line;
     struct mpi mpi = mpi_of_job(line);
     struct words words = {0};
     add_word(&words, find_launcher(&mpi));
 
+    char *preloads = hls_format("%s", getenv("LD_PRELOAD") ?: "");
     // The launcher now does what the options ask, and each part's -x is for that part alone.
     environ = initial_environment;
     FOR_EACH_OPTION (option, line)
@@ -109,11 +121,18 @@ void run_processes(struct command *command, const char *reason, char **initial_e
         fprintf(stderr, "hlsrun: %s, so %s starts the ranks as processes\n", reason, words.list[0]);
     if (mpi.family != MPICH)
         prepare_for_mpirun(&words, command);
+    // An interpreter loads MPI with dlopen. It may load libhls so too, whose thread-local storage
+    // is more than glibc keeps spare.
+    if (mpi.family == NO_MPI)
+        prepend_to_variable("GLIBC_TUNABLES", SPARE_STATIC_TLS);
 
     for (int part = 0; part < line->part_count; part++) {
         if (part > 0)
             add_word(&words, ":");
         (mpi.family == MPICH ? add_hydra_options : add_mpirun_options)(&words, line, part);
+        if (mpi.family == NO_MPI)
+            ADD_WORDS(&words, "-x", "GLIBC_TUNABLES");
+        add_open_mpi_for_valgrind(&words, line->parts[part], preloads);
         add_hlsshare(&words, line);
         add_words(&words, line->parts[part]);
     }

@@ -37,6 +37,8 @@ struct mpi {
     enum mpi_family family; // Ours counts as Open MPI, as does none in a program of HLS.
     char *library;          // Or NULL for those two.
     bool has_hls;
+    char *namesakes; // NULL, or for LD_PRELOAD those of Open MPI that replace the ones of ours it
+                     // loads.
 };
 
 // That which the dynamic linker would load for a program.

@@ -31,6 +31,12 @@ static void set(const char *name, char *allocated_value) {
     free(allocated_value);
 }
 
+// From 2.39 on, glibc ignores all of GLIBC_TUNABLES if it ends in a colon.
+void prepend_to_variable(const char *list, const char *item) {
+    const char *rest = getenv(list) ?: "";
+    set(list, hls_format("%s%s%s", item, *rest ? ":" : "", rest));
+}
+
 static void set_number(const char *name, const char *text, const char *what, int largest) {
     set(name, hls_format("%d", parse_number(text, what, largest)));
 }

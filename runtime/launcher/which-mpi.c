@@ -61,6 +61,17 @@ static bool is_dynamically_linked(const char *path) {
     return is_dynamic;
 }
 
+static void add_namesakes(struct mpi *found, const char *library) {
+    for (const struct hls_namesake *each = hls_namesakes; each->ours; each++) {
+        if (strcmp(basename(library), each->ours) != 0)
+            continue;
+        char *longer =
+            hls_format("%s" HLS_OPEN_MPI_FOLDER "/%s:", found->namesakes ?: "", each->theirs);
+        free(found->namesakes);
+        found->namesakes = longer;
+    }
+}
+
 struct mpi mpi_of_program(const char *path) {
     struct mpi found = {0};
     if (!is_dynamically_linked(path))
@@ -77,6 +88,8 @@ struct mpi mpi_of_program(const char *path) {
             *arrow = '\0';
         const char *file = arrow && strchr(arrow + 1, '/') ? arrow + 4 : library;
         found.has_hls |= fnmatch("libhls.so.*", basename(library), 0) == 0;
+        if (fnmatch("*/hls/libmpi*", file, 0) == 0)
+            add_namesakes(&found, file);
         if (found.family != NO_MPI)
             continue;
         found.family = hls_mpi_family_of(basename(library));

@@ -9,6 +9,7 @@
 #include "runtime/site/modules.h"
 #include "runtime/site/segment.h"
 #include "runtime/site/site.h"
+#include "runtime/site/symbols.h"
 #include "runtime/sync/wait.h"
 
 #include <limits.h>
@@ -65,4 +66,5 @@ const struct hls_rank_kind process_ranks = {
     .own_function = own_function,
     .neutral_function = same_function,
     .neutral_table = same_table,
+    .publish = publish_variable,
 };

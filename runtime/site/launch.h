@@ -31,6 +31,13 @@ static inline int launched_rank(void) {
                            0);
 }
 
+// Whether it is the one to speak for its node. If the launcher does not say, rank 0 speaks for all.
+static inline bool is_first_on_node(void) {
+    return first_number_in((const char *[]){"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                            "PALS_LOCAL_RANKID", "SLURM_LOCALID", NULL},
+                           launched_rank()) == 0;
+}
+
 // Or 1, if it does not say.
 static inline int launched_size(void) {
     return first_number_in((const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", NULL},

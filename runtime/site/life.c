@@ -10,6 +10,7 @@
 #include "runtime/placement/blocks.h"
 #include "runtime/report/report.h"
 #include "runtime/site/failure.h"
+#include "runtime/site/handles.h"
 #include "runtime/site/huge-pages.h"
 #include "runtime/site/kind.h"
 #include "runtime/site/launch.h"
@@ -125,6 +126,8 @@ static void start(struct group group, const struct guest *self, char **argv) {
     hls_sync_start();
     if (hls_checks != HLS_CHECKS_OFF) {
         hls_private_state_start();
+        if (loaded_mpi() == MPICH)
+            watch_handles();
         hls_site_preload.take_faults(hls_check_start);
     }
     hls_pointers_start();
@@ -153,6 +156,14 @@ void start_process_rank(char **argv, const char *obstacle) {
     expected_size = launched_size();
     putenv(mark_of_rank);
     start(meet(&self), &self, argv);
+}
+
+void start_late_rank(void) {
+    struct guest self = describe_self("dlopen has loaded HLS after the start; name the library "
+                                      "that has the pragmas in LD_PRELOAD");
+    if (is_launched() && launched_size() > 1 && is_first_on_node())
+        say_unshared(self.obstacle);
+    start(group_of_one(&self), &self, NULL);
 }
 
 // An MPI may number the ranks otherwise than its launcher.

@@ -5,3 +5,6 @@
 // `obstacle` is NULL, or why the process cannot share. Even then it meets the node's others, so
 // that they need not wait for it.
 void start_process_rank(char **argv, const char *obstacle);
+
+// For a process that has been running without libhls. The others may load it much later, or never.
+void start_late_rank(void);

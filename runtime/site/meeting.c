@@ -14,6 +14,7 @@
 #include "runtime/share/command/identity.h"
 #include "runtime/share/kernel.h"
 #include "runtime/share/packet.h"
+#include "runtime/site/launch.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -212,8 +213,10 @@ struct group meet(const struct guest *self) {
         nap(attempt * HLS_MILLISECOND);
     }
     char *reason = expected == 0 ? hls_format("the launcher does not say which are on this node")
-                                 : hls_format("they cannot meet on a socket: %s", strerror(error));
-    if (self->rank == 0)
+                   : error == EPERM
+                       ? hls_format("another user holds the address at which they meet")
+                       : hls_format("they cannot meet on a socket: %s", strerror(error));
+    if (is_first_on_node())
         say_unshared(reason);
     free(reason);
     return group_of_one(self);

@@ -9,8 +9,8 @@ RUNTIME_PRODUCTS += $(SITE_PRELOAD) $(SITE_LAYERS)
 OPEN_MPI_FOLDER = -DHLS_OPEN_MPI_FOLDER='"$(abspath $(dir $(firstword \
     $(wildcard $(OPENMPI_LIBRARY_FOLDERS:=/libmpi.so.40)) \
     $(shell $(CC) -print-file-name=libmpi.so.40))))"'
-$(BUILD)/obj/runtime/site/relaunch.o: MODULE_FLAGS = $(OPEN_MPI_FOLDER)
-tidy/runtime/site/relaunch.c: TIDY_FLAGS = $(OPEN_MPI_FOLDER)
+$(call objects,runtime/site/relaunch runtime/launcher/which-mpi): MODULE_FLAGS = $(OPEN_MPI_FOLDER)
+tidy/runtime/site/relaunch.c tidy/runtime/launcher/which-mpi.c: TIDY_FLAGS = $(OPEN_MPI_FOLDER)
 
 # A thread that is cancelled or exits unwinds through it.
 $(BUILD)/obj/runtime/site/preload/%.o: MODULE_FLAGS = -fexceptions

@@ -54,22 +54,11 @@ static void append(char **list, const char *folder, const char *name) {
     *list = longer;
 }
 
-// Our libraries have the names of Open MPI's, so a preloaded one of those takes their place.
 static void add_open_mpi(char **list) {
-    static const struct {
-        const char *ours;
-        const char *theirs;
-    } libraries[] = {
-        {"libmpi.so.40", "libmpi.so.40"},
-        {"libmpi_cxx.so.40", "libmpi_cxx.so.40"},
-        {"libmpi_mpifh.so.40", "libmpi_mpifh.so.40"},
-        {"libmpi_mpifh.so.40", "libmpi_usempif08.so.40"},
-        {"libmpi_usempi_ignore_tkr.so.40", "libmpi_usempi_ignore_tkr.so.40"},
-    };
-    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
-        if (!has_library_of_hls(libraries[i].ours))
+    for (const struct hls_namesake *each = hls_namesakes; each->ours; each++) {
+        if (!has_library_of_hls(each->ours))
             continue;
-        append(list, HLS_OPEN_MPI_FOLDER, libraries[i].theirs);
+        append(list, HLS_OPEN_MPI_FOLDER, each->theirs);
         if (access(strrchr(*list, ':') + 1, R_OK) != 0)
             hls_stop(EXIT_FAILURE,
                      "cannot read %s, of the Open MPI that HLS was built with: %s; start the "
@@ -117,22 +106,34 @@ static void restore_surroundings(const char *before) {
     unsetenv(BEFORE_RELAUNCH);
 }
 
-static const char *find_obstacle(void) {
+// A program that is not position-independent has an address of its own for a function that it only
+// imports.
+static bool has_own_malloc(void) {
     Dl_info allocator, preload;
+    const Elf64_Sym *symbol = NULL;
+    dladdr1(dlsym(RTLD_DEFAULT, "malloc"), &allocator, (void **)&symbol, RTLD_DL_SYMENT);
+    dladdr(hls_site_preload.take_faults, &preload);
+    return allocator.dli_fbase != preload.dli_fbase && !(symbol && symbol->st_shndx == SHN_UNDEF);
+}
+
+static const char *find_obstacle(void) {
     if (!&hls_site_preload)
         return "libhls-site.so could not be preloaded";
-    dladdr(dlsym(RTLD_DEFAULT, "malloc"), &allocator);
-    dladdr(hls_site_preload.take_faults, &preload);
-    if (allocator.dli_fbase != preload.dli_fbase)
+    if (has_own_malloc())
         return "the program has its own malloc; link the allocator as a shared library";
     return loaded_mpi() == OTHER_MPI ? "the MPI has neither Open MPI's interface nor MPICH's"
                                      : NULL;
 }
 
 __attribute__((constructor)) static void relaunch(int argc, char **argv) {
-    // While dlopen loads libhls, the program has been running and must not start again.
-    if (&hls_is_preloaded || !dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach"))
+    if (&hls_is_preloaded)
         return;
+    // While dlopen loads libhls, the program has been running and must not start again.
+    if (!dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach")) {
+        if (!has_library_of_hls("libmpi.so.40"))
+            start_late_rank();
+        return;
+    }
     const char *before = getenv(BEFORE_RELAUNCH);
     if (before) {
         restore_surroundings(before);
@@ -148,7 +149,8 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     const char *obstacle = execute_again(argv);
     if (has_own_mpi)
         hls_stop(EXIT_FAILURE,
-                 "%s cannot change to Open MPI's libraries, as %s; build it with --mpi=mpicc",
-                 argv[0], obstacle);
+                 "%s cannot change to Open MPI's libraries, as %s; build it with --mpi=mpicc%s",
+                 argv[0], obstacle,
+                 hls_is_under_valgrind() ? ", or run 'hlsrun valgrind PROGRAM'" : "");
     start_process_rank(argv, obstacle);
 }

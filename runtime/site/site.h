@@ -7,6 +7,8 @@
 //     blocks     hands out common memory
 //     huge-pages joins the small pages of the file
 //     modules    the program and its libraries, which must lie alike in all who share
+//     symbols    lets dlsym find their HLS variables
+//     handles    finds those of MPI that a `single` has left in HLS data
 //     kind       the answers to the core
 //     failure    ends the job where the launcher would not
 //     life       starts the core, and ends it
@@ -49,6 +51,9 @@ HLS_EXPORT void hls_site_leave_mpi(void);
 
 // Called where ranks may just have filled HLS data. See huge-pages.c.
 HLS_EXPORT void hls_site_join_pages(void);
+
+// Called with HLS data in which `call` has left a new handle of MPICH's.
+HLS_EXPORT void hls_site_note_handle(const int *place, const char *call);
 
 // Exits if another rank of the group has stopped the job.
 HLS_EXPORT void hls_site_follow_if_stopped(void);

@@ -219,6 +219,8 @@ void hls_attach(struct hls_variable *variable, uint32_t declared_scope) {
     copy->users++;
     variable->address = copy->start;
     pthread_mutex_unlock(&lock);
+    if (hls_rank_kind->publish)
+        hls_rank_kind->publish(variable);
     hls_catch_up();
 }
 

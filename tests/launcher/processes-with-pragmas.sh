@@ -11,3 +11,25 @@ expect_status 0 hlsrun -n 2 --report ./wrapper
 expect_match '^ *table +node +400 B +0 B +1 +default +400 B' err
 runs '0/3:0 1/3:1 2/3:1' 'the job has several programs' -n 1 ./shared : -n 2 ./shared
 expect_error '--placement needs ranks that are threads' hlsrun --placement /dev/null --xml ./shared
+
+# As Debian's Python does, this loads MPI and then a library with pragmas. Before 2.32, glibc has no room.
+[[ $(printf 'glibc 2.32\n%s\n' "$(getconf GNU_LIBC_VERSION)" | sort -V) == 'glibc 2.32'* ]] || exit 0
+cat >interpreter.c <<'END'
+#include <dlfcn.h>
+#include <stdlib.h>
+void *volatile allocator;
+int main(int argc, char **argv) {
+    allocator = malloc;
+    dlopen("libmpi.so.40", RTLD_NOW | RTLD_GLOBAL);
+    return ((int (*)(int, char **))dlsym(dlopen("./module.so", RTLD_NOW), "run"))(argc, argv);
+}
+END
+gcc -fno-pie -no-pie interpreter.c -o interpreter -ldl \
+    -Wl,-rpath,"$(dirname "$(open_mpi_library libmpi.so.40)")"
+hlscc -shared -fPIC -Dmain=run world.c -o module.so
+expect_status 0 hlsrun -n 2 ./interpreter
+expect_equal '0/2:0 1/2:0' "$(sort out | xargs)"
+expect_match '^hlsrun: ranks keep their own copies of HLS data, as dlopen .* LD_PRELOAD$' err
+expect_equal 2 "$(wc -l <err)"
+expect_status 0 hlsrun -n 2 --report -x LD_PRELOAD="$PWD/module.so" ./interpreter
+expect_match '^ *table +node +400 B +0 B +1 +default +400 B' err

@@ -14,7 +14,6 @@ expect_match 'Invalid read of size 1' err
 expect_error 'valgrind would check hlsrun and not the ranks' valgrind -q hlsrun -n 2 ./faulty
 hlscc world.c -o shared
 expect_error 'as valgrind runs the program; build it with --mpi=' valgrind -q ./shared
-hlscc --mpi=mpicc.openmpi world.c -o shared
 expect_status 0 hlsrun -n 2 valgrind -q ./shared
 expect_equal '0/2:0 1/2:0' "$(sort out | xargs)"
 expect_match 'keep their own copies of HLS data, as valgrind runs the program' err

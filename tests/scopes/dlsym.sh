@@ -19,7 +19,8 @@ build_main finder <<'C'
     int *local = dlsym(library, "local");
     assert(argc > 1 ? *local == 7 && !dlerror() : !local && dlerror());
 C
+ranks_are_threads || hlscc finder.c -o finder -ldl
 hlscc -shared -fPIC table.c -o libtable.so
 hlsrun -n 2 ./finder
-hlscc -shared -fPIC -DLOCAL table.c -o libtable.so
+hlscc -shared -fPIC -DLOCAL -Wl,--hash-style=sysv table.c -o libtable.so
 hlsrun -n 2 ./finder local

@@ -25,12 +25,12 @@ readonly PRAGMA_TESTS=(
     cxx/racing-threads.cc
     fortran/{collectives.sh,local-data.f90,module-data.f90,procedure-components.f90}
     fortran/write-outside-single.sh
-    mpi/collectives/{hls-buffers.c,hls-operands.c} mpi/p2p/hls-buffers.c
+    mpi/collectives/{hls-buffers.c,hls-operands.c,hls-persistent.c} mpi/p2p/hls-buffers.c
     placement/{calls.c,forked-child.c}
     plugin/{address-initializers.c,files-and-libraries.sh,function-pointers.c,openmp.c}
     plugin/{scopes.sh,statements.c}
     pointers/{c.sh,callbacks.sh,cxx.sh,fortran.sh} private/{c.sh,cxx.sh,fortran.sh}
-    scopes/{regions.c,report.sh,waiting-in-vain.sh} toolchain/shared-libraries.sh
+    scopes/{dlsym.sh,regions.c,report.sh,waiting-in-vain.sh} toolchain/shared-libraries.sh
 )
 
 open_mpi() {

@@ -5,5 +5,6 @@
 source "$TESTS/site/helpers.bash"
 
 again plain mpi/collectives/hls-operands.c fortran/collectives.sh check/heap-blocks.sh \
-    pointers/callbacks.sh
-again mpich mpi/p2p/hls-buffers.c check/reading-files.sh cxx/declarations.cc
+    pointers/callbacks.sh mpi/collectives/hls-persistent.c
+again mpich mpi/p2p/hls-buffers.c check/reading-files.sh cxx/declarations.cc \
+    scopes/dlsym.sh

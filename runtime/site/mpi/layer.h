@@ -9,7 +9,9 @@
 //     steps                   what they tell each other of one collective
 //     exchange                one member's part in a collective on HLS data
 //     requests                completes those that do not block
+//     persistent              those that are started again and again
 //     windows                 one-sided writes to HLS data
+//     objects                 handles that are stored in HLS data
 //     environment             MPI_Init and its kin
 //
 // Bindings call the PMPI_ names, and so do profilers. So those are the ones that do the work, and

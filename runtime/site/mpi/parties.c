@@ -4,6 +4,7 @@
 #include "runtime/check/collectives.h"
 #include "runtime/job/job.h"
 #include "runtime/job/tree.h"
+#include "runtime/site/mpi/objects.h"
 #include "runtime/site/site.h"
 #include "runtime/stacks/source.h"
 #include "runtime/sync/initialize.h"
@@ -242,7 +243,7 @@ INTERCEPT_UNLESS(Ibarrier, (MPI_Comm comm, MPI_Request *request), (comm, request
 
 INTERCEPT(Comm_dup, (MPI_Comm comm, MPI_Comm *result), (comm, result)) {
     pass_collective(comm, "MPI_Comm_dup");
-    return real_Comm_dup(comm, result);
+    return note_handle(real_Comm_dup(comm, result), result, "MPI_Comm_dup");
 }
 
 // All members of `comm` call it, in one order.
@@ -255,7 +256,7 @@ INTERCEPT(Comm_dup, (MPI_Comm comm, MPI_Comm *result), (comm, result)) {
         int error = real_##Name(comm, LIST arguments, result);           \
         if (error == MPI_SUCCESS)                                        \
             adopt(*result, origin, true);                                \
-        return error;                                                    \
+        return note_handle(error, result, "MPI_" #Name);                 \
     }
 
 MAKES_CHILD(Comm_create, (MPI_Group group), (group))

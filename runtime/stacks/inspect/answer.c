@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Answers the questions of runtime/stacks/inspector.h.
+#include "runtime/abi.h"
 #include "runtime/stacks/inspect/inspect.h"
 
 #include <dwarf.h>
@@ -126,12 +127,12 @@ static void tell_variables(Dwfl_Module *module) {
             is_in_fortran = is_fortran_source(name);
         if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0 ||
             !gelf_getshdr(elf_getscn(file, section), &header) || !(header.sh_flags & SHF_WRITE) ||
-            strstr(name, ".hls."))
+            strstr(name, HLS_DESCRIPTOR_SUFFIX "."))
             continue;
         struct hls_answer answer = {
             .number = offset,
             .size = symbol.st_size,
-            .is_hls = strcmp(strrchr(name, '.') ?: "", ".hls") == 0,
+            .is_hls = strcmp(strrchr(name, '.') ?: "", HLS_DESCRIPTOR_SUFFIX) == 0,
             .is_in_file = header.sh_type != SHT_NOBITS,
             .is_fortran = is_in_fortran && GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
         };
