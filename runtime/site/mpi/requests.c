@@ -217,10 +217,22 @@ static int test_some(int count, MPI_Request requests[], int *done, int which[], 
 
 WAIT(Wait, (MPI_Request * request, MPI_Status *status), (request, status),
      PMPI_Test(request, &is_done, status))
-WAIT(Waitall, (int count, MPI_Request requests[], MPI_Status *statuses),
-     (count, requests, statuses), PMPI_Testall(count, requests, &is_done, statuses))
 WAIT(Waitany, (int count, MPI_Request requests[], int *which, MPI_Status *status),
      (count, requests, which, status), PMPI_Testany(count, requests, which, &is_done, status))
 WAIT(Waitsome, (int count, MPI_Request requests[], int *done, int which[], MPI_Status *statuses),
      (count, requests, done, which, statuses),
      test_some(count, requests, done, which, &is_done, statuses))
+
+// Not by MPI_Testall, in which MPICH 4.0 fails for persistent collectives.
+INTERCEPT_UNLESS(Waitall, (int count, MPI_Request requests[], MPI_Status *statuses),
+                 (count, requests, statuses), !pending) {
+    unsigned polls = 0;
+    for (int done = 0, is_done; pending && requests && done < count;) {
+        if (PMPI_Request_get_status(requests[done], &is_done, MPI_STATUS_IGNORE) != MPI_SUCCESS ||
+            is_done)
+            done++;
+        else
+            wait_in_call(&polls);
+    }
+    return real_Waitall(count, requests, statuses);
+}
