@@ -139,8 +139,8 @@ void *hls_find_symbol(void *handle, const char *name, const char *version, void 
     void *address = find_own(handle, name, version, caller);
     if (!address || hls_object_at((char *)address - hls_distance_from_original(address)))
         return address;
-    char descriptor_name[strlen(name) + sizeof ".hls"];
-    stpcpy(stpcpy(descriptor_name, name), ".hls");
+    char descriptor_name[strlen(name) + sizeof HLS_DESCRIPTOR_SUFFIX];
+    stpcpy(stpcpy(descriptor_name, name), HLS_DESCRIPTOR_SUFFIX);
     const struct hls_variable *variable = find_own(handle, descriptor_name, NULL, caller);
     dlerror();
     return variable ? variable->address : address;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "tools/collector/modules.h"
 
+#include "runtime/abi.h"
 #include "runtime/job/memory.h"
 #include "runtime/stacks/owners.h"
 #include "tools/collector/log.h"
@@ -25,7 +26,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 // MPI's predefined objects and the descriptors of HLS variables are not the program's data.
 static bool is_data(const char *name) {
-    return name && strncmp(name, "ompi_", strlen("ompi_")) != 0 && !strstr(name, ".hls");
+    return name && strncmp(name, "ompi_", strlen("ompi_")) != 0 &&
+           !strstr(name, HLS_DESCRIPTOR_SUFFIX);
 }
 
 static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header) {
