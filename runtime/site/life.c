@@ -9,6 +9,7 @@
 #include "runtime/kinds/memories.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/report/report.h"
+#include "runtime/site/descriptors.h"
 #include "runtime/site/failure.h"
 #include "runtime/site/handles.h"
 #include "runtime/site/huge-pages.h"
@@ -176,10 +177,12 @@ void hls_site_enter_mpi(int rank, int size, void (*abort)(int status)) {
     abort_mpi = abort;
     mark_of_rank[strlen(RANK_IS_TAKEN "=")] = '1';
     ranks[hls_current_index()] = rank;
+    HLS_IF_CHECKING(offer_free_descriptor());
     hls_set_phase(hls_current_index(), HLS_PHASE_IN_MPI);
     for (int index = 0; index < hls_job->node_size; index++)
         for (; hls_phase_of(index) == HLS_PHASE_BEFORE_MPI; usleep(100))
             hls_progress(hls_current_index());
+    HLS_IF_CHECKING(take_lower_descriptors());
 }
 
 void hls_site_leave_mpi(void) {

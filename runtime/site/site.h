@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The kind of rank that is a process of the site's own MPI, under its mpirun or srun.
 //
-//     relaunch   executes the program again, at fixed addresses and with the two preloads
-//     meeting    finds the node's other processes of the job, and gives them one file in memory
-//     segment    maps that file: the HLS data, a second view of them, and the common memory
-//     blocks     hands out common memory
-//     huge-pages joins the small pages of the file
-//     modules    the program and its libraries, which must lie alike in all who share
-//     symbols    lets dlsym find their HLS variables
-//     handles    finds those of MPI that a `single` has left in HLS data
-//     kind       the answers to the core
-//     failure    ends the job where the launcher would not
-//     life       starts the core, and ends it
-//     preload/   stands in for malloc and a few more functions of the C library
-//     mpi/       stands in for the MPI calls that may be given HLS data
+//     relaunch    executes the program again, at fixed addresses and with the two preloads
+//     meeting     finds the node's other processes of the job, and gives them one file in memory
+//     segment     maps that file: the HLS data, a second view of them, and the common memory
+//     blocks      hands out common memory
+//     huge-pages  joins the small pages of the file
+//     modules     the program and its libraries, which must lie alike in all who share
+//     symbols     lets dlsym find their HLS variables
+//     handles     finds those of MPI that a `single` has left in HLS data
+//     descriptors gives all ranks the same numbers for their files
+//     kind        the answers to the core
+//     failure     ends the job where the launcher would not
+//     life        starts the core, and ends it
+//     preload/    stands in for malloc and a few more functions of the C library
+//     mpi/        stands in for the MPI calls that may be given HLS data
 //
 // This header is what the last two, which are libraries of their own, have in common with libhls.
 #pragma once
