@@ -86,7 +86,8 @@ static MPI_Request *without_withheld(int count, const MPI_Request requests[]) {
     for (int i = 0; requests && i < count; i++) {
         if (!is_withheld(requests[i]))
             continue;
-        copy = copy ?: memcpy(hls_allocate(count, sizeof *copy), requests, count * sizeof *copy);
+        size_t size = count * sizeof(MPI_Request);
+        copy = copy ?: memcpy(hls_allocate(1, size), requests, size);
         copy[i] = MPI_REQUEST_NULL;
     }
     return copy;
