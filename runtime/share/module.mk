@@ -8,7 +8,7 @@ RUNTIME_PRODUCTS += $(HLSSHARE) $(SHARE_LIBRARY)
 SHARE_JOINING := $(filter-out %/hlsshare.o,$(call objects_in,share share/command share/keeper)) \
                  $(call objects,runtime/job/control-group)
 SHARE_LIBRARY_OBJECTS := $(call objects_in,share share/program share/helper) \
-                         $(call objects,$(ARCH)/share/diversion.S)
+                         $(call objects,$(ARCH)/share/diversion.S $(ARCH)/share/instructions.c)
 
 $(HLSSHARE): $(SHARE_JOINING) \
              $(call objects,runtime/share/command/hlsshare runtime/job/memory runtime/job/stop)

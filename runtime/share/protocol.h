@@ -3,7 +3,8 @@
 //
 //   command/  finds the job's keeper or starts it, and runs the program with a preloaded library.
 //   program/  is the side of that library which the program calls. It lists the *regions* that may
-//             be shared, and keeps shared pages behaving as private ones.
+//             be shared, and keeps shared pages behaving as private ones. It also keeps the program
+//             from getting far ahead of the helper.
 //   helper/   is a process in the program's address space. It offers the fingerprints of *chunks*
 //             to the keeper, and *merges* those that the pool has: it stops the program, compares
 //             the bytes, and maps the pool's pages in their place, copy-on-write.
@@ -34,10 +35,10 @@ enum {
 };
 
 enum request {
-    // The first packet is one of these, with a struct hello. The answer is a struct welcome.
+    // The first packet is one of these, with a struct hello.
     JOIN_AS_RANK,    // Brings a pidfd and stderr.
-    JOIN_AS_PROGRAM, // Gets the gates.
-    JOIN_AS_HELPER,  // Gets an eventfd for news, once all ranks have joined.
+    JOIN_AS_PROGRAM, // Gets the gates, and a bool: whether ranks have long been missing.
+    JOIN_AS_HELPER,  // Gets a struct welcome and an eventfd for news, once all have joined.
     END_PROGRAM,     // Is answered after the report, if that is due.
 
     OFFER,       // struct offer[], answered with struct verdict[].

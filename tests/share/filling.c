@@ -43,6 +43,13 @@ static void by_peer(char *table) {
                             &(struct iovec){original, SIZE}, 1, 0) == SIZE);
 }
 
+// The file ends in the middle of a block.
+static void check_direct(void) {
+    int direct = open("table", O_RDONLY | O_DIRECT);
+    assert(read(direct, map_pages(SIZE + SPARE), (SIZE + SPARE) & -PAGE) == HEADER + SIZE);
+    close(direct);
+}
+
 static void check_call(void fill_by(char *table)) {
     char *table = map_pages(SIZE + SPARE);
     fill_by(table);
@@ -67,6 +74,8 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "blocks") == 0)
             check_blocks();
+        else if (strcmp(argv[i], "direct") == 0)
+            check_direct();
         else
             check_call(strcmp(argv[i], "read") == 0    ? by_read
                        : strcmp(argv[i], "pread") == 0 ? by_pread

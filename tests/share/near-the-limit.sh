@@ -10,7 +10,7 @@ build_tampered
 build_plain filling
 build_plain steps
 export CRAMPED=1
-DROWSY=1 tampered/bin/hlsshare ./filling blocks read pread fread peer
+DROWSY=1 tampered/bin/hlsshare ./filling blocks read pread fread peer direct
 tampered/bin/hlsshare hlsrun -n 1 ./filling read fread
 
 expect_status 0 openmpi_run -n 2 tampered/bin/hlsshare ./steps heap static rows meet

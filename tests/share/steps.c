@@ -4,11 +4,13 @@
 // A process shares its own equal tables too, so most steps need no second rank.
 #include "tables.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 
 enum {
     SIZE = 2 * MEBIBYTE,
@@ -17,6 +19,11 @@ enum {
     ROWS = 1200,
     MOST_TABLES = 64,
     USER_MODE_ONLY = 1,
+    REGISTER_BUFFERS = 0,
+    PIDFD_OPEN = 434,
+    PROCESS_MADVISE = 440,
+    IO_URING_SETUP = 425,
+    IO_URING_REGISTER = 427,
 };
 
 static char *tables[MOST_TABLES];
@@ -70,6 +77,54 @@ static void step_timeout(void) {
     sigemptyset(&none);
     assert(sigtimedwait(&none, NULL, &(struct timespec){2, 200000000}) < 0 && errno == EAGAIN);
 }
+
+static void step_memory(void) {
+    assert((file = open("/proc/self/mem", O_RDWR)) >= 0);
+}
+
+static void step_pin(void) {
+    assert((file = (int)syscall(IO_URING_SETUP, 1, (long[32]){0})) >= 0);
+    char *table = map_pages(SIZE);
+    assert(syscall(IO_URING_REGISTER, file, REGISTER_BUFFERS, &(struct iovec){table, SIZE}, 1) ==
+           0);
+    fill(table, SIZE, 600);
+    fill(map_pages(SIZE), SIZE, 600);
+}
+
+// Where the kernel allows it.
+static void step_advise(void) {
+    char *one = fill(map_pages(SIZE), SIZE, 700), *other = fill(map_pages(SIZE), SIZE, 700);
+    assert(becomes_shared(one, SIZE, LONG_WAIT) && becomes_shared(other, SIZE, LONG_WAIT));
+    long done = syscall(PROCESS_MADVISE, syscall(PIDFD_OPEN, getpid(), 0),
+                        &(struct iovec){one, SIZE}, 1, MADV_DONTNEED, 0);
+    assert(done < 0 ? holds(one, SIZE, 700) : done == SIZE && is_zero(one, SIZE));
+}
+
+// jemalloc shrinks a block without telling free, and gives the rest to another.
+static void step_shrink(void) {
+    size_t (*resize)(void *, size_t, size_t, int) = dlsym(RTLD_DEFAULT, "xallocx");
+    char *one = fill(malloc(SIZE), SIZE, 800), *other = fill(malloc(SIZE), SIZE, 800);
+    assert(becomes_shared(one, SIZE, LONG_WAIT) && becomes_shared(other, SIZE, LONG_WAIT));
+    assert(resize(one, SIZE / 16, 0, 0) == SIZE / 16);
+    char *neighbour = NULL;
+    for (int tries = 0; neighbour < one || neighbour >= one + SIZE; tries++) {
+        assert(tries < 1000);
+        neighbour = fill(malloc(SIZE / 16), SIZE / 16, 801);
+    }
+    free(one);
+    assert(holds(neighbour, SIZE / 16, 801));
+}
+
+#ifdef OWN_CALLS
+long discard(void *pages, size_t size) {
+    long result = SYS_madvise;
+    __asm__ volatile("syscall"
+                     : "+a"(result)
+                     : "D"(pages), "S"(size), "d"(MADV_DONTNEED)
+                     : "rcx", "r11");
+    return result;
+}
+#endif
 
 static void step_close(void) {
     close(file);
@@ -199,7 +254,8 @@ static const struct {
 } steps[] = {STEP(share),    STEP(fail),   STEP(await),       STEP(many),    STEP(pause),
              STEP(close),    STEP(direct), STEP(userfaultfd), STEP(lock),    STEP(heap),
              STEP(static),   STEP(rows),   STEP(zeros),       STEP(rewrite), STEP(stray),
-             STEP(mappings), STEP(meet),   STEP(timeout),     STEP(gap)};
+             STEP(mappings), STEP(meet),   STEP(timeout),     STEP(gap),     STEP(memory),
+             STEP(pin),      STEP(advise), STEP(shrink)};
 
 int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {

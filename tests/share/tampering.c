@@ -23,7 +23,7 @@
 HLS_EXPORT struct window window;
 
 static const char *without = "";
-static bool has_collisions, is_fatal, is_cramped, is_drowsy, is_stuck;
+static bool has_collisions, is_fatal, is_cramped, is_drowsy, is_stuck, is_hasty;
 
 __attribute__((constructor)) static void read_environment(void) {
     without = getenv("WITHOUT") ?: "";
@@ -31,6 +31,7 @@ __attribute__((constructor)) static void read_environment(void) {
     is_fatal = getenv("FATAL");
     is_cramped = getenv("CRAMPED");
     is_drowsy = getenv("DROWSY");
+    is_hasty = getenv("HASTY");
     is_stuck = getenv("STUCK");
 }
 
@@ -56,8 +57,8 @@ WRAP(bool, close_gate, void) {
     return strstr(without, "gate") || __real_close_gate();
 }
 
-WRAP(bool, may_replace, uintptr_t start, size_t size, bool has_failed_before) {
-    return strstr(without, "probe") || __real_may_replace(start, size, has_failed_before);
+WRAP(bool, may_replace, uintptr_t start, size_t size, int64_t *pinned_since) {
+    return strstr(without, "probe") || __real_may_replace(start, size, pinned_since);
 }
 
 WRAP(bool, devices_are_safe, void) {
@@ -83,6 +84,15 @@ WRAP(uint64_t, fingerprint_of, const char *chunk, size_t size, size_t position) 
 
 WRAP(int64_t, measure_room, void) {
     return is_cramped ? 0 : __real_measure_room();
+}
+
+// In an emulator, the helper's small share of the time would buy a step every few seconds.
+WRAP(bool, has_credit, void) {
+    return is_hasty || __real_has_credit();
+}
+
+WRAP(bool, is_batch_due, int64_t bytes, int64_t since) {
+    return (is_hasty && bytes > 0) || __real_is_batch_due(bytes, since);
 }
 
 WRAP(int, round_interval, void) {

@@ -25,14 +25,21 @@ expect_pause_reason 'direct open for direct I/O' direct fail pause close await
 expect_status 0 timeout 60 hlsshare ./steps direct fail timeout
 expect_pause_reason 'half of the mappings' mappings fail pause
 expect_pause_reason 'they are locked' lock fail pause
+expect_pause_reason '/mem open, which may write' memory fail pause close await
 UCX_IB_REG_METHODS=odp expect_pause_reason 'on-demand paging' fail pause
 if ./steps userfaultfd; then
     expect_pause_reason 'userfaultfd. open, which may write' userfaultfd fail pause close await
+fi
+if (need_io_uring) &>/dev/null; then
+    expect_pause_reason '(they are pinned for a device|io_uring)' pin pause
 fi
 (
     ulimit -n 36
     expect_pause_reason 'the pool cannot grow: Too many open files' share many pause
 )
+build_plain steps -DOWN_CALLS
+expect_pause_reason 'system calls without the C library' fail pause
+build_plain steps
 
 PMI_RANK=0 expect_reason 'does not say which ranks' hlsshare ./steps fail
 expect_reason 'until all ranks of this node' \

@@ -10,6 +10,8 @@ expect_status 0 openmpi_run -n 2 hlsshare ./steps heap static rows meet
 expect_no_output cat err
 hlsshare ./steps rewrite zeros
 hlsshare ./steps gap
+hlsshare ./steps advise
+LD_PRELOAD=$(jemalloc) hlsshare ./steps shrink
 
 rm meetings
 build_plain steps -fopenmp -no-pie -fno-pie

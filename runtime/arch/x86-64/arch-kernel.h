@@ -2,6 +2,8 @@
 // System calls without the C library, and the registers of a thread that ptrace stopped in one.
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <sys/user.h>
 
 // The oldest version of the C library's symbols.
@@ -19,6 +21,9 @@ static inline long hls_system_call(long number, const long arguments[6]) {
                      : "rcx", "r11", "memory");
     return number;
 }
+
+// Whether the code makes such a call by an instruction of its own, with a constant for its number.
+bool hls_has_system_call(const void *code, size_t size, bool is_sought(long number));
 
 // What rt_sigaction takes. The kernel wants a restorer even for a handler that never returns.
 struct hls_kernel_sigaction {

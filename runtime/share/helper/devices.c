@@ -60,6 +60,14 @@ static enum reason judge_device(int folder, const char *number, const char *targ
     return !S_ISCHR(status.st_mode) || major == MEM_MAJOR || is_terminal ? NO_REASON : HAS_DEVICE;
 }
 
+// If one rank writes to another that way, the other is likely to do the same.
+static enum reason judge_file(const char *target, long flags) {
+    bool is_memory = starts_with(target, "/proc/") && strcmp(strrchr(target, '/'), "/mem") == 0;
+    if (is_memory && (flags & O_ACCMODE) != O_RDONLY)
+        return HAS_DEVICE;
+    return flags & O_DIRECT ? HAS_DIRECT_IO : NO_REASON;
+}
+
 // Files are not asked for their status, which for one on a network could take any time.
 static bool is_harmless(int descriptor, void *context) {
     const struct table *table = context;
@@ -71,9 +79,8 @@ static bool is_harmless(int descriptor, void *context) {
         reason = judge_anonymous(target + strlen("anon_inode:"));
     else if (starts_with(target, "/dev/"))
         reason = judge_device(table->descriptors, number.text, target);
-    if (!reason && *target == '/' &&
-        number_after(table->details, number.text, "flags:", 8) & O_DIRECT)
-        reason = HAS_DIRECT_IO;
+    if (!reason && *target == '/')
+        reason = judge_file(target, number_after(table->details, number.text, "flags:", 8));
     if (reason)
         complain(reason, target);
     return !reason;

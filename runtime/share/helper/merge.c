@@ -55,7 +55,6 @@ static void settle(struct change *change, bool is_done) {
     size_t index = chunk_index(watch, change->place.address);
     struct chunk *chunk = chunk_at(watch, index);
     chunk->is_queued = false;
-    chunk->has_failed = !is_done;
     if (is_done && change->action == SHARE) {
         release_chunk(watch, index);
         chunk->extent = change->where.extent;
@@ -85,7 +84,7 @@ static int64_t drop_what_must_stay(void) {
         if (!watch)
             change->size = 0;
         else if (!may_replace(address, change->size,
-                              chunk_at(watch, chunk_index(watch, address))->has_failed))
+                              &chunk_at(watch, chunk_index(watch, address))->pinned_since))
             settle(change, false);
     }
     end_pin_probe(probe);
@@ -136,7 +135,30 @@ static int64_t merge_run(struct change *first, struct change *end) {
     return merged;
 }
 
+static bool needs_library(long call) {
+    return call == SYS_madvise || call == SYS_mremap || call == SYS_munmap ||
+           call == SYS_mprotect || call == SYS_process_vm_writev;
+}
+
+static void look_for_own_calls(void *unused) {
+    (void)unused;
+    if (hls_has_system_call((void *)this_process.code_start,
+                            this_process.code_end - this_process.code_start, needs_library))
+        give_up(IS_BYPASSED, "it makes system calls without the C library, as Go does");
+}
+
+// Before the first merge, so that a program with nothing to share does not pay for the search.
+static bool passes_through_library(void) {
+    static bool has_looked;
+    if (!has_looked)
+        try_reading(look_for_own_calls, NULL);
+    has_looked = true;
+    return !this_process.has_given_up;
+}
+
 bool merge_queue(void) {
+    if (!passes_through_library())
+        return false;
     int64_t probe_time = drop_what_must_stay();
     if (probe_time < 0) {
         complain(CANNOT_FORK, "");

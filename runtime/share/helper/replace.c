@@ -19,6 +19,7 @@ enum {
     MAPPINGS_PER_CHANGE = 2,
     CHANGES_PER_COUNT = 1024,
     RECOUNT_INTERVAL = 5000, // Milliseconds.
+    LASTING_PIN = 500,
     MOST_HUGE_PAGES = 4096,
     DUMP_PRIVATE_FILES = 1 << 2,
 };
@@ -62,18 +63,26 @@ static bool has_policy(uintptr_t page) {
     return mode != MPOL_DEFAULT;
 }
 
-bool may_replace(uintptr_t start, size_t size, bool has_failed_before) {
+// A peer that is reading a page pins it too, for a moment.
+static void note_pin(int64_t *since, bool is_pinned) {
+    *since = is_pinned ? *since ?: helper.now : 0;
+    if (is_pinned && helper.now - *since >= LASTING_PIN)
+        complain(IS_PINNED, "");
+}
+
+bool may_replace(uintptr_t start, size_t size, int64_t *pinned_since) {
     uint64_t entries[CHUNK_SIZE / PAGE];
     if (!read_pagemap(helper.pagemap, start, size, entries))
+        return false;
+    bool is_pinned = false;
+    for (size_t page = 0; page < size / PAGE; page++)
+        is_pinned |= is_private_page(entries[page]);
+    note_pin(pinned_since, is_pinned);
+    if (is_pinned)
         return false;
     for (size_t page = 0; page < size / PAGE; page++) {
         uint64_t entry = entries[page];
         bool is_anonymous = (entry & (PAGE_IS_PRESENT | PAGE_IS_OF_FILE)) == PAGE_IS_PRESENT;
-        // A peer that is reading it pins it too, for a moment.
-        if (is_private_page(entry) && has_failed_before)
-            complain(IS_PINNED, "");
-        if (is_private_page(entry))
-            return false;
         if (!is_anonymous && (entry & PAGE_IS_SWAPPED || !mark_of(start + page * PAGE)))
             return false;
     }

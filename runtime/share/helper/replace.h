@@ -12,7 +12,7 @@
 bool has_room_for_mappings(void);
 
 // While a pin probe lives: whether nothing but the page tables refers to the pages of this chunk.
-bool may_replace(uintptr_t start, size_t size, bool has_failed_before);
+bool may_replace(uintptr_t start, size_t size, int64_t *pinned_since);
 
 // These return NULL for a failure.
 char *map_pool(int extent, size_t offset, size_t size);

@@ -19,12 +19,13 @@
 
 enum {
     // The waits of a span, in milliseconds.
+    REVISITED = 2,
     YOUNG = 16,
     OLD = 256,
     LONGEST_WAIT = 1 << 15,
     ZEROS_AGE = 1000, // Most are about to be overwritten.
     STRIKE_AGE = 250,
-    SPANS_PER_CHECK = 4,
+    SPANS_PER_CHECK = 16,
     BYTES_PER_SWEEP = 64 << 10,
     BYTES_PER_PRESSED_SWEEP = 8 << 10,
 };
@@ -173,14 +174,30 @@ static void follow_growth(struct watch *watch, size_t index) {
     hasten_span(watch, index + 1);
 }
 
+static bool can_grow(const struct watch *watch, size_t index) {
+    size_t size = MIN(watch->size - index * SPAN_SIZE, SPAN_SIZE);
+    return (size_t)watch->spans[index].private_pages < size / PAGE;
+}
+
+// Asking the kernel about pages is the larger part of a visit. If a span that has just been merged
+// is written to, the sweep finds that.
+static bool has_known_pages(const struct watch *watch, size_t index) {
+    const struct span *span = &watch->spans[index];
+    bool is_merged = span->private_pages == 0;
+    for (int i = 0; i < SPAN_CHUNKS; i++)
+        is_merged &= span->chunks[i].extent != NO_EXTENT;
+    return span->wait < OLD && (is_merged || !can_grow(watch, index));
+}
+
 static void visit_span(struct watch *watch, size_t index) {
     struct span *span = &watch->spans[index];
+    begin_spending();
     if (index % SPANS_PER_CHECK == 0)
         hold_if_outrun();
-    if (count_pages(watch, index))
+    if (!has_known_pages(watch, index) && count_pages(watch, index))
         follow_growth(watch, index);
     read_span(watch, index * SPAN_CHUNKS, span);
-    if (span->wait >= OLD)
+    if (span->wait >= (is_pressed() ? REVISITED : OLD))
         detach_rewritten(watch, index * SPAN_CHUNKS);
     span->wait = MIN(MAX(2 * span->wait, 2), LONGEST_WAIT);
     span->due = helper.now + span->wait;
@@ -207,11 +224,6 @@ static bool visit_watch(struct watch *watch, int64_t enough, bool *can_pay) {
         }
     }
     return true;
-}
-
-static bool can_grow(const struct watch *watch, size_t index) {
-    size_t size = MIN(watch->size - index * SPAN_SIZE, SPAN_SIZE);
-    return (size_t)watch->spans[index].private_pages < size / PAGE;
 }
 
 static void sweep_span(struct watch *watch, size_t index) {

@@ -110,13 +110,13 @@ void hasten_span(struct watch *watch, size_t index) {
 static int judge_chunk(struct watch *watch, size_t index, const uint64_t *entries) {
     struct chunk *chunk = chunk_at(watch, index);
     uintptr_t start = watch->start + index * CHUNK_SIZE;
-    int pages = (int)(chunk_size(watch, index) / PAGE), private = 0, merged = 0;
-    for (int page = 0; page < pages; page++) {
-        private += is_private_page(entries[page]);
-        merged += mark_of(start + page * PAGE) != 0;
-    }
-    chunk->is_full = private == pages || (merged == pages && 4 * private >= pages);
-    chunk->is_rewritten = merged > 0 && private == pages;
+    int pages = (int)(chunk_size(watch, index) / PAGE), own = 0, merged = 0;
+    for (int page = 0; page < pages; page++)
+        own += is_private_page(entries[page]);
+    for (struct run run = {.end = start}; next_merged_run(&run, start + (size_t)pages * PAGE);)
+        merged += (int)((run.end - run.start) / PAGE);
+    chunk->is_full = own == pages || (merged == pages && 4 * own >= pages);
+    chunk->is_rewritten = merged > 0 && own == pages;
     if (chunk->extent != NO_EXTENT && (merged < pages || chunk->is_full)) {
         release_chunk(watch, index);
         chunk->strikes += chunk->strikes < UINT8_MAX;
@@ -125,7 +125,7 @@ static int judge_chunk(struct watch *watch, size_t index, const uint64_t *entrie
     }
     chunk->is_full &= !is_claimed(watch, start, chunk_size(watch, index));
     chunk->is_rewritten &= chunk->is_full;
-    return private;
+    return own;
 }
 
 bool count_pages(struct watch *watch, size_t index) {

@@ -15,12 +15,12 @@ enum {
 struct chunk {
     uint64_t fingerprint; // 0 if none was taken.
     int64_t since;        // When that was first seen.
+    int64_t pinned_since; // Or 0 if it was not, the last time.
     uint32_t extent;      // That it shares, as far as the keeper knows.
     uint8_t strikes;      // How often merging it was in vain.
     bool is_full;         // Of private pages, so that merging would gain something.
     bool is_rewritten;    // It maps the pool, but uses no page of it.
-    bool is_queued : 1;
-    bool has_failed : 1; // To be merged, the last time.
+    bool is_queued;
 };
 
 struct span {

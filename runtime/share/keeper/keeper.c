@@ -92,8 +92,12 @@ static void welcome_helpers(void) {
     }
 }
 
+static bool has_lacked_ranks(double seconds) {
+    return !is_complete() && first_wait > 0 && hls_seconds(CLOCK_MONOTONIC) - first_wait > seconds;
+}
+
 static void check_for_missing_ranks(double patience) {
-    if (!is_complete() && first_wait > 0 && hls_seconds(CLOCK_MONOTONIC) - first_wait > patience)
+    if (has_lacked_ranks(patience))
         say_why(RANKS_ARE_MISSING, "");
 }
 
@@ -135,7 +139,7 @@ static void dismiss(struct member *member) {
 }
 
 static void admit_rank(struct member *rank, const struct packet *packet) {
-    answer(rank, &welcome, sizeof welcome, -1);
+    answer(rank, NULL, 0, -1);
     close_channel(rank);
     rank->role = RANK;
     rank->channel = packet->descriptors[0];
@@ -150,7 +154,7 @@ static void admit_rank(struct member *rank, const struct packet *packet) {
 static void admit_program(struct member *program) {
     program->role = PROGRAM;
     has_had_program = true;
-    answer(program, &welcome, sizeof welcome, gates);
+    answer(program, &(bool){has_lacked_ranks(1)}, sizeof(bool), gates);
     for (struct member *rank = members; rank; rank = rank->next) {
         if (rank->role == RANK && rank->process == program->process && !rank->is_preloaded) {
             rank->is_preloaded = true;

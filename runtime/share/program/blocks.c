@@ -25,8 +25,10 @@ static size_t offset_in_huge_page(size_t size) {
 
 static bool track(char *block, size_t size, void *allocation) {
     begin_change();
+    if (is_block(block))
+        remove_region(block_slot_at((uintptr_t)block));
     int slot = add_region(HEAP_BLOCK, (uintptr_t)block, size, allocation);
-    if (slot && !set_block_slot((uintptr_t)block, slot)) {
+    if (!set_block_slot((uintptr_t)block, slot) && slot) {
         remove_region(slot);
         slot = 0;
     }
@@ -38,7 +40,7 @@ static bool track(char *block, size_t size, void *allocation) {
 static void *untrack(void *block) {
     uintptr_t start = (uintptr_t)block;
     int slot = block_slot_at(start);
-    uintptr_t end = start + regions[slot].size;
+    uintptr_t end = start + (block_size(block) & -PAGE);
     void *allocation = regions[slot].allocation;
     begin_change();
     set_block_slot(start, 0);
@@ -99,7 +101,10 @@ void *allocate_block(struct wish wish) {
     return NULL;
 }
 
+// Other allocators can free or resize a block behind our back, and put another in its place.
 size_t block_size(const void *block) {
+    if (!next_allocator.is_glibc)
+        return next_allocator.malloc_usable_size((void *)block);
     return regions[block_slot_at((uintptr_t)block)].size;
 }
 
@@ -117,7 +122,7 @@ static void *copy_block(char *block, size_t size) {
         size_t step = MIN(COPY_STEP, kept - done);
         memcpy(copy + done, block + done, step);
         if (kept >= HUGE_BLOCK)
-            madvise(block + done, step, MADV_DONTNEED);
+            madvise(block + done, step & -PAGE, MADV_DONTNEED);
     }
     free_block(block);
     return copy;
@@ -143,7 +148,8 @@ static void *reallocate(char *block, size_t wanted) {
     if (start != moved)
         memmove(start, moved, MIN(size, old_size));
     // Without a slot, free would not know that the block starts after its allocation.
-    if (((uintptr_t)start % PAGE != 0 || !track(start, size, allocation)) && start != allocation)
+    if (((uintptr_t)start % PAGE != 0 || !track(start, size & -PAGE, allocation)) &&
+        start != allocation)
         start = memmove(allocation, start, MIN(size, old_size));
     return has_failed ? NULL : start;
 }

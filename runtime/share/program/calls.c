@@ -28,6 +28,8 @@ static handler *handler_of(long number) {
         return remap_pages;
     case SYS_madvise:
         return advise_pages;
+    case CALL_PROCESS_MADVISE:
+        return advise_process;
     case SYS_mprotect:
     case SYS_pkey_mprotect:
         return protect_pages;
@@ -75,6 +77,13 @@ void *own_mremap(void *start, size_t old_size, size_t new_size, int flags, void 
 
 HIDDEN_VERSION(madvise) int own_madvise(void *start, size_t size, int advice) {
     return (int)CHANGE(SYS_madvise, (long)start, size, advice);
+}
+
+HLS_EXPORT ssize_t process_madvise(int process, const struct iovec *parts, size_t count, int advice,
+                                   unsigned flags) {
+    return change((struct call){CALL_PROCESS_MADVISE,
+                                {process, (long)parts, (long)count, advice, flags},
+                                .is_direct = true});
 }
 
 HLS_EXPORT int mprotect(void *start, size_t size, int protection) {

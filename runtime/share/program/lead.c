@@ -33,6 +33,10 @@ void wait_for_helper(void) {
     }
 }
 
+void expect_no_helper(void) {
+    is_stuck = true;
+}
+
 bool take_waiters(void) {
     taken = drawn;
     return taken != served;

@@ -15,6 +15,7 @@ extern _Atomic int helper_id;
 
 // It does not wait long, and only once for a helper that is stuck.
 void wait_for_helper(void);
+void expect_no_helper(void); // Until it has finished a round.
 
 // The helper's side. The first returns whether a thread has asked for this round.
 bool take_waiters(void);

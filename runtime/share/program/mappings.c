@@ -102,13 +102,36 @@ static bool is_passing_advice(int advice) {
            advice == ADVICE_COLLAPSE || (advice >= ADVICE_COLD && advice <= ADVICE_POPULATE_WRITE);
 }
 
+static bool is_discarding_advice(int advice) {
+    return advice == MADV_DONTNEED || advice == MADV_FREE || advice == ADVICE_DONTNEED_LOCKED;
+}
+
 long advise_pages(struct call call) {
     int advice = (int)call.arguments[2];
-    if (advice == MADV_DONTNEED || advice == MADV_FREE || advice == ADVICE_DONTNEED_LOCKED)
+    if (is_discarding_advice(advice))
         return discard_pages(call);
     if (advice == MADV_HUGEPAGE)
         this_process.wants_huge_pages = true;
     if (!is_passing_advice(advice))
         exclude_pages(call.arguments[0], end_of(call));
     return advice == ADVICE_GUARD_INSTALL ? discard_pages(call) : pass_on(call);
+}
+
+// From Linux 6.13 on, a process may give itself any advice this way. An empty call shows whether
+// this one may.
+long advise_process(struct call call) {
+    const struct iovec *parts = (void *)call.arguments[1];
+    size_t count = call.arguments[2];
+    int advice = (int)call.arguments[3];
+    if (is_passing_advice(advice) && !is_discarding_advice(advice))
+        return pass_on(call);
+    long done = kernel(call.number, call.arguments[0], parts, 0, advice, call.arguments[4]);
+    for (size_t i = 0; done >= 0 && i < count; i++) {
+        long error = advise_pages((struct call){
+            SYS_madvise, {(long)parts[i].iov_base, (long)parts[i].iov_len, advice}, true});
+        if (error)
+            return done ?: error;
+        done += (long)parts[i].iov_len;
+    }
+    return done;
 }

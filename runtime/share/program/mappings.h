@@ -11,6 +11,7 @@ long map_pages(struct call call);
 long unmap_pages(struct call call);
 long protect_pages(struct call call);
 long advise_pages(struct call call);
+long advise_process(struct call call);
 long remap_pages(struct call call);
 
 // Puts anonymous zeros in place of the merged pages among these.

@@ -11,6 +11,7 @@
 #include "runtime/share/program/lead.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
@@ -29,13 +30,15 @@ static void pace_piece(const void *piece) {
         wait_for_helper();
 }
 
+// Direct I/O stops the sharing anyway, and has rules for the length.
 static bool is_long_file(int file, struct stat *status) {
+    *status = (struct stat){0};
     return kernel(SYS_fstat, file, status) == 0 && S_ISREG(status->st_mode) &&
-           status->st_size >= LONG_COPY;
+           status->st_size >= LONG_COPY && !(kernel(SYS_fcntl, file, F_GETFL) & O_DIRECT);
 }
 
 static bool is_unchanged(int file, const struct stat *before) {
-    struct stat after = {0};
+    struct stat after;
     return is_long_file(file, &after) && after.st_size == before->st_size &&
            memcmp(&after.st_ctim, &before->st_ctim, sizeof after.st_ctim) == 0;
 }
@@ -112,6 +115,29 @@ HLS_EXPORT size_t fread(void *buffer, size_t item_size, size_t count, FILE *stre
     funlockfile(stream);
     pthread_setcancelstate(state, NULL);
     return done / item_size;
+}
+
+// What _FORTIFY_SOURCE makes of those.
+static size_t checked(size_t size, size_t room) {
+    extern _Noreturn void __chk_fail(void);
+    if (size > room)
+        __chk_fail();
+    return size;
+}
+
+HLS_EXPORT ssize_t __read_chk(int file, void *buffer, size_t size, size_t room) {
+    return read(file, buffer, checked(size, room));
+}
+
+HLS_EXPORT ssize_t __pread_chk(int file, void *buffer, size_t size, off_t offset, size_t room) {
+    return pread(file, buffer, checked(size, room), offset);
+}
+
+HLS_EXPORT extern typeof(__pread_chk) __pread64_chk __attribute__((alias("__pread_chk")));
+
+HLS_EXPORT size_t __fread_chk(void *buffer, size_t room, size_t item_size, size_t count,
+                              FILE *stream) {
+    return fread(buffer, item_size, checked(count, item_size ? room / item_size : count), stream);
 }
 
 static long copy_whole(struct call call) {

@@ -43,9 +43,12 @@ static int call_on_keeper(enum request request, const struct complaint *complain
         return -1;
     struct timeval limit = {.tv_sec = KEEPER_PATIENCE_SECONDS};
     kernel(SYS_setsockopt, socket, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-    struct packet answer = {0};
+    bool lacks_ranks = false;
+    struct packet answer = {.head = {&lacks_ranks, sizeof lacks_ranks}};
     if (send_hello(socket, this_process.job, this_process.id, (struct packet){.type = request}))
         receive_packet(socket, &answer);
+    if (lacks_ranks)
+        expect_no_helper();
     if (complaint)
         send_packet(socket,
                     &(struct packet){COMPLAIN, .head = {(void *)complaint, sizeof *complaint}});
@@ -93,6 +96,10 @@ static int add_module(struct dl_phdr_info *module, size_t size, void *unused) {
         if (start <= (uintptr_t)__clone && (uintptr_t)__clone < end) {
             this_process.libc_start = start;
             this_process.libc_end = end;
+        }
+        if (segment->p_flags & PF_X && !this_process.code_end) {
+            this_process.code_start = start;
+            this_process.code_end = start + segment->p_filesz;
         }
         if (segment->p_flags == (PF_R | PF_W) && end >= zeros + SMALLEST_REGION)
             add_region(STATIC_DATA, zeros, end - zeros, NULL);

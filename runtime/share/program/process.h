@@ -12,6 +12,7 @@ extern struct process {
     int64_t birth; // Tells this address space from the one after an exec.
     struct gate *gates;
     uintptr_t libc_start, libc_end;
+    uintptr_t code_start, code_end; // Of the program itself.
     _Atomic bool has_chosen_tracer;
     _Atomic bool wants_huge_pages;
     _Atomic(const char *) detail;
