@@ -170,12 +170,32 @@ void try_of_object(void) {
         of_object[i] = i, count++;
     show(count);
 }
+struct Builder {
+    int steps;
+    Builder(int first) : steps(first) {
+        for (int i = 0; i < N; i++)
+            constructed[i] = i, this->steps++;
+    }
+};
+void try_constructed(void) {
+    Builder builder(rank);
+    show(builder.steps);
+}
+void try_bound(void) {
+    auto [first, second] = std::pair(rank, 0);
+    int count = first;
+    for (int i = 0; i < N; i++)
+        bound[i] = i, count++;
+    show(count);
+}
 END
-port mpicxx.openmpi hlscxx app.cc
+port mpicxx.openmpi hlscxx '-std=c++17 app.cc'
 expect_equal 'engine forwarded swapped' "$(shared)"
 expect_left_alone referred 'the local count, through alias'
 expect_left_alone captured 'advance'
 expect_left_alone of_object 'count, which may differ'
+expect_left_alone bound 'count, which may differ'
+expect_left_alone constructed 'which may differ'
 
 cat >app.F90 <<'END'
 #define STEP count = count + 1

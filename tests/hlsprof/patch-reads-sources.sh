@@ -14,7 +14,7 @@ void hls_stop(int status, const char *format, ...) { exit(status); }
 int main(int argc, char **argv) {
     struct source *sources[argc];
     for (int i = 1; i < argc; i++)
-        if (!(sources[i - 1] = read_source(argv[i]))->top)
+        if (!(sources[i - 1] = read_source(argv[i], NULL))->top)
             puts(argv[i]);
     struct program program = {sources, argc - 1};
     link_program(&program);

@@ -4,8 +4,9 @@
 # shellcheck source=patch.bash
 source "$TESTS/hlsprof/patch.bash"
 
+echo '#define TAKE_RANK() count = rank' >macros.h
 write_cases app.c <<'END'
-#define TAKE_RANK() count = rank
+#include "macros.h"
 #define ASK_RANK(variable) MPI_Comm_rank(WORLD, &variable)
 struct { int owner, count; } state;
 static void ask_rank(int *answer) {
@@ -167,3 +168,29 @@ for name in argument pointer reduced_later sent_earlier own_file seeded group ne
 done
 expect_left_alone field 'also changes state, which may differ'
 expect_left_alone unexplained 'the ranks had different values in it'
+
+echo '      COMMON /PLACE/ ME' >place.inc
+cat >old.f <<'FORTRAN'
+      INCLUDE 'mpif.h'
+      INCLUDE 'place.inc'
+      CALL MPI_INIT(IERR)
+      CALL MPI_COMM_RANK(MPI_COMM_WORLD, ME, IERR)
+      CALL FILL
+      CALL MPI_FINALIZE(IERR)
+      END
+      SUBROUTINE FILL
+      INCLUDE 'place.inc'
+      REAL COUNTED(9000), PLAIN(9000)
+      SAVE COUNTED, PLAIN
+      K = ME
+      DO 10 I = 1, 9000
+         COUNTED(I) = I
+         K = K + 1
+   10 CONTINUE
+      PLAIN = 2
+      PRINT *, K, COUNTED(2), PLAIN(2)
+      END
+FORTRAN
+port mpifort.openmpi hlsfort old.f
+expect_equal plain "$(shared)"
+expect_left_alone counted 'also changes k, which may differ'

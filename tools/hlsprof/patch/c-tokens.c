@@ -97,8 +97,7 @@ void split_c(struct source *source) {
             end = end_of_directive(next);
             conditional = follow_directive(&conditionals, next);
             const char *word = next + strspn(next, "# \t");
-            if (strncmp(word, "define", 6) == 0)
-                note_macro(source, word + 6, end);
+            note_directive(source, next, end);
             // A conditional counts as a start, since it may hold only the pragma.
             if (!pragmas && strncmp(word, "if", 2) == 0)
                 pragmas = next;

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Reads the sources that a run names, and puts its call stacks in terms of their statements.
+// Puts a run's call stacks in terms of the statements of its sources.
 #include "runtime/job/tree.h"
 #include "tools/hlsprof/advise/grow.h"
 #include "tools/hlsprof/patch/port.h"
 
-#include <err.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct passage {
     const struct statement *statement;
@@ -52,22 +51,6 @@ void add_site(struct port *port, struct site *site) {
                 list_append(sites, site);
         }
     }
-}
-
-static void read_sources(struct program *program, sqlite3 *run) {
-    int64_t started = select_number(run, "SELECT strftime('%s', started) FROM run");
-    sqlite3_stmt *row = prepare(run, "SELECT file FROM sources ORDER BY file");
-    while (next_row(row)) {
-        const char *path = text_at(row, 0);
-        struct stat status;
-        struct source *source = stat(path, &status) == 0 ? read_source(path) : NULL;
-        if (!source)
-            err(EXIT_FAILURE, "cannot read the program's source %s", path);
-        if (status.st_mtime > started)
-            errx(EXIT_FAILURE, "%s has changed since the run; build and record again", path);
-        *APPEND(program->sources, program->source_count) = source;
-    }
-    link_program(program);
 }
 
 static int compare_path_with_source(const void *path, const void *source) {

@@ -40,13 +40,20 @@ bool has_keyword(const struct token *argument) {
            is(argument + 1, "=");
 }
 
+struct token *arguments_of(struct token *call) {
+    bool is_class = call->variable && call->variable->class;
+    struct token *open = call + 1 + (is_class && (call[1].kind == WORD || is(call + 1, ">")));
+    return is(open, is_class ? "( {" : "(") ? open : NULL;
+}
+
 struct token *argument_at(struct token *call, int position) {
-    if (!is(call + 1, "("))
+    struct token *open = arguments_of(call);
+    if (!open)
         return NULL;
-    struct token *token = call + 2;
-    for (; position > 0 && token < call[1].match; position--)
+    struct token *token = open + 1;
+    for (; position > 0 && token < open->match; position--)
         token = end_of_value(token) + 1;
-    return token < call[1].match ? token : NULL;
+    return token < open->match ? token : NULL;
 }
 
 struct token *argument_for(struct token *call, const struct declaration *parameter) {

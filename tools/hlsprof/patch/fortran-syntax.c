@@ -64,6 +64,7 @@ static void read_declaration(struct statement *scope, struct statement *statemen
         struct declaration *found = declaration_for(scope, statement, name);
         struct token *value = is(name + 1, "(") ? past(name + 1) : name + 1;
         found->is_static |= has_attribute(first, "save common") || is(value, "= =>");
+        found->is_common |= is(first, "common");
         found->is_constant |= has_attribute(first, "parameter");
         found->is_array |= has_attribute(first, "dimension") || is(name + 1, "(");
         found->is_pointer |= has_attribute(first, "allocatable pointer");
@@ -192,6 +193,10 @@ bool parse_fortran(struct statement *top) {
         }
         for (; ends_at_label(open, first); open = open->parent)
             open->end = end;
+    }
+    if (top->source->is_fragment && open->parent == top) {
+        open->end = top->end;
+        open = top;
     }
     return open == top && (!top->last_child || top->last_child->end <= top->end);
 }

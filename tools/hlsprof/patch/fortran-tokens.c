@@ -166,10 +166,9 @@ void split_fortran(struct source *source) {
     struct splitter splitter = {source, .line = 1};
     for (const char *start = source->text; *start; splitter.line++) {
         const char *end = strchrnul(start, '\n');
-        const char *word = start + strspn(start, "# \t");
-        if (*start == '#' && strncmp(word, "define", 6) == 0)
-            note_macro(source, word + 6, end);
-        else if (*start == '#')
+        if (strchr("# \tiI", *start))
+            note_directive(source, start, end);
+        if (*start == '#')
             splitter.conditional = follow_directive(&conditionals, start);
         else
             split_line(&splitter, start, end - (end > start && end[-1] == '\r'));

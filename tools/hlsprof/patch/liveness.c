@@ -47,7 +47,12 @@ bool is_result(const struct variable *local) {
 static bool is_seen_elsewhere(const struct variable *local, const struct statement *function) {
     const struct declaration *declaration = declaration_of(local);
     for (size_t i = 0; i < local->mention_count; i++)
-        if (function_of(local->mentions[i]->statement) != function)
+        if (function_of(local->mentions[i]->statement) != function ||
+            (is_fortran_source(function->source) &&
+             is(local->mentions[i]->statement->first, "data")))
+            return true;
+    for (const struct statement *child = function->children; child; child = child->next)
+        if (is(child->first, "save") && is(child->first + 1, ";"))
             return true;
     return is_result(local) || has_lasting_alias(local) ||
            (declaration && (declaration->is_static || is_reference(declaration)));

@@ -80,6 +80,11 @@ struct port {
     size_t barrier_count;
 };
 
+// reading.c
+
+// Leaves them linked, and in the order of their paths.
+void read_sources(struct program *program, sqlite3 *run);
+
 // evidence.c
 
 void read_evidence(struct port *port, sqlite3 *run);

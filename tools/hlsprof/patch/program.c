@@ -52,13 +52,17 @@ static void add_declarations(struct statement *scope) {
         }
         if (has_only_fields && !found->is_static)
             continue;
-        const struct statement *owner = scope->kind == SCOPE || found->is_extern ? NULL : scope;
+        // A COMMON block's members are taken to have the same names everywhere.
+        const struct statement *owner =
+            scope->kind == SCOPE || found->is_extern || found->is_common ? NULL : scope;
         if (is_c && scope == source->top && found->is_static)
             owner =
                 is_among(strrchr(source->path, '.') ?: "", ".h .hh .hpp .hxx .H") ? NULL : scope;
         struct variable *variable = found->variable = variable_for(found->name->text, owner);
         *APPEND(variable->declarations, variable->declaration_count) = found;
     }
+    if (is_c && scope->kind == SCOPE && !has_only_fields && is(scope->first, "struct class"))
+        variable_for(scope->first[1].text, NULL)->class = scope;
     if (scope->name) {
         struct variable *callee = variable_for(scope->name->text, NULL);
         *APPEND(callee->functions, callee->function_count) = scope;
@@ -68,13 +72,16 @@ static void add_declarations(struct statement *scope) {
 }
 
 static void add_synonym(const struct token *synonym, const struct token *name) {
-    const struct variable *specific = name->kind == WORD ? find_variable(name->text, NULL) : NULL;
+    struct variable *specific = name->kind == WORD ? find_variable(name->text, NULL) : NULL;
     struct variable *generic = variable_for(synonym->text, NULL);
+    if (specific && declaration_of(specific) && !declaration_of(generic) &&
+        is(name->statement->first, "use"))
+        generic->renamed = specific;
     for (size_t i = 0; specific && specific != generic && i < specific->function_count; i++)
         *APPEND(generic->functions, generic->function_count) = specific->functions[i];
 }
 
-// Fortran's generic interfaces, type-bound procedures and renames give procedures other names.
+// Fortran's generic interfaces, type-bound procedures and renames give other names.
 static void add_synonyms(struct token *token) {
     const struct statement *statement = token->statement;
     if (statement->kind != DECLARATION || !is_fortran_source(statement->source))
@@ -98,7 +105,7 @@ struct variable *variable_named(const char *name, const struct token *place) {
 
 static bool is_member_or_tag(const struct token *word) {
     if (!is_fortran_source(word->statement->source))
-        return is(word, "void") || is(word - 1, ". struct union enum") ||
+        return is(word, "void this") || is(word - 1, ". struct union enum") ||
                (is(word - 1, "->") && !is(word - 2, "this"));
     return is(word - 1, "%") ||
            (is(word - 1, "( ,") && is(word + 1, "=") && word->statement->kind != DECLARATION);
@@ -122,7 +129,7 @@ static void link_word(struct token *word) {
         variable = variable_for(word->text, is_fortran_source(word->statement->source)
                                                 ? function_of(word->statement)
                                                 : NULL);
-    word->variable = variable;
+    word->variable = variable = variable->renamed ?: variable;
     *APPEND(variable->mentions, variable->mention_count) = word;
 }
 

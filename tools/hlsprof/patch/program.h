@@ -29,6 +29,8 @@ struct variable {
     struct statement **functions;
     size_t function_count;
     const char *macro;
+    const struct statement *class;      // Of this name, with methods.
+    struct variable *renamed;           // What a Fortran `use` gives this name to, or NULL.
     const struct source *unread_source; // One that names it and could not be parsed, or NULL.
     struct token **mentions;
     size_t mention_count;
@@ -138,6 +140,9 @@ struct token *call_around(struct token *token, int *position);
 
 // As in Fortran's "stat=status".
 bool has_keyword(const struct token *argument);
+
+// The bracket before the arguments, also of a constructor as in "Grid grid(size)", or NULL.
+struct token *arguments_of(struct token *call);
 
 // The first token of an argument, or NULL.
 struct token *argument_at(struct token *call, int position);

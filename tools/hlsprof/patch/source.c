@@ -52,7 +52,7 @@ struct declaration *declare(struct statement *scope, struct statement *statement
     return scope->declarations = declaration;
 }
 
-void note_macro(struct source *source, const char *name, const char *end) {
+static void note_macro(struct source *source, const char *name, const char *end) {
     name += strspn(name, " \t");
     char *text = hls_format("%.*s", (int)(end - name), name), *body = text;
     for (char *next = text; is_fortran_source(source) && *next; next++)
@@ -61,6 +61,19 @@ void note_macro(struct source *source, const char *name, const char *end) {
         body++;
     *APPEND(source->macros, source->macro_count) =
         (struct macro){hls_format("%.*s", (int)(body - text), text), body};
+}
+
+void note_directive(struct source *source, const char *text, const char *end) {
+    bool is_for_preprocessor = *text == '#';
+    text += strspn(text, "# \t");
+    if (is_for_preprocessor && strncmp(text, "define", 6) == 0)
+        note_macro(source, text + 6, end);
+    if (strncasecmp(text, "include", 7) != 0)
+        return;
+    text += 7 + strspn(text + 7, " \t");
+    if (*text == '"' || *text == '\'')
+        *APPEND(source->includes, source->include_count) =
+            hls_format("%.*s", (int)strcspn(text + 1, "\"'\n"), text + 1);
 }
 
 int follow_directive(struct conditionals *conditionals, const char *text) {
@@ -135,7 +148,7 @@ static char *name_in_working_directory(const char *path) {
     return name;
 }
 
-struct source *read_source(const char *path) {
+struct source *read_source(const char *path, const struct source *includer) {
     FILE *file = fopen(path, "re");
     if (!file)
         return NULL;
@@ -147,6 +160,8 @@ struct source *read_source(const char *path) {
                               language_of(path), .text = hls_format("%s", size > 0 ? text : "")};
     free(text);
     source->size = strlen(source->text);
+    source->is_fragment = includer && is_fortran_source(includer);
+    source->language = source->is_fragment ? includer->language : source->language;
     parse(source);
     return source;
 }

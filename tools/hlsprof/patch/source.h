@@ -73,7 +73,7 @@ struct declaration {
     struct token *name;
     struct statement *statement;
     int position; // Of a parameter, from 1.
-    bool is_static, is_extern, is_constant, is_array, is_pointer;
+    bool is_static, is_extern, is_constant, is_array, is_pointer, is_common;
     bool is_arithmetic; // Its elements or its target are.
     int levels;         // In C, of pointers and arrays.
     struct variable *variable;
@@ -93,10 +93,13 @@ struct source {
         const char *name, *body;
     } * macros;
     size_t macro_count;
+    const char **includes; // The names in quotes.
+    size_t include_count;
+    bool is_fragment; // It is Fortran that others include.
 };
 
-// Returns NULL, with errno set, if it cannot be read.
-struct source *read_source(const char *path);
+// Returns NULL, with errno set, if it cannot be read. `includer` may be NULL.
+struct source *read_source(const char *path, const struct source *includer);
 
 static inline bool is_fortran_source(const struct source *source) {
     return source->language >= FREE_FORTRAN;
@@ -147,8 +150,8 @@ struct statement *begin_statement(struct statement *parent, enum statement_kind 
                                   struct token *first);
 struct declaration *declare(struct statement *scope, struct statement *statement,
                             struct token *name);
-// `name` follows the word "define".
-void note_macro(struct source *source, const char *name, const char *end);
+// Notes what a directive of the preprocessor defines or includes, or a Fortran `include` line.
+void note_directive(struct source *source, const char *text, const char *end);
 // Returns the branch of the conditionals that holds after this directive of the preprocessor.
 struct conditionals {
     int depth, count, branches[64];

@@ -138,6 +138,13 @@ static bool is_read_by_stream(const struct token *sign) {
     return is(left - 1, "cin") || (stream && !stream->is_arithmetic);
 }
 
+// As in "auto [first, second] = pair".
+static bool is_in_binding(const struct token *name) {
+    while (is(name - 1, ",") && name[-2].kind == WORD)
+        name -= 2;
+    return is(name - 1, "[") && is(name - 2, "auto & &&");
+}
+
 static enum use use_in_c(struct token *mention) {
     const struct declaration *declaration = declaration_of(mention->variable);
     bool is_pointer = declaration && declaration->is_pointer && !is_reference(declaration) &&
@@ -149,6 +156,8 @@ static enum use use_in_c(struct token *mention) {
     if (operand.method && !is_accessor(operand.method))
         return only_reads(operand.method) ? READ : MAY_CHANGE;
     enum use change = is_pointer && !operand.is_whole ? CHANGE_TARGET : CHANGE;
+    if (is(before, "[ ,") && is(after, ", ]") && is_in_binding(mention))
+        return OVERWRITE;
     if (operand.is_assigned)
         return operand.is_whole && is(after, "=") ? OVERWRITE : change;
     if (is(before, ">>") && is(after, ">> ; ) &&") && mention->statement->source->language == CXX &&

@@ -272,6 +272,24 @@ static bool vary_by_macro(struct token *word, enum variation cause) {
     return has_spread;
 }
 
+// By a constructor's list of initialisers, or by the braces of a class that has no constructor.
+static bool vary_members(struct token *token) {
+    const struct variable *variable = token->variable;
+    struct token *open = is(token + 1, "( {") ? token + 1 : arguments_of(token);
+    if (!variable || !open || token->statement->source->language != CXX ||
+        !has_varying_token(open, open->match))
+        return false;
+    if (token->statement->kind == FUNCTION)
+        return is(token - 1, ": ,") && declaration_of(variable) &&
+               vary(token->variable, VARYING, token);
+    bool has_spread = false;
+    if (variable->class && !callee_of(token))
+        for (const struct declaration *member = variable->class->declarations; member;
+             member = member->next)
+            has_spread |= !member->is_static && vary(member->variable, VARYING, token);
+    return has_spread;
+}
+
 static bool spread_to(struct token *token, enum variation cause, bool has_mpi) {
     if (!token->variable)
         return cause != UNIFORM && is(token + 1, "= += -=") &&
@@ -300,8 +318,9 @@ static bool spread(struct statement *statement, enum variation of_arrival) {
     // A stream has the same to give whoever opens it.
     enum variation cause = of_arrival > own && !opens_file(statement) ? of_arrival : own;
     FOR_OWN_TOKENS (token, statement) {
+        has_spread |= statement->kind != SCOPE && vary_members(token);
         if (statement->kind >= FUNCTION)
-            break;
+            continue;
         has_spread |= callee_of(token) && !is_in_fatal_arm(statement) && pass_variation(token);
         has_spread |=
             spread_to(token, cause > of_arrival && is_apart(token) ? of_arrival : cause, has_mpi);
