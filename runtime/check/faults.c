@@ -18,6 +18,7 @@
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/job/mistakes.h"
+#include "runtime/signals.h"
 #include "runtime/stacks/source.h"
 
 #include <errno.h>
@@ -224,9 +225,7 @@ static bool handle_fault(const siginfo_t *details, ucontext_t *context) {
     if (!fault_is_write(context) ||
         (details->si_code == SEGV_ACCERR && is_programs_protection(details->si_addr)))
         return false;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    hls_block_signals();
     if (guard_at(details->si_addr) != NO_GUARD)
         let_through(details->si_addr, context);
     await_next_collective();

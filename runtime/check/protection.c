@@ -8,6 +8,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/pages/pages.h"
 #include "runtime/registry/shared.h"
+#include "runtime/signals.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -76,9 +77,7 @@ void start_protection(void) {
 
 void lock_checks(void) {
     if (lock_depth == 0) {
-        sigset_t all, before;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
+        sigset_t before = hls_block_signals();
         pthread_mutex_lock(&lock);
         mask_before_lock = before;
     }
@@ -91,7 +90,7 @@ void unlock_checks(void) {
         return;
     sigset_t before = mask_before_lock;
     pthread_mutex_unlock(&lock);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    hls_restore_signals(&before);
 }
 
 static struct page *page_at(const char *address) {
