@@ -2,7 +2,9 @@
 #include "runtime/job/job.h"
 
 #include "runtime/job/common.h"
+#include "runtime/signals.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -16,9 +18,16 @@ void (*hls_end_job)(int status);
 
 // A crash may have left malloc unusable, so this does without.
 static void announce(const char *format, va_list arguments) {
-    static atomic_flag stopping = ATOMIC_FLAG_INIT;
-    while (atomic_flag_test_and_set(&stopping))
-        pause();
+    static _Atomic pthread_t stopper;
+    pthread_t earlier = 0;
+    if (!atomic_compare_exchange_strong(&stopper, &earlier, pthread_self())) {
+        // A signal handler must not wait for the thread that it has interrupted.
+        while (!pthread_equal(earlier, pthread_self()))
+            pause();
+        return;
+    }
+    // The last output may find no reader, which must not hide the reason for stopping.
+    hls_mask_signal(SIG_BLOCK, SIGPIPE);
     // Another process is saying why, and must not be killed before it has.
     HLS_COMMON static atomic_flag is_announced = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&is_announced)) {

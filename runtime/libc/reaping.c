@@ -16,10 +16,15 @@ void add_child(pid_t child) {
 }
 
 static pid_t choose_child(int options) {
+    unsigned interruptions = hls_interruptions();
     for (;; nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL)) {
+        // Asked first, so that a child's own SIGCHLD does not hide it.
+        bool is_interrupted = hls_interruptions() != interruptions;
         pid_t child = hls_child_with_news(rank.index, options & (WEXITED | WSTOPPED | WCONTINUED));
         if (child || options & WNOHANG)
             return child;
+        if (is_interrupted)
+            return fail_with(EINTR);
     }
 }
 

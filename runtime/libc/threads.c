@@ -2,6 +2,7 @@
 // The threads of a rank, which inherit its identity.
 #include "runtime/check/check.h"
 #include "runtime/libc/state.h"
+#include "runtime/signals.h"
 #include "runtime/storage/storage.h"
 
 #include <stdlib.h>
@@ -70,10 +71,7 @@ static void end_thread(void *unused) {
 void *run_as_thread(void *(*routine)(void *), void *argument) {
     if (!rank.is_forked)
         hls_thread_joins(rank.index);
-    sigset_t faults;
-    sigemptyset(&faults);
-    sigaddset(&faults, SIGSEGV);
-    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+    hls_mask_signal(SIG_UNBLOCK, SIGSEGV);
     void *result;
     pthread_cleanup_push(end_thread, NULL);
     result = routine(argument);

@@ -8,6 +8,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/preload/preload.h"
 #include "runtime/process/process.h"
+#include "runtime/signals.h"
 #include "runtime/stacks/source.h"
 
 #include <signal.h>
@@ -46,20 +47,22 @@ void end_if_signalled(void) {
     else
         hls_announce_stop("the job was killed by signal %d (%s)", number, descriptions[number]);
     die_of(number);
+    hls_mask_signal(SIG_UNBLOCK, number);
 }
 
 static void begin_to_end(int number) {
     if (atomic_compare_exchange_strong(&ending_signal, &(int){0}, number)) {
+        deadline = hls_nanoseconds(CLOCK_MONOTONIC) + SECONDS_TO_SAVE * HLS_SECOND;
         if (number != SIGTERM)
             hls_ask_ranks_to_end();
-        deadline = hls_nanoseconds(CLOCK_MONOTONIC) + SECONDS_TO_SAVE * HLS_SECOND;
     }
     end_if_signalled();
 }
 
 static void report_crash(int number, siginfo_t *details, void *context) {
     int index = hls_current_index();
-    if (getpid() == job_process && hls_is_from_outside(details)) {
+    if (getpid() == job_process &&
+        (hls_is_from_outside(details) || hls_is_loss_of_output(number))) {
         begin_to_end(number);
         return;
     }

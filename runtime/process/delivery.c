@@ -190,9 +190,15 @@ void hls_await_signals(int index, const sigset_t *signals) {
     }
 }
 
+// The caller's own rank comes last, since its handler may run at once and never return.
 void hls_ask_ranks_to_end(void) {
+    const siginfo_t request = {.si_signo = SIGTERM, .si_code = SI_USER};
+    int own = hls_current_index();
     for (int index = 0; index < hls_job->node_size; index++)
-        deliver(index, &(siginfo_t){.si_signo = SIGTERM, .si_code = SI_USER}, false);
+        if (index != own)
+            deliver(index, &request, false);
+    if (own != HLS_NO_INDEX)
+        deliver(own, &request, false);
 }
 
 bool hls_any_rank_heeds(int number) {

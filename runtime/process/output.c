@@ -52,6 +52,40 @@ static bool tagged;
 // A pipe interleaves long writes, so one lock covers them all. It checks for errors so that a
 // signal handler which interrupts its holder can tell.
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+static __thread _Atomic bool is_writing __attribute__((tls_model("initial-exec")));
+
+// By index: a handler has interrupted a write, so nobody may touch the rank's unfinished lines.
+static bool *is_interrupted;
+
+static bool begin_writing(int index) {
+    if (pthread_mutex_lock(&lock) == EDEADLK)
+        return false;
+    if (is_interrupted[index]) {
+        pthread_mutex_unlock(&lock);
+        return false;
+    }
+    is_writing = true;
+    return true;
+}
+
+static void end_writing(void) {
+    is_writing = false;
+    pthread_mutex_unlock(&lock);
+}
+
+bool hls_output_step_aside(int index) {
+    if (!is_writing)
+        return false;
+    is_interrupted[index] = true;
+    end_writing();
+    return true;
+}
+
+void hls_output_resume(int index) {
+    pthread_mutex_lock(&lock);
+    is_interrupted[index] = false;
+    is_writing = true;
+}
 
 // Unlike fstat, this does not make a network file system write back or ask its server.
 static bool identify(int descriptor, struct statx *file) {
@@ -133,24 +167,24 @@ static bool merge(int index, struct output *output, int descriptor, const char *
 }
 
 ssize_t hls_output_write(int index, int output, int descriptor, const char *text, size_t size) {
-    if ((hls_job->size == 1 && !tagged) || pthread_mutex_lock(&lock) == EDEADLK)
+    if ((hls_job->size == 1 && !tagged) || !begin_writing(index))
         return write(descriptor, text, size);
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     bool written = merge(index, &outputs[output], descriptor, text, size);
-    pthread_mutex_unlock(&lock);
+    end_writing();
     pthread_setcancelstate(cancellation, NULL);
     return written ? (ssize_t)size : -1;
 }
 
 void hls_output_flush(int index) {
-    if (pthread_mutex_lock(&lock) == EDEADLK)
+    if (!begin_writing(index))
         return;
     FOR_EACH_OUTPUT(output) {
         if (output->unfinished[index].size > 0)
             emit(index, output, output->common, output->unfinished[index].size, "", 0);
     }
-    pthread_mutex_unlock(&lock);
+    end_writing();
 }
 
 static bool has_room(int descriptor) {
@@ -164,11 +198,20 @@ void hls_output_flush_overdue(void) {
     FOR_EACH_OUTPUT(output) {
         for (int index = 0; index < hls_job->node_size; index++) {
             const struct line *line = &output->unfinished[index];
-            while (line->size > 0 && line->begun < overdue && has_room(output->common))
+            while (!is_interrupted[index] && line->size > 0 && line->begun < overdue &&
+                   has_room(output->common))
                 emit(index, output, output->common, MIN(line->size, PIPE_BUF / 2), "", 0);
         }
     }
     pthread_mutex_unlock(&lock);
+}
+
+bool hls_is_loss_of_output(int number) {
+    if (number != SIGPIPE)
+        return false;
+    struct pollfd ends[] = {{.fd = outputs[STDOUT_FILENO].common},
+                            {.fd = outputs[STDERR_FILENO].common}};
+    return poll(ends, 2, 0) > 0 && (ends[0].revents | ends[1].revents) & (POLLERR | POLLHUP);
 }
 
 void hls_output_restore_errors(void) {
@@ -185,7 +228,7 @@ static void finish_all_lines(void) {
     FOR_EACH_OUTPUT(output) {
         for (int index = 0; index < hls_job->node_size; index++) {
             const struct line *line = &output->unfinished[index];
-            if (line->size > 0 || output->growing == line)
+            if (!is_interrupted[index] && (line->size > 0 || output->growing == line))
                 emit(index, output, output->common, line->size, "\n", 1);
         }
     }
@@ -202,6 +245,7 @@ static void forget_in_child(void) {
 
 void hls_output_start(bool with_tags) {
     tagged = with_tags;
+    is_interrupted = hls_allocate(hls_job->node_size, sizeof *is_interrupted);
     FOR_EACH_OUTPUT(output) {
         int descriptor = (int)(output - outputs);
         identify(descriptor, &output->file);

@@ -25,11 +25,20 @@ HLS_EXPORT int hls_output_behind(int descriptor);
 HLS_EXPORT ssize_t hls_output_write(int index, int output, int descriptor, const char *text,
                                     size_t size);
 
+// A handler may exit or wait for other ranks, so a write that it interrupts must let theirs pass.
+// The second follows the handler if the first returns true.
+bool hls_output_step_aside(int index);
+void hls_output_resume(int index);
+
 // Writes the rank's unfinished lines.
 HLS_EXPORT void hls_output_flush(int index);
 
 // Writes those that have waited too long, such as a progress bar. It never blocks.
 HLS_EXPORT void hls_output_flush_overdue(void);
+
+// Whether this signal tells that the job's output has lost its reader, as after `| head`. Under
+// mpirun that is no rank's signal, and ends the job.
+HLS_EXPORT bool hls_is_loss_of_output(int number);
 
 // Makes the caller's descriptor 2 the job's again.
 HLS_EXPORT void hls_output_restore_errors(void);
@@ -89,6 +98,9 @@ HLS_EXPORT bool hls_any_rank_heeds(int number);
 
 HLS_EXPORT int hls_signal_action(int index, int number, const struct sigaction *action,
                                  struct sigaction *previous);
+
+// How often the calling thread has run a handler that makes a waiting call fail with EINTR.
+HLS_EXPORT unsigned hls_interruptions(void);
 
 // In a forked child: makes the rank's actions those of the process.
 HLS_EXPORT void hls_signals_adopt(int index);

@@ -19,6 +19,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct action job_actions[NSIG];
+static __thread _Atomic unsigned interruptions __attribute__((tls_model("initial-exec")));
 
 static struct action compact(const struct sigaction *full) {
     struct action action = {.handler = full->sa_handler, .flags = full->sa_flags, .is_set = true};
@@ -65,16 +66,23 @@ static void take_action(struct action *action, int number, siginfo_t *details, v
     if (full.sa_flags & SA_RESETHAND)
         action->handler = SIG_DFL;
     sigorset(&full.sa_mask, &full.sa_mask, &((ucontext_t *)context)->uc_sigmask);
-    sigdelset(&full.sa_mask, SIGSEGV);
+    sigdelset(&full.sa_mask, SIGSEGV); // The handler may write guarded data.
     if (!(full.sa_flags & SA_NODEFER))
         sigaddset(&full.sa_mask, number);
-    if (number != SIGSEGV)
-        sigdelset(&full.sa_mask, SIGSEGV); // The handler may write guarded data.
     pthread_sigmask(SIG_SETMASK, &full.sa_mask, NULL);
     if (full.sa_flags & SA_SIGINFO)
         full.sa_sigaction(number, details, context);
     else
         full.sa_handler(number);
+}
+
+static void run_handler(int index, struct action *action, siginfo_t *details, void *context) {
+    if (!(action->flags & SA_RESTART))
+        interruptions++;
+    bool was_writing = hls_output_step_aside(index);
+    take_action(action, details->si_signo, details, context);
+    if (was_writing)
+        hls_output_resume(index);
 }
 
 // Code is taken away from a rank that ends with other threads, but shared data may point to it.
@@ -98,10 +106,16 @@ static void dispatch(int number, siginfo_t *details, void *context) {
     errno = saved_errno;
     if (!is_due)
         return;
-    struct action *action = own_action(hls_current_index(), number);
-    if (!action || action->handler == SIG_DFL)
-        action = &job_actions[number];
-    take_action(action, number, details, context);
+    int index = hls_current_index();
+    struct action *action = own_action(index, number);
+    if (!action || action->handler == SIG_DFL || hls_is_loss_of_output(number))
+        take_action(&job_actions[number], number, details, context);
+    else if (action->handler != SIG_IGN)
+        run_handler(index, action, details, context);
+}
+
+unsigned hls_interruptions(void) {
+    return interruptions;
 }
 
 struct sigaction hls_action_seen(int index, int number) {

@@ -78,3 +78,53 @@ build_main broken <<'END'
 END
 expect_status 141 env --default-signal hlsrun -n 2 ./broken
 expect_match '^hlsrun: rank 1 was killed by signal 13 ' err
+
+# The job ends with the reader of its output, whatever the ranks do about SIGPIPE.
+build_main endless -O1 <<'END'
+    void save(int number) { _exit(creat("saved", 0600) < 0); }
+    if (strcmp(argv[1], "ignore") == 0)
+        signal(SIGPIPE, SIG_IGN);
+    if (strcmp(argv[1], "save") == 0)
+        signal(SIGTERM, save);
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (;;)
+        puts("line");
+END
+into_head() {
+    env --default-signal hlsrun "$@" | head -n 1
+    return "${PIPESTATUS[0]}"
+}
+for way in die ignore save; do
+    for ranks in 1 3; do
+        expect_status 141 into_head -n $ranks ./endless $way
+        expect_equal 'line hlsrun: the job was killed by signal 13 (Broken pipe)' "$(cat out) $(cat err)"
+    done
+done
+[[ -e saved ]] || fail "no rank got SIGTERM"
+
+# A job that is stopping finds no reader for its last words, and still gives a reason.
+build_main aborting <<<'printf("unfinished"), fflush(stdout), abort();'
+exec {closed}> >(true)
+wait $!
+env --default-signal hlsrun -n 2 ./aborting 1>&"$closed" 2>err && fail "the job succeeded"
+expect_match '^hlsrun: .* was killed by signal ' err
+
+# A handler that has interrupted a write does not keep the other ranks from writing.
+build_main interrupted -O1 -include poll.h <<'END'
+    void stay(int number) { for (;;) pause(); }
+    static char line[1 << 20] = {[sizeof line - 1] = '\n'};
+    signal(SIGUSR1, stay);
+    int first = getpid();
+    MPI_Bcast(&first, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (rank == 0)
+        return write(STDOUT_FILENO, line, sizeof line);
+    while (poll(&(struct pollfd){STDOUT_FILENO, POLLOUT}, 1, 0) == 1)
+        usleep(1000);
+    kill(first, SIGUSR1);
+    fputs("heard\n", stderr);
+    MPI_Abort(MPI_COMM_WORLD, 7);
+END
+mkfifo unread
+into_unread() { hlsrun "$@" 1<>unread; }
+expect_status 7 into_unread -n 2 ./interrupted
+expect_match '^heard$' err

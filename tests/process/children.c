@@ -3,8 +3,10 @@
 // ranks: 4
 #include "tests/check.h"
 
+#include <errno.h>
 #include <mpi.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,6 +48,23 @@ static void check_child_of_thread(int rank) {
     CHECK_EQUAL(-1, wait(NULL));
 }
 
+static void hear(int number) {
+    (void)number;
+}
+
+static void check_interrupted_wait(void) {
+    pid_t child = fork();
+    if (child == 0)
+        pause();
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = hear}, NULL);
+    ualarm(10000, 10000);
+    CHECK(wait(NULL) == -1 && errno == EINTR);
+    signal(SIGALRM, hear); // That restarts the call.
+    kill(child, SIGKILL);
+    CHECK_EQUAL(child, wait(NULL));
+    ualarm(0, 0);
+}
+
 int main(int argc, char **argv) {
     int rank, status, number;
     MPI_Init(&argc, &argv);
@@ -77,5 +96,6 @@ int main(int argc, char **argv) {
     CHECK_EQUAL(2, forks);
     check_pipe_to_child(rank);
     check_child_of_thread(rank);
+    check_interrupted_wait();
     return MPI_Finalize();
 }
