@@ -29,7 +29,7 @@ done
 # One of those that are always shared is known by its maker's version, which need not come first.
 echo 'HIDDEN { local: *; }; CURL_OPENSSL_4 { global: next; };' >versions
 gcc -shared -fPIC count.c -o libcurl.so -L. -lbase -Wl,--version-script=versions
-build_main fetching -L. -lcurl <<<'extern int next(void); printf("%d\n", next());'
+build_main fetching ./libcurl.so <<<'extern int next(void); printf("%d\n", next());'
 expect_equal 101,102,103 "$(hlsrun -n 3 ./fetching | sort | paste -sd,)"
 
 expect_status 0 hlsrun -n 1 --share-lib libcont ./linked
