@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#if MPI_VERSION < 4
+#if defined OPEN_MPI && OMPI_MAJOR_VERSION < 5
 #include <mpi-ext.h>
 #define INIT(Name, ...) MPIX_##Name##_init(__VA_ARGS__)
 #else
