@@ -111,10 +111,10 @@ static int judge_chunk(struct watch *watch, size_t index, const uint64_t *entrie
     struct chunk *chunk = chunk_at(watch, index);
     uintptr_t start = watch->start + index * CHUNK_SIZE;
     int pages = (int)(chunk_size(watch, index) / PAGE), own = 0, merged = 0;
-    for (int page = 0; page < pages; page++)
+    for (int page = 0; page < pages; page++) {
         own += is_private_page(entries[page]);
-    for (struct run run = {.end = start}; next_merged_run(&run, start + (size_t)pages * PAGE);)
-        merged += (int)((run.end - run.start) / PAGE);
+        merged += mark_of(start + page * PAGE) != 0;
+    }
     chunk->is_full = own == pages || (merged == pages && 4 * own >= pages);
     chunk->is_rewritten = merged > 0 && own == pages;
     if (chunk->extent != NO_EXTENT && (merged < pages || chunk->is_full)) {
