@@ -5,8 +5,10 @@
 source "$TESTS/hlsprof/lib.bash"
 
 if [[ ${1-} != inside ]]; then
-    unshare --map-root-user --mount true || skip "this user may not make a namespace for mounts"
-    exec unshare --map-root-user --mount bash "$0" inside
+    flags=(--mount)
+    ((EUID == 0)) || flags+=(--map-root-user) # A chroot may not.
+    unshare "${flags[@]}" true || skip "this user may not make a namespace for mounts"
+    exec unshare "${flags[@]}" bash "$0" inside
 fi
 mkdir disk
 mount -t tmpfs -o size=4M none disk

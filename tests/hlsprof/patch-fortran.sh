@@ -112,7 +112,7 @@ program app
     call MPI_Finalize(error)
 end program
 END
-port mpifort.openmpi hlsfort '-O1 -std=legacy tables.f90 old.f app.f90'
+port mpif90.openmpi hlsfort '-O1 -std=legacy tables.f90 old.f app.f90'
 expect_equal 'from_root local opacity sliced small the_first_of_two_long_names the_second_of_two_long_names' \
     "$(shared)"
 expect_added "!\$hls node(sliced) concurrent"

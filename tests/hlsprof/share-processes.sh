@@ -96,7 +96,7 @@ call MPI_Barrier(MPI_COMM_WORLD, error)
 call MPI_Finalize(error)
 end
 END
-mpifort.openmpi -g app.f90 -o fortran
+mpif90.openmpi -g app.f90 -o fortran
 record -- "${MPIRUN[@]}" ./fortran
 # shellcheck disable=SC2016 # It is Fortran's directive.
 expect_equal '2:!$hls node(table) MPI_Barrier MPI_Finalize' "$(pragmas) $(query 'SELECT call FROM phases')"

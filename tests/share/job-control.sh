@@ -5,7 +5,6 @@
 source "$TESTS/share/helpers.bash"
 need_sharing
 
-need_gdb
 build_plain steps
 start_steps share many pause await
 kill -STOP "$program"
