@@ -6,6 +6,7 @@ source "$TESTS/share/helpers.bash"
 need_sharing
 need_io_uring
 
+export OMPI_MCA_osc=^ucx # With Debian 11's own settings, MPI_Win_create fails.
 # shellcheck disable=SC2317 # The helpers call it.
 launch() {
     openmpi_run -n 2 tampered/bin/hlsshare "$@"

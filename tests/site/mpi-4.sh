@@ -4,6 +4,8 @@
 # shellcheck source=helpers.bash
 source "$TESTS/site/helpers.bash"
 
+matches MPI_Allreduce_c <(mpicc.mpich -E -include mpi.h - </dev/null) || skip "this MPICH lacks MPI 4"
+
 cat >calls.c <<'END'
 #include <assert.h>
 #include <mpi.h>

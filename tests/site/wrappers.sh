@@ -20,8 +20,9 @@ HLS_MPICC=hlscc expect_error "runs one of HLS's wrappers" build_count none
 header=$SOURCE/runtime/site/mpi/mpich.h
 {
     printf '#include <%s.h>\n' assert mpi
-    grep -v '^#' "$header"
-    echo 'int main(void) {'
+    # Some builds have two of the types as long long.
+    sed '/^#/d; s/^\(typedef long MPI_Aint\), MPI_Count, MPI_Offset;/\1;/' "$header"
+    echo 'int main(void) { assert(sizeof(MPI_Count) == sizeof 0L && sizeof(MPI_Offset) == sizeof 0L);'
     sed -En 's/^#define (MPI_[A-Z_]+) (.*)/assert(\1 == \2);/p' "$header"
     echo '}'
 } >interface.c

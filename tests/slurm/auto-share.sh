@@ -13,5 +13,5 @@ expect_equal 2 "$(grep -c 'done' out)"
 expect_equal 1 "$(grep -c '^Automatic sharing on n01' err)"
 
 # The nodes have 4, 4 and 1 ranks, and each waits for its own.
-expect_status 0 srun --quiet -N 3 -n 9 hlsshare --report ./steps share
+expect_status 0 srun --quiet -n 9 hlsshare --report ./steps share
 expect_equal 3 "$(grep -c '^Automatic sharing on' err)"
