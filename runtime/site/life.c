@@ -30,6 +30,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum {
+    NAP_MICROSECONDS = 100,
+    SECONDS_FOR_LAUNCHER = 3, // To end the job, unless it was told to tolerate faults.
+};
+
 // What C++ calls for a thread_local object. exit runs those before any other handler.
 int __cxa_thread_atexit_impl(void (*destroy)(void *), void *object, void *module);
 extern char __dso_handle __attribute__((visibility("hidden")));
@@ -41,6 +46,7 @@ static int *ranks; // By index.
 static int expected_size = 1;
 static bool has_report;
 static char mark_of_rank[] = RANK_IS_TAKEN "=0"; // MPI has threads, so setenv would be too late.
+HLS_COMMON static _Atomic int finalizing_count;
 HLS_COMMON static _Atomic int ended_count;
 
 static const char *described_machine(void) {
@@ -180,9 +186,22 @@ void hls_site_enter_mpi(int rank, int size, void (*abort)(int status)) {
     HLS_IF_CHECKING(offer_free_descriptor());
     hls_set_phase(hls_current_index(), HLS_PHASE_IN_MPI);
     for (int index = 0; index < hls_job->node_size; index++)
-        for (; hls_phase_of(index) == HLS_PHASE_BEFORE_MPI; usleep(100))
+        for (; hls_phase_of(index) == HLS_PHASE_BEFORE_MPI; usleep(NAP_MICROSECONDS))
             hls_progress(hls_current_index());
     HLS_IF_CHECKING(take_lower_descriptors());
+}
+
+void hls_site_await_finalize(void (*progress)(void)) {
+    finalizing_count++;
+    for (unsigned turn = 0; finalizing_count < hls_job->node_size; turn++) {
+        int other = (int)(turn % hls_job->node_size);
+        if (other != hls_current_index() && process_of(other) == 0) {
+            sleep(SECONDS_FOR_LAUNCHER);
+            return;
+        }
+        progress();
+        usleep(NAP_MICROSECONDS);
+    }
 }
 
 void hls_site_leave_mpi(void) {

@@ -50,6 +50,9 @@ HLS_EXPORT extern _Atomic bool hls_site_has_threads;
 HLS_EXPORT void hls_site_enter_mpi(int rank, int size, void (*abort)(int status));
 HLS_EXPORT void hls_site_leave_mpi(void);
 
+// Returns when all who share have called it, or one has ended. Meanwhile it calls `progress`.
+HLS_EXPORT void hls_site_await_finalize(void (*progress)(void));
+
 // Called where ranks may just have filled HLS data. See huge-pages.c.
 HLS_EXPORT void hls_site_join_pages(void);
 

@@ -39,9 +39,13 @@ void *find_profiler(const char *name) {
 }
 
 // A probe that finds nothing polls the network, but in MPICH not on MPI_COMM_SELF.
+static void probe(void) {
+    PMPI_Iprobe(own_rank, RARE_TAG, MPI_COMM_WORLD, &(int){0}, MPI_STATUS_IGNORE);
+}
+
 static void make_progress(void) {
     if (has_started)
-        PMPI_Iprobe(own_rank, RARE_TAG, MPI_COMM_WORLD, &(int){0}, MPI_STATUS_IGNORE);
+        probe();
     advance_exchanges();
 }
 
@@ -80,6 +84,26 @@ static void abort_job(int status) {
     real_Abort(MPI_COMM_WORLD, status);
 }
 
+#ifdef FOR_MPICH
+static void meet_in_finalize(void) {
+}
+#else
+static int await_group(MPI_Comm comm, int key, void *value, void *context) {
+    (void)comm, (void)key, (void)value, (void)context;
+    hls_site_await_finalize(probe);
+    return MPI_SUCCESS;
+}
+
+// Open MPI 4.1's mpirun now and then hangs if a rank ends, as one that the checks stop does, while
+// others are in the fence of MPI_Finalize. So they wait for it here instead. The first attribute of
+// MPI_COMM_SELF is the last to go, when those of the program have done their messages.
+static void meet_in_finalize(void) {
+    int key;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, await_group, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+}
+#endif
+
 static int start(int error) {
     if (error || has_started)
         return error;
@@ -92,8 +116,10 @@ static int start(int error) {
         hls_set_progress(hls_current_index(), progress_outside_call);
     }
     hls_site_enter_mpi(own_rank, size, abort_job);
-    if (has_started)
+    if (has_started) {
         start_parties();
+        meet_in_finalize();
+    }
     return MPI_SUCCESS;
 }
 
