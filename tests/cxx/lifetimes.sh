@@ -27,6 +27,8 @@ inline noisy &local() {
 }
 extern noisy declared_first;
 #pragma hls node(declared_first)
+extern int gone;
+#pragma hls node(gone) concurrent
 bool same_in_library(noisy *, noisy *, noisy *);
 END
 cat >library.cc <<'END'
@@ -34,6 +36,13 @@ cat >library.cc <<'END'
 noisy declared_first("extern");
 bool same_in_library(noisy *a, noisy *b, noisy *c) {
     return a == &in_header && b == &holder<1>::member && c == &local();
+}
+
+// Makes rank 1 the last to exit: the others have run all their handlers when they count. A process
+// runs a library's only after the program's destructors.
+int gone;
+__attribute__((destructor(101))) static void leave() {
+    __atomic_add_fetch(&gone, 1, __ATOMIC_SEQ_CST);
 }
 END
 cat >main.cc <<'END'
@@ -64,11 +73,6 @@ void retry() {
     static user object;
 #pragma hls node(object)
 }
-
-// Makes rank 1 the last to exit: the others have run all their handlers when they count.
-int gone;
-#pragma hls node(gone) concurrent
-__attribute__((destructor)) static void leave() { __atomic_add_fetch(&gone, 1, __ATOMIC_SEQ_CST); }
 
 int main() {
     MPI_Init(nullptr, nullptr);

@@ -9,7 +9,7 @@ again() {
     for test in "${@:2}"; do
         SITE=$1 "$TESTS/run" --one "tests/$test"
     done >verdicts
-    ! matches '^FAIL' verdicts || fail "$(grep -v '^PASS' verdicts)"
+    ! matches '^FAIL' verdicts || fail "$(grep -v '^PASS' verdicts && echo in all: && grep '^FAIL' verdicts)"
     ! matches '^SKIP' verdicts || skip "$(grep -m1 '^SKIP' verdicts)"
     expect_equal $(($# - 1)) "$(grep -c '^PASS' verdicts)"
 }
