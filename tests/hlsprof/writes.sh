@@ -28,6 +28,9 @@ int main(int argc, char **argv) {
     memset(table, 0, N * sizeof *table); // clear
     for (int i = 0; i < N; i++)
         table[i] = i; // fill
+    for (int i = N - 1; i >= 0; i--)
+        table[i] = i; // descend
+    table[1] = -3; // first
     table[N - 1] = -1; // last
     table[N - 2000] = -2; // late
     for (int round = 0; round < 3; round++) {
@@ -70,6 +73,7 @@ expect_equal "$(at count):write:2:1:1:1" "$(changes count)"
 expect_match "^$(at own):write:2:1:1:0 " <(changes own)
 expect_equal "$(at allocate):write:2:1:1:1" "$(changes table)"
 expect_equal "$(at allocate):allocate:2:1:1:1 $(at clear):write:2:1:1:1 $(at fill):write:2:1:1:1 \
+$(at descend):write:2:1:1:1 $(at first):write:2:1:1:1 \
 $(at last):write:2:1:1:1 $(at late):write:2:1:1:1 $(at free):free:2:1:1:1" \
     "$(changes "app.c:$(at allocate)")"
 expect_match "^$(at part):write:2:0:3:1 ($(at gather):receive:[^ ]* )+$(at scatter):write:2:1:1:1$" \

@@ -3,7 +3,8 @@
 // stack that writes one object. The art is to let it go on quickly, and yet to see the next writer:
 //
 //   - Its first stores, and those to a block's last page, are *stepped*: the page is open for one
-//     instruction. A loop that has ended thus leaves nothing open.
+//     instruction. A loop that has ended thus leaves nothing open. For a writer that descends, as
+//     memcpy does on some processors, that goes for the first page too.
 //   - Otherwise it gets a window of pages, which closes as it opens the next. Windows grow.
 //   - Once they have grown large, it gets the whole block.
 //
@@ -38,6 +39,7 @@ struct writer {
     long latest_round;
     size_t steps, windows;
     struct span window;
+    bool descends;
 };
 
 struct rank {
@@ -136,9 +138,10 @@ static struct span extent_of(const struct ledger *ledger, const struct block *bl
 static bool wants_step(const struct ledger *ledger, struct writer *writer, struct span extent,
                        uintptr_t address) {
     size_t *steps_of_rank = &ranks[ledger->index].steps;
-    bool is_in_last_page = address / HLS_PAGE_SIZE == (extent.end - 1) / HLS_PAGE_SIZE;
+    bool is_at_end = address / HLS_PAGE_SIZE == (extent.end - 1) / HLS_PAGE_SIZE ||
+                     (writer->descends && address / HLS_PAGE_SIZE == extent.start / HLS_PAGE_SIZE);
     if (writer->steps >= FIRST_STEPS &&
-        !(is_in_last_page && writer->steps < MOST_STEPS && *steps_of_rank < STEPS_PER_RANK))
+        !(is_at_end && writer->steps < MOST_STEPS && *steps_of_rank < STEPS_PER_RANK))
         return false;
     writer->steps++;
     ++*steps_of_rank;
@@ -156,6 +159,9 @@ static void open_window(struct ledger *ledger, struct writer *writer, struct spa
     // A store may have begun on the page before.
     struct span window = {MAX(written.start - WIDEST_STORE, extent.start),
                           MIN(written.start + width, (extent.end - 1) & -HLS_PAGE_SIZE)};
+    if (writer->descends)
+        window.start = MIN(written.start, MAX(written.start - MIN(width, written.start),
+                                              roundup(extent.start + 1, HLS_PAGE_SIZE)));
     window.end = MAX(window.end, written.end);
     close_pages(ledger, writer->window);
     leave_open(ledger, writer->window = window);
@@ -167,6 +173,9 @@ static bool admit(struct ledger *ledger, struct span written, const struct site 
     block = block && block->is_live ? block : NULL;
     struct writer *writer = writer_at(ledger, block, written.start, site);
     struct span extent = extent_of(ledger, block, written.start);
+    if (writer->window.end)
+        writer->descends =
+            written.start / HLS_PAGE_SIZE + 1 == writer->window.start / HLS_PAGE_SIZE;
     if (!wants_step(ledger, writer, extent, written.start)) {
         open_window(ledger, writer, extent, written);
         return false;
