@@ -67,8 +67,10 @@ static bool leave_inlined_calls(struct search *search, Dwarf_Die *parent, bool i
 void visit_lines(Dwfl_Module *module, Dwarf_Addr offset, line_visitor *visit, void *context) {
     Dwarf_Addr bias = 0;
     struct source_line line = {.unit = dwfl_module_addrdie(module, offset, &bias)};
-    line.file =
-        dwfl_lineinfo(dwfl_module_getsrc(module, offset), NULL, &line.number, NULL, NULL, NULL);
+    // libdw gives code without lines, such as the C library's start files, to the unit before it.
+    if (line.unit && dwarf_haspc(line.unit, offset - bias) > 0)
+        line.file =
+            dwfl_lineinfo(dwfl_module_getsrc(module, offset), NULL, &line.number, NULL, NULL, NULL);
     struct search search = {offset - bias, NULL, line, visit, context};
     if (line.file && line.unit && dwarf_getsrcfiles(line.unit, &search.files, NULL) == 0)
         leave_inlined_calls(&search, line.unit, false);
