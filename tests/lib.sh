@@ -165,6 +165,11 @@ has_cxx_bindings() {
     [[ $(mpicxx.openmpi --showme:libs) == *mpi_cxx* ]]
 }
 
+# Debian 13's mpirun crashes on any job of several programs.
+mpirun_takes_several_programs() {
+    [[ $(mpirun.openmpi --version) != *' 5.0.7'* ]] || openmpi_run -n 1 true : -n 1 true
+}
+
 # open_mpi_library NAME: prints the path of Open MPI's own.
 open_mpi_library() {
     local folder

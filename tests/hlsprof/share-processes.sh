@@ -34,7 +34,7 @@ int run(int argc, char **argv) {
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Barrier(MPI_COMM_WORLD);
     if (argc > 1 && rank == 1)
-        MPI_Abort(MPI_COMM_WORLD, 7);
+        MPI_Abort(MPI_COMM_WORLD, 7), _exit(7); // In MPICH 4.2 it may return.
     return MPI_Finalize();
 }
 

@@ -9,6 +9,7 @@ source "$TESTS/launcher/processes.bash"
 script ranks ': >came.$$; until [ "$(ls came.* | wc -l)" = 3 ]; do sleep 0.05; done
               exec grep -c libhls-share /proc/self/maps'
 printf '%s\n' '-n 1 ./ranks' '-n 2 env ./ranks' >list
+mpirun_takes_several_programs || echo '-n 3 env ./ranks' >list
 expect_status 0 hlsrun --auto-share=node --report --app list
 expect_equal 3 "$(grep -c '^[1-9]' out)"
 expect_equal 1 "$(grep -c '^Automatic sharing on .*, scope node' err)"

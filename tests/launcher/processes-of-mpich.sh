@@ -27,5 +27,6 @@ expect_error 'give -n' hlsrun ./other
 script hiding 'ending=her; exec ./ot$ending'
 capture hlsrun -n 2 ./hiding
 expect_no_match '^0/1' out
-# An MPICH that was built with PMIx joins Open MPI's job.
-matches '^1/2' out || expect_match "took this MPICH program for Open MPI's" err
+# An MPICH that was built with PMIx joins Open MPI's job, and 4.2 stops without the reason.
+matches '^1/2' out || matches '^\(unknown\)\(\): Other MPI error' err ||
+    expect_match "took this MPICH program for Open MPI's" err

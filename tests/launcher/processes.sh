@@ -18,9 +18,11 @@ runs '0/2:0+0 1/2:0+1' './wrapper is a script' -n 2 ./wrapper ./plain
 runs '0/2:0! 1/2:0!' 'env starts other programs' -n 2 env MARK=! ./plain
 runs '0/2:0 1/2:0' 'sh starts other programs' -n 2 sh -c './plain && true'
 expect_no_match 'HLS data' err
-runs '0/3:0 1/3:1! 2/3:1!' 'the job has several programs' -n 1 ./plain : -n 2 -x MARK=! ./fixed
-printf '%s\n' '# two programs' '-n 1 ./plain' '' '-n 1 ./fixed // the second' >list
-runs '0/2:0 1/2:1' 'the job has several programs' --app list
+if mpirun_takes_several_programs; then
+    runs '0/3:0 1/3:1! 2/3:1!' 'the job has several programs' -n 1 ./plain : -n 2 -x MARK=! ./fixed
+    printf '%s\n' '# two programs' '-n 1 ./plain' '' '-n 1 ./fixed // the second' >list
+    runs '0/2:0 1/2:1' 'the job has several programs' --app list
+fi
 
 mkdir inner
 runs "$PWD/inner" '.*/wrapper is a script' -n 1 --wdir inner ./wrapper pwd

@@ -5,7 +5,8 @@
 source "$TESTS/lib.sh"
 
 library() {
-    gcc -w -shared -fPIC -Wl,-z,lazy,-z,relro -x c - -x none -o "lib$1.so" -L. "${@:2}"
+    gcc -w -include stdio.h -include stdlib.h -shared -fPIC -Wl,-z,lazy,-z,relro -x c - -x none \
+        -o "lib$1.so" -L. "${@:2}"
 }
 
 expect_as_under_mpirun() {
@@ -16,7 +17,8 @@ expect_as_under_mpirun() {
 }
 
 export LD_LIBRARY_PATH=$PWD
-library crypto <<<'static int kept; int keep(int value) { return kept += value; } void never(void) { absent(); }'
+library crypto <<<'static int kept; int keep(int value) { return kept += value; }
+    int absent(void); void never(void) { absent(); }'
 cp libcrypto.so libutil.so
 library base <<<'int base; __attribute__((destructor)) static void end(void) { puts("base ends"); }'
 library late <<<'int absent(void) { return puts("bound late"); }'

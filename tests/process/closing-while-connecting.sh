@@ -31,4 +31,4 @@ int main(int argc, char **argv) {
 }
 END
 expect_status 0 on_hosts 2+1+1+1+1+1+1+1 ./program
-expect_no_output cat err
+expect_no_output sed '/plm:.sh: Warning: setpgid/d' err # A harmless race in mpirun.

@@ -42,13 +42,15 @@ expect_pause_reason 'system calls without the C library' fail pause
 build_plain steps
 
 PMI_RANK=0 expect_reason 'does not say which ranks' hlsshare ./steps fail
-expect_reason 'until all ranks of this node' \
-    openmpi_run -n 1 hlsshare ./steps fail fail fail fail : -n 1 ./steps
 echo '#include <unistd.h>
 int main(int count, char **words) { while (count > 1 && access(words[1], F_OK)) usleep(5000); }' >static.c
 gcc -static static.c -o static
-# Such a rank would write to the others while they merge.
-expect_reason 'until all ranks of this node' openmpi_run -n 1 hlsshare ./static over : \
-    -n 1 hlsshare sh -c './steps fail fail fail fail; touch over'
+if mpirun_takes_several_programs; then
+    expect_reason 'until all ranks of this node' \
+        openmpi_run -n 1 hlsshare ./steps fail fail fail fail : -n 1 ./steps
+    # Such a rank would write to the others while they merge.
+    expect_reason 'until all ranks of this node' openmpi_run -n 1 hlsshare ./static over : \
+        -n 1 hlsshare sh -c './steps fail fail fail fail; touch over'
+fi
 hlsshare ./static 2>&1 | cat >err
 expect_match 'the program is static' err
