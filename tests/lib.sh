@@ -126,6 +126,10 @@ plugin_compiler() {
     head -n 1 "$BUILD/obj/gcc-release"
 }
 
+checks_work_under_thread_sanitizer() {
+    (($("$(plugin_compiler)" -dumpversion | cut -d. -f1) < 13))
+}
+
 # GNU ld, and those of gold, lld and mold that both the system's GCC and the plugin's can run.
 linkers() {
     local linker

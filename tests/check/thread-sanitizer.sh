@@ -26,6 +26,10 @@ static void run(void) {
         turn = rank;
         return;
     }
+    CASE(atomic) {
+        __atomic_add_fetch(&turn, 1, __ATOMIC_SEQ_CST);
+        return;
+    }
     for (int round = 0; round < 12; round++) {
 #pragma hls single(table)
         table = round;
@@ -49,5 +53,8 @@ EOF
 for ranks in 2 9; do
     CASE=none expect_status 0 hlsrun -n $ranks --no-check ./program
 done
+CASE=atomic expect_status 0 hlsrun -n 2 ./program
+checks_work_under_thread_sanitizer ||
+    CASE=atomic expect_error 'build without -fsanitize=thread' hlsrun -n 2 --check ./program
 CASE=race expect_status 66 hlsrun -n 2 --no-check ./program
 expect_match 'ThreadSanitizer: data race' err

@@ -18,7 +18,8 @@ stress scopes/regions
 stress mpi/collectives/random-sequences 200
 # It writes outside single, which is reported as without the sanitizer.
 OPTION=--no-check stress mpi/collectives/hls-buffers 90
-expect_error "wrote to .* outside 'single' at hls-buffers.c" "${launch[@]}" -n 9 ./program
+! checks_work_under_thread_sanitizer ||
+    expect_error "wrote to .* outside 'single' at hls-buffers.c" "${launch[@]}" -n 9 ./program
 expect_status 0 "${launch[@]}" --no-check -n 2 --auto-place high_bw:0 --report ./program 10
 
 # Relaxed atomics fix the order of the accesses without hiding the race. In the broadcast, one of
