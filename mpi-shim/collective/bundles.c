@@ -46,6 +46,15 @@ struct party {
     int count;
 };
 
+// glibc would keep a smaller one for the next malloc of the rank that frees it. That rank's blocks
+// would then lie in two arenas, too far apart for programs that subtract them into an int.
+static char *allocate_parcel(size_t bytes) {
+    enum {
+        BEYOND_THREAD_CACHE = 1088
+    };
+    return hls_resize(NULL, MAX(bytes, BEYOND_THREAD_CACHE), 1);
+}
+
 static int position_ahead(const struct plan *plan, int distance) {
     const struct node_map *map = plan->spread->map;
     return (map->own + distance) % map->count;
@@ -126,7 +135,7 @@ static size_t write_records(const struct plan *plan, char *parcel) {
 static bool pack_parcel(struct plan *plan, const struct move *move) {
     (void)move;
     struct parcel *own = &plan->bundles->own;
-    own->start = hls_resize(NULL, write_records(plan, NULL), 1);
+    own->start = allocate_parcel(write_records(plan, NULL));
     own->bytes = write_records(plan, own->start);
     return true;
 }
@@ -203,7 +212,7 @@ static bool sort_into_parcels(struct plan *plan, const struct move *move) {
         for (int distance = 0; distance < bundles->leaders.count; distance++)
             parcel->bytes += bytes_of_records(bundles->incoming[distance].base,
                                               senders_at(plan, distance).count);
-        char *end = parcel->start = hls_resize(NULL, parcel->bytes, 1);
+        char *end = parcel->start = allocate_parcel(parcel->bytes);
         for (int distance = 0; distance < bundles->leaders.count; distance++)
             end = take_records(end, &bundles->incoming[distance].base,
                                senders_at(plan, distance).count);
