@@ -23,6 +23,10 @@ int main(int argc, char **argv) {
     case 's': // Scratch arrays, one after another.
         free(filled(8, 1)), free(filled(8, 2)), free(filled(8, 3));
         break;
+    case 'm': // So many that hlsshare gives up, unless they take seconds.
+        free(filled(8, 1)), free(filled(8, 2)), free(filled(8, 3)), free(filled(8, 4));
+        free(filled(8, 5)), free(filled(8, 6)), free(filled(8, 7));
+        break;
     case 'e': // Private data has its peak earlier than the table.
         for (int i = 0; i < 8; i++)
             free(filled(i < 7 ? 4 : 6, 10 + rank));
@@ -74,9 +78,12 @@ expect_equal 24:16:8 "$(headline scratch)"
 expect_equal 3:0 "$(query 'SELECT count(*), (SELECT count(*) FROM lifetimes a, lifetimes b
                                               WHERE a.born < b.born AND a.died > b.born)
                            FROM sharing JOIN lifetimes USING (object) WHERE died > born')"
+[[ $(headline many) = 24:16:0 || $(query 'SELECT max(born) - min(born) > 1 FROM lifetimes
+                                            JOIN sharing USING (object)') = 1 ]] ||
+    fail "hlsshare is expected to merge a seventh scratch array"
 expect_equal 24:6:6 "$(headline earlier)"
 expect_equal 36:0:4 "$(headline half)"
 expect_equal 24:16:8 "$(headline untouched)"
 expect_equal 12:8:0 "$(headline list)"
 expect_equal 24:16:0 "$(headline reduced)"
-expect_equal 72:48:30 "$(headline broadcast)"
+expect_equal 72:48:40 "$(headline broadcast)"

@@ -38,19 +38,41 @@ SELECT key, rank, total(bytes * (1 - 1.0 / copies)) / sum(bytes),
             SELECT ifnull(max(last_unequal), 0) FROM ended WHERE key = chunks.key AND is_equal))
 FROM chunks GROUP BY key, rank;
 
--- What grows right after these calls is taken to have come from another rank, and merges at once.
+-- hlsshare stops merging new data once it has lost 8 MiB more than a rank holds at most. It forgets
+-- 10 MB of that in a second. See least_age in runtime/share/helper/pace.c.
+WITH events AS (
+    SELECT key, born AS time, 0 AS lost FROM chosen JOIN lifetimes ON object = id
+    UNION ALL
+    SELECT NULL, died, size * min(1, 2 * part) FROM chosen JOIN lifetimes ON object = id
+    JOIN (SELECT key, avg(part) AS part FROM mergeable GROUP BY key) USING (key)
+    WHERE died > 0 AND part > 0),
+losses AS (
+    SELECT key, sum(lost) OVER (ORDER BY time)
+                - 1e7 * (time - min(iif(lost > 0, time, NULL)) OVER (ORDER BY time)) AS loss
+    FROM events),
+heights AS (SELECT sum(bytes) OVER (PARTITION BY rank ORDER BY moment) AS height FROM raw_growth)
+DELETE FROM mergeable
+WHERE key IN (SELECT key FROM losses WHERE loss > (SELECT max(height) FROM heights) + (8 << 20));
+
+-- What grows right after these calls is taken to have come from another rank. It merges at once, and
+-- until the ranks agree, the sender is charged the one copy.
 CREATE TEMP VIEW deliveries AS
 SELECT id + 1 FROM checks WHERE call IN ('MPI_Bcast', 'MPI_Allgather', 'MPI_Allgatherv');
 
 -- hlsshare merges in batches of 1 to 4 MiB, so each rank is 2.5 MiB behind.
-WITH steps AS (
+WITH gains AS (
+    SELECT rank, moment, max(moment, first_moment) AS agreement, bytes * part AS lasting,
+           iif(bytes > 0 AND phase IN deliveries, bytes * min(1, part * ranks / max(ranks - 1, 1)), 0) AS early
+    FROM raw_growth JOIN mergeable USING (key, rank) JOIN moments USING (rank, moment)
+    JOIN nodes ON first_rank = node),
+steps AS (
     SELECT rank, moment, bytes AS recorded,
            bytes * (key IN (SELECT key FROM ported)) AS ported, 0 AS merged
     FROM raw_growth
     UNION ALL
-    SELECT rank, iif(bytes > 0 AND phase IN deliveries, moment, max(moment, first_moment)), 0, 0,
-           bytes * part
-    FROM raw_growth JOIN mergeable USING (key, rank) JOIN moments USING (rank, moment)
+    SELECT rank, moment, 0, 0, early FROM gains
+    UNION ALL
+    SELECT rank, agreement, 0, 0, lasting - early FROM gains
     UNION ALL
     SELECT rank, moment, 0, 0, 0 FROM moments),
 levels AS (
