@@ -24,7 +24,7 @@ enum {
     FIRST_CREDIT = 2 * HLS_MILLISECOND,
     SMALL_DEBT = 4 * HLS_MILLISECOND,
     BYTES_PER_DEBT = 4,
-    BYTES_GROWN_PER_CREDIT = 32,
+    BYTES_GROWN_PER_CREDIT = 96,
     BYTES_MERGED_PER_CREDIT = 8,
     // To merge a byte and lose it again costs two to four nanoseconds. This much loss is thus 3%.
     LOSS_PER_MILLISECOND = HLS_MILLISECOND / 100,
@@ -134,7 +134,7 @@ int round_interval(void) {
         ((hope > 0 || is_limit_near()) && helper.now - last_growth < RUSH_LENGTH))
         return 1;
     int64_t longest = MIN(MAX(room / (fillers * FASTEST_FILL) / 2, 2), LONGEST_INTERVAL);
-    return (int)MIN(3 + (helper.now - last_growth) / 64, longest);
+    return (int)MIN(3 + (helper.now - last_growth) / 32, longest);
 }
 
 bool is_growing(void) {
