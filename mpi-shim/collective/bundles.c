@@ -6,9 +6,8 @@
 // then by sender.
 #include "mpi-shim/collective/bundles.h"
 
-#include "runtime/job/memory.h"
+#include "mpi-shim/collective/spares.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 typedef uint16_t record_size;
@@ -23,7 +22,7 @@ enum {
     NODES_PER_BATCH = MOST_OPEN_MESSAGES / 2,
 };
 
-// Whoever is given one frees it.
+// Whoever is given one has it to spare.
 struct parcel {
     char *start;
     size_t bytes;
@@ -52,7 +51,7 @@ static char *allocate_parcel(size_t bytes) {
     enum {
         BEYOND_THREAD_CACHE = 1088
     };
-    return hls_resize(NULL, MAX(bytes, BEYOND_THREAD_CACHE), 1);
+    return spare_take(MAX(bytes, BEYOND_THREAD_CACHE));
 }
 
 static int position_ahead(const struct plan *plan, int distance) {
@@ -157,7 +156,7 @@ static bool sort_into_bundles(struct plan *plan, const struct move *move) {
         bundles->outgoing[distance] = span_of_bytes(start, end - start);
     }
     for (int i = 0; i < senders; i++)
-        free(parcels[i].start - parcels[i].bytes);
+        spare_keep(parcels[i].start - parcels[i].bytes);
     bundles->incoming[0] = bundles->outgoing[0];
     return true;
 }
@@ -234,7 +233,7 @@ static bool unpack_parcel(struct plan *plan, const struct move *move) {
                 store_block(plan->collective, senders.members[i], &block);
         }
     }
-    free(bundles->own.start);
+    spare_keep(bundles->own.start);
     return true;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/plan.h"
 
+#include "mpi-shim/collective/spares.h"
 #include "mpi-shim/p2p/protocol.h"
 #include "runtime/job/memory.h"
 
@@ -26,7 +27,7 @@ void plan_destroy(struct plan *plan) {
 
 void *plan_allocate(struct plan *plan, size_t bytes) {
     assert(plan->buffer_count < MOST_BUFFERS);
-    return plan->buffers[plan->buffer_count++] = hls_resize(NULL, bytes, 1);
+    return plan->buffers[plan->buffer_count++] = spare_take(bytes);
 }
 
 void plan_move(struct plan *plan, struct move move) {
@@ -192,7 +193,7 @@ bool advance_across_nodes(struct collective *collective) {
         plan->round = 0;
     }
     while (plan->buffer_count > 0)
-        free(plan->buffers[--plan->buffer_count]);
+        spare_keep(plan->buffers[--plan->buffer_count]);
     plan->collective = NULL;
     return true;
 }
