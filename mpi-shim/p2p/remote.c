@@ -47,6 +47,8 @@ enum {
 static unsigned keen_polls_left;
 
 bool remote_poll(unsigned idle_polls) {
+    if (hls_job->oversubscribed && hls_network_awaits_reader())
+        return false;
     if (keen_polls_left > 0)
         keen_polls_left--;
     else if (idle_polls < IDLE_POLLS_PER_LOOK && !hls_job->oversubscribed)

@@ -43,6 +43,12 @@ struct hls_traffic hls_traffic;
 static _Atomic int rank_without_mpi = -1;
 static sem_t all_have_met;
 
+// Of the latest letter. It is only a hint.
+static struct {
+    _Atomic int recipient;
+    _Atomic int turns_left;
+} latest;
+
 static int take_tag(void) {
     if (tags.spare_count > 0)
         return tags.spare[--tags.spare_count];
@@ -105,6 +111,19 @@ static void deliver(const struct frame *frame, const struct hls_cargo *cargo) {
         memcpy(end - sizeof *cargo, cargo, sizeof *cargo);
     hls_inbox_post(&draft);
     hls_traffic.ended++;
+    atomic_store_explicit(&latest.recipient, draft.recipient, memory_order_relaxed);
+    atomic_store_explicit(&latest.turns_left, hls_job->node_size, memory_order_relaxed);
+}
+
+// The recipient may be outside MPI, so the others make way for only about a turn each.
+bool hls_network_awaits_reader(void) {
+    int turns = atomic_load_explicit(&latest.turns_left, memory_order_relaxed);
+    if (turns == 0)
+        return false;
+    const struct hls_inbox *inbox = &hls_inboxes[latest.recipient];
+    bool is_unread = inbox->shown_head != inbox->tail;
+    atomic_store_explicit(&latest.turns_left, is_unread ? turns - 1 : 0, memory_order_relaxed);
+    return is_unread;
 }
 
 void hls_frame_arrived(const void *bytes, size_t size, int node) {

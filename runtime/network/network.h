@@ -39,6 +39,10 @@ HLS_EXPORT void hls_network_fetch(const struct hls_cargo *cargo, void *room, voi
 // Moves things along, unless another thread is doing so. Returns whether it found anything.
 HLS_EXPORT bool hls_network_poll(void);
 
+// Whether a rank has yet to read what has just come. If it needs a core, that is more urgent than
+// a poll.
+HLS_EXPORT bool hls_network_awaits_reader(void);
+
 // Whether the thread with that id is the watcher or one of Open MPI's, which serve no rank's code.
 bool hls_is_network_thread(long thread);
 
