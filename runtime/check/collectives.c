@@ -41,7 +41,8 @@ void hls_check_reduced_parts(const char *call, const void *input, int count, boo
     if (hls_checks == HLS_CHECKS_OFF)
         hls_mistake(hls_current_index(),
                     "called %s at %s on '%s', of which ranks may have written parts, and that "
-                    "takes the checks; leave out --no-check, or reduce from a private buffer",
+                    "takes the checks; leave out --no-check and -fsanitize=thread, or reduce from "
+                    "a private buffer",
                     call, hls_source_trail(NULL).text, hls_shared_name(input));
     const char *cause = needs_each_copy ? "this call needs each rank's own copy"
                         : count < hls_sharer_count(input)

@@ -21,12 +21,12 @@ static void run(void) {
 EOF
 sanitize() {
     CASE=none expect_status 0 hlsrun -n 4 ./program
-    [[ $sanitizer != thread ]] || checks_work_under_thread_sanitizer || return 0
     expect_stop write "wrote to 'table' outside"
 }
 [[ ${SITE:-mpich} == mpich ]] || export ASAN_OPTIONS=detect_leaks=0 # Open MPI has many.
 for sanitizer in address,undefined thread; do
     [[ $sanitizer,${SITE-} != thread,mpich ]] || continue # Debian's crashes under it, HLS or not.
+    [[ $sanitizer != thread ]] || checks_work_under_thread_sanitizer || continue
     build -O1 -fsanitize=$sanitizer <source
     sanitize
 done
