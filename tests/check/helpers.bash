@@ -34,7 +34,7 @@ each_way() {
     "$@"
     [[ -e no-keys.so ]] || gcc -D_GNU_SOURCE -shared -fPIC "$SOURCE/apps/bench/no-keys.c" -o no-keys.so
     echo 'without keys:'
-    LD_PRELOAD=$PWD/no-keys.so "$@"
+    WITHOUT_KEYS=1 LD_PRELOAD=$PWD/no-keys.so "$@"
 }
 
 # line_of LABEL: the number of the line of program.c that ends in `// LABEL`.

@@ -5,6 +5,7 @@
 source "$TESTS/check/helpers.bash"
 
 build -O2 <<'EOF'
+#include <sys/file.h>
 enum { N = 1 << 16 };
 static double table[N], second[N], total, *block;
 static int counts[4];
@@ -30,6 +31,9 @@ static void run(void) {
         MPI_Barrier(MPI_COMM_WORLD);
     }
     if (rank % 2) usleep(20000);
+    // Without keys, a rank that loses its core in a store leaves that page open to the others.
+    int turn = open("program.c", O_RDONLY);
+    if (getenv("WITHOUT_KEYS")) flock(turn, LOCK_EX);
     CASE(late) for (int i = 0; i < N; i++) table[i] -= 1; // late
     CASE(rescale) for (int i = 0; i < N; i++) table[i] /= 2; // rescale
     CASE(clear) memset(table, 0, sizeof table); // clear
@@ -39,6 +43,7 @@ static void run(void) {
     fill(table, strcmp(getenv("CASE"), "boundary") == 0);
     CASE(after) for (int i = 0; i < N; i++) table[i] *= 3; // after
     CASE(other) for (int i = 0; i < N; i++) second[i] += 1; // other
+    close(turn);
     MPI_Barrier(MPI_COMM_WORLD);
 }
 EOF

@@ -24,7 +24,8 @@ int main(int argc, char **argv) {
     char job[2 * WORD_LENGTH + 1];
     CHECK(identify_job(job, false) > 1);
     job[0] = 'p';
-    job[WORD_LENGTH] ^= strcmp(argv[1], "other-job") == 0;
+    if (strcmp(argv[1], "other-job") == 0)
+        job[WORD_LENGTH] ^= 1;
     bool is_host = strcmp(argv[1], "other-host") == 0;
     if (is_host || strcmp(argv[1], "other-user") == 0)
         CHECK(setuid(NOBODY) == 0);
