@@ -148,6 +148,7 @@ static int run_job(int argc, char **argv, char **environment) {
     report_crashes();
     if (hls_checks != HLS_CHECKS_OFF) {
         hls_private_state_start();
+        hls_watch_shared_streams();
         hls_check_start();
     }
     hls_pointers_start();

@@ -6,6 +6,7 @@
 #include "runtime/glibc/glibc.h"
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/registry/shared.h"
 
 #include <pthread.h>
 #include <stdio_ext.h>
@@ -20,6 +21,8 @@ static struct list {
     pthread_mutex_t lock;
     struct entry *first;
 } * lists;
+
+_Atomic int hls_shared_stream_count;
 
 static void unlock_all(void) {
     for (int index = 0; index < hls_job->node_size; index++)
@@ -52,6 +55,7 @@ void hls_stream_opened(int index, FILE *stream) {
     struct list *list = lock_list(index);
     *entry = (struct entry){stream, list->first};
     list->first = entry;
+    hls_shared_stream_count += hls_is_shared(stream);
     pthread_mutex_unlock(&list->lock);
 }
 
@@ -62,8 +66,10 @@ static bool forget(int index, FILE *stream) {
         link = &(*link)->next;
     struct entry *entry = *link;
     bool found = entry;
-    if (found)
+    if (found) {
         *link = entry->next;
+        hls_shared_stream_count -= hls_is_shared(stream);
+    }
     pthread_mutex_unlock(&list->lock);
     free(entry);
     return found;
@@ -78,6 +84,13 @@ void hls_stream_closing(int index, FILE *stream) {
                      "rank %d closed a stream that rank %d opened, but each rank has its own "
                      "descriptors; open, use and close a file on one rank",
                      hls_rank_of(index), hls_rank_of(owner));
+}
+
+void hls_visit_streams(int index, void (*visit)(const FILE *stream, void *context), void *context) {
+    struct list *list = lock_list(index);
+    for (const struct entry *entry = list->first; entry; entry = entry->next)
+        visit(entry->stream, context);
+    pthread_mutex_unlock(&list->lock);
 }
 
 void hls_streams_adopt(int index) {

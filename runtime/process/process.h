@@ -54,6 +54,11 @@ HLS_EXPORT void hls_streams_adopt(int index);
 // Called once, before any rank starts.
 HLS_EXPORT void hls_members_start(void);
 
+// The first is of the open streams that are HLS data. The last starts a check of who uses them.
+extern _Atomic int hls_shared_stream_count;
+void hls_visit_streams(int index, void (*visit)(const FILE *stream, void *context), void *context);
+HLS_EXPORT void hls_watch_shared_streams(void);
+
 // The calling thread begins or ceases to take the rank's signals, and to count towards its time.
 HLS_EXPORT void hls_thread_joins(int index);
 HLS_EXPORT void hls_thread_leaves(int index);
