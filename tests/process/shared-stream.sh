@@ -4,7 +4,7 @@
 # shellcheck source=../check/helpers.bash
 source "$TESTS/check/helpers.bash"
 
-build <<'EOF'
+build -O1 <<'EOF'
 static FILE *file;
 static int count;
 #pragma hls node(file, count)
