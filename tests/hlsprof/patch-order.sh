@@ -108,6 +108,13 @@ void try_read_past_barrier(void) {
     show(alias[5]);
     MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, read_past_barrier, PART, MPI_DOUBLE, WORLD);
 }
+#include <errno.h>
+void try_sets_errno(void) {
+    errno = 0;
+    for (int i = 0; i < N; i++)
+        sets_errno[i] = strtod(i ? "1" : "1e999", NULL);
+    show(errno);
+}
 double unread(void);
 void try_calls_unread(void) {
     for (int i = 0; i < N; i++)
@@ -138,3 +145,4 @@ expect_left_alone in_place "reduces the ranks' own values"
 expect_left_alone by_halves 'may not have all ranks'
 expect_left_alone running_sum 'may read the parts of others'
 expect_left_alone calls_unread 'unread.c do not pair up'
+expect_left_alone sets_errno 'may set errno'

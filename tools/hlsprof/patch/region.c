@@ -190,6 +190,25 @@ static void check_draws(const struct port *port, struct region *region, const st
     }
 }
 
+// Any call may set it, and only the rank that runs the statement would see that.
+static void check_errno(struct region *region) {
+    struct statement *function = function_of(region->statement);
+    struct token *token = region->statement->first;
+    while (token < region->statement->end &&
+           !(token->kind == WORD && is(token + 1, "(") && !is(token, "if for while switch sizeof")))
+        token++;
+    if (token == region->statement->end || !function)
+        return;
+    for (token = region->statement->end; token < function->end; token++) {
+        if (!is(token, "errno") || reports_error(token->statement))
+            continue;
+        if (!is(token + 1, "="))
+            object_to(region, region->statement->first, "may set errno, which is read at %s",
+                      place_of(token));
+        return;
+    }
+}
+
 static int compare_regions(const void *left, const void *right) {
     return HLS_COMPARE((uintptr_t)((const struct region *)left)->statement,
                        (uintptr_t)((const struct region *)right)->statement);
@@ -208,6 +227,7 @@ struct region *judge(struct port *port, struct statement *statement) {
     scan_statement((struct scan){port, region, .draws = &draws}, statement);
     check_draws(port, region, &draws);
     free(draws.items);
+    check_errno(region);
     check_sites(port, region);
     region->obstacle = region->obstacle ?: obstacle_to_directive(port, statement);
     return hls_insert(region, &port->judged, compare_regions);

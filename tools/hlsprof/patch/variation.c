@@ -27,6 +27,8 @@ static bool is_own_to_rank(const struct token *token) {
 }
 
 enum variation variation_of(struct token *token) {
+    if (is(token, "NULL nullptr")) // Even if it has stood for a buffer that MPI fills.
+        return UNIFORM;
     const struct variable *callee = callee_of(token), *member = member_of(token) ?: field_of(token);
     enum variation most = is_own_to_rank(token) ? VARYING
                           : callee              ? callee->variation
