@@ -30,12 +30,13 @@ int main(void) {
     return MPI_Finalize();
 }
 END
+# With what malloc adds, a node takes 32 bytes.
 for flags in -O0 -O2; do
     mpicc.openmpi $flags -g tree.c -o tree
     record -- hlsrun -n 2 ./tree
     expect_equal "$(line_of root tree.c):#pragma hls node(root)" "$(pragmas)"
     expect_no_match 'No common global' text
-    expect_near 10 $((24 << 16)) "$(query 'SELECT sum(saved) FROM sharing')" "the tree at $flags"
+    expect_near 10 $((32 << 16)) "$(query 'SELECT sum(saved) FROM sharing')" "the tree at $flags"
 done
 
 # Six levels of six calls each.
