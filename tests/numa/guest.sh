@@ -27,6 +27,10 @@ read -ra names <<<"${CHECKS:-$(basename --suffix=.bash "$TESTS"/numa/checks/*.ba
 if [[ ${1-} == --inside ]]; then
     # Or two ranks' neighbouring blocks from the C library could share a huge page.
     echo madvise >/sys/kernel/mm/transparent_hugepage/enabled
+    # The shared folder of Linux 6.12 loses bytes that several write to one file at once.
+    for name in "${names[@]}"; do
+        ln -s /dev/shm/out /dev/shm/err "$name"
+    done
     run_all check
     exit
 fi
