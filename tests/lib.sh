@@ -15,7 +15,9 @@ if [[ -n ${SITE-} ]]; then
     *) echo "SITE is '$SITE'; give plain, open-mpi, mpich, srun-pmix or srun-pmi2" >&2 && exit 1 ;;
     esac
     # Starting takes much longer if the MPI tries every network.
-    export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader,tcp OMPI_MCA_odls_base_sigkill_timeout=0
+    export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
+    # Only between hosts, as two-nodes has it: Open MPI 5 complains of some interfaces.
+    [[ $SITE != srun* ]] || OMPI_MCA_btl+=,tcp
     export OMPI_MCA_osc=^ucx OMPI_MCA_mpi_yield_when_idle=1
     export UCX_TLS=self,posix UCX_LOG_LEVEL=error # With tcp, MPICH 4.0 may hang in MPI_Finalize.
 fi
