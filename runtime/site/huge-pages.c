@@ -9,21 +9,20 @@
 
 #include "runtime/pages/pages.h"
 #include "runtime/share/kernel.h"
+#include "runtime/site/segment.h"
 #include "runtime/site/site.h"
 #include "runtime/storage/destination.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    GROWTH_FRACTION = 8,
-    BYTES_PER_BLOCK = 512, // Of st_blocks.
+    GROWTH_FRACTION = 8
 };
 
-static int segment_file = -1;
+static bool is_watching;
 HLS_COMMON static _Atomic int64_t settled_bytes; // What the file had at the last look.
 
 static bool is_full(char *piece) {
@@ -52,13 +51,10 @@ static void join_pages(const struct hls_object *extent) {
 void hls_site_join_pages(void) {
     static __thread int64_t last_tick __attribute__((tls_model("initial-exec")));
     int64_t tick = hls_nanoseconds(CLOCK_MONOTONIC_COARSE);
-    struct stat status;
-    if (tick == last_tick)
+    if (tick == last_tick || !is_watching)
         return;
     last_tick = tick;
-    if (segment_file < 0 || fstat(segment_file, &status) != 0)
-        return;
-    int64_t bytes = status.st_blocks * BYTES_PER_BLOCK, settled = settled_bytes;
+    int64_t bytes = (int64_t)bytes_in_segment(), settled = settled_bytes;
     bool has_grown = bytes - settled >= MAX(HLS_HUGE_PAGE_SIZE, settled / GROWTH_FRACTION);
     if ((!has_grown && bytes >= settled) ||
         !atomic_compare_exchange_strong(&settled_bytes, &settled, bytes))
@@ -77,11 +73,11 @@ static bool has_huge_pages(void) {
     return is_known && !strstr(setting, "[never]");
 }
 
-void watch_for_huge_pages(int file) {
+void watch_for_huge_pages(void) {
     static struct hls_subscriber subscriber = {.writing_ends = hls_site_join_pages,
                                                .meeting_begins = hls_site_join_pages};
     if (!has_huge_pages())
         return;
-    segment_file = file;
+    is_watching = true;
     hls_subscribe(&subscriber);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-// Called before the segment is shared, whose file this is.
-void watch_for_huge_pages(int file);
+// Called before the segment is shared.
+void watch_for_huge_pages(void);

@@ -9,8 +9,10 @@
 #include "runtime/kinds/memories.h"
 #include "runtime/placement/blocks.h"
 #include "runtime/report/report.h"
+#include "runtime/site/apart.h"
 #include "runtime/site/descriptors.h"
 #include "runtime/site/failure.h"
+#include "runtime/site/forks.h"
 #include "runtime/site/handles.h"
 #include "runtime/site/huge-pages.h"
 #include "runtime/site/kind.h"
@@ -118,13 +120,15 @@ static void end_exit(int status, void *unused) {
 }
 
 static void start(struct group group, const struct guest *self, char **argv) {
+    if (group.is_apart && hls_checks != HLS_CHECKS_OFF)
+        watch_rank_apart();
     // A rank that is alone can wrong no other, but --check speaks for the runs with more too.
     if (group.file < 0 && hls_checks == HLS_CHECKS_EXACT && !*self->obstacle)
         group.file = memfd_create("hls", MFD_CLOEXEC);
     if (group.file < 0)
         hls_checks = HLS_CHECKS_OFF;
     else
-        draft_segment(group.index);
+        draft_segment(&group);
     if (hls_checks != HLS_CHECKS_OFF)
         hls_check_prepare();
     seat_group(&group);
@@ -141,8 +145,9 @@ static void start(struct group group, const struct guest *self, char **argv) {
     if (!*self->obstacle)
         hls_placement_start(hls_site_preload.malloc_filter, NULL, NULL);
     if (group.file >= 0) {
-        watch_for_huge_pages(group.file);
+        watch_for_huge_pages();
         share_segment(&group);
+        watch_forks();
         move_to_common(argv);
         move_to_common(environ);
     }
@@ -168,9 +173,11 @@ void start_process_rank(char **argv, const char *obstacle) {
 void start_late_rank(void) {
     struct guest self = describe_self("dlopen has loaded HLS after the start; name the library "
                                       "that has the pragmas in LD_PRELOAD");
-    if (is_launched() && launched_size() > 1 && is_first_on_node())
+    struct group group = group_of_one(&self);
+    group.is_apart = is_launched() && launched_size() > 1;
+    if (group.is_apart && is_first_on_node())
         say_unshared(self.obstacle);
-    start(group_of_one(&self), &self, NULL);
+    start(group, &self, NULL);
 }
 
 // An MPI may number the ranks otherwise than its launcher.
@@ -185,6 +192,9 @@ void hls_site_enter_mpi(int rank, int size, void (*abort)(int status)) {
     ranks[hls_current_index()] = rank;
     HLS_IF_CHECKING(offer_free_descriptor());
     hls_set_phase(hls_current_index(), HLS_PHASE_IN_MPI);
+}
+
+void hls_site_await_group(void) {
     for (int index = 0; index < hls_job->node_size; index++)
         for (; hls_phase_of(index) == HLS_PHASE_BEFORE_MPI; usleep(NAP_MICROSECONDS))
             hls_progress(hls_current_index());

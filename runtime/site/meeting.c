@@ -34,6 +34,7 @@ struct visitor {
 struct answer {
     int size;
     int index;
+    bool is_apart;
 };
 
 static char job[2 * WORD_LENGTH + 1];
@@ -57,6 +58,7 @@ static struct group join(const struct guest *self, struct answer answer, int fil
     ssize_t bytes = (ssize_t)(group.size * sizeof *self);
     if (file >= 0 && pread(file, group.guests, bytes, 0) != bytes)
         hls_stop(EXIT_FAILURE, "cannot read the list of the node's ranks: %s", strerror(errno));
+    group.is_apart = answer.is_apart;
     return group;
 }
 
@@ -129,11 +131,18 @@ static char *find_reason(const struct visitor *visitors, int count, int patience
                                           count, expected, patience);
 }
 
+static int count_alike(const struct visitor *visitors, int count, uint64_t program) {
+    int alike = 0;
+    for (int i = 0; i < count; i++)
+        alike += visitors[i].guest.program == program;
+    return alike;
+}
+
 static struct group host(int listener, const struct guest *self) {
     struct visitor *visitors = hls_allocate(expected, sizeof *visitors);
     visitors[0] = (struct visitor){*self, -1};
-    int patience =
-        hls_number_in("OMPI_NUM_APP_CTX") > 1 ? PATIENCE_AMONG_PROGRAMS : PATIENCE_SECONDS;
+    bool has_several_programs = hls_number_in("OMPI_NUM_APP_CTX") > 1;
+    int patience = has_several_programs ? PATIENCE_AMONG_PROGRAMS : PATIENCE_SECONDS;
     int count = receive_visitors(listener, visitors, patience);
     close(listener);
     qsort(visitors, count, sizeof *visitors, compare_visitors);
@@ -146,8 +155,11 @@ static struct group host(int listener, const struct guest *self) {
         int file = size > 1 ? make_file(members, size) : -1;
         if (size > 1 && file < 0 && !reason)
             reason = hls_format("memfd_create fails: %s", strerror(errno));
+        bool is_apart =
+            (count < expected && !has_several_programs) ||
+            (file < 0 ? 1 : size) < count_alike(visitors, count, members->guest.program);
         for (int index = 0; index < size; index++) {
-            struct answer answer = {size, index};
+            struct answer answer = {size, index, is_apart};
             if (members[index].socket < 0) {
                 own = join(self, answer, file);
                 continue;
@@ -219,5 +231,7 @@ struct group meet(const struct guest *self) {
     if (is_first_on_node())
         say_unshared(reason);
     free(reason);
-    return group_of_one(self);
+    group = group_of_one(self);
+    group.is_apart = launched_size() > 1;
+    return group;
 }

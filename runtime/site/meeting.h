@@ -25,6 +25,7 @@ struct group {
     int index;
     int file;             // A memfd, or -1 in a group of one. The group may overwrite it.
     struct guest *guests; // By index, and in the order of their ranks.
+    bool is_apart;        // From ranks of the node that may run the same program.
 };
 
 // If any process is left to itself that need not be, one of them says why.

@@ -26,7 +26,8 @@ $(BUILD)/lib/hls/libhls-mpi-open-mpi.so: $(LAYER_OBJECTS) $(LIBHLS)
 $(BUILD)/obj/%.mpich.o: MODULE_FLAGS = -DFOR_MPICH -fno-plt
 $(BUILD)/obj/%.large.o: MODULE_FLAGS = -DFOR_MPICH -DLARGE_COUNTS -fno-plt
 $(BUILD)/lib/hls/libhls-mpi-mpich.so: $(LAYER_OBJECTS:.o=.mpich.o) \
-    $(addprefix $(BUILD)/obj/runtime/site/mpi/,messages.large.o collectives.large.o) $(LIBHLS)
+    $(addprefix $(BUILD)/obj/runtime/site/mpi/,\
+        messages.large.o collectives.large.o neighbours.large.o) $(LIBHLS)
 
 $(BUILD)/obj/%.mpich.o: %.c $$(call flags_of,$$(COMPILE_C))
 	$(call say,CC)

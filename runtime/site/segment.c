@@ -7,6 +7,7 @@
 #include "runtime/registry/shared.h"
 #include "runtime/site/blocks.h"
 #include "runtime/site/modules.h"
+#include "runtime/site/streams.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // Far from what the kernel, the dynamic linker and AddressSanitizer hand out.
@@ -24,6 +26,8 @@ enum {
     DATA_PER_COMMON_BYTE = 16, // The map of the blocks takes a third of that.
     DRAFT_SIZE = 64 << 20,     // More than the core needs to start.
     SECONDS_TO_MAP = 120,
+    BYTES_PER_BLOCK = 512,    // Of st_blocks.
+    SMALLEST_HOLE = 64 << 10, // That is worth a mapping of its own.
 };
 
 // Of the file. It begins with the list of the group.
@@ -39,6 +43,7 @@ extern char __stop_hls_common[] __attribute__((visibility("hidden")));
 
 static int file = -1;
 static bool is_forked;
+static struct hls_range books; // The common memory without the streams.
 
 static size_t common_size(size_t whole_size) {
     return roundup(whole_size / DATA_PER_COMMON_BYTE, HLS_HUGE_PAGE_SIZE) + DRAFT_SIZE;
@@ -89,41 +94,72 @@ static bool zero_pages(char *start, size_t size) {
     return !is_forked && madvise(open, size, MADV_REMOVE) == 0;
 }
 
-void draft_segment(int index) {
+void draft_segment(const struct group *group) {
     struct hls_range common = {hls_whole_range.start + hls_whole_range.size,
                                common_size(hls_whole_range.size)};
     map(common.start, DRAFT_SIZE, MAP_PRIVATE | MAP_ANONYMOUS, 0);
     hls_segment = (struct hls_segment){
-        .process = index + 1,
+        .process = group->index + 1,
         .data = hls_shared_range,
         .common = common,
         .to_open_view = (ptrdiff_t)(common.start + common.size - hls_shared_range.start),
-        .allocate = allocate_block,
+        .allocate = allocate_block_or_stream,
         .reserve_table = reserve_table,
-        .release = release_block,
+        .release = release_block_or_stream,
         .size_of = size_of_block,
         .zero_pages = zero_pages,
         .is_in_late_module = is_in_late_module,
         .keep_text = keep_text,
         .keep_function = keep_function,
     };
+    books = common;
+    books.size -= reserve_streams(group->index, group->size);
 }
 
-static void map_file(int sharing) {
-    map(hls_segment.data.start, hls_segment.data.size, sharing, DATA);
-    map(hls_segment.common.start, hls_segment.common.size, sharing, common_offset());
-    map((uintptr_t)__start_hls_common, statics_size(), sharing, STATICS);
+size_t bytes_in_segment(void) {
+    struct stat status;
+    return fstat(file, &status) == 0 ? status.st_blocks * BYTES_PER_BLOCK : 0;
 }
 
-// What a child writes is its own. The books must also stand still for it, so it copies them.
-static void leave_segment(void) {
-    if (is_forked)
-        return;
+// Where the filled pages from `start` on end, but for small holes.
+static off_t end_of_run(off_t start, off_t limit) {
+    off_t end = lseek(file, start, SEEK_HOLE);
+    for (off_t next; end < limit && (next = lseek(file, end, SEEK_DATA)) >= 0 &&
+                     next < MIN(limit, end + SMALLEST_HOLE);)
+        end = lseek(file, next, SEEK_HOLE);
+    return MIN(end, limit);
+}
+
+// A hole gets pages of no file, which stay zeros without a copy.
+static void map_privately(struct hls_range range, off_t offset, struct filled_pages *filled) {
+    int most_runs = filled->count + MOST_RUNS;
+    map(range.start, range.size, MAP_PRIVATE | MAP_ANONYMOUS, 0);
+    off_t limit = offset + (off_t)range.size;
+    for (off_t start = offset, end; (start = lseek(file, start, SEEK_DATA)) >= 0 && start < limit;
+         start = end) {
+        end = end_of_run(start, limit);
+        struct hls_range run = {range.start + start - offset, end - start};
+        if (filled->count == most_runs) {
+            run.start = filled->runs[--filled->count].start;
+            run.size = range.start + end - offset - run.start;
+        }
+        map(run.start, run.size, MAP_PRIVATE, end - (off_t)run.size);
+        filled->runs[filled->count++] = run;
+        filled->bytes += end - start;
+    }
+}
+
+// The books change all the time, so they are copied at once.
+const struct filled_pages *leave_segment(void) {
+    static struct filled_pages filled;
     is_forked = true;
-    map_file(MAP_PRIVATE);
+    map((uintptr_t)__start_hls_common, statics_size(), MAP_PRIVATE, STATICS);
     hls_touch_pages(__start_hls_common, statics_size());
-    hls_touch_pages((char *)hls_segment.common.start, bytes_in_blocks());
+    map_privately(books, common_offset(), &filled);
+    hls_touch_pages((char *)books.start, bytes_in_blocks());
+    map_privately(hls_segment.data, DATA, &filled);
     reopen_blocks();
+    return &filled;
 }
 
 static struct flock lock_of(int index) {
@@ -161,8 +197,9 @@ void share_segment(const struct group *group) {
            store((void *)hls_segment.common.start, bytes_in_blocks(), common_offset()))))
         hls_stop(EXIT_FAILURE, "cannot fill the file of the HLS data: %s", strerror(errno));
     await_arrivals(group->size);
-    map_file(MAP_SHARED);
+    map(hls_segment.data.start, hls_segment.data.size, MAP_SHARED, DATA);
+    map(books.start, books.size, MAP_SHARED, common_offset());
+    map((uintptr_t)__start_hls_common, statics_size(), MAP_SHARED, STATICS);
     map(hls_segment.data.start + hls_segment.to_open_view, hls_segment.data.size, MAP_SHARED, DATA);
     await_arrivals(2 * group->size); // Only now do all hear if one stops the job.
-    pthread_atfork(NULL, NULL, leave_segment);
 }

@@ -3,9 +3,12 @@
 //
 //     relaunch    executes the program again, at fixed addresses and with the two preloads
 //     meeting     finds the node's other processes of the job, and gives them one file in memory
+//     apart       stops a rank that has been left out, where that may change its result
 //     segment     maps that file: the HLS data, a second view of them, and the common memory
 //     blocks      hands out common memory
 //     huge-pages  joins the small pages of the file
+//     streams     finds a rank that uses a stream which another has opened
+//     forks       gives a child HLS data of its own
 //     modules     the program and its libraries, which must lie alike in all who share
 //     symbols     lets dlsym find their HLS variables
 //     handles     finds those of MPI that a `single` has left in HLS data
@@ -22,6 +25,7 @@
 #include "runtime/export.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -45,9 +49,10 @@ HLS_EXPORT extern struct hls_site_boards hls_site_boards;
 // Whether the program has started a thread other than OpenMP's.
 HLS_EXPORT extern _Atomic bool hls_site_has_threads;
 
-// Called once MPI has started, with what it says of the world. Returns when all who share have.
-// `abort` ends the job on all nodes.
+// Called when MPI has started, with what it says of the world. `abort` ends the job on all nodes,
+// or else returns. The second returns when all who share have called the first.
 HLS_EXPORT void hls_site_enter_mpi(int rank, int size, void (*abort)(int status));
+HLS_EXPORT void hls_site_await_group(void);
 HLS_EXPORT void hls_site_leave_mpi(void);
 
 // Returns when all who share have called it, or one has ended. Meanwhile it calls `progress`.
@@ -58,6 +63,13 @@ HLS_EXPORT void hls_site_join_pages(void);
 
 // Called with HLS data in which `call` has left a new handle of MPICH's.
 HLS_EXPORT void hls_site_note_handle(const int *place, const char *call);
+
+// These bracket the C library's making of a stream. The second takes what the first has returned.
+HLS_EXPORT struct hls_heap *hls_site_begin_opening(void);
+HLS_EXPORT void hls_site_end_opening(struct hls_heap *const *heap);
+
+// Called by the handler of a fault.
+HLS_EXPORT void hls_site_stop_if_others_stream(int number, const siginfo_t *details, void *context);
 
 // Exits if another rank of the group has stopped the job.
 HLS_EXPORT void hls_site_follow_if_stopped(void);

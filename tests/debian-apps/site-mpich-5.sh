@@ -19,4 +19,4 @@ for name in mpicc mpicxx mpif90; do
 done
 chmod +x commands/*
 export PATH=$PWD/commands:$PATH MPICH_CC=gcc MPICH_CXX=g++ MPICH_FC=gfortran
-again mpich "${PRAGMA_TESTS[@]}"
+again mpich "${PRAGMA_TESTS[@]}" "${MPI_4_TESTS[@]}"

@@ -5,4 +5,4 @@
 # shellcheck source=../site/helpers.bash
 source "$TESTS/site/helpers.bash"
 
-again mpich "${PRAGMA_TESTS[@]}"
+again mpich "${PRAGMA_TESTS[@]}" "${MPI_4_TESTS[@]}"

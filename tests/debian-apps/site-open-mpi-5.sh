@@ -14,4 +14,4 @@ commands=$PWD/commands
 )
 # Its wrappers would look for conda's own compilers.
 export PATH=$commands:$PATH OMPI_CC=gcc OMPI_CXX=g++ OMPI_FC=gfortran
-again open-mpi "${PRAGMA_TESTS[@]}"
+again open-mpi "${PRAGMA_TESTS[@]}" "${MPI_4_TESTS[@]}"

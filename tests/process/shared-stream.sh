@@ -20,6 +20,7 @@ static void run(void) {
         CASE(buffered) fputs("second\n", file);
         CASE(flushed) fputs("second\n", file), fflush(file);
     }
+    CASE(outside) if (rank == 1) fputs("second\n", file); // outside
     if (rank == 1) MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
 #pragma hls single(file)
     fclose(file), file = NULL;
@@ -31,3 +32,5 @@ for case in buffered flushed; do
     CASE=$case expect_error "rank 1 used a shared stream in the 'single nowait' at program.c" \
         hlsrun -n 2 ./program
 done
+CASE=outside expect_error "rank 1 .* outside 'single' at program.c:$(line_of outside).*; move the" \
+    hlsrun -n 2 ./program

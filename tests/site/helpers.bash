@@ -20,18 +20,23 @@ readonly PRAGMA_TESTS=(
     check/{allowed-writes.c,cxx-objects.sh,fortran-writes.sh,freeing.sh,heap-blocks.sh}
     check/{left-alone.sh,outside-single.sh,overlaps.sh,ranks-and-lines.sh,reading-files.sh}
     check/{rescale-in-place.sh,signals-and-stops.sh,silent-on-apps.sh,sums-of-parts.c}
-    check/{tools.sh,unknown-sums.sh}
+    check/{late-parts.c,rarer-calls.sh,tools.sh,unknown-sums.sh}
     cxx/{block-declarations.cc,containers-and-virtual-calls.cc,declarations.cc,lifetimes.sh}
     cxx/racing-threads.cc
     fortran/{collectives.sh,local-data.f90,module-data.f90,procedure-components.f90}
     fortran/write-outside-single.sh
-    mpi/collectives/{hls-buffers.c,hls-operands.c,hls-persistent.c} mpi/p2p/hls-buffers.c
-    placement/{calls.c,forked-child.c}
+    mpi/collectives/{hls-buffers.c,hls-operands.c,hls-mixed-types.c,hls-persistent.c}
+    mpi/p2p/hls-buffers.c
+    placement/{calls.c,forked-child.c} process/{forked-view.c,shared-stream.sh}
     plugin/{address-initializers.c,files-and-libraries.sh,function-pointers.c,openmp.c}
     plugin/{scopes.sh,statements.c}
     pointers/{c.sh,callbacks.sh,cxx.sh,fortran.sh} private/{c.sh,cxx.sh,fortran.sh}
     scopes/{dlsym.sh,regions.c,report.sh,waiting-in-vain.sh} toolchain/shared-libraries.sh
 )
+
+# And those that Open MPI 4 cannot run.
+# shellcheck disable=SC2034
+readonly MPI_4_TESTS=(mpi/collectives/hls-sessions.c)
 
 open_mpi() {
     openmpi_run --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0 "$@"

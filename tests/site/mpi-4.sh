@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# MPICH's calls with large counts write HLS data once, persistent ones too.
+# MPICH's calls with large counts write HLS data once, persistent ones too, and so do sessions.
 # shellcheck source=helpers.bash
 source "$TESTS/site/helpers.bash"
 
@@ -30,3 +30,5 @@ int main(int argc, char **argv) {
 END
 hlscc --mpi=mpicc.mpich calls.c -o calls
 expect_status 0 mpich -n 2 ./calls
+
+again mpich "${MPI_4_TESTS[@]}"

@@ -22,6 +22,29 @@ build_count with-malloc allocator.c
 expect_unshared '1 1' 'the program has its own malloc' -n 2 ./with-malloc
 expect_unshared '1 1' "'ulimit -f' is too low" -n 2 sh -c 'ulimit -f 1000000 && exec ./count'
 
+# Parts that only a barrier passes on would be missing.
+cat >parts.c <<'END'
+#include <mpi.h>
+#include <stdio.h>
+static int parts[2];
+#pragma hls node(parts) concurrent
+int main(void) {
+    int rank;
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    parts[rank] = 1;
+#pragma hls barrier(parts)
+    printf("%d\n", parts[0] + parts[1]);
+    return MPI_Finalize();
+}
+END
+hlscc parts.c -o parts
+expect_counts '2 2' mpich -n 2 ./parts
+limited=(-n 2 sh -c 'ulimit -f 1000000 && exec ./parts')
+expect_error "would not see the others' parts of 'parts'.*; remove the cause" mpich "${limited[@]}"
+expect_no_match '^1$' out
+HLS_CHECK=0 expect_unshared '1 1' "'ulimit -f' is too low" "${limited[@]}"
+
 # As in a container that keeps addresses random, or has no memfd_create.
 for call in personality memfd_create; do
     echo "int $call() { return -1; }" >"$call.c"

@@ -5,6 +5,7 @@
 source "$TESTS/site/helpers.bash"
 
 again plain mpi/collectives/hls-operands.c fortran/collectives.sh check/heap-blocks.sh \
-    pointers/callbacks.sh mpi/collectives/hls-persistent.c
+    pointers/callbacks.sh mpi/collectives/hls-persistent.c process/forked-view.c \
+    mpi/collectives/hls-mixed-types.c check/late-parts.c
 again mpich mpi/p2p/hls-buffers.c check/reading-files.sh cxx/declarations.cc \
-    scopes/dlsym.sh
+    scopes/dlsym.sh process/shared-stream.sh check/rarer-calls.sh

@@ -33,17 +33,35 @@
         return conclusion;                                                                       \
     }
 
-// `description` begins a struct call, from its kind on.
-#define COLLECTIVE(Name, Iname, parameters, arguments, description)                              \
-    FORM(Name, (LIST parameters, MPI_Comm comm), (LIST arguments, comm), description, true,      \
-         finish_exchange(exchange,                                                               \
-                         needs_mpi(exchange) ? real_##Name(LIST arguments, comm) : MPI_SUCCESS)) \
-    FORM(Iname, (LIST parameters, MPI_Comm comm, MPI_Request * request),                         \
-         (LIST arguments, comm, request), description, false,                                    \
-         defer_exchange(exchange, real_##Iname(LIST arguments, comm, request), request))         \
-    PERSISTENT(Name##_init,                                                                      \
-               (LIST parameters, MPI_Comm comm, MPI_Info info, MPI_Request * request),           \
+// `description` begins a struct call, from its kind on. `later` is only needed by a reduction.
+#define FORMS(Name, Iname, parameters, arguments, description, later)                              \
+    FORM(Name, (LIST parameters, MPI_Comm comm), (LIST arguments, comm), description, true,        \
+         finish_exchange(exchange,                                                                 \
+                         needs_mpi(exchange) ? real_##Name(LIST arguments, comm) : MPI_SUCCESS))   \
+    FORM(Iname, (LIST parameters, MPI_Comm comm, MPI_Request * request),                           \
+         (LIST arguments, comm, request), description, false,                                      \
+         is_ready_for_mpi(exchange)                                                                \
+             ? defer_exchange(exchange, real_##Iname(LIST arguments, comm, request), request)      \
+             : postpone_exchange(exchange, (struct launch){later, INPUT_OF_CALL, output}, request, \
+                                 false))                                                           \
+    PERSISTENT(Name##_init,                                                                        \
+               (LIST parameters, MPI_Comm comm, MPI_Info info, MPI_Request * request),             \
                (LIST arguments, comm, info, request), description)
+
+#define COLLECTIVE(...) FORMS(__VA_ARGS__, NULL)
+
+#define REDUCTION(Name, Iname, parameters, arguments, description)                          \
+    static launcher launch_##Iname;                                                         \
+    FORMS(Name, Iname, parameters, arguments, (LIST description, .op = op), launch_##Iname) \
+    static int launch_##Iname(const struct call *call, const void *input, void *output,     \
+                              MPI_Request *request) {                                       \
+        __attribute__((unused)) const COUNT count = (COUNT)call->count,                     \
+                                            *counts = call->counts.items;                   \
+        __attribute__((unused)) int root = call->root;                                      \
+        MPI_Datatype type = call->type;                                                     \
+        MPI_Op op = call->op;                                                               \
+        return real_##Iname(LIST arguments, call->comm, request);                           \
+    }
 
 #define OUTPUT void *output, COUNT count, MPI_Datatype type
 #define THE_OUTPUT output, count, type
@@ -92,14 +110,14 @@ COLLECTIVE(Alltoallw, Ialltoallw, (INPUTS(const MPI_Datatype *), OUTPUTS(const M
 #define OPERANDS const void *input, OUTPUT, MPI_Op op
 #define THE_OPERANDS input, THE_OUTPUT, op
 
-COLLECTIVE(Reduce, Ireduce, (OPERANDS, int root), (THE_OPERANDS, root),
-           (REDUCE, count, type, .root = root))
-COLLECTIVE(Allreduce, Iallreduce, (OPERANDS), (THE_OPERANDS), (ALLREDUCE, count, type, .op = op))
-COLLECTIVE(Scan, Iscan, (OPERANDS), (THE_OPERANDS), (SCAN, count, type))
-COLLECTIVE(Exscan, Iexscan, (OPERANDS), (THE_OPERANDS), (EXSCAN, count, type))
-COLLECTIVE(Reduce_scatter_block, Ireduce_scatter_block, (OPERANDS), (THE_OPERANDS),
-           (REDUCE_SCATTER, count, type))
-COLLECTIVE(Reduce_scatter, Ireduce_scatter,
-           (const void *input, void *output, const COUNT counts[], MPI_Datatype type, MPI_Op op),
-           (input, output, counts, type, op),
-           (REDUCE_SCATTER, .type = type, .counts = NUMBERS(counts)))
+REDUCTION(Reduce, Ireduce, (OPERANDS, int root), (THE_OPERANDS, root),
+          (REDUCE, count, type, .root = root))
+REDUCTION(Allreduce, Iallreduce, (OPERANDS), (THE_OPERANDS), (ALLREDUCE, count, type))
+REDUCTION(Scan, Iscan, (OPERANDS), (THE_OPERANDS), (SCAN, count, type))
+REDUCTION(Exscan, Iexscan, (OPERANDS), (THE_OPERANDS), (EXSCAN, count, type))
+REDUCTION(Reduce_scatter_block, Ireduce_scatter_block, (OPERANDS), (THE_OPERANDS),
+          (REDUCE_SCATTER, count, type))
+REDUCTION(Reduce_scatter, Ireduce_scatter,
+          (const void *input, void *output, const COUNT counts[], MPI_Datatype type, MPI_Op op),
+          (input, output, counts, type, op),
+          (REDUCE_SCATTER, .type = type, .counts = NUMBERS(counts)))

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The start and the end of MPI, and its progress while a rank waits for us.
+#include "runtime/site/mpi/environment.h"
+
 #include "runtime/job/job.h"
 #include "runtime/site/mpi/requests.h"
+#include "runtime/site/mpi/windows.h"
 #include "runtime/site/site.h"
 #include "runtime/sync/wait.h"
 
@@ -12,12 +15,32 @@
 enum {
     POLLS_PER_PROGRESS = 64, // A meeting of ranks that are all on time costs the MPI nothing.
     SPINS = 2000,
-    RARE_TAG = 32749,
 };
 
-static int own_rank;
-static int thread_level;
-static bool has_started;
+#if !defined FOR_MPICH && !defined MPI_SESSION_NULL
+typedef struct ompi_instance_t *MPI_Session;
+#endif
+
+// What MPI_Init gives, and then the same of a session of ours, which lasts while the program has
+// any.
+static struct handles {
+    int users;
+    MPI_Group world;
+    MPI_Comm self;
+} of_init, of_session;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Guards their changes.
+static MPI_Session session;
+static int thread_level = MPI_THREAD_SERIALIZED; // Which assumes least.
+static _Atomic bool may_poll;
+
+MPI_Group world_group(void) {
+    return of_init.users ? of_init.world : of_session.world;
+}
+
+MPI_Comm own_comm(void) {
+    return of_init.users ? of_init.self : of_session.self;
+}
 
 void *find_real(const char *name) {
     HLS_OWN_BLOCKS;
@@ -38,14 +61,9 @@ void *find_profiler(const char *name) {
     return is_profiler ? function : NULL;
 }
 
-// A probe that finds nothing polls the network, but in MPICH not on MPI_COMM_SELF.
-static void probe(void) {
-    PMPI_Iprobe(own_rank, RARE_TAG, MPI_COMM_WORLD, &(int){0}, MPI_STATUS_IGNORE);
-}
-
 static void make_progress(void) {
-    if (has_started)
-        probe();
+    if (may_poll)
+        poll_mpi();
     advance_exchanges();
 }
 
@@ -81,7 +99,8 @@ INTERCEPT(Abort, (MPI_Comm comm, int status), (comm, status)) {
 }
 
 static void abort_job(int status) {
-    real_Abort(MPI_COMM_WORLD, status);
+    if (of_init.users)
+        real_Abort(MPI_COMM_WORLD, status);
 }
 
 #ifdef FOR_MPICH
@@ -90,7 +109,7 @@ static void meet_in_finalize(void) {
 #else
 static int await_group(MPI_Comm comm, int key, void *value, void *context) {
     (void)comm, (void)key, (void)value, (void)context;
-    hls_site_await_finalize(probe);
+    hls_site_await_finalize(poll_mpi);
     return MPI_SUCCESS;
 }
 
@@ -104,22 +123,48 @@ static void meet_in_finalize(void) {
 }
 #endif
 
+static void start_layer(struct handles *handles) {
+    int rank, size;
+    PMPI_Group_rank(handles->world, &rank);
+    PMPI_Group_size(handles->world, &size);
+    hls_site_enter_mpi(rank, size, abort_job);
+    handles->users = 1;
+    if (!hls_ranks_are_processes() || (of_init.users && of_session.users))
+        return;
+    start_parties();
+    may_poll = true;
+    hls_set_progress(hls_current_index(), progress_outside_call);
+}
+
+// These bracket the MPI's end of either.
+static void begin_to_stop(void) {
+    if (of_init.users && of_session.users)
+        return;
+    hls_set_progress(hls_current_index(), NULL);
+    may_poll = false;
+}
+
+static void stop_layer(struct handles *handles) {
+    handles->users = 0;
+    if (of_init.users || of_session.users)
+        return;
+    stop_parties();
+    stop_windows();
+    hls_site_leave_mpi();
+}
+
 static int start(int error) {
-    if (error || has_started)
+    if (error || of_init.users)
         return error;
-    int size;
-    PMPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
-    PMPI_Comm_size(MPI_COMM_WORLD, &size);
-    if (hls_ranks_are_processes()) {
-        PMPI_Query_thread(&thread_level);
-        has_started = true;
-        hls_set_progress(hls_current_index(), progress_outside_call);
-    }
-    hls_site_enter_mpi(own_rank, size, abort_job);
-    if (has_started) {
-        start_parties();
+    pthread_mutex_lock(&lock);
+    PMPI_Query_thread(&thread_level);
+    PMPI_Comm_group(MPI_COMM_WORLD, &of_init.world);
+    of_init.self = MPI_COMM_SELF;
+    start_layer(&of_init);
+    pthread_mutex_unlock(&lock);
+    hls_site_await_group();
+    if (party_of(MPI_COMM_WORLD))
         meet_in_finalize();
-    }
     return MPI_SUCCESS;
 }
 
@@ -134,10 +179,56 @@ INTERCEPT(Init_thread, (int *argc, char ***argv, int wanted, int *given),
 
 // The attributes of MPI_COMM_SELF may make collectives as it ends, so the parties stay until then.
 INTERCEPT(Finalize, (void), ()) {
-    hls_set_progress(hls_current_index(), NULL);
-    has_started = false;
+    begin_to_stop();
     int error = real_Finalize();
-    stop_parties();
-    hls_site_leave_mpi();
+    pthread_mutex_lock(&lock);
+    thread_level = MPI_THREAD_SERIALIZED;
+    stop_layer(&of_init);
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+// Not every MPI has these two.
+static void make_session_handles(void) {
+    int (*find_group)(MPI_Session, const char *, MPI_Group *) =
+        find_real("PMPI_Group_from_session_pset");
+    int (*make_comm)(MPI_Group, const char *, MPI_Info, MPI_Errhandler, MPI_Comm *) =
+        find_real("PMPI_Comm_create_from_group");
+    MPI_Group self;
+    find_group(session, "mpi://WORLD", &of_session.world);
+    find_group(session, "mpi://SELF", &self);
+    char *tag = hls_format("hls-%d", hls_rank_of(hls_current_index()));
+    make_comm(self, tag, MPI_INFO_NULL, MPI_ERRORS_RETURN, &of_session.self);
+    free(tag);
+    PMPI_Group_free(&self);
+}
+
+INTERCEPT(Session_init, (MPI_Info info, MPI_Errhandler handler, MPI_Session *result),
+          (info, handler, result)) {
+    int error = real_Session_init(info, handler, result);
+    pthread_mutex_lock(&lock);
+    if (!error && of_session.users > 0) {
+        of_session.users++;
+    } else if (!error && !(error = real_Session_init(info, MPI_ERRORS_RETURN, &session))) {
+        make_session_handles();
+        start_layer(&of_session);
+    }
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+INTERCEPT(Session_finalize, (MPI_Session * given), (given)) {
+    int error = real_Session_finalize(given);
+    pthread_mutex_lock(&lock);
+    if (!error && of_session.users > 1) {
+        of_session.users--;
+    } else if (!error) {
+        begin_to_stop();
+        PMPI_Comm_free(&of_session.self);
+        PMPI_Group_free(&of_session.world);
+        error = real_Session_finalize(&session);
+        stop_layer(&of_session);
+    }
+    pthread_mutex_unlock(&lock);
     return error;
 }

@@ -6,6 +6,7 @@
 #include "runtime/registry/shared.h"
 #include "runtime/site/mpi/steps.h"
 #include "runtime/site/site.h"
+#include "runtime/stacks/source.h"
 #include "runtime/storage/variables.h"
 
 #include <stdlib.h>
@@ -35,6 +36,7 @@ struct sharers {
     int position; // The caller's.
     struct note *first;
     bool have_root; // Of a broadcast, so the result is there.
+    bool have_mixed_output;
 };
 
 struct exchange {
@@ -49,6 +51,7 @@ struct exchange {
     struct stage input_stage;
     struct stage output_stage;
     bool may_have_parts;
+    bool has_run;
     int error;
     struct sharers sharers;
 };
@@ -83,6 +86,7 @@ static bool find_sharers(struct exchange *exchange) {
             hls_stop_for_same_output(exchange->call.name, hls_rank_of(member.index), note->output);
         exchange->sharers.first = exchange->sharers.first ?: note;
         exchange->sharers.have_root |= note->has_result;
+        exchange->sharers.have_mixed_output |= note->is_mixed;
         exchange->sharers.count++;
     }
     return exchange->sharers.are_known = true;
@@ -192,17 +196,36 @@ static enum method choose_method(const struct exchange *exchange) {
     if (!call->blocks)
         return has_result(exchange) ? DIRECT : STAGED;
     int sharers = exchange->sharers.count;
-    bool are_all_sharers = !exchange->party->is_inter && sharers == exchange->party->size;
+    bool are_all_sharers = !exchange->party->is_inter && sharers == exchange->party->size &&
+                           !exchange->sharers.have_mixed_output;
     if (are_all_sharers && (call->kind == BCAST || call->kind == ALLREDUCE ||
                             (call->kind == ALLGATHER && exchange->is_in_place)))
         return WITHOUT_MPI;
     return call->kind == BCAST || (sharers <= 1 && call->kind < REDUCE) ? DIRECT : STAGED;
 }
 
+static _Noreturn void stop_for_mixed(const struct call *call, const struct operand *operand) {
+    hls_stop(EXIT_FAILURE,
+             "rank %d called %s at %s with a datatype that reaches both HLS variable '%s' and "
+             "private memory, which ranks that are processes cannot keep apart there; make one "
+             "call for each",
+             hls_rank_of(hls_current_index()), call->name, hls_source_line(hls_users_code(NULL)),
+             hls_shared_name(operand->first));
+}
+
+static void open_mixed_output(const struct operand *output, bool opens) {
+    for (int i = 0; output->is_mixed && i < output->count; i++)
+        hls_check_open(output->pieces[i].first, output->pieces[i].span, opens);
+}
+
 static void choose_buffers(struct exchange *exchange, const void **input, void **output,
                            bool may_input_change) {
     bool is_in_place = exchange->is_in_place;
-    if (exchange->output.pieces && exchange->method == STAGED) {
+    if (exchange->output.is_mixed) {
+        if (exchange->method == STAGED)
+            stop_for_mixed(&exchange->call, &exchange->output);
+        open_mixed_output(&exchange->output, true);
+    } else if (exchange->output.pieces && exchange->method == STAGED) {
         // In place, a reduce-scatter has more input there than output.
         const struct operand *whole =
             is_in_place && exchange->input.pieces ? &exchange->input : &exchange->output;
@@ -218,13 +241,24 @@ static void choose_buffers(struct exchange *exchange, const void **input, void *
                      : open_view_of(*input);
 }
 
-static void take_input(struct exchange *exchange, bool gives_zeros, bool is_first_time) {
-    fill_stage(&exchange->input_stage, gives_zeros, is_first_time);
-    fill_stage(&exchange->output_stage, gives_zeros, is_first_time);
+static void take_input(struct exchange *exchange, bool gives_zeros) {
+    fill_stage(&exchange->input_stage, gives_zeros, !exchange->has_run);
+    fill_stage(&exchange->output_stage, gives_zeros, !exchange->has_run);
+    exchange->has_run = true;
     exchange->note->progress = HAS_TAKEN_INPUT;
-    for (unsigned polls = 0;
-         !exchange->call.blocks && !have_readers_reached(exchange, HAS_TAKEN_INPUT);)
-        wait_in_call(&polls);
+}
+
+bool try_to_take_input(struct exchange *exchange) {
+    if (exchange->may_have_parts && !find_sharers(exchange))
+        return false;
+    bool gives_zeros = false;
+    has_parts(exchange, &gives_zeros);
+    take_input(exchange, gives_zeros);
+    return true;
+}
+
+static bool can_be_postponed(const struct call *call) {
+    return !call->blocks && call->kind >= REDUCE;
 }
 
 // A block may come to belong to any variable.
@@ -233,30 +267,49 @@ static bool may_be_concurrent(const void *address) {
     return copy ? hls_is_concurrent(copy->definition->descriptor) : hls_has_concurrent_data;
 }
 
-static void enter_exchange(struct exchange *exchange) {
+void start_exchange(struct exchange *exchange) {
     const struct call *call = &exchange->call;
     const struct party *party = exchange->party;
     if (exchange->is_in_place && call->kind >= REDUCE && exchange->output.pieces)
         check_reduced_in_place(exchange);
     exchange->step = post_note(party, (struct note){exchange->output.first, exchange->input.first,
-                                                    .has_result = has_result(exchange)});
+                                                    .has_result = has_result(exchange),
+                                                    .is_mixed = exchange->output.is_mixed});
     exchange->note = &exchange->step->notes[party->position];
     exchange->sharers = (struct sharers){0};
     exchange->may_have_parts = exchange->input.pieces && may_be_concurrent(exchange->input.first);
-    enter_collective(party, call->blocks ? call->name : NULL);
-    if (call->blocks || exchange->may_have_parts)
+    if (can_be_postponed(call))
+        announce_collective(party);
+    else
+        enter_collective(party, call->blocks ? call->name : NULL);
+    if (call->blocks)
         await_party(exchange);
 }
 
-// Returns NULL if the call writes no HLS data, and reduces none.
+// The MPI can read a mixed input where it is, unless that may have parts.
+static struct operand input_to_take(const struct call *call, const struct party *party,
+                                    const void *address) {
+    struct operand input = input_of(call, party, address);
+    if (!input.is_mixed)
+        return input;
+    for (int i = 0; i < input.count; i++)
+        if (may_be_concurrent(input.pieces[i].first))
+            stop_for_mixed(call, &(struct operand){.first = input.pieces[i].first});
+    free(input.pieces);
+    return (struct operand){0};
+}
+
+// Returns NULL if the call writes no HLS data, reduces none, and need not wait for its turn.
 static struct exchange *new_exchange(const struct call *call, struct party *party,
                                      const void **input, void *output) {
     bool is_in_place = *input == MPI_IN_PLACE;
     struct operand written = output_of(call, party, output);
-    struct operand read = input_of(call, party, is_in_place ? output : *input);
-    if (call->kind < REDUCE && hls_range_holds(hls_segment.data, *input))
-        *input = open_view_of(*input);
-    if (!written.pieces && !read.pieces)
+    struct operand read = input_to_take(call, party, is_in_place ? output : *input);
+    if (call->kind < REDUCE)
+        *input = view_of_any_input(*input);
+    if (written.is_mixed && !call->blocks)
+        stop_for_mixed(call, &written);
+    if (!written.pieces && !read.pieces && !(can_be_postponed(call) && party->postponed_count))
         return NULL;
     struct exchange *exchange = hls_allocate(1, sizeof *exchange);
     *exchange = (struct exchange){*call, party, .input = read, .output = written,
@@ -270,6 +323,7 @@ static struct exchange *new_exchange(const struct call *call, struct party *part
 }
 
 void free_exchange(struct exchange *exchange) {
+    open_mixed_output(&exchange->output, false);
     if (!exchange->call.blocks) {
         release_types(&exchange->input);
         release_types(&exchange->output);
@@ -282,40 +336,29 @@ void free_exchange(struct exchange *exchange) {
     free(exchange);
 }
 
-struct party *party_of_call(const struct call *call, const void *input, const void *output) {
-    struct party *party = party_of(call->comm);
-    if (party || call->comm == MPI_COMM_NULL)
-        return party;
-    bool reduces_parts = call->kind >= REDUCE && hls_range_holds(hls_segment.data, input) &&
-                         may_be_concurrent(input);
-    if (reduces_parts || hls_range_holds(hls_segment.data, output))
-        hls_stop(EXIT_FAILURE,
-                 "%s was given HLS variable '%s' outside MPI_Init and MPI_Finalize; "
-                 "with ranks that are processes, a program that uses sessions must call those too",
-                 call->name, hls_shared_name(reduces_parts ? input : output));
-    return NULL;
-}
-
 struct exchange *begin_exchange(const struct call *call, const void **input, void **output) {
-    struct party *party = party_of_call(call, *input, *output);
+    struct party *party = party_of(call->comm);
     struct exchange *exchange = party ? new_exchange(call, party, input, *output) : NULL;
     if (!exchange) {
         if (party)
             enter_collective(party, call->blocks ? call->name : NULL);
         return NULL;
     }
-    enter_exchange(exchange);
+    start_exchange(exchange);
+    exchange->method = choose_method(exchange);
+    if (!call->blocks) {
+        choose_buffers(exchange, input, output, true);
+        return exchange;
+    }
     bool gives_zeros = false;
     bool takes_parts = has_parts(exchange, &gives_zeros);
-    exchange->method = choose_method(exchange);
     if (exchange->method == WITHOUT_MPI && call->kind == ALLREDUCE) {
         exchange->error = reduce_in_pieces(exchange, exchange->is_in_place ? *output : *input,
                                            *output, gives_zeros);
         return exchange;
     }
-    choose_buffers(exchange, input, output,
-                   takes_parts || !call->blocks || is_any_output_shared(exchange));
-    take_input(exchange, gives_zeros, true);
+    choose_buffers(exchange, input, output, takes_parts || is_any_output_shared(exchange));
+    take_input(exchange, gives_zeros);
     return exchange;
 }
 
@@ -329,11 +372,12 @@ struct exchange *plan_exchange(const struct call *call, struct party *party, con
     return exchange;
 }
 
-void start_exchange(struct exchange *exchange) {
-    enter_exchange(exchange);
-    bool gives_zeros = false;
-    has_parts(exchange, &gives_zeros);
-    take_input(exchange, gives_zeros, false);
+const struct call *call_of(const struct exchange *exchange) {
+    return &exchange->call;
+}
+
+struct party *party_in(const struct exchange *exchange) {
+    return exchange->party;
 }
 
 bool needs_mpi(const struct exchange *exchange) {
@@ -375,7 +419,7 @@ static void announce_delivered(const struct exchange *exchange) {
 bool try_to_finish(struct exchange *exchange, bool has_failed) {
     exchange->note->progress = HAS_FINISHED;
     if (!find_sharers(exchange) ||
-        (exchange->call.blocks && !have_readers_reached(exchange, HAS_FINISHED)) ||
+        !have_readers_reached(exchange, exchange->call.blocks ? HAS_FINISHED : HAS_TAKEN_INPUT) ||
         (exchange->output.pieces && !is_output_ready(exchange, has_failed)))
         return false;
     if (exchange->output.pieces && exchange->sharers.count > 1)

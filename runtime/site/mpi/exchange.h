@@ -11,14 +11,13 @@
 //   - An output that has no other sharer is written directly, unless it is a reduction's.
 //   - Where all members are sharers, a broadcast and a gather in place have nothing left to do, and
 //     a reduction goes through a small stage, piece by piece.
+//
+// An output that is mixed can have no stage, so only the first two can take it.
 #pragma once
 
 #include "runtime/site/mpi/operands.h"
 
 struct exchange;
-
-// That of the call's communicator. Stops the job if there is none and the buffers need one.
-struct party *party_of_call(const struct call *call, const void *input, const void *output);
 
 // Enters the collective, and changes the buffers to those that the MPI is to get. Returns NULL if
 // nothing remains to be done after its call.
@@ -29,6 +28,14 @@ struct exchange *begin_exchange(const struct call *call, const void **input, voi
 struct exchange *plan_exchange(const struct call *call, struct party *party, const void **input,
                                void **output);
 void start_exchange(struct exchange *exchange);
+
+// Called after either in a call that does not block, and until it returns true. Only then may the
+// MPI get the call, since a `concurrent` input has all its parts only once all of the party have
+// entered.
+bool try_to_take_input(struct exchange *exchange);
+
+const struct call *call_of(const struct exchange *exchange);
+struct party *party_in(const struct exchange *exchange);
 
 // Whether the MPI's function must be called at all.
 bool needs_mpi(const struct exchange *exchange);

@@ -3,16 +3,18 @@
 // write-protected, so the MPI gets their *open view* instead, which the kernel and the network can
 // write and pin. Only collectives need more, since all their members would write the same bytes.
 //
-//     messages, collectives   the calls that take buffers
-//     pieces, operands        where the bytes of those lie
+//     messages, collectives   the calls that take buffers, with neighbours
+//     watch                   which of those buffers need a closer look
+//     pieces, mixed, operands where their bytes lie
 //     parties                 the members of a communicator that share with this process
 //     steps                   what they tell each other of one collective
 //     exchange                one member's part in a collective on HLS data
 //     requests                completes those that do not block
+//     postponed               other calls, while the MPI has yet to get one of those
 //     persistent              those that are started again and again
 //     windows                 one-sided writes to HLS data
 //     objects                 handles that are stored in HLS data
-//     environment             MPI_Init and its kin
+//     environment             MPI_Init, sessions and their ends
 //
 // Bindings call the PMPI_ names, and so do profilers. So those are the ones that do the work, and
 // an MPI_ name only leads to its profiler's function, or else to our PMPI_ one.
@@ -29,10 +31,12 @@
 #ifdef LARGE_COUNTS
 #define COUNT MPI_Count
 #define DISPLACEMENT MPI_Aint
+#define SIZE MPI_Count
 #define INTERCEPT_UNLESS(Name, ...) INTERCEPT_AS(MPI_##Name##_c, Name, __VA_ARGS__)
 #else
 #define COUNT int
 #define DISPLACEMENT int
+#define SIZE MPI_Aint
 #define INTERCEPT_UNLESS(Name, ...) INTERCEPT_AS(MPI_##Name, Name, __VA_ARGS__)
 #endif
 
@@ -81,9 +85,19 @@ void *find_profiler(const char *name);
 
 #define INTERCEPT(Name, parameters, arguments) INTERCEPT_UNLESS(Name, parameters, arguments, false)
 
+// The HLS data, or while there is a reason for it all addresses.
+extern __attribute__((visibility("hidden"))) struct watched_buffers {
+    uintptr_t start;
+    _Atomic uintptr_t size;
+} watched_buffers;
+
+// Adds `change` to those reasons.
+void watch_all_buffers(int change);
+
 // MPI_BOTTOM is NULL, and its datatype may lead anywhere.
 static inline bool may_be_shared(const void *buffer) {
-    return __builtin_expect(hls_range_holds(hls_segment.data, buffer) || !buffer, false);
+    return __builtin_expect(
+        (uintptr_t)buffer - watched_buffers.start < watched_buffers.size || !buffer, false);
 }
 
 static inline uint32_t hash_of_handle(uintptr_t handle, int bits) {

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The calls with buffers, other than the collectives of a communicator's members.
-#include "runtime/site/mpi/pieces.h"
+#include "runtime/site/mpi/requests.h"
 #include "runtime/site/mpi/windows.h"
+
+#include <sys/param.h>
 
 #define WITH_VIEWS(Name, parameters, arguments, condition, changes) \
     INTERCEPT_UNLESS(Name, parameters, arguments, !(condition)) {   \
@@ -30,15 +32,9 @@
 #define THE_OUTPUT output, output_count, output_type
 #define FROM(source) (source == MPI_PROC_NULL ? 0 : output_count)
 
-#define SEND(Name) \
-    READER(Name, (INPUT, int target, int tag, MPI_Comm comm), (THE_INPUT, target, tag, comm))
 #define SEND_LATER(Name)                                                            \
     READER(Name, (INPUT, int target, int tag, MPI_Comm comm, MPI_Request *request), \
            (THE_INPUT, target, tag, comm, request))
-SEND(Send)
-SEND(Bsend)
-SEND(Rsend)
-SEND(Ssend)
 SEND_LATER(Isend)
 SEND_LATER(Ibsend)
 SEND_LATER(Irsend)
@@ -48,12 +44,57 @@ SEND_LATER(Bsend_init)
 SEND_LATER(Rsend_init)
 SEND_LATER(Ssend_init)
 
-#define RECEIVE(Name, Result)                                                  \
-    WRITER(Name, (OUTPUT, int source, int tag, MPI_Comm comm, Result *result), \
-           (THE_OUTPUT, source, tag, comm, result), FROM(source))
-RECEIVE(Recv, MPI_Status)
-RECEIVE(Irecv, MPI_Request)
-RECEIVE(Recv_init, MPI_Request)
+#define RECEIVE_LATER(Name)                                                          \
+    WRITER(Name, (OUTPUT, int source, int tag, MPI_Comm comm, MPI_Request *request), \
+           (THE_OUTPUT, source, tag, comm, request), FROM(source))
+RECEIVE_LATER(Irecv)
+RECEIVE_LATER(Recv_init)
+
+// While a reduction is postponed, those that block are made of a start and our wait, which polls.
+#define SEND(Name, Iname)                                                     \
+    INTERCEPT_UNLESS(Name, (INPUT, int target, int tag, MPI_Comm comm),       \
+                     (THE_INPUT, target, tag, comm), !may_be_shared(input)) { \
+        READ(input, count, type);                                             \
+        MPI_Request request;                                                  \
+        return !postponed_count ? real_##Name(THE_INPUT, target, tag, comm) \
+               : real_##Iname(THE_INPUT, target, tag, comm, &request) ?: PMPI_Wait(&request, MPI_STATUS_IGNORE); \
+    }
+SEND(Send, Isend)
+SEND(Bsend, Ibsend)
+SEND(Rsend, Irsend)
+SEND(Ssend, Issend)
+
+INTERCEPT_UNLESS(Recv, (OUTPUT, int source, int tag, MPI_Comm comm, MPI_Status *status),
+                 (THE_OUTPUT, source, tag, comm, status), !may_be_shared(output)) {
+    output = view_to_write(output, FROM(source), output_type, "MPI_Recv");
+    if (!postponed_count)
+        return real_Recv(THE_OUTPUT, source, tag, comm, status);
+    MPI_Request request;
+    return real_Irecv(THE_OUTPUT, source, tag, comm, &request) ?: PMPI_Wait(&request, status);
+}
+
+#define SWAPPED INPUT, int target, int tag, OUTPUT, int source, int source_tag, MPI_Comm comm
+#define THE_SWAPPED THE_INPUT, target, tag, THE_OUTPUT, source, source_tag, comm
+#define REPLACED OUTPUT, int target, int tag, int source, int source_tag, MPI_Comm comm
+#define THE_REPLACED THE_OUTPUT, target, tag, source, source_tag, comm
+
+INTERCEPT_UNLESS(Sendrecv, (SWAPPED, MPI_Status *status), (THE_SWAPPED, status),
+                 !may_be_shared(input) && !may_be_shared(output)) {
+    READ(input, count, type);
+    output = view_to_write(output, FROM(source), output_type, "MPI_Sendrecv");
+    if (!postponed_count)
+        return real_Sendrecv(THE_SWAPPED, status);
+    MPI_Request sent, received;
+    return real_Irecv(THE_OUTPUT, source, source_tag, comm, &received)
+               ?: real_Isend(THE_INPUT, target, tag, comm, &sent)
+               ?: PMPI_Wait(&sent, MPI_STATUS_IGNORE) ?: PMPI_Wait(&received, status);
+}
+
+WITH_VIEWS(Sendrecv_replace, (REPLACED, MPI_Status *status), (THE_REPLACED, status),
+           may_be_shared(output), await_launches(NULL);
+           WRITE(output, FROM(source), output_type))
+READER_AND_WRITER(Isendrecv, (SWAPPED, MPI_Request *request), (THE_SWAPPED, request), FROM(source))
+WRITER(Isendrecv_replace, (REPLACED, MPI_Request *request), (THE_REPLACED, request), FROM(source))
 
 #define RECEIVE_MATCHED(Name, Result)                                                             \
     WRITER(Name, (OUTPUT, MPI_Message * message, Result * result), (THE_OUTPUT, message, result), \
@@ -61,27 +102,36 @@ RECEIVE(Recv_init, MPI_Request)
 RECEIVE_MATCHED(Mrecv, MPI_Status)
 RECEIVE_MATCHED(Imrecv, MPI_Request)
 
-#define SWAP(Name, Result)                                                                        \
-    READER_AND_WRITER(Name,                                                                       \
-                      (INPUT, int target, int tag, OUTPUT, int source, int source_tag,            \
-                       MPI_Comm comm, Result *result),                                            \
-                      (THE_INPUT, target, tag, THE_OUTPUT, source, source_tag, comm, result),     \
-                      FROM(source))                                                               \
-    WRITER(                                                                                       \
-        Name##_replace,                                                                           \
-        (OUTPUT, int target, int tag, int source, int source_tag, MPI_Comm comm, Result *result), \
-        (THE_OUTPUT, target, tag, source, source_tag, comm, result), FROM(source))
-SWAP(Sendrecv, MPI_Status)
-SWAP(Isendrecv, MPI_Request)
+// Announces what a call packs at `position`, if that fits.
+static void *view_to_pack(void *output, MPI_Count room, MPI_Count position, MPI_Count count,
+                          MPI_Datatype type, const char *call) {
+    MPI_Count size = 0;
+    if (!hls_range_holds(hls_segment.data, output) || measure(NULL, count, type).span == 0)
+        return output;
+    PMPI_Type_size_x(type, &size);
+    char *start = (char *)output + position;
+    return (char *)view_to_write(start, MIN(count * size, room - position), MPI_BYTE, call) -
+           position;
+}
 
+#define PACKER(Name, parameters, arguments)                                    \
+    WITH_VIEWS(Name, parameters, arguments, may_be_shared(output) && position, \
+               output = view_to_pack(output, room, *position, count, type, call))
+PACKER(Pack, (INPUT, void *output, COUNT room, COUNT *position, MPI_Comm comm),
+       (THE_INPUT, output, room, position, comm))
+PACKER(Pack_external, (const char *format, INPUT, void *output, SIZE room, SIZE *position),
+       (format, THE_INPUT, output, room, position))
+WRITER(Unpack_external, (const char *format, const void *input, SIZE size, SIZE *position, OUTPUT),
+       (format, input, size, position, THE_OUTPUT), output_count)
 WRITER(Unpack, (const void *input, COUNT size, COUNT *position, OUTPUT, MPI_Comm comm),
        (input, size, position, THE_OUTPUT, comm), output_count)
 WRITER(Reduce_local, (const void *input, OUTPUT, MPI_Op op), (input, THE_OUTPUT, op), output_count)
 
 #define TARGET int target, MPI_Aint place, COUNT target_count, MPI_Datatype target_type
 #define THE_TARGET target, place, target_count, target_type
-#define CHANGER(Name, parameters, arguments, buffer, change, changes_target)                     \
-    WITH_VIEWS(Name, parameters, arguments, may_be_shared(buffer) || has_shared_windows, change; \
+#define CHANGER(Name, parameters, arguments, buffer, change, changes_target)                      \
+    WITH_VIEWS(Name, parameters, arguments, may_be_shared(buffer) || may_be_shared_target(place), \
+               change;                                                                            \
                if (changes_target) announce_remote_write(window, THE_TARGET, call))
 #define ONE_SIDED(Put, Get, Accumulate, Get_accumulate, last, the_last)                        \
     CHANGER(Put, (INPUT, TARGET, LIST last), (THE_INPUT, THE_TARGET, LIST the_last), input,    \
@@ -119,34 +169,13 @@ WRITER(File_read_ordered_begin, (MPI_File file, OUTPUT), (file, THE_OUTPUT), out
 WRITER(File_read_at_all_begin, (MPI_File file, MPI_Offset place, OUTPUT), (file, place, THE_OUTPUT),
        output_count)
 
-// A neighbourhood collective is a message for each edge. The checks hear of none.
-#define NEIGHBOURS(Name, Iname, parameters, arguments)                                     \
-    NEIGHBOUR_CALL(Name, (LIST parameters, MPI_Comm comm), (LIST arguments, comm))         \
-    NEIGHBOUR_CALL(Iname, (LIST parameters, MPI_Comm comm, MPI_Request * request),         \
-                   (LIST arguments, comm, request))                                        \
-    NEIGHBOUR_CALL(Name##_init,                                                            \
-                   (LIST parameters, MPI_Comm comm, MPI_Info info, MPI_Request * request), \
-                   (LIST arguments, comm, info, request))
-#define NEIGHBOUR_CALL(Name, parameters, arguments)                                        \
-    WITH_VIEWS(Name, parameters, arguments, may_be_shared(input) || may_be_shared(output), \
-               READ(input, 1, MPI_BYTE);                                                   \
-               output = (void *)view_to_read(output, 1, MPI_BYTE))
-#define BLOCKS(side, Place, Type) \
-    const COUNT side##_counts[], const Place side##_places[], Type side##_types
-#define THE_BLOCKS(side) side, side##_counts, side##_places, side##_types
-NEIGHBOURS(Neighbor_allgather, Ineighbor_allgather, (INPUT, OUTPUT), (THE_INPUT, THE_OUTPUT))
-NEIGHBOURS(Neighbor_alltoall, Ineighbor_alltoall, (INPUT, OUTPUT), (THE_INPUT, THE_OUTPUT))
-NEIGHBOURS(Neighbor_allgatherv, Ineighbor_allgatherv,
-           (INPUT, void *output, BLOCKS(output, DISPLACEMENT, MPI_Datatype)),
-           (THE_INPUT, THE_BLOCKS(output)))
-NEIGHBOURS(Neighbor_alltoallv, Ineighbor_alltoallv,
-           (const void *input, BLOCKS(input, DISPLACEMENT, MPI_Datatype), void *output,
-            BLOCKS(output, DISPLACEMENT, MPI_Datatype)),
-           (THE_BLOCKS(input), THE_BLOCKS(output)))
-NEIGHBOURS(Neighbor_alltoallw, Ineighbor_alltoallw,
-           (const void *input, BLOCKS(input, MPI_Aint, const MPI_Datatype *), void *output,
-            BLOCKS(output, MPI_Aint, const MPI_Datatype *)),
-           (THE_BLOCKS(input), THE_BLOCKS(output)))
+#define ALLOCATE_WINDOW(Name)                                                                   \
+    AFTER_LAUNCHES(Name,                                                                        \
+                   (MPI_Aint size, DISPLACEMENT unit, MPI_Info info, MPI_Comm comm, void *base, \
+                    MPI_Win *window),                                                           \
+                   (size, unit, info, comm, base, window))
+ALLOCATE_WINDOW(Win_allocate)
+ALLOCATE_WINDOW(Win_allocate_shared)
 
 INTERCEPT(Win_create,
           (void *base, MPI_Aint size, DISPLACEMENT unit, MPI_Info info, MPI_Comm comm,
@@ -158,14 +187,18 @@ INTERCEPT(Win_create,
 
 #ifndef LARGE_COUNTS
 
-WRITER(Fetch_and_op,
-       (const void *input, void *output, MPI_Datatype output_type, int target, MPI_Aint place,
-        MPI_Op op, MPI_Win window),
-       (input, output, output_type, target, place, op, window), 1)
-WRITER(Compare_and_swap,
-       (const void *input, const void *expected, void *output, MPI_Datatype output_type, int target,
+#define ATOMIC(Name, parameters, arguments, changes_target)                                       \
+    WITH_VIEWS(Name, parameters, arguments, may_be_shared(output) || may_be_shared_target(place), \
+               WRITE(output, target != MPI_PROC_NULL, type);                                      \
+               if (changes_target) announce_remote_write(window, target, place, 1, type, call))
+ATOMIC(Fetch_and_op,
+       (const void *input, void *output, MPI_Datatype type, int target, MPI_Aint place, MPI_Op op,
+        MPI_Win window),
+       (input, output, type, target, place, op, window), op != MPI_NO_OP)
+ATOMIC(Compare_and_swap,
+       (const void *input, const void *expected, void *output, MPI_Datatype type, int target,
         MPI_Aint place, MPI_Win window),
-       (input, expected, output, output_type, target, place, window), 1)
+       (input, expected, output, type, target, place, window), true)
 WRITER(Precv_init,
        (void *output, int parts, MPI_Count count, MPI_Datatype output_type, int source, int tag,
         MPI_Comm comm, MPI_Info info, MPI_Request *request),

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The calls that make objects, whose handles must not stay in HLS data. site/handles.c says why
-// only MPICH needs them. Communicators are in parties.c.
+// only MPICH needs them. Communicators are in parties.c, and MPI_Type_commit in mixed.c.
 #include "runtime/site/mpi/objects.h"
 
 #include "runtime/site/site.h"
@@ -19,8 +19,6 @@ int note_handle(int error, const void *place, const char *call) {
         return note_handle(real_##Name arguments, result, "MPI_" #Name);    \
     }
 
-// A datatype is of use to messages only once it is committed.
-MAKER(Type_commit, (MPI_Datatype * result), (result))
 MAKER(Type_dup, (MPI_Datatype type, MPI_Datatype *result), (type, result))
 MAKER(Op_create,
       (void (*function)(void *, void *, int *, MPI_Datatype *), int commutes, MPI_Op *result),

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/site/mpi/operands.h"
 
+#include "runtime/site/mpi/mixed.h"
+
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -9,7 +11,8 @@ static MPI_Count item_of(struct numbers numbers, int i) {
                                             : ((const MPI_Count *)numbers.items)[i];
 }
 
-static void add_piece(struct operand *operand, struct piece piece) {
+static void add_piece(struct piece piece, void *context) {
+    struct operand *operand = context;
     if (piece.span == 0)
         return;
     char *end = operand->count ? MAX(operand->first + operand->span, piece.first + piece.span)
@@ -26,28 +29,36 @@ static void add_piece(struct operand *operand, struct piece piece) {
     operand->pieces[operand->count++] = piece;
 }
 
-static struct operand if_shared(struct operand operand) {
-    if (is_shared_piece(&(struct piece){.first = operand.first, .span = operand.span}))
-        return operand;
-    free(operand.pieces);
-    return (struct operand){0};
+static struct operand if_shared(struct operand whole) {
+    if (is_shared_piece(&(struct piece){.first = whole.first, .span = whole.span}))
+        return whole;
+    struct operand shared = {0};
+    for (int i = 0; i < whole.count; i++)
+        visit_shared_parts(&whole.pieces[i], add_piece, &shared);
+    shared.is_mixed = shared.pieces;
+    free(whole.pieces);
+    return shared;
 }
 
 static struct operand one_block(const void *address, MPI_Count count, MPI_Datatype type) {
     struct operand operand = {0};
-    add_piece(&operand, measure(address, count, type));
+    add_piece(measure(address, count, type), &operand);
     return if_shared(operand);
+}
+
+struct piece block_of(const struct call *call, char *address, int peer) {
+    MPI_Count count = call->places.items ? item_of(call->counts, peer) : call->count;
+    MPI_Count place = call->places.items ? item_of(call->places, peer) : peer * count;
+    if (call->types)
+        return measure((char *)((uintptr_t)address + place), count, call->types[peer]);
+    struct piece one = measure(address, count > 0, call->type);
+    return piece_at(&one, place, count);
 }
 
 static struct operand varying_blocks(const struct call *call, int peers, char *address) {
     struct operand operand = {0};
-    struct piece one = measure(address, !call->types, call->type);
-    for (int peer = 0; peer < peers; peer++) {
-        MPI_Count count = item_of(call->counts, peer), place = item_of(call->places, peer);
-        add_piece(&operand, call->types ? measure((char *)((uintptr_t)address + place), count,
-                                                  call->types[peer])
-                                        : piece_at(&one, place, count));
-    }
+    for (int peer = 0; peer < peers; peer++)
+        add_piece(block_of(call, address, peer), &operand);
     return if_shared(operand);
 }
 
@@ -64,7 +75,7 @@ static bool has_output(const struct call *call, const struct party *party) {
 }
 
 struct operand output_of(const struct call *call, const struct party *party, void *address) {
-    if (!may_be_shared(address) || !has_output(call, party))
+    if (!may_be_shared(address) || address == MPI_IN_PLACE || !has_output(call, party))
         return (struct operand){0};
     if (call->places.items)
         return varying_blocks(call, party->peers, address);

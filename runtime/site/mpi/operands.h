@@ -48,7 +48,11 @@ struct operand {
     int count;
     char *first; // These two are as in a piece.
     size_t span;
+    bool is_mixed; // It has private memory besides.
 };
+
+// The part of the output that comes from one peer.
+struct piece block_of(const struct call *call, char *address, int peer);
 
 // What the call writes for this member. For the root of a broadcast, what it would.
 struct operand output_of(const struct call *call, const struct party *party, void *address);

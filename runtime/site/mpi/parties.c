@@ -4,7 +4,9 @@
 #include "runtime/check/collectives.h"
 #include "runtime/job/job.h"
 #include "runtime/job/tree.h"
+#include "runtime/site/mpi/environment.h"
 #include "runtime/site/mpi/objects.h"
+#include "runtime/site/mpi/requests.h"
 #include "runtime/site/site.h"
 #include "runtime/stacks/source.h"
 #include "runtime/sync/initialize.h"
@@ -17,7 +19,6 @@ struct party *_Atomic cached_parties[] = {[0 ...(1 << CACHE_BITS) - 1] = &nobody
 
 static bool has_started;
 static int key;
-static MPI_Group world;
 
 // Guards the next two.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -93,7 +94,7 @@ static int *ranks_in(MPI_Comm comm, int (*get_group)(MPI_Comm, MPI_Group *)) {
     MPI_Group group;
     int *ranks = hls_allocate(hls_job->node_size, sizeof *ranks);
     get_group(comm, &group);
-    PMPI_Group_translate_ranks(world, hls_job->node_size, hls_job->ranks, group, ranks);
+    PMPI_Group_translate_ranks(world_group(), hls_job->node_size, hls_job->ranks, group, ranks);
     PMPI_Group_free(&group);
     return ranks;
 }
@@ -174,6 +175,7 @@ struct party *duplicate_party(struct party *parent) {
     party->members = memcpy(members, parent->members, parent->count * sizeof *members);
     party->children = 0;
     party->users = 1;
+    party->postponed_count = 0;
     join_board(party, name_of_child(parent));
     return party;
 }
@@ -197,13 +199,13 @@ static int forget_party(MPI_Comm comm, int keyval, void *value, void *context) {
 
 void start_parties(void) {
     PMPI_Comm_create_keyval(copy_party, forget_party, &key, NULL);
-    PMPI_Comm_group(MPI_COMM_WORLD, &world);
     has_started = true;
-    party_of(MPI_COMM_WORLD);
 }
 
 void stop_parties(void) {
     has_started = false;
+    for (size_t i = 0; i < 1 << CACHE_BITS; i++) // A later session may use the same handles.
+        cached_parties[i] = &nobody;
 }
 
 static void stop_if_members_are_parked(const struct party *party, const char *call) {
@@ -219,6 +221,11 @@ static void stop_if_members_are_parked(const struct party *party, const char *ca
 void enter_collective(const struct party *party, const char *call) {
     if (call && hls_current_heap)
         stop_if_members_are_parked(party, call);
+    await_launches(call ? NULL : party);
+    announce_collective(party);
+}
+
+void announce_collective(const struct party *party) {
     count_collective(party->is_whole);
     HLS_IF_CHECKING(hls_check_collective(hls_process_epochs.begun));
     take_seat(party->seat);
@@ -230,13 +237,13 @@ void pass_collective(MPI_Comm comm, const char *call) {
         enter_collective(party, call);
 }
 
-INTERCEPT_UNLESS(Barrier, (MPI_Comm comm), (comm), pass_quickly(comm)) {
+INTERCEPT_UNLESS(Barrier, (MPI_Comm comm), (comm), !postponed_count && pass_quickly(comm)) {
     pass_collective(comm, "MPI_Barrier");
     return real_Barrier(comm);
 }
 
 INTERCEPT_UNLESS(Ibarrier, (MPI_Comm comm, MPI_Request *request), (comm, request),
-                 pass_quickly(comm)) {
+                 !postponed_count && pass_quickly(comm)) {
     pass_collective(comm, NULL);
     return real_Ibarrier(comm, request);
 }
@@ -281,6 +288,7 @@ MAKES_CHILD(Dist_graph_create_adjacent,
 INTERCEPT(Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *result),
           (comm, group, tag, result)) {
     const struct party *parent = party_of(comm);
+    await_launches(NULL);
     int error = real_Comm_create_group(comm, group, tag, result);
     if (error == MPI_SUCCESS && parent)
         adopt(*result, mix(parent->board->name, tag), false);
@@ -296,4 +304,32 @@ INTERCEPT(Intercomm_create,
     if (error == MPI_SUCCESS)
         adopt(*result, 0, false);
     return error;
+}
+
+static int adopt_by_tag(int error, const MPI_Comm *comm, const char *tag) {
+    uint64_t origin = 0;
+    for (; !error && *tag; tag++)
+        origin = mix(origin, (unsigned char)*tag);
+    if (!error)
+        adopt(*comm, origin, false);
+    return error;
+}
+
+INTERCEPT(Comm_create_from_group,
+          (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler handler,
+           MPI_Comm *result),
+          (group, tag, info, handler, result)) {
+    await_launches(NULL);
+    return adopt_by_tag(real_Comm_create_from_group(group, tag, info, handler, result), result,
+                        tag);
+}
+
+INTERCEPT(Intercomm_create_from_groups,
+          (MPI_Group group, int leader, MPI_Group remote, int remote_leader, const char *tag,
+           MPI_Info info, MPI_Errhandler handler, MPI_Comm *result),
+          (group, leader, remote, remote_leader, tag, info, handler, result)) {
+    await_launches(NULL);
+    return adopt_by_tag(real_Intercomm_create_from_groups(group, leader, remote, remote_leader, tag,
+                                                          info, handler, result),
+                        result, tag);
 }

@@ -13,8 +13,8 @@
 struct seat {
     HLS_APART _Atomic uint64_t entered;
     // Only on the board of a window.
-    char *base; // NULL unless it is HLS data.
-    MPI_Aint unit;
+    char *base;    // NULL unless it is HLS data.
+    MPI_Aint unit; // 0 unless it is that or dynamic.
     int rank;
 };
 
@@ -46,6 +46,7 @@ struct party {
     struct board *board;
     uint64_t children;
     _Atomic int users;
+    _Atomic int postponed_count;
     struct party *next_spare;
 };
 
@@ -59,7 +60,7 @@ enum {
 // No entry is NULL.
 extern __attribute__((visibility("hidden"))) struct party *_Atomic cached_parties[1 << CACHE_BITS];
 
-// Called once MPI has started, where ranks share, and once it has ended.
+// Called whenever MPI has started, where ranks share, and when it has ended.
 void start_parties(void);
 void stop_parties(void);
 
@@ -98,8 +99,10 @@ static inline void take_seat(struct seat *seat) {
                           memory_order_release);
 }
 
-// `call` is the name of one that blocks, and otherwise NULL.
+// `call` is the name of one that blocks, and otherwise NULL. The second does not wait for those
+// that are postponed.
 void enter_collective(const struct party *party, const char *call);
+void announce_collective(const struct party *party);
 
 // These two are for a collective that has no HLS buffer. The second does only the common case, and
 // returns whether it was that.

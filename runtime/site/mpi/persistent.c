@@ -49,9 +49,10 @@ static void free_persistent(struct persistent *persistent) {
 }
 
 struct persistent *plan_persistent(const struct call *call, const void **input, void **output) {
-    struct party *parent = party_of_call(call, *input, *output);
+    struct party *parent = party_of(call->comm);
     if (!parent)
         return NULL;
+    await_launches(parent);
     struct persistent *persistent = hls_allocate(1, sizeof *persistent);
     persistent->party = duplicate_party(parent);
     persistent->exchange = plan_exchange(call, persistent->party, input, output);
@@ -72,16 +73,27 @@ int keep_persistent(struct persistent *persistent, int error, const MPI_Request 
     return MPI_SUCCESS;
 }
 
+static launcher launch_persistent;
+
 INTERCEPT_UNLESS(Start, (MPI_Request * request), (request), !may_be_collective(request)) {
     const struct persistent *persistent = find_persistent(request);
     if (persistent && persistent->exchange)
         start_exchange(persistent->exchange);
     else if (persistent)
         enter_collective(persistent->party, NULL);
+    if (persistent && !is_ready_for_mpi(persistent->exchange))
+        return postpone_exchange(persistent->exchange,
+                                 (struct launch){.function = launch_persistent}, request, true);
     int error = real_Start(request);
     if (persistent && persistent->exchange)
         follow_exchange(persistent->exchange, error, *request);
     return error;
+}
+
+static int launch_persistent(const struct call *call, const void *input, void *output,
+                             MPI_Request *request) {
+    (void)call, (void)input, (void)output;
+    return real_Start(request);
 }
 
 static bool may_any_be_collective(int count, const MPI_Request requests[]) {

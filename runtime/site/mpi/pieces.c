@@ -3,6 +3,8 @@
 
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
+#include "runtime/site/mpi/environment.h"
+#include "runtime/site/mpi/mixed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,16 +47,16 @@ void copy_piece(const struct piece *piece, ptrdiff_t from, ptrdiff_t to) {
         return;
     }
     int room;
-    PMPI_Pack_size(1, piece->type, MPI_COMM_SELF, &room);
+    MPI_Comm comm = own_comm();
+    PMPI_Pack_size(1, piece->type, comm, &room);
     int at_once = (int)MIN(piece->count, howmany(PACKED_BYTES, room));
-    PMPI_Pack_size(at_once, piece->type, MPI_COMM_SELF, &room);
+    PMPI_Pack_size(at_once, piece->type, comm, &room);
     char *packed = hls_resize(NULL, room, 1);
     for (MPI_Count done = 0; done < piece->count; done += at_once) {
         uintptr_t address = (uintptr_t)piece->address + done * piece->extent;
         int count = (int)MIN(at_once, piece->count - done), size = 0;
-        PMPI_Pack((void *)(address + from), count, piece->type, packed, room, &size, MPI_COMM_SELF);
-        PMPI_Unpack(packed, size, &(int){0}, (void *)(address + to), count, piece->type,
-                    MPI_COMM_SELF);
+        PMPI_Pack((void *)(address + from), count, piece->type, packed, room, &size, comm);
+        PMPI_Unpack(packed, size, &(int){0}, (void *)(address + to), count, piece->type, comm);
     }
     free(packed);
 }
@@ -64,16 +66,27 @@ const void *view_to_read(const void *buffer, MPI_Count count, MPI_Datatype type)
     return is_shared_piece(&piece) ? open_view_of(buffer) : buffer;
 }
 
+const void *view_of_any_input(const void *input) {
+    return hls_range_holds(hls_segment.data, input) && !has_wide_types ? open_view_of(input)
+                                                                       : input;
+}
+
+struct writer {
+    int index;
+    const char *call;
+};
+
+static void announce_part(struct piece part, void *context) {
+    const struct writer *writer = context;
+    hls_check_receive(part.first, part.is_dense ? part.span : 1, writer->index, writer->call);
+}
+
 void announce_write(const struct piece *piece, int index, const char *call) {
-    if (is_shared_piece(piece))
-        HLS_IF_CHECKING(
-            hls_check_receive(piece->first, piece->is_dense ? piece->span : 1, index, call));
+    HLS_IF_CHECKING(visit_shared_parts(piece, announce_part, &(struct writer){index, call}));
 }
 
 void *view_to_write(void *buffer, MPI_Count count, MPI_Datatype type, const char *call) {
     struct piece piece = measure(buffer, count, type);
-    if (!is_shared_piece(&piece))
-        return buffer;
     announce_write(&piece, hls_current_index(), call);
-    return open_view_of(buffer);
+    return is_shared_piece(&piece) ? open_view_of(buffer) : buffer;
 }

@@ -34,3 +34,6 @@ void announce_write(const struct piece *piece, int index, const char *call);
 // These return what to give the MPI in place of `buffer`. The second announces the write.
 const void *view_to_read(const void *buffer, MPI_Count count, MPI_Datatype type);
 void *view_to_write(void *buffer, MPI_Count count, MPI_Datatype type, const char *call);
+
+// The same for an input whose type is not known.
+const void *view_of_any_input(const void *input);

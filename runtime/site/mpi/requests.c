@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/site/mpi/requests.h"
 
+#include "runtime/clock.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    PATIENCE =
+        10 * HLS_MILLISECOND // Ranks that keep in step then overlap a reduction with their work.
+};
 
 struct deferred {
     struct exchange *exchange;
@@ -11,19 +18,21 @@ struct deferred {
     bool is_persistent; // Then the two are the same.
     int has_ended;      // The inner request.
     int error;
+    struct launch launch; // Without a function unless it is postponed.
     struct deferred *next;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct deferred *_Atomic pending;
 static _Atomic int persistent_count; // Among those.
+_Atomic int postponed_count;
 // The caller holds the lock, and the MPI may be testing requests of its own.
 static __thread bool is_advancing __attribute__((tls_model("initial-exec")));
 
 static int describe_end(void *deferred, MPI_Status *status) {
     PMPI_Status_set_cancelled(status, false);
     PMPI_Status_set_elements(status, MPI_BYTE, 0);
-    return ((struct deferred *)deferred)->error;
+    return deferred ? ((struct deferred *)deferred)->error : MPI_SUCCESS;
 }
 
 static int release(void *deferred) {
@@ -37,30 +46,83 @@ static int ignore_cancel(void *deferred, int is_complete) {
     return MPI_SUCCESS;
 }
 
-static void add_pending(struct deferred *deferred) {
+// Gives `request` what the program is to have.
+static int add_pending(struct deferred content, MPI_Request *request) {
+    struct deferred *deferred = hls_allocate(1, sizeof *deferred);
+    *deferred = content;
+    int error = deferred->is_persistent
+                    ? MPI_SUCCESS
+                    : PMPI_Grequest_start(describe_end, release, ignore_cancel, deferred, request);
+    deferred->outer = *request;
+    persistent_count += deferred->is_persistent;
     pthread_mutex_lock(&lock);
     deferred->next = pending;
     pending = deferred;
     pthread_mutex_unlock(&lock);
+    return error;
 }
 
 int defer_exchange(struct exchange *exchange, int error, MPI_Request *request) {
     if (!exchange || error)
         return finish_exchange(exchange, error);
-    struct deferred *deferred = hls_allocate(1, sizeof *deferred);
-    *deferred = (struct deferred){exchange, .inner = *request};
-    error = PMPI_Grequest_start(describe_end, release, ignore_cancel, deferred, &deferred->outer);
-    *request = deferred->outer;
-    add_pending(deferred);
-    return error;
+    return add_pending((struct deferred){exchange, .inner = *request}, request);
 }
 
 void follow_exchange(struct exchange *exchange, int error, MPI_Request request) {
-    struct deferred *deferred = hls_allocate(1, sizeof *deferred);
-    *deferred = (struct deferred){exchange,           request,       request, .is_persistent = true,
-                                  .has_ended = error, .error = error};
-    persistent_count++;
-    add_pending(deferred);
+    add_pending((struct deferred){exchange, request, .is_persistent = true, .has_ended = error,
+                                  .error = error},
+                &request);
+}
+
+bool is_ready_for_mpi(struct exchange *exchange) {
+    if (!exchange)
+        return true;
+    if (party_in(exchange)->postponed_count > 0)
+        return false;
+    int64_t limit = 0;
+    for (unsigned polls = 0; !try_to_take_input(exchange); wait_in_call(&polls)) {
+        int64_t now = hls_nanoseconds(CLOCK_MONOTONIC);
+        limit = limit ?: now + PATIENCE;
+        if (now > limit)
+            return false;
+    }
+    return true;
+}
+
+static void count_postponed(const struct exchange *exchange, int change) {
+    party_in(exchange)->postponed_count += change;
+    postponed_count += change;
+    watch_all_buffers(change);
+}
+
+int postpone_exchange(struct exchange *exchange, struct launch launch, MPI_Request *request,
+                      bool is_persistent) {
+    count_postponed(exchange, 1);
+    return add_pending((struct deferred){exchange, is_persistent ? *request : MPI_REQUEST_NULL,
+                                         .is_persistent = is_persistent, .launch = launch},
+                       request);
+}
+
+// The list has the latest first.
+static bool try_to_launch(struct deferred *deferred) {
+    struct exchange *exchange = deferred->exchange;
+    for (const struct deferred *earlier = deferred->next; earlier; earlier = earlier->next)
+        if (earlier->launch.function && party_in(earlier->exchange) == party_in(exchange))
+            return false;
+    if (!try_to_take_input(exchange))
+        return false;
+    struct launch launch = deferred->launch;
+    deferred->error =
+        launch.function(call_of(exchange), launch.input, launch.output, &deferred->inner);
+    deferred->has_ended = deferred->error;
+    deferred->launch.function = NULL;
+    count_postponed(exchange, -1);
+    return true;
+}
+
+void await_launches(const struct party *party) {
+    for (unsigned polls = 0; !is_advancing && (party ? party->postponed_count : postponed_count);)
+        wait_in_call(&polls);
 }
 
 static bool is_withheld(MPI_Request request) {
@@ -161,6 +223,8 @@ TEST_SOME(Request_get_status_some, const MPI_Request, false)
 
 // A persistent request stays active, for the program to complete.
 static bool has_finished(struct deferred *deferred) {
+    if (deferred->launch.function && !try_to_launch(deferred))
+        return false;
     if (!deferred->has_ended)
         deferred->error =
             deferred->is_persistent
@@ -196,6 +260,17 @@ void advance_exchanges(void) {
     pending = first;
     is_advancing = false;
     pthread_mutex_unlock(&lock);
+}
+
+// It does when it tests a request that is not complete. A probe would need a communicator of
+// several ranks, which sessions do not give.
+void poll_mpi(void) {
+    MPI_Request request;
+    int is_done;
+    PMPI_Grequest_start(describe_end, release, ignore_cancel, NULL, &request);
+    real_Test(&request, &is_done, MPI_STATUS_IGNORE);
+    PMPI_Grequest_complete(request);
+    real_Test(&request, &is_done, MPI_STATUS_IGNORE);
 }
 
 // `test` is the call that sets `is_done`.

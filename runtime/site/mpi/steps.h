@@ -21,6 +21,7 @@ struct note {
     const char *output; // NULL unless it is HLS data.
     const char *input;  // Likewise, and only of a reduction.
     bool has_result;    // It is the root of a broadcast.
+    bool is_mixed;      // Its output has private memory too.
     _Atomic enum progress progress;
     _Atomic enum writing writing; // That of the first sharer stands for all.
 };

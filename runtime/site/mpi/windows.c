@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/site/mpi/windows.h"
 
-#include "runtime/site/mpi/pieces.h"
+#include "runtime/site/mpi/requests.h"
 
 _Atomic bool has_shared_windows;
 static int key;
+static _Atomic bool has_key;
 
 struct party *show_window(MPI_Comm comm, void **base, MPI_Aint size, MPI_Aint unit) {
     pass_collective(comm, "MPI_Win_create");
@@ -31,22 +32,43 @@ static int copy_nothing(MPI_Win window, int keyval, void *context, void *value, 
     return MPI_SUCCESS;
 }
 
-static void make_key(void) {
-    PMPI_Win_create_keyval(copy_nothing, forget_window, &key, NULL);
-    has_shared_windows = true;
+void stop_windows(void) {
+    has_key = has_shared_windows = false;
+}
+
+static void keep_party(MPI_Win window, struct party *party) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!has_key)
+        PMPI_Win_create_keyval(copy_nothing, forget_window, &key, NULL);
+    has_key = true;
+    pthread_mutex_unlock(&lock);
+    PMPI_Win_set_attr(window, key, party);
 }
 
 int keep_window(struct party *party, int error, const MPI_Win *window) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     bool is_shared = false;
     for (int position = 0; party && position < party->count; position++)
         is_shared |= party->board->seats[position].base != NULL;
     if (is_shared && hls_checking && !error) {
-        pthread_once(&once, make_key);
-        PMPI_Win_set_attr(*window, key, party);
+        keep_party(*window, party);
+        has_shared_windows = true;
     } else if (party) {
         release_party(party);
     }
+    return error;
+}
+
+INTERCEPT(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *window),
+          (info, comm, window)) {
+    struct party *party = show_window(comm, &(void *){NULL}, 0, 0);
+    if (party)
+        *party->seat = (struct seat){.unit = 1, party->rank};
+    int error = real_Win_create_dynamic(info, comm, window);
+    if (party && !error)
+        keep_party(*window, party);
+    else if (party)
+        release_party(party);
     return error;
 }
 
@@ -54,12 +76,13 @@ void announce_remote_write(MPI_Win window, int target, MPI_Aint place, MPI_Count
                            MPI_Datatype type, const char *call) {
     const struct party *party;
     int is_known = false;
-    if (has_shared_windows)
+    if (has_key)
         PMPI_Win_get_attr(window, key, &party, &is_known);
     for (int position = 0; is_known && position < party->count; position++) {
         const struct seat *seat = &party->board->seats[position];
-        if (seat->base && seat->rank == target) {
-            struct piece piece = measure(seat->base + place * seat->unit, count, type);
+        if (seat->unit && seat->rank == target) {
+            struct piece piece =
+                measure((char *)((uintptr_t)seat->base + place * seat->unit), count, type);
             announce_write(&piece, party->members[position].index, call);
         }
     }
@@ -73,6 +96,7 @@ INTERCEPT(Win_attach, (MPI_Win window, void *base, MPI_Aint size), (window, base
 }
 
 INTERCEPT(Win_fence, (int promises, MPI_Win window), (promises, window)) {
+    await_launches(NULL);
     count_collective(false);
     HLS_IF_CHECKING(hls_check_collective(hls_process_epochs.begun));
     return real_Win_fence(promises, window);

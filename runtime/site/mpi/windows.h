@@ -5,7 +5,12 @@
 
 #include "runtime/site/mpi/parties.h"
 
-extern _Atomic bool has_shared_windows;
+extern __attribute__((visibility("hidden"))) _Atomic bool has_shared_windows;
+
+// In a dynamic window, a place is an address.
+static inline bool may_be_shared_target(MPI_Aint place) {
+    return has_shared_windows || (place && may_be_shared((void *)place));
+}
 
 // These bracket the MPI's making of a window. The first changes `base` to what the MPI is to get.
 // The second takes its result, and returns `error`.
@@ -14,3 +19,6 @@ int keep_window(struct party *party, int error, const MPI_Win *window);
 
 void announce_remote_write(MPI_Win window, int target, MPI_Aint place, MPI_Count count,
                            MPI_Datatype type, const char *call);
+
+// Called when MPI has ended.
+void stop_windows(void);

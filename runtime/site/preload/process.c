@@ -54,16 +54,22 @@ HLS_EXPORT void _Exit(int status) {
     _exit(status);
 }
 
-// A stream is the process's own even if a `single` opens it. The C library's calls of malloc for
-// these come from a function that storage/libc-callers.c cannot find.
-#define OPEN(name, parameters, arguments) \
-    HLS_EXPORT FILE *name parameters {    \
-        HLS_OWN_BLOCKS;                   \
-        return NEXT(name) arguments;      \
+// A stream is the process's own even if a `single` opens it. See site/streams.c.
+#define OPEN(name, parameters, arguments)                                              \
+    HLS_EXPORT FILE *name parameters {                                                 \
+        typeof(name) *next_function = NEXT(name);                                      \
+        HLS_OWN_BLOCKS;                                                                \
+        __attribute__((cleanup(hls_site_end_opening), unused)) struct hls_heap *heap = \
+            hls_site_begin_opening();                                                  \
+        return next_function arguments;                                                \
     }
 
 OPEN(fopen, (const char *path, const char *mode), (path, mode))
 OPEN(fopen64, (const char *path, const char *mode), (path, mode))
+OPEN(fdopen, (int descriptor, const char *mode), (descriptor, mode))
+OPEN(popen, (const char *command, const char *mode), (command, mode))
+OPEN(tmpfile, (void), ())
+OPEN(tmpfile64, (void), ())
 
 // It would fill the whole segment, which is larger than the memory.
 HLS_EXPORT int mlockall(int flags) {

@@ -24,6 +24,7 @@ static struct sigaction *kept_action(int number) {
 static void pass_on(int number, siginfo_t *details, void *context) {
     hls_site_follow_if_stopped();
     hls_stop_if_trapped(number, details, context);
+    hls_site_stop_if_others_stream(number, details, context);
     struct sigaction action = *kept_action(number);
     if (action.sa_handler == SIG_IGN && details->si_code <= 0)
         return;
