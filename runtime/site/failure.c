@@ -10,12 +10,15 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
     TICK_MICROSECONDS = 10000,
-    TICKS_FOR_MESSAGE = 5, // An abort may overtake what the launcher has yet to pass on.
+    TICKS_TO_READ = 80,
+    TICKS_TO_PASS_ON = 5,
     TICKS_TO_FOLLOW = 200,
 };
 
@@ -49,13 +52,25 @@ static _Noreturn void leave(int status) {
         syscall(SYS_exit_group, status);
 }
 
+// A launcher that learns of a failure drops the output that it has yet to pass on.
+void await_launchers_reading(void) {
+    struct stat file;
+    bool is_pipe = fstat(STDERR_FILENO, &file) == 0 && S_ISFIFO(file.st_mode);
+    for (int ticks = 0, unread; is_pipe && ticks < TICKS_TO_READ &&
+                                ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0;
+         ticks++)
+        usleep(TICK_MICROSECONDS);
+    usleep(TICKS_TO_PASS_ON * TICK_MICROSECONDS);
+}
+
 static void end_job(int status) {
-    if (getenv("OMPI_COMM_WORLD_SIZE") || !is_rank_process())
+    if (!is_rank_process())
         leave(status);
-    if (abort_mpi) {
-        usleep(TICKS_FOR_MESSAGE * TICK_MICROSECONDS);
+    await_launchers_reading();
+    if (getenv("OMPI_COMM_WORLD_SIZE"))
+        leave(status);
+    if (abort_mpi)
         abort_mpi(status);
-    }
     if (atomic_compare_exchange_strong(&stop_status, &(int){0}, status))
         end_group();
     leave(status);

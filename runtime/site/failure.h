@@ -16,3 +16,6 @@ extern void (*abort_mpi)(int status);
 
 // For a rank that waits.
 void stop_if_dead(int other);
+
+// Called between a last message and an exit that ends the job.
+void await_launchers_reading(void);

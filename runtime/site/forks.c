@@ -42,6 +42,8 @@ static void *hold;
 static int held_file = -1; // Another opening of that file, on which the parent waits.
 
 static const struct filled_pages *filled; // NULL except in a child.
+static uint64_t
+    available_bytes; // Asking opens files, which the thread must not do under the child.
 
 static void make_hold(void) {
     char path[sizeof "/proc/self/fd/2147483647"];
@@ -97,7 +99,7 @@ static size_t visit_pages(bool copies) {
 
 static void copy_pages(void) {
     size_t bytes = visit_pages(false);
-    if (bytes > COPIED_AT_ONCE && bytes > hls_available_memory())
+    if (bytes > available_bytes)
         hls_stop(EXIT_FAILURE,
                  "a child that rank %d has forked needs a copy of %s of HLS data, and there is no "
                  "memory for it; have it call exec, or use a thread in its place",
@@ -134,8 +136,12 @@ static void become_child(void) {
     held_file = -1;
     filled = filled ?: leave_segment();
     pthread_mutex_unlock(&lock);
-    if ((is_first || hold) && (filled->bytes <= COPIED_AT_ONCE || !start_copier()))
-        copy_pages();
+    if (is_first || hold) {
+        bool is_small = filled->bytes <= COPIED_AT_ONCE;
+        available_bytes = is_small ? UINT64_MAX : hls_available_memory();
+        if (is_small || !start_copier())
+            copy_pages();
+    }
     errno = saved_errno;
 }
 

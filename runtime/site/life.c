@@ -4,6 +4,7 @@
 #include "runtime/check/check.h"
 #include "runtime/check/pointers.h"
 #include "runtime/check/private-state.h"
+#include "runtime/clock.h"
 #include "runtime/job/job.h"
 #include "runtime/job/wishes.h"
 #include "runtime/kinds/memories.h"
@@ -34,6 +35,7 @@
 
 enum {
     NAP_MICROSECONDS = 100,
+    SECONDS_FOR_REPORT = 10,
     SECONDS_FOR_LAUNCHER = 3, // To end the job, unless it was told to tolerate faults.
 };
 
@@ -50,6 +52,7 @@ static bool has_report;
 static char mark_of_rank[] = RANK_IS_TAKEN "=0"; // MPI has threads, so setenv would be too late.
 HLS_COMMON static _Atomic int finalizing_count;
 HLS_COMMON static _Atomic int ended_count;
+HLS_COMMON static _Atomic bool has_spoken;
 
 static const char *described_machine(void) {
     return getenv(HLS_SETTING_TOPOLOGY) ?: getenv("HWLOC_SYNTHETIC") ?: getenv("HWLOC_XMLFILE");
@@ -219,6 +222,14 @@ void hls_site_leave_mpi(void) {
     hls_set_phase(hls_current_index(), HLS_PHASE_AFTER_MPI);
 }
 
+// A launcher kills the other ranks when one fails, even after MPI_Finalize.
+static void await_speaker(void) {
+    int64_t limit = hls_nanoseconds(CLOCK_MONOTONIC) + SECONDS_FOR_REPORT * HLS_SECOND;
+    while (!has_spoken && hls_nanoseconds(CLOCK_MONOTONIC) < limit)
+        usleep(NAP_MICROSECONDS);
+    await_launchers_reading();
+}
+
 // The last of the group speaks for it.
 int hls_site_end(int status) {
     static atomic_flag is_ending = ATOMIC_FLAG_INIT;
@@ -233,9 +244,13 @@ int hls_site_end(int status) {
     }
     hls_rank_exited(index);
     hls_excuse_rank(index);
-    if (++ended_count < hls_job->node_size)
-        return status;
-    if (has_report && hls_rank_of(0) == 0)
-        hls_print_report();
-    return hls_check_finish() ? status ?: EXIT_FAILURE : status;
+    if (++ended_count == hls_job->node_size) {
+        if (has_report && hls_rank_of(0) == 0)
+            hls_print_report();
+        status = hls_check_finish() ? status ?: EXIT_FAILURE : status;
+        has_spoken = true;
+    }
+    if (status != 0 && (has_report || hls_checks == HLS_CHECKS_EXACT))
+        await_speaker();
+    return status;
 }

@@ -106,7 +106,7 @@ void draft_segment(const struct group *group) {
         .allocate = allocate_block_or_stream,
         .reserve_table = reserve_table,
         .release = release_block_or_stream,
-        .size_of = size_of_block,
+        .size_of = size_of_block_or_stream,
         .zero_pages = zero_pages,
         .is_in_late_module = is_in_late_module,
         .keep_text = keep_text,

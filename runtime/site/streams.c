@@ -13,6 +13,7 @@
 #include "runtime/sync/region.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SLOT = 1024, // glibc's FILE, with its lock and wide buffers, takes half.
@@ -60,7 +61,7 @@ void *allocate_block_or_stream(size_t size) {
     hls_current_heap = NULL;
     for (size_t slot = 0; size <= SLOT && slot < SLOTS; slot++)
         if (!atomic_flag_test_and_set(&is_taken[slot]))
-            return own_shelf + slot * SLOT;
+            return memset(own_shelf + slot * SLOT, 0, SLOT);
     return hls_allocate(1, size);
 }
 
@@ -69,6 +70,10 @@ void release_block_or_stream(void *block) {
         atomic_flag_clear(&is_taken[((char *)block - own_shelf) / SLOT]);
     else
         release_block(block);
+}
+
+size_t size_of_block_or_stream(const void *block) {
+    return hls_range_holds(shelves, block) ? SLOT : size_of_block(block);
 }
 
 void hls_site_stop_if_others_stream(int number, const siginfo_t *details, void *context) {

@@ -10,3 +10,4 @@ size_t reserve_streams(int index, int group_size);
 // For hls_segment. They pass all that is no stream on to blocks.h.
 void *allocate_block_or_stream(size_t size);
 void release_block_or_stream(void *block);
+size_t size_of_block_or_stream(const void *block);

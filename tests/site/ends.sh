@@ -38,6 +38,24 @@ capture mpich -n 2 ./huge
 ((status != 0)) || fail "the job has gone on"
 expect_match "not enough memory for HLS variable 'huge'" err
 
+# The report outlasts a rank that fails after MPI_Finalize.
+cat >fails.c <<'END'
+#include <mpi.h>
+#include <unistd.h>
+int value;
+#pragma hls node(value)
+int main(void) {
+    int rank;
+    MPI_Init(0, 0);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Finalize();
+    return rank == 0 ? 3 : usleep(500000) + value;
+}
+END
+hlscc fails.c -o fails
+HLS_REPORT=1 expect_status 3 open_mpi -n 2 ./fails
+expect_match 'saved in all' err
+
 # The first job's ranks wait at their meeting while the second has its own.
 mkfifo second-has-ended
 # shellcheck disable=SC2016 # It is the rank's variable.
