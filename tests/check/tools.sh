@@ -24,6 +24,9 @@ sanitize() {
     expect_stop write "wrote to 'table' outside"
 }
 [[ ${SITE:-mpich} == mpich ]] || export ASAN_OPTIONS=detect_leaks=0 # Open MPI has many.
+# Otherwise Open MPI 5 fails under ThreadSanitizer, HLS or not.
+export PMIX_MCA_gds=hash
+unset OMPI_MCA_osc
 for sanitizer in address,undefined thread; do
     [[ $sanitizer,${SITE-} != thread,mpich ]] || continue # Debian's crashes under it, HLS or not.
     [[ $sanitizer != thread ]] || checks_work_under_thread_sanitizer || continue
