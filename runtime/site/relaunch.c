@@ -16,10 +16,16 @@
 #include <libgen.h>
 #include <sys/auxv.h>
 #include <sys/personality.h>
+#include <sys/random.h>
 
 // Set for the second execution, to what the first had: "PERSONALITY:LD_PRELOAD".
 #define BEFORE_RELAUNCH HLS_SETTING_PREFIX "BEFORE_RELAUNCH"
+#define STACK_PADDING HLS_SETTING_PREFIX "STACK_PADDING"
 #define CURRENT_PERSONALITY 0xffffffff
+
+enum {
+    MOST_PADDING = 8192 // As far as the kernel moves a stack within its pages.
+};
 
 extern const bool hls_is_preloaded __attribute__((weak, visibility("default")));
 
@@ -67,6 +73,14 @@ static void add_open_mpi(char **list) {
     }
 }
 
+// Without random addresses the environment alone would place the stack, and at an unlucky place
+// each run of that job would take a tenth longer for a short message.
+static void shift_stack(void) {
+    uint16_t random = 0;
+    (void)!getrandom(&random, sizeof random, GRND_NONBLOCK);
+    set_variable(STACK_PADDING, hls_format("%*s", random % MOST_PADDING, ""));
+}
+
 // Returns only with the reason why it cannot.
 static const char *execute_again(char **argv) {
     if (hls_is_under_valgrind())
@@ -87,6 +101,7 @@ static const char *execute_again(char **argv) {
     int persona = personality(CURRENT_PERSONALITY);
     set_variable(BEFORE_RELAUNCH, hls_format("%d:%s", persona, others));
     set_variable("LD_PRELOAD", list);
+    shift_stack();
     if (is_launched()) // Where it is forbidden, the meeting finds that the addresses differ.
         personality(persona | ADDR_NO_RANDOMIZE);
     if (program)
@@ -104,6 +119,7 @@ static void restore_surroundings(const char *before) {
     else
         unsetenv("LD_PRELOAD");
     unsetenv(BEFORE_RELAUNCH);
+    unsetenv(STACK_PADDING);
 }
 
 // A program that is not position-independent has an address of its own for a function that it only

@@ -26,6 +26,13 @@ expect_no_match '^1$' out
 expect_counts '1 2 2' open_mpi -n 2 ./plain \
     "test \$(cat /proc/self/personality)\$LD_PRELOAD = $(cat /proc/self/personality) && ./plain"
 
+# The stack does not lie alike in every run.
+for _ in 1 2 3 4; do
+    # shellcheck disable=SC2016 # The rank's shell expands it.
+    expect_counts '2 2' mpich -n 2 ./for-mpich 'cut -d" " -f28 /proc/$PPID/stat >>stacks'
+done
+(($(sort -u stacks | wc -l) > 1)) || fail "the stack is always at $(head -n 1 stacks)"
+
 # A profiler still sees the calls, and the collective still writes once.
 cat >profiler.c <<'END'
 #include <mpi.h>
