@@ -9,7 +9,7 @@ need_command micromamba
 prefix=$(
     # shellcheck source=../platforms/lib.bash
     source "$TESTS/platforms/lib.bash"
-    conda_prefix mpich-5 mpich=5
+    conda_prefix mpich-5.0.0 mpich=5.0.0 # Later builds have Fortran modules for GCC 15.
 )
 mkdir commands
 # Its wrappers would look for conda's own compilers, and leave the libraries' path to them.
