@@ -12,7 +12,7 @@ BENCH_PROGRAMS := $(addprefix $(APPS)/,limits hls/bench/scale openmpi/bench/mall
     peak openmpi/bench/allocating hls/bench/equal openmpi/bench/equal \
     $(foreach library,hls openmpi,$(library)/bench/access $(addprefix $(library)/bench/,hosts callback)) \
     $(foreach library,site-openmpi site-mpich mpich,$(addprefix $(library)/,eos ewald raytrace mesh \
-        bench/access bench/shared bench/messages)) site-openmpi/bench/layer site-mpich/bench/layer \
+        bench/access bench/shared bench/turns)) openmpi/bench/turns \
     $(foreach library,hls openmpi mpich $(NEWER_PEERS),$(COMPARED:%=$(library)/bench/%)))
 
 $(BENCH_PROGRAMS): apps/bench/measure.h
@@ -35,7 +35,6 @@ $(APPS)/libcallee.so $(APPS)/no-keys.so:
 $(APPS)/hls/bench/callback $(APPS)/openmpi/bench/callback: $(APPS)/libcallee.so
 $(APPS)/%/bench/callback: private APP_LIBRARIES := -L$(APPS) -lcallee -Wl,-rpath,$(abspath $(APPS))
 
-$(APPS)/%/bench/layer: private APP_LIBRARIES := -ldl
 $(APPS)/hls/bench/misses: APP_FLAGS += --profile
 
 $(APPS)/witnessed-eos: apps/eos.c apps/bench/witness.c apps/app.h

@@ -114,15 +114,34 @@ function add_memory(point,    ours, theirs) {
 }
 
 # With pragmas beside it, a goal below 1 is for the part of their saving that is reached.
-function add_peak(point, table,    plain, ours, pragmas, part, least) {
+function add_peak(point,    plain, ours, pragmas, part, least) {
     plain = median[point, "plain"] / 1024
     ours = median[point, "hls"] / 1024
     pragmas = (point, "pragmas") in median ? median[point, "pragmas"] / 1024 : 0
     part = pragmas ? (plain - ours) / (plain - pragmas) : 0
     least = goal[name[point]]
-    add(table, sprintf(PEAK, label(point), rounded(plain), rounded(ours), sprintf("%.2f", plain / ours),
+    add("peak", sprintf(PEAK, label(point), rounded(plain), rounded(ours), sprintf("%.2f", plain / ours),
                         pragmas ? rounded(pragmas) : "-", pragmas ? sprintf("%.2f", part) : "-") \
                 (least ? sprintf(TARGET, least, verdict((least < 1 ? part : plain / ours) >= least)) : ""))
+}
+
+# Threads also save what each process of an MPI takes. The goal is for what the pragmas save.
+function add_site_memory(point,    saved, by_pragmas, in_all, least) {
+    saved = median[point, "plain"] - median[point, "hls"]
+    by_pragmas = saved / (median[point, "threads"] - median[point, "pragmas"])
+    in_all = saved / (median[point, "plain"] - median[point, "pragmas"])
+    least = goal[name[point]]
+    add("site-memory", sprintf(SITE_MEMORY TARGET, label(point),
+                               rounded(median[point, "plain"] / 1024), rounded(median[point, "hls"] / 1024),
+                               rounded(median[point, "threads"] / 1024),
+                               rounded(median[point, "pragmas"] / 1024), sprintf("%.2f", in_all),
+                               sprintf("%.2f", by_pragmas), least, verdict(by_pragmas >= least)))
+}
+
+function add_turns(point,    most) {
+    most = goal[name[point]]
+    add("turns", sprintf(PROBE TARGET, label(point), sprintf("%.3f", median[point, "again"]),
+                         sprintf("%.3f", median[point, "hls"]), most, verdict(median[point, "hls"] <= most)))
 }
 
 function add_cost(point, table,    factor, most) {
@@ -135,6 +154,7 @@ function add_cost(point, table,    factor, most) {
 
 BEGIN {
     PEAK = "%-32s %10s %10s %10s %10s %16s"
+    SITE_MEMORY = "%-32s %10s %10s %10s %10s %10s %10s"
     COST = "%-32s %21s %21s %15s"
     split("openmpi mpich openmpi5 mpich5 plain", PEERS, " ")
     COMPARISON = "%-32s %21s %21s %21s %15s"
@@ -191,11 +211,13 @@ END {
         else if (name[point] ~ /^cache-/)
             add_cache(point)
         else if (name[point] ~ /^peak-/)
-            add_peak(point, "peak")
+            add_peak(point)
         else if (name[point] ~ /^cost-/)
             add_cost(point, "cost")
         else if (name[point] ~ /^site-memory-/)
-            add_peak(point, "site-memory")
+            add_site_memory(point)
+        else if (name[point] ~ /^site-turns-/)
+            add_turns(point)
         else if (name[point] ~ /^site-/)
             add_cost(point, "site")
         else if (name[point] ~ /^memory-/)
@@ -227,9 +249,11 @@ END {
          sprintf(COST " %s", "case, and MiB", "plain", "hlsshare", "factor", "at most"))
     show("site", "Pragmas between two processes; for hls-barrier and hls-single, beside MPI_Barrier",
          sprintf(COST " %s", "case, MPI and size", "plain", "hlscc --mpi", "factor", "at most"))
-    show("site-memory", "Memory (PSS) with pragmas between processes, in MiB",
-         sprintf(PEAK " %s", "program, MPI and ranks", "plain", "processes", "factor", "threads",
-                 "of their saving", "at least"))
+    show("turns", "Calls on private buffers, against the MPI's own build",
+         sprintf(PROBE " %s", "case, MPI and size", "that build again", "hlscc --mpi", "at most"))
+    show("site-memory", "Memory (PSS) in MiB; the saving between processes, against all that threads save and the pragmas' part",
+         sprintf(SITE_MEMORY " %s", "program, MPI and ranks", "processes", "pragmas", "threads", "pragmas",
+                 "of all", "of part", "at least"))
     show("memory", "Memory (PSS) on 8 ranks, in MiB",
          sprintf(MEMORY, "program", "HLS", "Open MPI", "saved", "ratio"))
 }
