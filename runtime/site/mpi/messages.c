@@ -55,9 +55,11 @@ RECEIVE_LATER(Recv_init)
     INTERCEPT_UNLESS(Name, (INPUT, int target, int tag, MPI_Comm comm),       \
                      (THE_INPUT, target, tag, comm), !may_be_shared(input)) { \
         READ(input, count, type);                                             \
+        if (!postponed_count)                                                 \
+            return real_##Name(THE_INPUT, target, tag, comm);                 \
         MPI_Request request;                                                  \
-        return !postponed_count ? real_##Name(THE_INPUT, target, tag, comm) \
-               : real_##Iname(THE_INPUT, target, tag, comm, &request) ?: PMPI_Wait(&request, MPI_STATUS_IGNORE); \
+        int error = real_##Iname(THE_INPUT, target, tag, comm, &request);     \
+        return error ?: PMPI_Wait(&request, MPI_STATUS_IGNORE);               \
     }
 SEND(Send, Isend)
 SEND(Bsend, Ibsend)
