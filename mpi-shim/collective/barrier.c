@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // One step. Cost: a cache line from each other member, or in a large team one from each level.
 #include "mpi-shim/collective/calls.h"
+#include "mpi-shim/collective/duet.h"
 
 bool advance_barrier(struct collective *collective) {
     struct team *team = collective->team;
@@ -24,5 +25,8 @@ INLINED int launch_barrier(struct arguments arguments, MPI_Comm comm, MPI_Reques
 }
 
 DEFINE_CALL(Barrier, comm, request) {
+    if (!request && can_begin_duet(comm->team) &&
+        begin_duet(comm->team, &(struct duet_call){.kind = BARRIER}))
+        return MPI_SUCCESS;
     return launch_barrier((struct arguments){0}, comm, request);
 }

@@ -43,6 +43,7 @@ struct team *team_join(MPI_Comm comm) {
         .gates_per_slot = gates,
         .size = size,
         .member = team_member(comm),
+        .fills_node = size == hls_job->node_size,
         .groups = {is_lower ? comm->group : comm->peers, is_lower ? comm->peers : comm->group},
         .duet = size == 2 && !comm_is_inter(comm) ? &board->duet : NULL,
         .board = board,

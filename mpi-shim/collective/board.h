@@ -103,12 +103,14 @@ struct team {
     int gates_per_slot;
     int size;
     int member;
+    bool fills_node; // All ranks of this node are members.
     MPI_Group groups[2];
     uint64_t step;    // The latest that this member has arrived at.
     uint64_t settled; // One that all have.
     struct label label;
     struct duet *duet; // NULL unless the team is of two. See duet.h.
     uint32_t duets;
+    bool is_in_duet; // Its note is written, and the collective has yet to be run.
     // Collectives take turns.
     unsigned started;
     unsigned finished;

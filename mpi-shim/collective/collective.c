@@ -86,15 +86,6 @@ static void tally_input(const struct collective *collective) {
     hls_add_to(&hls_tallies[self.index].collective_bytes, bytes);
 }
 
-// Even before there is HLS data, since the ranks' counts must agree when a library brings some.
-static inline void count_collective(const struct collective *collective) {
-    static struct hls_collectives begun;
-    const struct team *team = collective->team;
-    bool is_whole = (team->spread ? team->spread->local.size : team->size) == hls_job->node_size;
-    begun = (struct hls_collectives){begun.whole + is_whole, is_whole ? 0 : begun.partial + 1};
-    HLS_IF_CHECKING(announce_beginning(collective, begun));
-}
-
 int collective_run(struct collective *collective, int error) {
     if (error) {
         collective_release(collective);
@@ -106,9 +97,13 @@ int collective_run(struct collective *collective, int error) {
     collective->team = collective->comm->team ?: team_join(collective->comm);
     if (__builtin_expect(collective->team->spread != NULL, false))
         collective->advance = advance_across_nodes;
-    else if (collective->team->duet && fits_duet(collective))
+    if (collective->team->is_in_duet) {
+        collective->team->is_in_duet = false;
         collective->advance = advance_duet;
-    count_collective(collective);
+    } else {
+        count_collective(collective->team);
+        HLS_IF_CHECKING(announce_output(collective));
+    }
     collective->turn = collective->team->started++;
     if (collective->request) {
         start_in_background(collective);

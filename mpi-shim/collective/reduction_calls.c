@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Reduce, allreduce, reduce-scatter and the scans, as inputs and outputs of reduction.c.
 #include "mpi-shim/collective/calls.h"
+#include "mpi-shim/collective/duet.h"
 #include "mpi-shim/collective/sharers.h"
 
 struct operands {
@@ -85,6 +86,21 @@ static INLINED int describe_allreduce(struct collective *collective,
                ?: describe_input(collective, &operands, count, true);
 }
 
+// It takes no call that describe_allreduce would refuse.
+static INLINED bool allreduce_in_duet(struct team *team, const void *input, struct buffer out,
+                                      MPI_Op op) {
+    struct reducer reducer;
+    if (check_data(out.address, out.count, out.type) || input == out.address || !input)
+        return false;
+    struct span output = span_of(out.address, out.count, out.type);
+    struct span own = input == MPI_IN_PLACE ? output : span_of(input, out.count, out.type);
+    if (own.bytes > NOTE_BYTES || own.layout || hls_is_shared(own.base) ||
+        hls_is_shared(output.base) || reducer_prepare(&reducer, op, out.type) || !reducer.kernel)
+        return false;
+    return begin_duet(team, &(struct duet_call){ALLREDUCE, own.base, output.base, own.bytes, out.count,
+                                            reducer.kernel});
+}
+
 static INLINED int describe_scan(struct collective *collective, const struct arguments *arguments) {
     struct operands operands = operands_in(arguments);
     int count = arguments->out.count;
@@ -132,6 +148,8 @@ DEFINE_CALL(Reduce, input, out, op, root, comm, request) {
 }
 
 DEFINE_CALL(Allreduce, input, out, op, comm, request) {
+    if (!request && can_begin_duet(comm->team) && allreduce_in_duet(comm->team, input, out, op))
+        return MPI_SUCCESS;
     return launch_allreduce(reduction_arguments(input, out, op, 0), comm, request);
 }
 

@@ -5,6 +5,8 @@
 #include "runtime/job/job.h"
 #include "runtime/sync/wait.h"
 
+struct hls_collectives collectives_begun;
+
 static bool is_sharer(const struct collective *collective, int member) {
     return read_slot(collective, member)->output == collective->identity;
 }
@@ -83,8 +85,7 @@ static int count_outputs(const struct collective *collective) {
     return collective->output.list || collective->output.step ? collective->sources.count : 1;
 }
 
-void announce_beginning(const struct collective *collective, struct hls_collectives begun) {
-    hls_check_collective(begun);
+void announce_output(const struct collective *collective) {
     for (int number = 0; number < count_outputs(collective); number++) {
         struct span block = block_of(&collective->output, number);
         if (block.bytes == 0)

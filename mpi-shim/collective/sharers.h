@@ -18,6 +18,16 @@ bool all_shares_are_written(struct collective *collective);
 void stop_if_reducing_part_of_instance(const struct collective *collective);
 void stop_if_members_are_parked(const struct collective *collective);
 
-// Tell the checks of the collective, and of the HLS data that it writes.
-void announce_beginning(const struct collective *collective, struct hls_collectives begun);
+extern struct hls_collectives collectives_begun __attribute__((visibility("hidden")));
+
+// Even before there is HLS data, since the ranks' counts must agree when a library brings some.
+static inline void count_collective(const struct team *team) {
+    struct hls_collectives *begun = &collectives_begun;
+    begun->whole += team->fills_node;
+    begun->partial = team->fills_node ? 0 : begun->partial + 1;
+    HLS_IF_CHECKING(hls_check_collective(*begun));
+}
+
+// Tell the checks of the HLS data that the collective writes.
+void announce_output(const struct collective *collective);
 void announce_end(const struct collective *collective);

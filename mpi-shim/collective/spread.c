@@ -90,10 +90,15 @@ struct team *spread_join(MPI_Comm comm) {
     spread->whole = inner_comm(whole, comm->context);
     spread->local = inner_comm(group_create(recite_local_members, spread), comm->context);
     spread->plan = plan_create(spread);
-    team_join(&spread->local);
+    const struct team *local = team_join(&spread->local);
     comm->team = hls_allocate(1, sizeof *comm->team);
     *comm->team = (struct team){
-        .size = whole->size, .member = whole->rank, .groups = {whole}, .spread = spread};
+        .size = whole->size,
+        .member = whole->rank,
+        .fills_node = local->fills_node,
+        .groups = {whole},
+        .spread = spread,
+    };
     return comm->team;
 }
 

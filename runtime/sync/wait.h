@@ -63,12 +63,17 @@ static inline void hls_leave_time_to_answer(void) {
 
 HLS_EXPORT void hls_wake(struct hls_bell *bell);
 
+// For a caller that has published with a sequentially consistent write, and so needs no fence.
+static inline bool hls_any_may_sleep(void) {
+    return hls_bells->armed_on_node > 0;
+}
+
 // To ring several ranks, call the first once and, if it says that any may sleep, the second for
 // each.
 static inline bool hls_prepare_to_ring(void) {
     // Pairs with the fence in hls_pause: either we see the sleeper or it sees what we published.
     atomic_thread_fence(memory_order_seq_cst);
-    return atomic_load_explicit(&hls_bells->armed_on_node, memory_order_relaxed) > 0;
+    return hls_any_may_sleep();
 }
 
 static inline bool hls_is_armed(const struct hls_bell *bell) {
