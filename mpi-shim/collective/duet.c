@@ -18,7 +18,6 @@ bool advance_duet(struct collective *collective) {
     struct team *team = collective->team;
     int other = !team->member;
     struct note *note = note_of(team, other);
-    hls_leave_time_to_answer();
     if (HLS_LOAD_TO_ANSWER(&note->number) == team->duets)
         return finish(collective);
     if (!stamp_has_reached(&slot_at(team, other, team->step + 1)->stamp, team->step + 1))

@@ -7,13 +7,13 @@
 
 #include "mpi-shim/collective/buffers.h"
 #include "mpi-shim/collective/sharers.h"
+#include "mpi-shim/p2p/protocol.h"
 #include "runtime/job/job.h"
 #include "runtime/record/record.h"
 #include "runtime/record/tally.h"
 
 enum {
-    NOTE_BYTES = 24,
-    POLLS_FOR_A_NOTE = 16,
+    NOTE_BYTES = 24
 };
 
 struct note {
@@ -80,8 +80,7 @@ static INLINED bool begin_duet(struct team *team, const struct duet_call *call) 
     if (__builtin_expect(hls_any_may_sleep(), false))
         hls_ring_prepared(hls_index_of(member_rank(team, !team->member)));
     bool has_come = other->number == number;
-    for (int polls = hls_pauses_to_answer ? POLLS_FOR_A_NOTE : 0; !has_come && polls > 0; polls--) {
-        hls_leave_time_to_answer();
+    for (int polls = hls_job->oversubscribed ? 0 : PAUSES_FOR_AN_ANSWER; !has_come && polls > 0; polls--) {
         hls_relax_processor();
         has_come = HLS_LOAD_TO_ANSWER(&other->number) == number;
     }

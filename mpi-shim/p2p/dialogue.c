@@ -4,7 +4,6 @@
 #include "mpi-shim/p2p/remote.h"
 #include "runtime/network/nodes.h"
 #include "runtime/record/tally.h"
-#include "runtime/transport/hotline.h"
 
 enum {
     HOTLINE_BYTES = sizeof(((struct hls_hotline *)NULL)->body) - sizeof(struct envelope)
@@ -12,12 +11,7 @@ enum {
 
 struct route latest_question;
 
-// The peer of the latest answer.
-static struct {
-    int rank;     // In the world.
-    bool is_near; // It is another rank of this node, and has a processor.
-    struct hls_handset handset;
-} partner = {.rank = MPI_UNDEFINED};
+struct partner partner = {.rank = MPI_UNDEFINED};
 
 // A hotline only costs time unless both ends keep to the short cuts.
 static bool took_short_cut;
@@ -46,7 +40,8 @@ static bool answer_on_hotline(const struct route *route, const struct span *data
         return false;
     address_message(envelope, LETTER_EAGER, route, data->bytes);
     copy_bytes(envelope->payload, data->base, data->bytes);
-    return hls_hotline_post(&partner.handset);
+    // Another thread may be asleep in a receive.
+    return hls_hotline_post(&partner.handset, self.mode == CALLS_DIRECT);
 }
 
 bool dialogue_answer(const struct route *route, const struct span *data) {
@@ -98,13 +93,21 @@ __attribute__((noinline)) static bool take_from_inbox(const struct route *route,
     return true;
 }
 
+bool dialogue_hang_up(void) {
+    const struct envelope *envelope = hls_hotline_hang_up(&partner.handset);
+    if (envelope)
+        protocol_deliver_message(envelope);
+    return envelope != NULL;
+}
+
 static inline bool take_next(const struct route *route, const struct span *room,
                              MPI_Status *status) {
-    if (route->peer == MPI_PROC_NULL || !is_private_and_plain(room) || polled_requests.count > 0 ||
-        !matching_is_idle())
-        return false;
-    if (!answered_bytes || route->peer == MPI_ANY_SOURCE || world_rank_of(route) != partner.rank)
-        return take_from_inbox(route, room, may_answer_soon(route) ? PAUSES_FOR_AN_ANSWER : 0,
+    bool is_simple = route->peer != MPI_PROC_NULL && is_private_and_plain(room) &&
+                     polled_requests.count == 0 && matching_is_idle();
+    if (!is_simple || !answered_bytes || route->peer == MPI_ANY_SOURCE ||
+        world_rank_of(route) != partner.rank)
+        return !end_any_dialogue() && is_simple &&
+               take_from_inbox(route, room, may_answer_soon(route) ? PAUSES_FOR_AN_ANSWER : 0,
                                status);
     const struct envelope *envelope =
         hls_hotline_listen(&partner.handset, answered_bytes, PAUSES_FOR_AN_ANSWER);
@@ -112,7 +115,7 @@ static inline bool take_next(const struct route *route, const struct span *room,
         return take_from_inbox(route, room, 0, status);
     if (take_whole(envelope, route, room, status))
         return true;
-    protocol_keep_unexpected(envelope);
+    protocol_deliver_message(envelope);
     return false;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/p2p/protocol.h"
 
+#include "mpi-shim/p2p/dialogue.h"
 #include "mpi-shim/p2p/envelope.h"
 #include "mpi-shim/p2p/pace.h"
 #include "mpi-shim/p2p/remote.h"
@@ -216,10 +217,6 @@ static void keep_unexpected(const struct envelope *envelope, const void *payload
     watch_notify(message->key);
 }
 
-void protocol_keep_unexpected(const struct envelope *envelope) {
-    keep_unexpected(envelope, envelope->payload);
-}
-
 static void keep_fleeting(const struct envelope *envelope, const struct offer *offer) {
     struct envelope eager = *envelope;
     eager.kind = LETTER_EAGER;
@@ -228,7 +225,7 @@ static void keep_fleeting(const struct envelope *envelope, const struct offer *o
     post_notice(offer->sender, LETTER_RECEIPT, offer->send, NULL);
 }
 
-static void deliver_message(const struct envelope *envelope) {
+void protocol_deliver_message(const struct envelope *envelope) {
     bool is_fleeting = offer_in(envelope) && offer_in(envelope)->is_fleeting;
     if (is_fleeting && !atomic_exchange(&((struct envelope *)envelope)->token, 0))
         return;
@@ -238,7 +235,7 @@ static void deliver_message(const struct envelope *envelope) {
     else if (is_fleeting)
         keep_fleeting(envelope, offer_in(envelope));
     else
-        protocol_keep_unexpected(envelope);
+        keep_unexpected(envelope, envelope->payload);
 }
 
 void protocol_accept(struct receive *receive, struct unexpected *message) {
@@ -319,13 +316,15 @@ __attribute__((noinline)) static void deliver(const struct envelope *envelope) {
     if (deliver_in_order(envelope))
         return;
     if (envelope->kind <= LETTER_REMOTE_OFFER)
-        deliver_message(envelope);
+        protocol_deliver_message(envelope);
     else
         deliver_notice(envelope);
     hls_inbox_discard(inbox, envelope);
 }
 
 bool protocol_deliver_one(void) {
+    if (end_any_dialogue())
+        return true;
     const struct envelope *envelope = hls_inbox_peek(inbox);
     if (envelope)
         deliver(envelope);

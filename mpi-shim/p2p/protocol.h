@@ -66,8 +66,8 @@ bool protocol_deliver_one(void);
 
 struct envelope;
 
-// For a message that came another way, and that no receive awaits.
-void protocol_keep_unexpected(const struct envelope *envelope);
+// Gives a message to the receive that awaits it, or keeps it for a later one.
+void protocol_deliver_message(const struct envelope *envelope);
 
 // Sends at most EAGER_BYTES. Returns whether the sender is so far ahead that it should be held.
 bool protocol_send_eagerly(const struct route *route, const struct span *data, uintptr_t origin);

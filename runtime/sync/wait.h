@@ -8,6 +8,7 @@
 // keep the others moving. Whoever makes a rank's condition true must ring it.
 #pragma once
 
+#include "arch-cache.h"
 #include "runtime/export.h"
 
 #include <stdatomic.h>
@@ -49,13 +50,14 @@ HLS_EXPORT void hls_waiting_start(void);
 HLS_EXPORT void hls_pause(struct hls_wait *wait);
 
 // Where two ranks take turns in one cache line, a poll that only reads leaves it shared, and the
-// answer takes a second transfer. So this one acquires by writing.
-#define HLS_LOAD_TO_ANSWER(atomic) atomic_fetch_add_explicit(atomic, 0, memory_order_acquire)
+// answer takes a second transfer. So this one asks for the right to write too.
+#define HLS_LOAD_TO_ANSWER(atomic) \
+    (hls_claim_line(atomic), atomic_load_explicit(atomic, memory_order_acquire))
 
 HLS_EXPORT extern int hls_pauses_to_answer;
 
-// Such a poll takes the line away, so each must wait until the other rank may have answered: for
-// this, and one more pause.
+// Such a poll takes the line away. If the other rank needs it for longer than a moment, each must
+// wait until that may have answered: for this, and one more pause.
 static inline void hls_leave_time_to_answer(void) {
     for (int i = 1; i < hls_pauses_to_answer; i++)
         hls_relax_processor();

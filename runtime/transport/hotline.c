@@ -21,6 +21,9 @@ struct hls_handset hls_hotline_between(int own, int other) {
     pthread_once(&once, map_hotlines);
     struct hls_hotline *hotline = &hotlines[pairs_below(MAX(own, other)) + MIN(own, other)];
     return (struct hls_handset){
-        hotline,           &hotline->marks[own > other], &hotline->marks[other > own],
-        &hls_inboxes[own], &hls_inboxes[other],          0};
+        .hotline = hotline,
+        .own_half = own < other ? UINT32_MAX : ~(uint64_t)UINT32_MAX,
+        .own_inbox = &hls_inboxes[own],
+        .other_inbox = &hls_inboxes[other],
+    };
 }

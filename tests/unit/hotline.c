@@ -62,9 +62,23 @@ static void a_listener_gets_the_letter(void **state) {
     assert_null(hls_hotline_draft(&sender));
     pthread_t thread = start_listening();
     memcpy(hls_hotline_draft(&sender), "hello", sizeof "hello");
-    assert_true(hls_hotline_post(&sender));
+    assert_true(hls_hotline_post(&sender, false));
     assert_null(hls_hotline_draft(&sender));
     assert_string_equal("hello", letter_heard_by(thread));
+}
+
+static void an_answer_can_come_before_the_next_call(void **state) {
+    (void)state;
+    pthread_t thread = start_listening();
+    assert_true(hls_hotline_post(&sender, true));
+    assert_non_null(letter_heard_by(thread));
+    memcpy(hls_hotline_draft(&listener), "answer", sizeof "answer");
+    assert_true(hls_hotline_post(&listener, true));
+    assert_string_equal("answer", hls_hotline_hang_up(&sender));
+    assert_non_null(hls_hotline_draft(&sender));
+    assert_null(hls_hotline_hang_up(&listener));
+    assert_false(hls_hotline_post(&sender, true));
+    assert_false(sender.is_listening);
 }
 
 static void no_letter_overtakes_the_inbox(void **state) {
@@ -74,13 +88,14 @@ static void no_letter_overtakes_the_inbox(void **state) {
     assert_null(hls_hotline_draft(&sender));
     hls_inbox_post(&earlier);
     assert_null(letter_heard_by(thread));
-    assert_false(hls_hotline_post(&sender));
+    assert_false(hls_hotline_post(&sender, false));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pair_has_its_own),
         cmocka_unit_test(a_listener_gets_the_letter),
+        cmocka_unit_test(an_answer_can_come_before_the_next_call),
         cmocka_unit_test(no_letter_overtakes_the_inbox),
     };
     return cmocka_run_group_tests(tests, open_hotline, NULL);

@@ -11,9 +11,10 @@ static inline bool hls_can_claim_lines(void) {
     return __get_cpuid(extended_features, &eax, &ebx, &ecx, &edx) && (ecx & bit_PRFCHW);
 }
 
-// Fetches a line for writing. GCC's built-in emits this only under -mprfchw.
+// Fetches a line for writing, or does nothing if the processor cannot. GCC's built-in emits this
+// only under -mprfchw.
 static inline void hls_claim_line(const void *line) {
-    __asm__("prefetchw %0" : : "m"(*(const char *)line));
+    __asm__ volatile("prefetchw %0" : : "m"(*(const char *)line));
 }
 
 // Removes a line from all caches, at the latest by the next hls_finish_flushes.

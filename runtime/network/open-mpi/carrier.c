@@ -34,6 +34,16 @@ static struct {
     int *finished;
 } pending;
 
+// After news from a socket, Open MPI would ask the kernel for more before it returns with that.
+static void end_progress_at_first_news(void) {
+    enum {
+        EVLOOP_ONCE = 1 // libevent's.
+    };
+    int (*set_flags)(int) = dlsym(RTLD_DEFAULT, "opal_progress_set_event_flag");
+    if (set_flags)
+        set_flags(set_flags(0) | EVLOOP_ONCE);
+}
+
 static void start(int *node, int *node_count) {
     int level;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
@@ -45,6 +55,7 @@ static void start(int *node, int *node_count) {
                       &slots[i]);
         MPI_Start(&slots[i]);
     }
+    end_progress_at_first_news();
     *node = this_node;
 }
 
