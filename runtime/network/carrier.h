@@ -38,8 +38,10 @@ struct hls_carrier_client {
 struct hls_carrier {
     void (*start)(int *node, int *node_count);
     void (*send_frame)(int node, const void *frame, size_t bytes, void *token);
-    // Of any size. A shipment is not over until the fetch with its tag has begun.
-    void (*ship)(int node, int tag, const void *data, size_t bytes, void *token);
+    // Sends a frame, which is its own token, and data of any size. A shipment is not over until the
+    // fetch with its tag has begun.
+    void (*ship)(int node, void *frame, size_t frame_bytes, int tag, const void *data, size_t bytes,
+                 void *token);
     void (*fetch)(int node, int tag, void *room, size_t bytes, void *token);
     // Over when all nodes have called it.
     void (*meet)(void *token);

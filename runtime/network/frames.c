@@ -88,8 +88,8 @@ void hls_network_ship(void *draft, const void *data, size_t bytes, void *receipt
     hls_freight_count++;
     hls_traffic.begun++;
     int tag = frame->tag = frame_of(receipt)->tag = take_tag();
-    hls_carrier->send_frame(node, frame, sizeof *frame + frame->letter_bytes, frame);
-    hls_carrier->ship(node, tag, data, bytes, frame_of(receipt));
+    hls_carrier->ship(node, frame, sizeof *frame + frame->letter_bytes, tag, data, bytes,
+                      frame_of(receipt));
     hls_line_unlock();
 }
 

@@ -103,11 +103,15 @@ static int describe(size_t bytes, MPI_Datatype *type) {
     return 1;
 }
 
-static void ship(int node, int tag, const void *data, size_t bytes, void *token) {
+static void ship(int node, void *frame, size_t frame_bytes, int tag, const void *data, size_t bytes,
+                 void *token) {
+    cork_next_write();
+    send_frame(node, frame, frame_bytes, frame);
     MPI_Request *request = add_pending(token);
     MPI_Datatype type;
     int count = describe(bytes, &type);
     MPI_Issend(data, count, type, node, tag, freight, request);
+    uncork();
     if (type != MPI_BYTE)
         MPI_Type_free(&type);
 }

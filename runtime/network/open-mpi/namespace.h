@@ -8,5 +8,9 @@ const struct hls_carrier_client *client(void);
 // Called before a thread enters Open MPI.
 void adopt_thread(void);
 
+// Has the next write to a socket wait for the one after it, or else for the second function.
+void cork_next_write(void);
+void uncork(void);
+
 // See struct hls_carrier.
 long change_mappings(long number, const long with[6], int *error);
