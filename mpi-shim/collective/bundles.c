@@ -22,10 +22,13 @@ enum {
     NODES_PER_BATCH = MOST_OPEN_MESSAGES / 2,
 };
 
-// Whoever is given one has it to spare.
+// Whoever is given one discards it.
 struct parcel {
-    char *start;
     size_t bytes;
+    union {
+        char few[24];
+        char *many;
+    };
 };
 
 struct bundles {
@@ -35,6 +38,7 @@ struct bundles {
     bool *has_come; // By member.
     // For the leader.
     struct parcel *parcels; // By local member.
+    char **cursors;         // Likewise.
     struct span *outgoing;  // By distance ahead.
     struct span *incoming;  // By distance ahead. The first is the first outgoing one.
 };
@@ -45,21 +49,34 @@ struct party {
     int count;
 };
 
-// glibc would keep a smaller one for the next malloc of the rank that frees it. That rank's blocks
-// would then lie in two arenas, too far apart for programs that subtract them into an int.
-static char *allocate_parcel(size_t bytes) {
+static char *records_of(struct parcel *parcel) {
+    return parcel->bytes <= sizeof parcel->few ? parcel->few : parcel->many;
+}
+
+// glibc would keep a smaller block for the next malloc of the rank that frees it. That rank's
+// blocks would then lie in two arenas, too far apart for programs that subtract them into an int.
+static char *open_parcel(struct parcel *parcel, size_t bytes) {
     enum {
         BEYOND_THREAD_CACHE = 1088
     };
-    return spare_take(MAX(bytes, BEYOND_THREAD_CACHE));
+    parcel->bytes = bytes;
+    if (bytes > sizeof parcel->few)
+        parcel->many = spare_take(MAX(bytes, BEYOND_THREAD_CACHE));
+    return records_of(parcel);
+}
+
+static void discard_parcel(const struct parcel *parcel) {
+    if (parcel->bytes > sizeof parcel->few)
+        spare_keep(parcel->many);
 }
 
 static int position_ahead(const struct plan *plan, int distance) {
     const struct node_map *map = plan->spread->map;
-    return (map->own + distance) % map->count;
+    int position = map->own + distance;
+    return position < map->count ? position : position - map->count;
 }
 
-static struct party party_at(const struct plan *plan, int distance, bool is_root_alone) {
+static inline struct party party_at(const struct plan *plan, int distance, bool is_root_alone) {
     const struct node_map *map = plan->spread->map;
     const struct circle *leaders = &plan->bundles->leaders;
     int position = position_ahead(plan, distance);
@@ -133,9 +150,7 @@ static size_t write_records(const struct plan *plan, char *parcel) {
 
 static bool pack_parcel(struct plan *plan, const struct move *move) {
     (void)move;
-    struct parcel *own = &plan->bundles->own;
-    own->start = allocate_parcel(write_records(plan, NULL));
-    own->bytes = write_records(plan, own->start);
+    write_records(plan, open_parcel(&plan->bundles->own, write_records(plan, NULL)));
     return true;
 }
 
@@ -145,18 +160,20 @@ static bool sort_into_bundles(struct plan *plan, const struct move *move) {
     struct parcel *parcels = plan->collective->kind == SCATTER ? &bundles->own : bundles->parcels;
     int senders = senders_at(plan, 0).count;
     size_t bytes = 0;
-    for (int i = 0; i < senders; i++)
+    for (int i = 0; i < senders; i++) {
         bytes += parcels[i].bytes;
+        bundles->cursors[i] = records_of(&parcels[i]);
+    }
     char *end = plan_allocate(plan, bytes);
     for (int distance = 0; distance < bundles->leaders.count; distance++) {
         char *start = end;
         for (int receiver = receivers_at(plan, distance).count; receiver > 0; receiver--)
             for (int i = 0; i < senders; i++)
-                end = take_records(end, &parcels[i].start, 1);
+                end = take_records(end, &bundles->cursors[i], 1);
         bundles->outgoing[distance] = span_of_bytes(start, end - start);
     }
     for (int i = 0; i < senders; i++)
-        spare_keep(parcels[i].start - parcels[i].bytes);
+        discard_parcel(&parcels[i]);
     bundles->incoming[0] = bundles->outgoing[0];
     return true;
 }
@@ -205,13 +222,13 @@ static bool sort_into_parcels(struct plan *plan, const struct move *move) {
     (void)move;
     struct bundles *bundles = plan->bundles;
     struct parcel *parcels = plan->collective->kind == GATHER ? &bundles->own : bundles->parcels;
-    for (struct parcel *parcel = parcels; parcel < parcels + receivers_at(plan, 0).count;
-         parcel++) {
-        parcel->bytes = 0;
+    int receivers = receivers_at(plan, 0).count;
+    for (struct parcel *parcel = parcels; parcel < parcels + receivers; parcel++) {
+        size_t bytes = 0;
         for (int distance = 0; distance < bundles->leaders.count; distance++)
-            parcel->bytes += bytes_of_records(bundles->incoming[distance].base,
-                                              senders_at(plan, distance).count);
-        char *end = parcel->start = allocate_parcel(parcel->bytes);
+            bytes += bytes_of_records(bundles->incoming[distance].base,
+                                      senders_at(plan, distance).count);
+        char *end = open_parcel(parcel, bytes);
         for (int distance = 0; distance < bundles->leaders.count; distance++)
             end = take_records(end, &bundles->incoming[distance].base,
                                senders_at(plan, distance).count);
@@ -223,7 +240,7 @@ static bool unpack_parcel(struct plan *plan, const struct move *move) {
     (void)move;
     struct bundles *bundles = plan->bundles;
     bundles->has_come = plan_allocate(plan, plan->spread->whole.size * sizeof(bool));
-    char *cursor = bundles->own.start;
+    char *cursor = records_of(&bundles->own);
     for (int distance = 0; distance < bundles->leaders.count; distance++) {
         struct party senders = senders_at(plan, distance);
         for (int i = 0; i < senders.count; i++) {
@@ -233,7 +250,7 @@ static bool unpack_parcel(struct plan *plan, const struct move *move) {
                 store_block(plan->collective, senders.members[i], &block);
         }
     }
-    spare_keep(bundles->own.start);
+    discard_parcel(&bundles->own);
     return true;
 }
 
@@ -248,12 +265,14 @@ static struct bundles *create_bundles(struct plan *plan) {
     struct circle leaders = circle_of_leaders(plan, plan->collective->root);
     size_t parcels = leaders.position == NOBODY ? 0 : plan->spread->local.size;
     size_t nodes = leaders.position == NOBODY ? 0 : leaders.count;
-    struct bundles *bundles = plan_allocate(
-        plan, sizeof *bundles + parcels * sizeof(struct parcel) + 2 * nodes * sizeof(struct span));
+    struct bundles *bundles =
+        plan_allocate(plan, sizeof *bundles + parcels * (sizeof(struct parcel) + sizeof(char *)) +
+                                2 * nodes * sizeof(struct span));
     size_t share = PARCEL_BYTES / plan->spread->whole.size;
     *bundles = (struct bundles){leaders, MAX(ALWAYS_SMALL, MIN(share, LARGEST_BLOCK)),
                                 .parcels = (struct parcel *)(bundles + 1)};
-    bundles->outgoing = (struct span *)(bundles->parcels + parcels);
+    bundles->cursors = (char **)(bundles->parcels + parcels);
+    bundles->outgoing = (struct span *)(bundles->cursors + parcels);
     bundles->incoming = bundles->outgoing + nodes;
     return bundles;
 }

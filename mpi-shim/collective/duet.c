@@ -10,7 +10,7 @@ __attribute__((cold)) static bool go_to_board(struct collective *collective) {
 static bool finish(struct collective *collective) {
     const struct span *input = &collective->input.first;
     struct duet_call call = {collective->kind, input->base,       collective->output.first.base,
-                          input->bytes,     collective->count, collective->reducer.kernel};
+                             input->bytes,     collective->count, collective->reducer.kernel};
     return finish_duet(collective->team, &call) || go_to_board(collective);
 }
 

@@ -60,7 +60,7 @@ static INLINED bool finish_duet(const struct team *team, const struct duet_call 
         return false;
     if (call->bytes > 0)
         call->kernel(call->output, team->member ? note->operand : call->input,
-                      team->member ? call->input : note->operand, call->count);
+                     team->member ? call->input : note->operand, call->count);
     return true;
 }
 
@@ -80,7 +80,8 @@ static INLINED bool begin_duet(struct team *team, const struct duet_call *call) 
     if (__builtin_expect(hls_any_may_sleep(), false))
         hls_ring_prepared(hls_index_of(member_rank(team, !team->member)));
     bool has_come = other->number == number;
-    for (int polls = hls_job->oversubscribed ? 0 : PAUSES_FOR_AN_ANSWER; !has_come && polls > 0; polls--) {
+    for (int polls = hls_job->oversubscribed ? 0 : PAUSES_FOR_AN_ANSWER; !has_come && polls > 0;
+         polls--) {
         hls_relax_processor();
         has_come = HLS_LOAD_TO_ANSWER(&other->number) == number;
     }

@@ -26,6 +26,11 @@ void plan_destroy(struct plan *plan) {
 }
 
 void *plan_allocate(struct plan *plan, size_t bytes) {
+    size_t rounded = roundup(bytes, _Alignof(max_align_t));
+    if (rounded <= sizeof plan->small_buffers - plan->small_bytes) {
+        plan->small_bytes += rounded;
+        return plan->small_buffers + plan->small_bytes - rounded;
+    }
     assert(plan->buffer_count < MOST_BUFFERS);
     return plan->buffers[plan->buffer_count++] = spare_take(bytes);
 }
@@ -171,6 +176,7 @@ static void write_plan(struct plan *plan, struct collective *collective) {
     plan->bundles = NULL;
     plan->length = 0;
     plan->next_move = 0;
+    plan->small_bytes = 0;
     int signature = signature_of(collective);
     plan->spread->local.team->label.history += signature + signature / KINDS_IN_SIGNATURE;
     if (collective->kind == BARRIER)

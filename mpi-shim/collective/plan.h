@@ -41,6 +41,8 @@ struct plan {
     int message_count;
     void *buffers[MOST_BUFFERS];
     int buffer_count;
+    size_t small_bytes;
+    _Alignas(max_align_t) char small_buffers[512];
     struct collective local;
     struct span result; // See plan_delivery.
     struct loan loan;

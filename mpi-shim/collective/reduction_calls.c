@@ -97,8 +97,8 @@ static INLINED bool allreduce_in_duet(struct team *team, const void *input, stru
     if (own.bytes > NOTE_BYTES || own.layout || hls_is_shared(own.base) ||
         hls_is_shared(output.base) || reducer_prepare(&reducer, op, out.type) || !reducer.kernel)
         return false;
-    return begin_duet(team, &(struct duet_call){ALLREDUCE, own.base, output.base, own.bytes, out.count,
-                                            reducer.kernel});
+    return begin_duet(team, &(struct duet_call){ALLREDUCE, own.base, output.base, own.bytes,
+                                                out.count, reducer.kernel});
 }
 
 static INLINED int describe_scan(struct collective *collective, const struct arguments *arguments) {

@@ -42,6 +42,7 @@ struct notice {
 enum {
     KEEN_POLLS = 256,
     IDLE_POLLS_PER_LOOK = 128,
+    IDLE_TURNS_PER_LOOK = 4, // On a core that it shares.
 };
 
 static unsigned keen_polls_left;
@@ -51,7 +52,7 @@ bool remote_poll(unsigned idle_polls) {
         return false;
     if (keen_polls_left > 0)
         keen_polls_left--;
-    else if (idle_polls < IDLE_POLLS_PER_LOOK && !hls_job->oversubscribed)
+    else if (idle_polls < (hls_job->oversubscribed ? IDLE_TURNS_PER_LOOK : IDLE_POLLS_PER_LOOK))
         return false;
     return hls_network_poll();
 }
