@@ -7,7 +7,6 @@
 
 #include "mpi-shim/collective/buffers.h"
 #include "mpi-shim/collective/sharers.h"
-#include "mpi-shim/p2p/protocol.h"
 #include "runtime/job/job.h"
 #include "runtime/record/record.h"
 #include "runtime/record/tally.h"
@@ -80,7 +79,7 @@ static INLINED bool begin_duet(struct team *team, const struct duet_call *call) 
     if (__builtin_expect(hls_any_may_sleep(), false))
         hls_ring_prepared(hls_index_of(member_rank(team, !team->member)));
     bool has_come = other->number == number;
-    for (int polls = hls_job->oversubscribed ? 0 : PAUSES_FOR_AN_ANSWER; !has_come && polls > 0;
+    for (int polls = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; !has_come && polls > 0;
          polls--) {
         hls_relax_processor();
         has_come = HLS_LOAD_TO_ANSWER(&other->number) == number;

@@ -107,10 +107,10 @@ static inline bool take_next(const struct route *route, const struct span *room,
     if (!is_simple || !answered_bytes || route->peer == MPI_ANY_SOURCE ||
         world_rank_of(route) != partner.rank)
         return !end_any_dialogue() && is_simple &&
-               take_from_inbox(route, room, may_answer_soon(route) ? PAUSES_FOR_AN_ANSWER : 0,
+               take_from_inbox(route, room, may_answer_soon(route) ? HLS_PAUSES_FOR_AN_ANSWER : 0,
                                status);
     const struct envelope *envelope =
-        hls_hotline_listen(&partner.handset, answered_bytes, PAUSES_FOR_AN_ANSWER);
+        hls_hotline_listen(&partner.handset, answered_bytes, HLS_PAUSES_FOR_AN_ANSWER);
     if (!envelope)
         return take_from_inbox(route, room, 0, status);
     if (take_whole(envelope, route, room, status))

@@ -122,7 +122,7 @@ bool protocol_offer_fleetingly(struct send *send) {
     post_message(&draft, LETTER_OFFER, &send->route, sizeof(struct offer), token);
     if (!token)
         return false;
-    for (int pauses = 0; pauses < PAUSES_FOR_AN_ANSWER; pauses++) {
+    for (int pauses = 0; pauses < HLS_PAUSES_FOR_AN_ANSWER; pauses++) {
         if (!protocol_deliver_one())
             hls_relax_processor();
         if (send->request.state == REQUEST_COMPLETE)

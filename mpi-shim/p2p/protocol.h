@@ -21,10 +21,6 @@ enum {
     LARGEST_WITHOUT_OFFER = 1024,
 };
 
-enum {
-    PAUSES_FOR_AN_ANSWER = 32 // About the round trip of a short message.
-};
-
 enum send_mode {
     SEND_STANDARD,
     SEND_SYNCHRONOUS,

@@ -21,8 +21,7 @@
 
 enum {
     FAN = 4,
-    ARRIVAL = 1 << 8,       // Leaves room below for one gate's count of singles.
-    ANSWERS_PER_SINGLE = 3, // The shortest takes about so many times hls_leave_time_to_answer.
+    ARRIVAL = 1 << 8, // Leaves room below for one gate's count of singles.
 };
 
 struct hls_attendee *hls_attendees;
@@ -123,13 +122,32 @@ static bool is_dismissed(const struct hls_member *member, uint64_t round) {
     return watch(member->team, &member->team->ending->round) >= round;
 }
 
-static void wait_a_little(const struct hls_team *team, struct hls_wait *wait, int answers) {
-    for (int i = 0; team->is_pair && i < answers; i++)
-        hls_leave_time_to_answer();
-    hls_progress(wait->index);
-    if (wait->armed_state)
-        hls_stop_if_waiting_in_vain(wait->index);
-    hls_pause(wait);
+// A step of 0 stands for the dismissal.
+static inline bool may_go_on(const struct hls_member *member, uint64_t round, uint64_t step) {
+    return step ? all_have_arrived(member, step) : is_dismissed(member, round);
+}
+
+__attribute__((noinline)) static void wait_long(int index, const struct hls_member *member,
+                                                uint64_t round, uint64_t step) {
+    struct hls_wait wait = {index, .call = step == ARRIVAL ? "'barrier'" : "'single'",
+                            hls_explain_meeting, member};
+    while (!may_go_on(member, round, step)) {
+        hls_progress(index);
+        if (wait.armed_state)
+            hls_stop_if_waiting_in_vain(index);
+        hls_pause(&wait);
+    }
+}
+
+// Keeping messages moving takes longer than the shortest meetings do.
+static inline void await(int index, const struct hls_member *member, uint64_t round,
+                         uint64_t step) {
+    for (int pauses = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; pauses > 0; pauses--) {
+        hls_relax_processor();
+        if (may_go_on(member, round, step))
+            return;
+    }
+    wait_long(index, member, round, step);
 }
 
 bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *site) {
@@ -149,14 +167,10 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
     bool last = climb(index, member, step);
     if (last)
         ring_positions(member, 0, single ? 0 : FAN);
-    struct hls_wait wait = {index, .call = single ? "'single'" : "'barrier'", hls_explain_meeting,
-                            member};
     if (single && member->position > 0)
-        while (!is_dismissed(member, round))
-            wait_a_little(member->team, &wait, ANSWERS_PER_SINGLE);
-    else
-        while (!last && !all_have_arrived(member, step))
-            wait_a_little(member->team, &wait, 1);
+        await(index, member, round, 0);
+    else if (!last)
+        await(index, member, round, step);
     hls_show_acquire(single && member->position > 0 ? &member->team->ending->round
                                                     : &member->team->top->sum);
     member->sum += step;

@@ -54,6 +54,10 @@ HLS_EXPORT void hls_pause(struct hls_wait *wait);
 #define HLS_LOAD_TO_ANSWER(atomic) \
     (hls_claim_line(atomic), atomic_load_explicit(atomic, memory_order_acquire))
 
+enum {
+    HLS_PAUSES_FOR_AN_ANSWER = 32 // A rank waits so long on a short cut, about a round trip.
+};
+
 HLS_EXPORT extern int hls_pauses_to_answer;
 
 // Such a poll takes the line away. If the other rank needs it for longer than a moment, each must
