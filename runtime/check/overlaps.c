@@ -145,9 +145,7 @@ static void suspect(struct rank *rank, const char *text) {
     unlock_checks();
 }
 
-void confirm_suspicions(int index) {
-    if (!hls_checking || ranks[index].suspicion_count == 0)
-        return;
+__attribute__((noinline)) static void report_suspicions(int index) {
     struct rank *rank = &ranks[index];
     lock_checks();
     for (int i = 0; i < rank->suspicion_count; i++) {
@@ -157,6 +155,11 @@ void confirm_suspicions(int index) {
     }
     rank->suspicion_count = 0;
     unlock_checks();
+}
+
+void confirm_suspicions(int index) {
+    if (hls_checking && ranks[index].suspicion_count > 0)
+        report_suspicions(index);
 }
 
 static void report_overlap(const struct subject *subject, const void *code) {

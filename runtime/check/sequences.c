@@ -370,11 +370,8 @@ static bool has_moved(const struct sequence *used) {
            position_of(kind, used->handle) != used->position;
 }
 
-void hls_sequences_end(int index) {
+__attribute__((noinline)) static void judge_used(int index) {
     struct notes *notes = &all_notes[index];
-    atomic_store_explicit(&notes->is_in_statement, false, memory_order_relaxed);
-    if (notes->used.count == 0)
-        return;
     pthread_mutex_lock(&notes->lock);
     struct sequence *used = notes->used.items;
     size_t count = notes->used.count;
@@ -396,4 +393,11 @@ void hls_sequences_end(int index) {
                     make_stale(instance->members[member], &used[i]);
     }
     free(used);
+}
+
+void hls_sequences_end(int index) {
+    struct notes *notes = &all_notes[index];
+    atomic_store_explicit(&notes->is_in_statement, false, memory_order_relaxed);
+    if (notes->used.count > 0)
+        judge_used(index);
 }

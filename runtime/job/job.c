@@ -14,8 +14,7 @@ const struct hls_rank_kind *hls_rank_kind;
 void (*hls_clone_mapped)(const char *path, char *base);
 
 static _Atomic(enum hls_phase) *phases;
-static int index_of_process = HLS_NO_INDEX;
-// The neutral functions read it too.
+int hls_process_index = HLS_NO_INDEX;
 __thread int hls_thread_index __attribute__((tls_model("initial-exec"))) = HLS_NO_INDEX;
 
 void hls_job_start(const struct hls_job *job) {
@@ -24,13 +23,8 @@ void hls_job_start(const struct hls_job *job) {
     phases = hls_allocate_common(job->node_size, sizeof *phases);
 }
 
-HLS_UNSANITIZED int hls_current_index(void) {
-    return __builtin_expect(hls_thread_index != HLS_NO_INDEX, true) ? hls_thread_index
-                                                                    : index_of_process;
-}
-
 void hls_set_index_of_process(int index) {
-    index_of_process = index;
+    hls_process_index = index;
 }
 
 void hls_set_current_index(int index) {

@@ -30,8 +30,17 @@ HLS_EXPORT extern const struct hls_job *hls_job;
 // Called once, before any rank starts.
 HLS_EXPORT void hls_job_start(const struct hls_job *job);
 
-// The index of the rank that the calling thread belongs to, or HLS_NO_INDEX.
-HLS_EXPORT __attribute__((pure)) int hls_current_index(void);
+// For the function below. The neutral functions read the first too.
+HLS_EXPORT extern __thread int hls_thread_index __attribute__((tls_model("initial-exec")));
+HLS_EXPORT extern int hls_process_index;
+
+// The index of the rank that the calling thread belongs to, or HLS_NO_INDEX. Always inlined, since
+// some callers run where a sanitizer cannot.
+__attribute__((always_inline)) static inline int hls_current_index(void) {
+    return __builtin_expect(hls_thread_index != HLS_NO_INDEX, true) ? hls_thread_index
+                                                                    : hls_process_index;
+}
+
 HLS_EXPORT void hls_set_current_index(int index);
 void hls_set_index_of_process(int index); // For all its threads.
 

@@ -4,6 +4,7 @@
 #include "runtime/job/memory.h"
 #include "runtime/job/tree.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -29,6 +30,7 @@ struct extents {
 struct hls_range hls_shared_range;
 struct hls_range hls_whole_range;
 const struct hls_subscriber *hls_subscribers;
+struct hls_subscriber hls_listeners[HLS_MOST_LISTENERS + 1];
 bool hls_follows_blocks;
 
 HLS_DEFINE_COMMON_LOCK(lock);
@@ -40,7 +42,17 @@ static void *private_objects;
 // The child has only the thread that forked, so a lock that another held would never open.
 static void drop_subscribers(void) {
     hls_subscribers = NULL;
+    *hls_listeners = (struct hls_subscriber){0};
 }
+
+#define LIST_LISTENERS(event) \
+    do { \
+        struct hls_subscriber *listener = hls_listeners; \
+        for (const struct hls_subscriber *each = hls_subscribers; each; each = each->next) \
+            if (each->event) \
+                listener++->event = each->event; \
+        assert(listener <= hls_listeners + HLS_MOST_LISTENERS); \
+    } while (false)
 
 void hls_subscribe(struct hls_subscriber *subscriber) {
     if (!hls_subscribers)
@@ -48,6 +60,14 @@ void hls_subscribe(struct hls_subscriber *subscriber) {
     hls_follows_blocks |= subscriber->may_follow_blocks;
     subscriber->next = hls_subscribers;
     hls_subscribers = subscriber;
+    LIST_LISTENERS(writing_begins);
+    LIST_LISTENERS(writing_ends);
+    LIST_LISTENERS(runtime_writes);
+    LIST_LISTENERS(meeting_begins);
+    LIST_LISTENERS(barrier_begins);
+    LIST_LISTENERS(catch_up);
+    LIST_LISTENERS(pause_begins);
+    LIST_LISTENERS(pause_ends);
 }
 
 // The first subscriber from `first` on that follows the object, or NULL.

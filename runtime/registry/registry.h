@@ -57,13 +57,19 @@ struct hls_subscriber {
 extern const struct hls_subscriber *hls_subscribers;
 extern bool hls_follows_blocks;
 
+enum {
+    HLS_MOST_LISTENERS = 7 // To one event.
+};
+
+// For each event, the subscribers' functions come first, newest foremost, and then NULL.
+extern struct hls_subscriber hls_listeners[HLS_MOST_LISTENERS + 1];
+
 // Called before any rank starts.
 void hls_subscribe(struct hls_subscriber *subscriber);
 
-#define HLS_NOTIFY(event, ...)                                     \
-    for (const struct hls_subscriber *each = hls_subscribers;      \
-         __builtin_expect(each != NULL, false); each = each->next) \
-    each->event ? each->event(__VA_ARGS__) : (void)0
+#define HLS_NOTIFY(event, ...) \
+    for (const struct hls_subscriber *each = hls_listeners; each->event; each++) \
+    each->event(__VA_ARGS__)
 
 // For a rank that may just have learnt of data which another made.
 static inline void hls_catch_up(void) {

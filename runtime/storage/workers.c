@@ -69,6 +69,14 @@ void hls_thread_begins(void *(*routine)(void *)) {
     pthread_mutex_unlock(&pool->lock);
 }
 
+__attribute__((noinline)) static void switch_workers(struct pool *pool, struct hls_heap *heap) {
+    pthread_mutex_lock(&pool->lock);
+    for (struct worker *worker = LIST_FIRST(&pool->workers); worker;
+         worker = LIST_NEXT(worker, link))
+        *worker->current_heap = heap;
+    pthread_mutex_unlock(&pool->lock);
+}
+
 struct hls_heap *hls_switch_heap(struct hls_heap *heap) {
     struct hls_heap *previous = hls_current_heap;
     hls_current_heap = heap;
@@ -78,12 +86,7 @@ struct hls_heap *hls_switch_heap(struct hls_heap *heap) {
     // Relaxed: a worker that matters begins inside a parallel region of this thread's, and
     // OpenMP orders the start and the end of that.
     atomic_store_explicit(&pool->heap, heap, memory_order_relaxed);
-    if (atomic_load_explicit(&pool->has_workers, memory_order_relaxed)) {
-        pthread_mutex_lock(&pool->lock);
-        for (struct worker *worker = LIST_FIRST(&pool->workers); worker;
-             worker = LIST_NEXT(worker, link))
-            *worker->current_heap = heap;
-        pthread_mutex_unlock(&pool->lock);
-    }
+    if (atomic_load_explicit(&pool->has_workers, memory_order_relaxed))
+        switch_workers(pool, heap);
     return previous;
 }

@@ -21,7 +21,8 @@
 
 enum {
     FAN = 4,
-    ARRIVAL = 1 << 8, // Leaves room below for one gate's count of singles.
+    ARRIVAL = 1 << 8,       // Leaves room below for one gate's count of singles.
+    ANSWERS_PER_SINGLE = 2, // The shortest takes about so many times hls_leave_time_to_answer.
 };
 
 struct hls_attendee *hls_attendees;
@@ -70,13 +71,16 @@ void hls_teams_start(void) {
                 form_team(hls_instance_around(index, scope));
 }
 
-static inline void ring_positions(const struct hls_member *member, int first, int last) {
+__attribute__((noinline)) static void ring_prepared(const struct hls_member *member, int first, int last) {
     const struct hls_instance *instance = member->team->instance;
-    if (first >= instance->size || !hls_prepare_to_ring())
-        return;
     for (int position = first; position <= last && position < instance->size; position++)
         if (position != member->position)
             hls_ring_prepared(instance->members[position]);
+}
+
+static inline void ring_positions(const struct hls_member *member, int first, int last) {
+    if (first < member->team->instance->size && hls_prepare_to_ring())
+        ring_prepared(member, first, last);
 }
 
 void hls_ring_all(const struct hls_instance *instance) {
@@ -89,8 +93,9 @@ static bool climb(int index, const struct hls_member *member, uint64_t step) {
     for (struct hls_gate *gate = &member->team->gates[member->position / FAN]; gate;
          gate = gate->parent) {
         // Releases this rank's writes, and acquires those of earlier arrivals to pass them on.
+        // It also serves as the fence before a ring.
         hls_show_release(&gate->sum);
-        uint64_t before = atomic_fetch_add_explicit(&gate->sum, step, memory_order_acq_rel);
+        uint64_t before = atomic_fetch_add(&gate->sum, step);
         hls_show_acquire(&gate->sum);
         uint64_t added = before - gate->arity * member->sum;
         uint64_t arrivals = added / ARRIVAL;
@@ -165,12 +170,15 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
     uint64_t step = ARRIVAL + meeting;
     bool single = meeting == HLS_MEETING_SINGLE;
     bool last = climb(index, member, step);
-    if (last)
-        ring_positions(member, 0, single ? 0 : FAN);
-    if (single && member->position > 0)
+    if (last && hls_any_may_sleep())
+        ring_prepared(member, 0, single ? 0 : FAN);
+    if (single && member->position > 0) {
+        for (int i = 0; member->team->is_pair && i < ANSWERS_PER_SINGLE; i++)
+            hls_leave_time_to_answer();
         await(index, member, round, 0);
-    else if (!last)
+    } else if (!last) {
         await(index, member, round, step);
+    }
     hls_show_acquire(single && member->position > 0 ? &member->team->ending->round
                                                     : &member->team->top->sum);
     member->sum += step;

@@ -4,7 +4,7 @@
 
 #define TARGET_SIZE 24
 
-    .hidden hls_neutral_targets, hls_thread_index
+    .hidden hls_neutral_targets
     .text
     .globl hls_neutral_functions
     .hidden hls_neutral_functions
