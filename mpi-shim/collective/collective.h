@@ -135,6 +135,16 @@ static inline struct span read_operand(const struct collective *collective, int 
     return operand;
 }
 
+// Of a block from that member. It is an error if the room is smaller.
+static inline size_t bytes_that_fit(struct collective *collective, int member, size_t bytes,
+                                    size_t room) {
+    if (__builtin_expect(bytes <= room, true))
+        return bytes;
+    collective->error = mpi_error(MPI_ERR_TRUNCATE, "%zu bytes from rank %d met a buffer of %zu",
+                                  bytes, member_rank(collective->team, member), room);
+    return room;
+}
+
 // The algorithms.
 bool advance_barrier(struct collective *collective);
 bool advance_movement(struct collective *collective);

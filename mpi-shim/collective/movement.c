@@ -95,12 +95,7 @@ static void copy_from(struct collective *collective, int number, int member) {
     int rank = collective->comm->rank;
     struct span from = slot ? slot_input(slot, rank) : block_of(&collective->input, rank);
     struct span to = block_of(&collective->output, number);
-    if (from.bytes > to.bytes)
-        collective->error =
-            mpi_error(MPI_ERR_TRUNCATE, "%zu bytes from rank %d met a buffer of %zu", from.bytes,
-                      member_rank(collective->team, member), to.bytes);
-    else
-        to.bytes = from.bytes;
+    to.bytes = bytes_that_fit(collective, member, from.bytes, to.bytes);
     if (are_same_bytes(&to, &from))
         to.bytes = 0;
     if (collective->sharers > 1)
@@ -148,6 +143,21 @@ static bool loan_is_returned(struct collective *collective) {
     return true;
 }
 
+// A broadcast among members that all share its buffer is over when they have met.
+static bool ends_at_meeting(struct collective *collective) {
+    const struct team *team = collective->team;
+    if (collective->kind != BCAST || collective->sharers < team->size ||
+        comm_is_inter(collective->comm))
+        return false;
+    int root = collective->sources.first;
+    struct span from =
+        root == team->member ? collective->input.first : slot_input(slot_of(team, root), 0);
+    if (from.layout || (uintptr_t)from.base != collective->identity)
+        return false;
+    bytes_that_fit(collective, root, from.bytes, collective->output.first.bytes);
+    return true;
+}
+
 bool advance_movement(struct collective *collective) {
     switch (collective->phase) {
     case ENTERING:
@@ -160,6 +170,8 @@ bool advance_movement(struct collective *collective) {
             return false;
         if (collective->identity)
             find_sharers(collective);
+        if (collective->identity && ends_at_meeting(collective))
+            return true;
         collective->phase = COPYING;
         __attribute__((fallthrough));
     case COPYING:

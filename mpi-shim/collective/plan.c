@@ -93,11 +93,7 @@ bool messages_are_done(struct plan *plan) {
 
 void store_block(struct collective *collective, int member, const struct span *block) {
     struct span room = block_of(&collective->output, member - collective->sources.first);
-    if (block->bytes > room.bytes)
-        collective->error =
-            mpi_error(MPI_ERR_TRUNCATE, "%zu bytes from rank %d met a buffer of %zu", block->bytes,
-                      member_rank(collective->team, member), room.bytes);
-    span_copy(&room, 0, block, 0, MIN(block->bytes, room.bytes));
+    span_copy(&room, 0, block, 0, bytes_that_fit(collective, member, block->bytes, room.bytes));
 }
 
 static bool send(struct plan *plan, const struct move *move) {
