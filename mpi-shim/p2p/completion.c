@@ -2,6 +2,7 @@
 // The wait and test calls. Each pair shares a function that blocks when `flag` is NULL.
 #include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
+#include "runtime/job/job.h"
 
 // Waits for the condition, or tests it with one round of progress in between.
 #define SETTLE(flag, count, requests, condition)                \
@@ -70,7 +71,7 @@ static inline int finish_one(MPI_Request *handle, MPI_Status *status) {
 
 // Finishes `count` requests, chosen by `indices` unless that is NULL. The error handler hears of
 // the first that failed, by its own code.
-static int finish_many(int count, MPI_Request requests[], const int indices[],
+static inline int finish_many(int count, MPI_Request requests[], const int indices[],
                        MPI_Status statuses[]) {
     bool failed = false;
     for (int i = 0; i < count; i++) {
@@ -103,11 +104,32 @@ static bool none_pending(int count, const MPI_Request requests[], int *settled) 
     return *settled == count;
 }
 
+// A receiver on the heels of a stream takes away the lines that its sender is writing. So one that
+// has caught up, with much still to come, falls behind a little.
+static void wait_for_all(int count, MPI_Request requests[]) {
+    enum {
+        MANY_REQUESTS = 12,
+        PAUSES_BEHIND = 8,
+    };
+    struct request_list list = {count, requests};
+    struct hls_wait wait = {self.index, .explain = explain_requests, .subject = &list};
+    for (int settled = 0; !none_pending(count, requests, &settled);) {
+        progress_or_pause(&wait);
+        if (wait.polls == 1 && count - settled >= MANY_REQUESTS && !hls_job->oversubscribed)
+            for (int i = 0; i < PAUSES_BEHIND; i++)
+                hls_relax_processor();
+    }
+}
+
 static int complete_all(int count, MPI_Request requests[], int *flag, MPI_Status statuses[]) {
     int settled = 0;
     int error = world_result(check_requests(count, requests));
-    if (error || !SETTLE(flag, count, requests, none_pending(count, requests, &settled)))
+    if (error)
         return error;
+    if (!flag)
+        wait_for_all(count, requests);
+    else if (!SETTLE(flag, count, requests, none_pending(count, requests, &settled)))
+        return MPI_SUCCESS;
     return finish_many(count, requests, NULL, statuses);
 }
 

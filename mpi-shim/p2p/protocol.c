@@ -75,9 +75,10 @@ static void post_notice(int recipient, enum letter_kind kind, struct send *send,
 
 // Only the draft has shown that the inbox is full, so it becomes the checkpoint. That must come
 // first, since a receiver may leave MPI as soon as it has the message.
-__attribute__((cold)) static bool post_after_checkpoint(struct hls_draft draft,
+__attribute__((cold)) static bool post_after_checkpoint(void *body, int recipient, uint64_t stamp,
                                                         const struct route *route,
                                                         const struct span *data, uintptr_t origin) {
+    struct hls_draft draft = {body, recipient, stamp, .overflows = true};
     bool is_ahead = pace_write_checkpoint(draft.body);
     hls_inbox_post(&draft);
     draft = draft_with(draft.recipient, data);
@@ -90,8 +91,8 @@ bool protocol_send_eagerly(const struct route *route, const struct span *data, u
     if (is_remote(recipient))
         return remote_send_eagerly(route, data);
     struct hls_draft draft = draft_with(recipient, data);
-    if (__builtin_expect(draft.overflow != NULL, false) && pace_count(data->bytes))
-        return post_after_checkpoint(draft, route, data, origin);
+    if (__builtin_expect(draft.overflows, false) && pace_count(data->bytes))
+        return post_after_checkpoint(draft.body, recipient, draft.stamp, route, data, origin);
     post_message(&draft, LETTER_EAGER, route, data->bytes, origin);
     return false;
 }
@@ -118,7 +119,7 @@ void protocol_offer(struct send *send) {
 // Whoever clears the token decides. No later letter in the same line will have that value.
 bool protocol_offer_fleetingly(struct send *send) {
     struct hls_draft draft = draft_offer(recipient_of(&send->route), send, true);
-    uintptr_t token = draft.overflow ? 0 : draft.stamp * TOKEN_SCRAMBLER;
+    uintptr_t token = draft.overflows ? 0 : draft.stamp * TOKEN_SCRAMBLER;
     post_message(&draft, LETTER_OFFER, &send->route, sizeof(struct offer), token);
     if (!token)
         return false;

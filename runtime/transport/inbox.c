@@ -66,18 +66,18 @@ static bool wait_for_room(struct hls_inbox *inbox, uint64_t end) {
     }
 }
 
-struct hls_draft hls_inbox_find_room(int recipient, uint64_t stamp) {
-    struct hls_inbox *inbox = &hls_inboxes[recipient];
+void *hls_inbox_find_room(struct hls_inbox *inbox, uint64_t stamp) {
     uint64_t ticket = hls_stamp_ticket(stamp);
     unsigned lines = hls_stamp_lines(stamp);
     if (wait_for_room(inbox, ticket + lines))
-        return (struct hls_draft){hls_inbox_line(inbox, ticket)->body, recipient, stamp, NULL};
+        return hls_inbox_line(inbox, ticket)->body;
     struct hls_overflow *item = hls_resize(NULL, 1, sizeof *item + lines * sizeof *item->letter);
-    return (struct hls_draft){item->letter->body, recipient, stamp, item};
+    return item->letter->body;
 }
 
-void hls_inbox_post_overflow(int recipient, struct hls_overflow *item) {
+void hls_inbox_post_overflow(int recipient, void *body) {
     struct hls_inbox *inbox = &hls_inboxes[recipient];
+    struct hls_overflow *item = (struct hls_overflow *)hls_letter_of(body) - 1;
     item->next = atomic_load_explicit(&inbox->overflow, memory_order_relaxed);
     // Release: publishes the letter.
     while (!atomic_compare_exchange_weak_explicit(&inbox->overflow, &item->next, item,
@@ -153,10 +153,12 @@ static void drop_first_sorted(struct hls_inbox *inbox) {
 // stamp is erased; testing first keeps the other lines clean, and so cheap to hand back.
 static void erase_false_stamps(struct hls_letter *letter, uint64_t ticket) {
     unsigned lines = hls_stamp_lines(stamp_of(letter));
-    for (unsigned i = 1; i < lines; i++) {
-        uint64_t word = stamp_of(&letter[i]);
-        if (word != 0 && (hls_stamp_ticket(word) - (ticket + i)) % HLS_INBOX_LINES == 0)
-            atomic_store_explicit(&letter[i].stamp, 0, memory_order_relaxed);
+    const uint64_t place_in_ring = (uint64_t)(HLS_INBOX_LINES - 1) << HLS_STAMP_SHIFT;
+    uint64_t stamp = ticket << HLS_STAMP_SHIFT;
+    for (struct hls_letter *line = letter + 1; line < letter + lines; line++) {
+        stamp += 1 << HLS_STAMP_SHIFT;
+        if (__builtin_expect(((stamp_of(line) ^ stamp) & place_in_ring) == 0, false))
+            atomic_store_explicit(&line->stamp, 0, memory_order_relaxed);
     }
 }
 

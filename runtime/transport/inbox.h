@@ -62,7 +62,7 @@ struct hls_draft {
     void *body;
     int recipient;
     uint64_t stamp;
-    struct hls_overflow *overflow; // NULL when the body is in the ring.
+    bool overflows;
 };
 
 // Pages are committed as letters reach them.
@@ -78,8 +78,8 @@ HLS_EXPORT extern unsigned hls_longest_claim;
 HLS_EXPORT void hls_inboxes_open(void);
 
 // The slow paths of the functions below.
-HLS_EXPORT struct hls_draft hls_inbox_find_room(int recipient, uint64_t stamp);
-HLS_EXPORT void hls_inbox_post_overflow(int recipient, struct hls_overflow *item);
+HLS_EXPORT void *hls_inbox_find_room(struct hls_inbox *inbox, uint64_t stamp);
+HLS_EXPORT void hls_inbox_post_overflow(int recipient, void *body);
 HLS_EXPORT const void *hls_inbox_look_further(struct hls_inbox *inbox);
 HLS_EXPORT void hls_inbox_discard_long(struct hls_inbox *inbox, const void *body);
 
@@ -109,8 +109,11 @@ static inline struct hls_draft hls_inbox_draft(int recipient, size_t bytes) {
     };
     // Acquire: the owner's reads of the previous lap come before our writes.
     uint64_t head = atomic_load_explicit(&inbox->seen_head, memory_order_acquire);
-    if (__builtin_expect(ticket + lines > head + HLS_INBOX_LINES, false))
-        draft = hls_inbox_find_room(recipient, draft.stamp);
+    if (__builtin_expect(ticket + lines > head + HLS_INBOX_LINES, false)) {
+        void *body = hls_inbox_find_room(inbox, draft.stamp);
+        draft.overflows = body != draft.body;
+        draft.body = body;
+    }
     hls_show_acquire(&inbox->shown_head);
     return draft;
 }
@@ -128,16 +131,17 @@ static inline void hls_inbox_claim_ahead(const struct hls_draft *draft) {
         return;
     struct hls_inbox *inbox = &hls_inboxes[draft->recipient];
     uint64_t later = hls_stamp_ticket(draft->stamp) + 2 * (uint64_t)lines + HLS_CLAIM_GAP;
-    for (unsigned i = 0; i < lines; i++)
-        hls_claim_line(hls_inbox_line(inbox, later + i));
+    const struct hls_letter *first = hls_inbox_line(inbox, later);
+    for (const struct hls_letter *line = first; line < first + lines; line++)
+        hls_claim_line(line);
 }
 
 static inline void hls_inbox_post(const struct hls_draft *draft) {
     hls_show_release(draft->body);
     // Release: publishes the body.
     atomic_store_explicit(&hls_letter_of(draft->body)->stamp, draft->stamp, memory_order_release);
-    if (__builtin_expect(draft->overflow != NULL, false))
-        hls_inbox_post_overflow(draft->recipient, draft->overflow);
+    if (__builtin_expect(draft->overflows, false))
+        hls_inbox_post_overflow(draft->recipient, draft->body);
     hls_ring_prepared(draft->recipient);
     hls_inbox_claim_ahead(draft);
 }
