@@ -48,8 +48,10 @@ static inline uint64_t hls_own_mark(const struct hls_handset *handset) {
 static inline void *hls_hotline_draft(struct hls_handset *handset) {
     uint64_t tail = atomic_load_explicit(&handset->other_inbox->tail, memory_order_relaxed);
     uint64_t listening = hls_listening_mark(tail, ~handset->own_half);
-    // Acquire: the other has read the last letter.
-    handset->seen_marks = HLS_LOAD_TO_ANSWER(&handset->hotline->marks);
+    // Acquire: the other has read the last letter. Marks that came with a letter will do, since the
+    // other cannot write until this rank listens again.
+    if (handset->seen_marks != listening)
+        handset->seen_marks = HLS_LOAD_TO_ANSWER(&handset->hotline->marks);
     hls_show_acquire(&handset->hotline->marks);
     return handset->seen_marks == listening ? handset->hotline->body : NULL;
 }
@@ -63,6 +65,7 @@ static inline bool hls_hotline_post(struct hls_handset *handset, bool listens) {
         &handset->hotline->marks, &handset->seen_marks, listens ? hls_own_mark(handset) : 0,
         memory_order_acq_rel, memory_order_relaxed);
     handset->is_listening = is_posted && listens;
+    handset->seen_marks = 0;
     return is_posted;
 }
 
@@ -75,11 +78,10 @@ static inline const void *hls_hotline_take(struct hls_handset *handset) {
 // For a rank that is listening. Returns the other's letter, or NULL if it has left none. That stays
 // valid until the next call with the handset.
 static inline const void *hls_hotline_hang_up(struct hls_handset *handset) {
-    uint64_t own = handset->own_half;
+    handset->seen_marks = atomic_fetch_and_explicit(&handset->hotline->marks, ~handset->own_half,
+                                                    memory_order_acq_rel);
     handset->is_listening = false;
-    return atomic_fetch_and_explicit(&handset->hotline->marks, ~own, memory_order_acq_rel) & own
-               ? NULL
-               : hls_hotline_take(handset);
+    return handset->seen_marks & handset->own_half ? NULL : hls_hotline_take(handset);
 }
 
 // All lines of a letter travel together, or the first would be gone again before the answer.
@@ -105,6 +107,7 @@ static inline const void *hls_hotline_listen(struct hls_handset *handset, size_t
             return hls_hotline_hang_up(handset);
         if (is_long)
             hls_hotline_claim(hotline, likely_bytes);
-    } while (HLS_LOAD_TO_ANSWER(&hotline->marks) & handset->own_half);
+        handset->seen_marks = HLS_LOAD_TO_ANSWER(&hotline->marks);
+    } while (handset->seen_marks & handset->own_half);
     return hls_hotline_take(handset);
 }
