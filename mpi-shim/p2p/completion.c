@@ -72,7 +72,7 @@ static inline int finish_one(MPI_Request *handle, MPI_Status *status) {
 // Finishes `count` requests, chosen by `indices` unless that is NULL. The error handler hears of
 // the first that failed, by its own code.
 static inline int finish_many(int count, MPI_Request requests[], const int indices[],
-                       MPI_Status statuses[]) {
+                              MPI_Status statuses[]) {
     bool failed = false;
     for (int i = 0; i < count; i++) {
         MPI_Request *handle = &requests[indices ? indices[i] : i];

@@ -45,13 +45,13 @@ static void drop_subscribers(void) {
     *hls_listeners = (struct hls_subscriber){0};
 }
 
-#define LIST_LISTENERS(event) \
-    do { \
-        struct hls_subscriber *listener = hls_listeners; \
+#define LIST_LISTENERS(event)                                                              \
+    do {                                                                                   \
+        struct hls_subscriber *listener = hls_listeners;                                   \
         for (const struct hls_subscriber *each = hls_subscribers; each; each = each->next) \
-            if (each->event) \
-                listener++->event = each->event; \
-        assert(listener <= hls_listeners + HLS_MOST_LISTENERS); \
+            if (each->event)                                                               \
+                listener++->event = each->event;                                           \
+        assert(listener <= hls_listeners + HLS_MOST_LISTENERS);                            \
     } while (false)
 
 void hls_subscribe(struct hls_subscriber *subscriber) {

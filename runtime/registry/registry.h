@@ -67,7 +67,7 @@ extern struct hls_subscriber hls_listeners[HLS_MOST_LISTENERS + 1];
 // Called before any rank starts.
 void hls_subscribe(struct hls_subscriber *subscriber);
 
-#define HLS_NOTIFY(event, ...) \
+#define HLS_NOTIFY(event, ...)                                                   \
     for (const struct hls_subscriber *each = hls_listeners; each->event; each++) \
     each->event(__VA_ARGS__)
 

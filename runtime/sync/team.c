@@ -71,7 +71,8 @@ void hls_teams_start(void) {
                 form_team(hls_instance_around(index, scope));
 }
 
-__attribute__((noinline)) static void ring_prepared(const struct hls_member *member, int first, int last) {
+__attribute__((noinline)) static void ring_prepared(const struct hls_member *member, int first,
+                                                    int last) {
     const struct hls_instance *instance = member->team->instance;
     for (int position = first; position <= last && position < instance->size; position++)
         if (position != member->position)
@@ -147,7 +148,8 @@ __attribute__((noinline)) static void wait_long(int index, const struct hls_memb
 // Keeping messages moving takes longer than the shortest meetings do.
 static inline void await(int index, const struct hls_member *member, uint64_t round,
                          uint64_t step) {
-    for (int pauses = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; pauses > 0; pauses--) {
+    for (int pauses = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; pauses > 0;
+         pauses--) {
         hls_relax_processor();
         if (may_go_on(member, round, step))
             return;

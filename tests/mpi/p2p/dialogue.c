@@ -21,17 +21,26 @@ enum twist {
     ASIDE_ELSEWHERE,
     TOO_LONG,
     SLOW,
+    HEARD_LATE,
+    PROBED_FIRST,
+    HEARD_BY_REQUEST,
+    BARRIER_BETWEEN,
     TWISTS_AND_PLAIN_TURNS = 40,
 };
 
 static MPI_Comm reversed;
 static unsigned char sent[MOST_BYTES], got[MOST_BYTES + 1];
 
+static void dawdle(int bytes) {
+    for (double end = MPI_Wtime() + 2e-8 * bytes; MPI_Wtime() < end;) {
+    }
+}
+
 static void speak(int turn, int bytes, enum twist twist) {
     MPI_Request request = MPI_REQUEST_NULL;
     memset(sent, turn, bytes);
-    for (double end = twist == SLOW ? MPI_Wtime() + 2e-8 * bytes : 0; end && MPI_Wtime() < end;) {
-    }
+    if (twist == SLOW)
+        dawdle(bytes);
     if (twist == ASIDE_BEFORE)
         MPI_Isend(&turn, 1, MPI_INT, right, ASIDE, MPI_COMM_WORLD, &request);
     MPI_Send(sent, bytes, MPI_BYTE, right, MAIN, MPI_COMM_WORLD);
@@ -40,6 +49,23 @@ static void speak(int turn, int bytes, enum twist twist) {
     if (twist == ASIDE_ELSEWHERE)
         MPI_Send(&turn, 1, MPI_INT, rank, MAIN, reversed);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+    if (twist == BARRIER_BETWEEN)
+        MPI_Barrier(MPI_COMM_WORLD);
+}
+
+// The message may come while the rank is outside MPI, or in another kind of call.
+static int receive(int room, enum twist twist, MPI_Status *status) {
+    if (twist >= HEARD_LATE && twist <= BARRIER_BETWEEN)
+        dawdle(room / 10);
+    if (twist == PROBED_FIRST)
+        MPI_Probe(left, MAIN, MPI_COMM_WORLD, status);
+    if (twist == BARRIER_BETWEEN)
+        MPI_Barrier(MPI_COMM_WORLD);
+    if (twist != HEARD_BY_REQUEST)
+        return MPI_Recv(got, room, MPI_BYTE, left, MPI_ANY_TAG, MPI_COMM_WORLD, status);
+    MPI_Request request;
+    MPI_Irecv(got, room, MPI_BYTE, left, MPI_ANY_TAG, MPI_COMM_WORLD, &request);
+    return MPI_Wait(&request, status);
 }
 
 static void hear_aside(int turn, int source, int tag, MPI_Comm comm) {
@@ -56,8 +82,7 @@ static void hear(int turn, int bytes, enum twist twist) {
     bool is_cut = twist == TOO_LONG && bytes > 0;
     MPI_Status status;
     got[bytes - is_cut] = ~turn;
-    int error = MPI_Recv(got, is_cut ? bytes - 1 : MOST_BYTES, MPI_BYTE, left, MPI_ANY_TAG,
-                         MPI_COMM_WORLD, &status);
+    int error = receive(is_cut ? bytes - 1 : MOST_BYTES, twist, &status);
     CHECK_EQUAL(is_cut ? MPI_ERR_TRUNCATE : MPI_SUCCESS, error ? class_of(error) : error);
     CHECK(status.MPI_TAG == MAIN && status.MPI_SOURCE == left);
     CHECK(is_cut || count_of(&status, MPI_BYTE) == bytes);
