@@ -19,4 +19,5 @@ for name in mpicc mpicxx mpif90; do
 done
 chmod +x commands/*
 export PATH=$PWD/commands:$PATH MPICH_CC=gcc MPICH_CXX=g++ MPICH_FC=gfortran
+export ASAN_OPTIONS=replace_intrin=0 # Its MPI_Init copies more than a block has, HLS or not.
 again mpich "${PRAGMA_TESTS[@]}" "${MPI_4_TESTS[@]}"
