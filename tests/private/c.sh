@@ -23,7 +23,7 @@ expect_match '^10$' out
 for flags in '-O2 -flto' '-O0 -fsanitize=address'; do
     read -ra words <<<"$flags"
     build "${words[@]}"
-    ASAN_OPTIONS=detect_leaks=0 expect_status 0 hlsrun -n 2 ./mistakes 0
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 expect_status 0 hlsrun -n 2 ./mistakes 0
     expect_error "variable 'hidden'" hlsrun -n 2 ./mistakes 2
     expect_error "'grid' leads to" hlsrun -n 2 ./mistakes 4
 done

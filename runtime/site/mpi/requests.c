@@ -16,6 +16,7 @@ struct deferred {
     MPI_Request inner;
     MPI_Request outer;
     bool is_persistent; // Then the two are the same.
+    bool is_unreported; // It is persistent and done, but the program has yet to complete it.
     int has_ended;      // The inner request.
     int error;
     struct launch launch; // Without a function unless it is postponed.
@@ -24,7 +25,7 @@ struct deferred {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct deferred *_Atomic pending;
-static _Atomic int persistent_count; // Among those.
+static _Atomic int persistent_count; // Among those, and not done.
 _Atomic int postponed_count;
 // The caller holds the lock, and the MPI may be testing requests of its own.
 static __thread bool is_advancing __attribute__((tls_model("initial-exec")));
@@ -130,15 +131,45 @@ static bool is_withheld(MPI_Request request) {
         return false;
     pthread_mutex_lock(&lock);
     const struct deferred *each = pending;
-    while (each && !(each->is_persistent && each->outer == request))
+    while (each && !(each->is_persistent && !each->is_unreported && each->outer == request))
         each = each->next;
     pthread_mutex_unlock(&lock);
     return each;
 }
 
+// MPICH 5 makes a persistent collective inactive when we ask for its status, so it is left to us to
+// say which is done. Returns the place of one such request, or MPI_UNDEFINED. With `forgets`,
+// the program has now completed it.
+static int find_unreported(int count, const MPI_Request requests[], bool forgets) {
+    if (!pending || is_advancing || !requests)
+        return MPI_UNDEFINED;
+    int place = MPI_UNDEFINED;
+    pthread_mutex_lock(&lock);
+    struct deferred *first = pending;
+    for (struct deferred **link = &first, *each; place == MPI_UNDEFINED && (each = *link);
+         link = &each->next) {
+        for (int i = 0; each->is_unreported && i < count; i++)
+            place = requests[i] == each->outer ? i : place;
+        if (place != MPI_UNDEFINED && forgets) {
+            *link = each->next;
+            free(each);
+            break;
+        }
+    }
+    pending = first;
+    pthread_mutex_unlock(&lock);
+    return place;
+}
+
+static void forget_unreported(int count, const MPI_Request requests[]) {
+    while (find_unreported(count, requests, true) != MPI_UNDEFINED) {
+    }
+}
+
 void await_exchange(MPI_Request request) {
     for (unsigned polls = 0; is_withheld(request);)
         wait_in_call(&polls);
+    forget_unreported(1, &request);
 }
 
 // Moves the exchanges on. Returns NULL, or if any request is withheld a copy without those.
@@ -163,23 +194,43 @@ static bool is_any_withheld(int count, const MPI_Request requests[]) {
 }
 
 // The calls that tell whether all of some requests are done.
-#define TEST_ALL(Name, parameters, arguments, count, requests) \
-    INTERCEPT_UNLESS(Name, parameters, arguments, !pending) {  \
-        if (!is_any_withheld(count, requests))                 \
-            return real_##Name arguments;                      \
-        *is_done = false;                                      \
-        return MPI_SUCCESS;                                    \
+#define TEST_ALL(Name, parameters, arguments, count, requests, completes) \
+    INTERCEPT_UNLESS(Name, parameters, arguments, !pending) {             \
+        if (is_any_withheld(count, requests)) {                           \
+            *is_done = false;                                             \
+            return MPI_SUCCESS;                                           \
+        }                                                                 \
+        int error = real_##Name arguments;                                \
+        if (completes && (error || *is_done))                             \
+            forget_unreported(count, requests);                           \
+        return error;                                                     \
     }
 
 TEST_ALL(Test, (MPI_Request * request, int *is_done, MPI_Status *status),
-         (request, is_done, status), 1, request)
+         (request, is_done, status), 1, request, true)
 TEST_ALL(Request_get_status, (MPI_Request request, int *is_done, MPI_Status *status),
-         (request, is_done, status), 1, &request)
+         (request, is_done, status), 1, &request, false)
 TEST_ALL(Testall, (int count, MPI_Request requests[], int *is_done, MPI_Status *statuses),
-         (count, requests, is_done, statuses), count, requests)
+         (count, requests, is_done, statuses), count, requests, true)
 TEST_ALL(Request_get_status_all,
          (int count, const MPI_Request requests[], int *is_done, MPI_Status *statuses),
-         (count, requests, is_done, statuses), count, requests)
+         (count, requests, is_done, statuses), count, requests, false)
+
+// Gives the answer of a call that tells which request is done, if one is unreported.
+static bool report(int count, const MPI_Request requests[], int *which, int *is_done,
+                   MPI_Status *status, bool completes) {
+    int place = find_unreported(count, requests, completes);
+    if (place == MPI_UNDEFINED)
+        return false;
+    MPI_Request request = requests[place];
+    if (completes)
+        real_Test(&request, is_done, status);
+    else
+        real_Request_get_status(request, is_done, status);
+    *which = place;
+    *is_done = 1;
+    return true;
+}
 
 // The calls that tell which are. If the MPI finds none active, a withheld one still is.
 #define TEST_ANY(Name, Request, changes_requests)                                            \
@@ -187,6 +238,10 @@ TEST_ALL(Request_get_status_all,
         Name, (int count, Request requests[], int *which, int *is_done, MPI_Status *status), \
         (count, requests, which, is_done, status), !pending) {                               \
         MPI_Request *copy = without_withheld(count, requests);                               \
+        if (report(count, requests, which, is_done, status, changes_requests)) {             \
+            free(copy);                                                                      \
+            return MPI_SUCCESS;                                                              \
+        }                                                                                    \
         int error = real_##Name(count, copy ?: requests, which, is_done, status);            \
         if (copy && *which == MPI_UNDEFINED)                                                 \
             *is_done = false;                                                                \
@@ -201,6 +256,10 @@ TEST_ALL(Request_get_status_all,
         Name, (int count, Request requests[], int *done, int which[], MPI_Status *statuses), \
         (count, requests, done, which, statuses), !pending) {                                \
         MPI_Request *copy = without_withheld(count, requests);                               \
+        if (report(count, requests, which, done, statuses, changes_requests)) {              \
+            free(copy);                                                                      \
+            return MPI_SUCCESS;                                                              \
+        }                                                                                    \
         int error = real_##Name(count, copy ?: requests, done, which, statuses);             \
         if (copy && *done == MPI_UNDEFINED)                                                  \
             *done = 0;                                                                       \
@@ -221,7 +280,7 @@ TEST_ANY(Request_get_status_any, const MPI_Request, false)
 TEST_SOME(Testsome, MPI_Request, true)
 TEST_SOME(Request_get_status_some, const MPI_Request, false)
 
-// A persistent request stays active, for the program to complete.
+// A persistent request is left for the program to complete.
 static bool has_finished(struct deferred *deferred) {
     if (deferred->launch.function && !try_to_launch(deferred))
         return false;
@@ -234,27 +293,21 @@ static bool has_finished(struct deferred *deferred) {
     return deferred->has_ended && try_to_finish(deferred->exchange, deferred->error);
 }
 
-static void complete(struct deferred *deferred) {
-    if (deferred->is_persistent) {
-        persistent_count--;
-        free(deferred);
-    } else {
-        free_exchange(deferred->exchange);
-        PMPI_Grequest_complete(deferred->outer);
-    }
-}
-
 void advance_exchanges(void) {
     if (!pending || pthread_mutex_trylock(&lock) != 0)
         return;
     is_advancing = true;
     struct deferred *first = pending;
     for (struct deferred **link = &first, *each; (each = *link);) {
-        if (has_finished(each)) {
-            *link = each->next;
-            complete(each);
-        } else {
+        if (each->is_unreported || !has_finished(each)) {
             link = &each->next;
+        } else if (each->is_persistent) {
+            persistent_count--;
+            each->is_unreported = true;
+        } else {
+            *link = each->next;
+            free_exchange(each->exchange);
+            PMPI_Grequest_complete(each->outer);
         }
     }
     pending = first;
@@ -310,5 +363,7 @@ INTERCEPT_UNLESS(Waitall, (int count, MPI_Request requests[], MPI_Status *status
         else
             wait_in_call(&polls);
     }
-    return real_Waitall(count, requests, statuses);
+    int error = real_Waitall(count, requests, statuses);
+    forget_unreported(count, requests);
+    return error;
 }

@@ -53,7 +53,7 @@ static int complete_some(int way, MPI_Request requests[REQUESTS], int which[REQU
     case 3:
         MPI_Testany(REQUESTS, requests, which, &done, MPI_STATUS_IGNORE);
         return done;
-#if !defined MPICH_NUMVERSION || MPICH_NUMVERSION >= 40100000 // It fails there, HLS or not.
+#ifndef MPICH_NUMVERSION // It fails there, HLS or not.
     case 4:
         MPI_Testall(REQUESTS, requests, &done, MPI_STATUSES_IGNORE);
         return done ? REQUESTS : 0;
