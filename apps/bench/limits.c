@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What the hardware allows, with two plain threads on two cores: the time to hand over one cache
-// line, and to memcpy a buffer on one core and, half each, on two.
+// line, to stream messages through a ring, and to copy a buffer on one core and, half each, on two.
+#include "arch-cache.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -12,13 +14,26 @@
 enum {
     LARGEST = 16 << 20,
     HANDOVERS = 20000,
-    BYTES_PER_SIZE = 64 << 20
+    BYTES_PER_SIZE = 64 << 20,
+    BLOCK = 8,
+    LINE = 64,
+    RING_MESSAGES = 128,
+    MESSAGE_BYTES = 1024,
+    WINDOW = 64,
+    WINDOWS = 200,
+    LAG = 16, // In messages.
 };
+
+static _Alignas(128) struct message {
+    _Alignas(LINE) _Atomic long number;
+    char data[MESSAGE_BYTES];
+} ring[RING_MESSAGES];
 
 static _Alignas(128) _Atomic long baton;
 static _Alignas(4096) char source[LARGEST], destination[LARGEST];
 static pthread_barrier_t together;
 static cpu_set_t allowed;
+static volatile size_t message_bytes = MESSAGE_BYTES; // So that the C library copies them.
 
 static double microseconds(void) {
     struct timespec now;
@@ -53,7 +68,54 @@ static void pass_baton(int thread, int by_writing) {
                (microseconds() - start) / HANDOVERS);
 }
 
-static void copy(int thread, int threads, size_t bytes) {
+static void post(long number) {
+    struct message *message = &ring[number % RING_MESSAGES];
+    memcpy(message->data, source, message_bytes);
+    atomic_store_explicit(&message->number, number, memory_order_release);
+    for (size_t at = 0; at < sizeof *message; at += LINE)
+        hls_claim_line((char *)&ring[(number + 2) % RING_MESSAGES] + at);
+}
+
+static const char *await(long number) {
+    while (ring[number % RING_MESSAGES].number != number) {
+    }
+    return ring[number % RING_MESSAGES].data;
+}
+
+// As the stream of messages.c, whose sends are over at once. Each message is thus copied twice.
+static void stream(int thread) {
+    pthread_barrier_wait(&together);
+    double start = microseconds();
+    for (long first = WINDOW; first <= (long)WINDOWS * WINDOW; first += WINDOW) {
+        if (thread == 1)
+            await(first + LAG);
+        for (long i = 0; i < WINDOW; i++) {
+            if (thread == 0)
+                post(first + i);
+            else
+                memcpy(destination + i * MESSAGE_BYTES, await(first + i), message_bytes);
+        }
+        if (thread == 1)
+            baton = -first;
+        while (baton != -first) {
+        }
+    }
+    if (thread == 1)
+        printf("ring,-,%d,%.5g\n", MESSAGE_BYTES, (microseconds() - start) / (WINDOWS * WINDOW));
+}
+
+static void copy_whole(size_t start, size_t bytes) {
+    memcpy(destination + start, source + start, bytes);
+}
+
+// Every other block, so the bytes take twice the room.
+static void copy_blocks(size_t start, size_t bytes) {
+#pragma GCC unroll 8
+    for (size_t at = 2 * start; at < 2 * (start + bytes); at += 2 * (size_t)BLOCK)
+        memcpy(destination + at, source + at, BLOCK);
+}
+
+static void copy(int thread, int threads, size_t bytes, void (*method)(size_t, size_t)) {
     size_t share = thread < threads ? bytes / threads : 0;
     size_t copies = BYTES_PER_SIZE / bytes;
     pthread_barrier_wait(&together);
@@ -61,11 +123,11 @@ static void copy(int thread, int threads, size_t bytes) {
     for (size_t i = 0; i <= copies; i++) {
         if (i == 1) // The first copy warms the caches.
             start = microseconds();
-        memcpy(destination + thread * share, source + thread * share, share);
+        method(thread * share, share);
         __asm__ volatile("" : : "r"(destination), "r"(source) : "memory");
     }
     if (thread == 0)
-        printf("memcpy,%d-core,%zu,%.5g\n", threads, bytes,
+        printf("%s,%d-core,%zu,%.5g\n", method == copy_whole ? "memcpy" : "strided", threads, bytes,
                (microseconds() - start) / (double)copies);
 }
 
@@ -74,9 +136,11 @@ static void *run(void *argument) {
     bind_to_nth_processor(thread);
     pass_baton(thread, 0);
     pass_baton(thread, 1);
+    stream(thread);
+    copy(thread, 2, 1 << 20, copy_blocks);
     for (size_t bytes = 64 << 10; bytes <= LARGEST; bytes *= 4)
         for (int threads = 1; threads <= 2; threads++)
-            copy(thread, threads, bytes);
+            copy(thread, threads, bytes, copy_whole);
     return NULL;
 }
 
