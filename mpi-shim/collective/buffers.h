@@ -21,10 +21,6 @@ struct buffer {
     const MPI_Datatype *types;
 };
 
-// What describes a collective becomes part of each entry point, where most fields of these
-// structures are constants and the rest stay in registers.
-#define INLINED __attribute__((always_inline)) inline
-
 // What the entry points make of their arguments.
 static inline struct buffer block_argument(const void *address, int count, MPI_Datatype type) {
     return (struct buffer){ONE_BLOCK, address, count, .type = type};

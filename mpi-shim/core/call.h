@@ -12,6 +12,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// For what becomes part of each entry point. There most fields of the structures that it takes are
+// constants, and the rest stay in registers.
+#define INLINED __attribute__((always_inline)) inline
+
 enum call_mode {
     CALLS_REFUSED, // Before MPI_Init and after MPI_Finalize.
     CALLS_DIRECT,

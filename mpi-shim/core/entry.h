@@ -21,6 +21,6 @@
 #include "mpi-shim/core/mpi-4.h"
 
 // Each entry point has its own copy, so that sharing a body costs no instruction.
-#define CALL_BODY __attribute__((always_inline)) static inline int
+#define CALL_BODY static INLINED int
 
 #define DEFINE_CALL(Name, ...) DEFINE_CALL_##Name(__VA_ARGS__)

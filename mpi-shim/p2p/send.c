@@ -139,18 +139,18 @@ bool message_offer_fleetingly(const struct route *route, const struct span *data
     return protocol_offer_fleetingly(&send) && request_wait(&send.request) == MPI_SUCCESS;
 }
 
-static inline int blocking(const struct transfer *send, enum send_mode mode) {
+static INLINED int blocking(const struct transfer *send, enum send_mode mode) {
     int error = check_send(send);
     if (error)
         return error;
     struct route route = transfer_route(send);
     struct span data = transfer_span(send);
-    if (mode == SEND_STANDARD && is_answer(&route) && dialogue_answer(&route, &data))
+    if (mode == SEND_STANDARD && dialogue_answer(&route, &data))
         return MPI_SUCCESS;
     return send_and_wait(route, data, mode);
 }
 
-__attribute__((always_inline)) static inline int
+static INLINED int
 immediate(const struct transfer *send, enum send_mode mode, MPI_Request *request) {
     return check_send(send)
                ?: send_in_background(transfer_route(send), transfer_span(send), send->items.type,

@@ -13,7 +13,7 @@ static void order_copy(enum action action, const struct target *target, struct s
     order_operation(&operation);
 }
 
-static inline int copy(enum action action, struct items items, const struct target *target) {
+static INLINED int copy(enum action action, struct items items, const struct target *target) {
     struct span remote;
     struct exposure *exposure;
     int error = locate(target, &remote, &exposure);

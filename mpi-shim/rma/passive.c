@@ -4,6 +4,7 @@
 #include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
+#include "runtime/network/nodes.h"
 #include "runtime/job/job.h"
 
 enum {
@@ -94,10 +95,15 @@ static void release_member(void *subject, int target) {
 }
 
 // Operations on the node are complete already, but a program may be polling with these calls.
-static int settle(void) {
+static inline int settle(void) {
+    enum {
+        CALLS_PER_PROGRESS = 8 // It takes as long as a small put.
+    };
+    static unsigned calls;
     // Orders this rank's puts before its later gets, as a round trip to the target would.
     atomic_thread_fence(memory_order_seq_cst);
-    progress_or_yield();
+    if (++calls % CALLS_PER_PROGRESS == 0 || hls_job->oversubscribed || hls_spans_nodes())
+        progress_or_yield();
     return MPI_SUCCESS;
 }
 
