@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The neighbourhood collectives, as one message per edge: they involve no rank but the neighbours.
 #include "mpi-shim/collective/calls.h"
+#include "mpi-shim/datatype/writes.h"
 #include "mpi-shim/object/topology.h"
 #include "mpi-shim/p2p/message.h"
 #include "mpi-shim/p2p/progress.h"
@@ -37,8 +38,10 @@ static void start_messages(struct exchange *exchange, MPI_Comm comm) {
     }
     for (int i = 0; i < topology->sources.count; i++) {
         struct route route = {comm, CONTEXT_NEIGHBORS, topology->sources.ranks[i], is_grid ? i : 0};
-        exchange->messages[exchange->pending++] =
-            message_start_receive(route, block_of(&exchange->collective.output, i));
+        struct span block = block_of(&exchange->collective.output, i);
+        if (topology->sources.ranks[i] != MPI_PROC_NULL)
+            ANNOUNCE_WRITE(&block, self.index);
+        exchange->messages[exchange->pending++] = message_start_receive(route, block);
     }
 }
 

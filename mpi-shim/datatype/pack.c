@@ -122,8 +122,10 @@ static int move_external(enum direction direction, const void *buffer, int count
                     ?: check_packed(packed, size, *position, external_size(count, type));
     if (error)
         return error;
-    struct conversion conversion = {direction, span_of(buffer, count, type), 0,
-                                    (unsigned char *)packed + *position};
+    struct span data = span_of(buffer, count, type);
+    struct span stream = span_of_bytes((char *)packed + *position, external_size(count, type));
+    ANNOUNCE_WRITE(direction == PACK ? &stream : &data, self.index);
+    struct conversion conversion = {direction, data, 0, (unsigned char *)packed + *position};
     visit_signature(type, count, convert, &conversion);
     *position = conversion.external - (const unsigned char *)packed;
     return MPI_SUCCESS;

@@ -147,9 +147,11 @@ DEFINE_CALL(Compare_and_swap, replacement, expected, result, type, rank, displac
         error = mpi_error(MPI_ERR_TYPE, "the datatype is not a basic one");
     if (error || remote.bytes == 0)
         return error;
-    if (exposure)
+    if (exposure) {
+        ANNOUNCE_WRITE(&remote, target_index(&target));
         swap_at(exposure, &remote, replacement, expected, result);
-    else
+    } else {
         order_swap(&target, remote, replacement, expected, result);
+    }
     return MPI_SUCCESS;
 }

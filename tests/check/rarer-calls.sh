@@ -57,9 +57,7 @@ static void run(void) {
 }
 EOF
 
-calls=(Pack Fetch_and_op Put Sendrecv)
-ranks_are_threads || calls+=(Unpack_external Compare_and_swap Neighbor_allgather)
-for call in "${calls[@]}"; do
+for call in Pack Unpack_external Fetch_and_op Compare_and_swap Put Sendrecv Neighbor_allgather; do
     CALL=$call CASE=same expect_error "had MPI_$call write to the same bytes of 'table'" \
         hlsrun -n 2 ./program
     CALL=$call CASE=parts expect_status 0 hlsrun -n 2 ./program
