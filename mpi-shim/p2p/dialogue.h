@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Short cuts for two ranks that answer each other with blocking calls. Each returns false if the
-// message has to go the usual way. What lies between a letter and its answer is inlined in the calls.
+// message has to go the usual way. What lies between a letter and its answer is inlined in the
+// calls.
 #pragma once
 
 #include "mpi-shim/p2p/envelope.h"

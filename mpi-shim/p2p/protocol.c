@@ -176,8 +176,7 @@ static inline size_t fit_message(struct receive *receive, const struct envelope 
     return envelope->origin && envelope->origin == span_shared_identity(room) ? 0 : bytes;
 }
 
-static INLINED void receive_letter(struct receive *receive,
-                                                                 const struct envelope *envelope) {
+static INLINED void receive_letter(struct receive *receive, const struct envelope *envelope) {
     span_fill(&receive->data, envelope->payload,
               fit_message(receive, envelope, envelope->payload_bytes));
     request_complete(&receive->request);

@@ -47,12 +47,17 @@ enum {
 
 static unsigned keen_polls_left;
 
+static bool is_time_to_look(unsigned idle_polls) {
+    return hls_job->oversubscribed ? idle_polls >= IDLE_TURNS_PER_LOOK || hls_network_has_freight()
+                                   : idle_polls >= IDLE_POLLS_PER_LOOK;
+}
+
 bool remote_poll(unsigned idle_polls) {
     if (hls_job->oversubscribed && hls_network_awaits_reader())
         return false;
     if (keen_polls_left > 0)
         keen_polls_left--;
-    else if (idle_polls < (hls_job->oversubscribed ? IDLE_TURNS_PER_LOOK : IDLE_POLLS_PER_LOOK))
+    else if (!is_time_to_look(idle_polls))
         return false;
     return hls_network_poll();
 }

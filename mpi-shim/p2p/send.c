@@ -150,8 +150,8 @@ static INLINED int blocking(const struct transfer *send, enum send_mode mode) {
     return send_and_wait(route, data, mode);
 }
 
-static INLINED int
-immediate(const struct transfer *send, enum send_mode mode, MPI_Request *request) {
+static INLINED int immediate(const struct transfer *send, enum send_mode mode,
+                             MPI_Request *request) {
     return check_send(send)
                ?: send_in_background(transfer_route(send), transfer_span(send), send->items.type,
                                      mode, request);

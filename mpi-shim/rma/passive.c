@@ -4,8 +4,8 @@
 #include "mpi-shim/core/entry.h"
 #include "mpi-shim/p2p/progress.h"
 #include "mpi-shim/rma/order.h"
-#include "runtime/network/nodes.h"
 #include "runtime/job/job.h"
+#include "runtime/network/nodes.h"
 
 enum {
     EXCLUSIVE_HOLDER = -1

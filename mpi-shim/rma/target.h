@@ -43,7 +43,7 @@ static inline bool is_plainly_inside(const struct exposure *exposure, MPI_Aint d
 // Gives an empty span for MPI_PROC_NULL. For a target on another node, it gives no exposure and a
 // span as if from address 0. The window must be valid.
 static INLINED int locate(const struct target *target, struct span *span,
-                         struct exposure **exposure) {
+                          struct exposure **exposure) {
     *span = span_of_bytes(NULL, 0);
     *exposure = NULL;
     int error = check_count(target->count)

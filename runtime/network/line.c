@@ -110,6 +110,10 @@ bool hls_network_poll(void) {
     return poll_if_free();
 }
 
+bool hls_network_has_freight(void) {
+    return hls_freight_count > 0;
+}
+
 void hls_network_count_sleeper(int change) {
     if (!hls_carrier)
         return;

@@ -39,6 +39,9 @@ HLS_EXPORT void hls_network_fetch(const struct hls_cargo *cargo, void *room, voi
 // Moves things along, unless another thread is doing so. Returns whether it found anything.
 HLS_EXPORT bool hls_network_poll(void);
 
+// Whether a shipment or a fetch is on its way, which only polls move.
+HLS_EXPORT bool hls_network_has_freight(void);
+
 // Whether a rank has yet to read what has just come. If it needs a core, that is more urgent than
 // a poll.
 HLS_EXPORT bool hls_network_awaits_reader(void);
