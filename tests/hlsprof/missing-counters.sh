@@ -18,7 +18,7 @@ hlsprof counters >listed
 if grep -q '^  PAPI_TOT_CYC ' listed; then
     hlsprof record -o cycles.db --counters PAPI_TOT_CYC -- hlsrun -n 2 ./app
 else
-    expect_match 'be added' listed
+    expect_match 'cannot be added|PAPI can add none' <(sed '/^$/q' listed)
     refused 'cannot count PAPI_TOT_CYC: ' hlsprof record --counters PAPI_TOT_CYC
 fi
 
@@ -37,6 +37,7 @@ refused "cannot sample page-faults: .*$remedy" ./paranoid hlsprof record --sampl
 ./paranoid hlsprof counters >listed
 expect_match "$remedy" listed
 expect_no_match '^  perf::' listed
+expect_match "$remedy" <(./paranoid "${unknown[@]}" counters)
 
 expect_status 0 ./paranoid hlsprof record --latency -- hlsrun -n 2 ./app
 expect_match 'a probe thread estimated the latency, since loads could not be sampled' err

@@ -3,11 +3,13 @@
 // but it lets threads inherit an event only after it has opened a hardware counter as a test, which
 // fails in most virtual machines. And it offers none on a processor that libpfm4 does not know. So
 // these get their encoding from libpfm4 and are opened here.
+#include "tools/events/paranoia.h"
 #include "tools/events/parts.h"
 
 #include <errno.h>
 #include <papi.h>
 #include <perfmon/pfmlib.h>
+#include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -35,15 +37,21 @@ void list_software_events(void) {
     pfm_pmu_info_t kernel = {.size = sizeof kernel};
     if (pfm_initialize() || pfm_get_pmu_info(PFM_PMU_PERF_EVENT, &kernel))
         return;
+    int listed = 0, forbidden = 0;
     for (int code = kernel.first_event; code >= 0; code = pfm_get_event_next(code)) {
         pfm_event_info_t event = {.size = sizeof event};
         int descriptor;
         if (pfm_get_event_info(code, PFM_OS_NONE, &event))
             continue;
         const char *name = say("%s::%s", kernel.name, event.name);
-        if (open_software_event(name, &descriptor) != PAPI_OK)
+        int error = open_software_event(name, &descriptor);
+        forbidden += error == PAPI_EPERM;
+        if (error)
             continue;
         close(descriptor);
         print_counter(name, event.desc);
+        listed++;
     }
+    if (listed == 0 && forbidden > 0)
+        printf("  The kernel's own cannot be added: %s\n", PARANOIA_REMEDY);
 }
