@@ -107,7 +107,7 @@ DEFINE_CALL(Comm_create, comm, group, part) {
 }
 
 static uint64_t agree_on_context(MPI_Comm comm, MPI_Group group, int tag) {
-    uint64_t context;
+    uint64_t context = 0;
     struct span data = span_of_bytes(&context, sizeof context);
     if (group->rank > 0) {
         message_receive((struct route){comm, CONTEXT_CREATION, rank_in(comm, group, 0), tag}, data,
