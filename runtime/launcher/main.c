@@ -26,6 +26,23 @@ static void drop_process_collector(void) {
     set_variable("LD_PRELOAD", list);
 }
 
+// The auditor finds our MPI without help, and the carrier would take it for Open MPI.
+static void drop_own_library_folders(void) {
+    char *list = strdupa(getenv("LD_LIBRARY_PATH") ?: ""), *kept = NULL;
+    bool has_dropped = false;
+    for (const char *folder; (folder = strsep(&list, ":"));) {
+        char *auditor = hls_format("%s/" HLS_AUDIT_LIBRARY, folder);
+        if (access(auditor, F_OK) == 0)
+            has_dropped = true;
+        else
+            kept = kept ? hls_format("%s:%s", kept, folder) : hls_format("%s", folder);
+        free(auditor);
+    }
+    if (has_dropped)
+        set_variable("LD_LIBRARY_PATH", kept ?: "");
+    free(kept);
+}
+
 static void arrange_for_preload(const char *launcher, const struct program *program) {
     char *auditor =
         hls_format("%s/lib/hls/" HLS_AUDIT_LIBRARY, dirname(dirname(strdupa(launcher))));
@@ -35,6 +52,7 @@ static void arrange_for_preload(const char *launcher, const struct program *prog
         hls_stop(EXIT_FAILURE, "%s has a colon in its path; install HLS elsewhere", auditor);
     if (hls_records_processes())
         drop_process_collector();
+    drop_own_library_folders();
     prepend_to_variable("LD_AUDIT", auditor);
     prepend_to_variable("LD_PRELOAD", HLS_PRELOAD);
     // Clones take their bindings from the originals, so those must be complete.

@@ -53,3 +53,6 @@ expect_match 'libopen-pal' out
 # Some toolchains write the old kind of run path, which applies to libraries too.
 hlscc where.c -o old-run-path -Wl,--disable-new-dtags
 places '0A 1B' --layout 1+1 hlsrun ./old-run-path
+
+# Our libmpi must not hide Open MPI's from the carrier.
+LD_LIBRARY_PATH=/none:$BUILD/lib/hls/ places '0A 1B' --layout 1+1 hlsrun ./where
