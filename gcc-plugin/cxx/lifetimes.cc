@@ -2,7 +2,7 @@
 // Constructs and destroys HLS objects once per instance. Outside functions that is
 //
 //     if (hls_construct(&v)) { constructor; hls_construct_done(&v, true); }
-//     hls_set_destructor(&v, destructor, argument);  __cxa_atexit(hls_release, &v);
+//     hls_set_destructor(&v, destructor, argument);  __cxa_atexit(hls_release, &v, module);
 //
 // A function's static keeps its guard, which is private and so orders the threads of one rank.
 // Whichever thread acquires it then asks the runtime whether another rank has done the work.
@@ -45,8 +45,10 @@ tree build_release_at_exit(const variable &item) {
         "__cxa_atexit", build_function_type_list(integer_type_node, const_ptr_type_node,
                                                  const_ptr_type_node, ptr_type_node, NULL_TREE));
     tree release = build_fold_addr_expr(runtime_function(entry::release));
+    // Without its module, a library's object would outlive the ordinary ones that it may use.
+    tree module = dso_handle_node ? build_fold_addr_expr(dso_handle_node) : null_pointer_node;
     return build_call_expr(at_exit, 3, fold_convert(const_ptr_type_node, release), address_of(item),
-                           null_pointer_node);
+                           fold_convert(ptr_type_node, module));
 }
 
 // The variable that a call of __cxa_atexit destroys. For an array GCC makes a helper, which needs

@@ -38,6 +38,10 @@ bool same_in_library(noisy *a, noisy *b, noisy *c) {
     return a == &in_header && b == &holder<1>::member && c == &local();
 }
 
+static struct server { volatile bool is_up = true; ~server() { is_up = false; } } server;
+static struct client { ~client() { printf("-client %s\n", server.is_up ? "served" : "late"); } } client;
+#pragma hls node(client)
+
 // Makes rank 1 the last to exit: the others have run all their handlers when they count. A process
 // runs a library's only after the program's destructors.
 int gone;
@@ -79,7 +83,7 @@ int main() {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     CHECK(same_in_library(&in_header, &holder<1>::member, &local()));
     if (rank == 2)
-        try { retry(); } catch (int) { puts("thrown"); }
+        try { retry(); } catch (int) { printf("%s, once\n", "thrown"); } // puts may write twice.
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 3)
         retry();
@@ -98,7 +102,7 @@ hlscxx "${flags[@]}" -O2 -fPIC -shared library.cc -o library.so
 hlscxx "${flags[@]}" -O2 -std=gnu++20 -flto main.cc "$PWD/library.so" -o apart
 for program in together apart; do
     hlsrun -n 4 --topology 'pack:1 core:2 pu:2' "./$program" >out
-    expect_equal '+core +core +element +element +extern +inline +local +template +used thrown' \
+    expect_equal '+core +core +element +element +extern +inline +local +template +used thrown, once' \
         "$(grep -v '^-' out | LC_ALL=C sort | xargs)"
     expect_equal 2 "$(grep -c '^-core' out)"
     expect_equal '-user of the living,-used by 1,-local by 1,-constant 2,-element by 1,-element by 1' \
@@ -106,6 +110,8 @@ for program in together apart; do
     expect_equal '-extern by 1,-inline by 1,-template by 1' \
         "$(grep -E '^-(extern|inline|template)' out | sort | paste -sd,)"
 done
+# Only in the library is it sure to be older than both objects of scope core, which it waits for.
+expect_equal '-client served' "$(grep '^-client' out)"
 
 # One rank has used the object, and the others come to it only as they exit.
 cat >late.cc <<'END'
