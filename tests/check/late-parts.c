@@ -97,6 +97,51 @@ static void keep_order(void) {
     MPI_Comm_free(&twin);
 }
 
+enum input {
+    ALL_PARTS,
+    OWN_PART,
+    UNWRITTEN,
+};
+
+static void meet(MPI_Comm comm) {
+    MPI_Barrier(comm);
+}
+
+static void meet_through_third(MPI_Comm comm) {
+    MPI_Comm pair;
+    MPI_Group all, two;
+    MPI_Comm_group(comm, &all);
+    for (int other = 0; other < 2; other++) {
+        if (rank != other && rank != 2)
+            continue;
+        MPI_Group_incl(all, 2, (int[]){other, 2}, &two);
+        MPI_Comm_create_group(comm, two, other, &pair);
+        MPI_Barrier(pair);
+        MPI_Comm_free(&pair);
+        MPI_Group_free(&two);
+    }
+    MPI_Group_free(&all);
+}
+
+// The others start the reduction only after a collective that rank 0 comes to with it under way.
+static void overtake(enum input input, void (*collective)(MPI_Comm), MPI_Comm comm) {
+#pragma hls single(parts)
+    memset(parts, 0, sizeof parts);
+    if (rank > 0)
+        collective(comm);
+    if (input != UNWRITTEN)
+        parts[rank] = rank + 1;
+    static int sums[COUNT];
+    MPI_Request request;
+    MPI_Iallreduce(input == OWN_PART ? &parts[rank] : parts, sums, input == ALL_PARTS ? COUNT : 1,
+                   MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
+    if (rank == 0)
+        collective(comm);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    CHECK_EQUAL(input == OWN_PART ? 6 : input == ALL_PARTS, sums[0]);
+    CHECK(input != ALL_PARTS || (sums[1] == 2 && sums[2] == 3));
+}
+
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
     for (enum blocker blocker = 0; blocker < BLOCKER_COUNT; blocker++)
@@ -108,5 +153,12 @@ int main(void) {
     reduce(SEND, persistent);
     MPI_Request_free(&persistent);
     keep_order();
+    MPI_Comm other;
+    MPI_Comm_dup(MPI_COMM_WORLD, &other);
+    overtake(ALL_PARTS, meet, other);
+    overtake(OWN_PART, meet, other);
+    overtake(UNWRITTEN, meet_through_third, other);
+    overtake(ALL_PARTS, meet_through_third, other);
+    MPI_Comm_free(&other);
     return MPI_Finalize();
 }

@@ -9,9 +9,11 @@
 #include "runtime/stacks/source.h"
 #include "runtime/storage/variables.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 enum {
     REDUCED_AT_ONCE = 1 << 20
@@ -21,6 +23,14 @@ enum method {
     STAGED,
     DIRECT,
     WITHOUT_MPI,
+};
+
+// What a member gives to a reduction.
+enum gift {
+    AS_IT_IS,
+    ALL_PARTS,
+    ZEROS,
+    UNDECIDED,
 };
 
 struct stage {
@@ -51,6 +61,8 @@ struct exchange {
     struct stage input_stage;
     struct stage output_stage;
     bool may_have_parts;
+    bool was_undecided;
+    bool gave_zeros_early;
     bool has_run;
     int error;
     struct sharers sharers;
@@ -105,25 +117,44 @@ static void check_reduced_in_place(const struct exchange *exchange) {
     hls_check_reduced_in_place(exchange->call.name, exchange->output.first, covered);
 }
 
+static bool has_parts(const struct exchange *exchange) {
+    return exchange->may_have_parts &&
+           hls_check_has_parts(exchange->input.first, exchange->input.span);
+}
+
 // An input with parts holds those of all its ranks. If their own copies would hold zeros besides,
-// the result is that of the first of them giving all the parts, and the others zeros.
-static bool has_parts(const struct exchange *exchange, bool *gives_zeros) {
-    if (!exchange->may_have_parts)
-        return false;
+// the result is that of one of them giving all the parts, and the others zeros.
+static enum gift choose_gift(const struct exchange *exchange) {
+    if (!has_parts(exchange))
+        return AS_IT_IS;
     const struct operand *input = &exchange->input;
-    int count = 0;
-    bool is_first = true;
-    FOR_EACH_NOTE (note, exchange) {
-        count += note->input == input->first;
-        is_first &= note->input != input->first || note >= exchange->note;
-    }
-    if (count == 1 || !hls_check_has_parts(input->first, input->span))
-        return false;
-    hls_check_reduced_parts(exchange->call.name, input->first, count,
-                            hls_check_was_zeros(input->first, input->span),
-                            exchange->call.kind >= SCAN);
-    *gives_zeros = !is_first;
-    return true;
+    struct readers readers = readers_of_input(exchange->party, exchange->step);
+    int most = readers.count + readers.absent;
+    if (most == 1)
+        return AS_IT_IS;
+    bool was_zeros = hls_check_was_zeros(input->first, input->span);
+    bool is_scan = exchange->call.kind >= SCAN;
+    if (readers.count == 1) // Where sharing it is a mistake, the next to do so reports that.
+        return was_zeros && !is_scan && most == hls_sharer_count(input->first) ? UNDECIDED
+                                                                               : AS_IT_IS;
+    hls_check_reduced_parts(exchange->call.name, input->first, most, was_zeros, is_scan);
+    return (exchange->call.blocks ? readers.is_first : readers.is_last) ? ALL_PARTS : ZEROS;
+}
+
+// Zeros that were given early count on the members that were yet to come.
+static void check_gift(struct exchange *exchange) {
+    if (!exchange->gave_zeros_early)
+        return;
+    exchange->gave_zeros_early = false;
+    const char *input = exchange->input.first;
+    int count = readers_of_input(exchange->party, exchange->step).count;
+    if (count == 1)
+        hls_stop(EXIT_FAILURE,
+                 "rank %d could not wait for the other ranks of its node to start %s, and took it "
+                 "that they reduce the same bytes of '%s', but they do not; reduce from a private "
+                 "buffer, or with a call that blocks",
+                 hls_rank_of(hls_current_index()), exchange->call.name, hls_shared_name(input));
+    hls_check_reduced_parts(exchange->call.name, input, count, true, false);
 }
 
 // A member that went on before could write its next parts into what they have yet to read.
@@ -241,20 +272,50 @@ static void choose_buffers(struct exchange *exchange, const void **input, void *
                      : open_view_of(*input);
 }
 
-static void take_input(struct exchange *exchange, bool gives_zeros) {
-    fill_stage(&exchange->input_stage, gives_zeros, !exchange->has_run);
-    fill_stage(&exchange->output_stage, gives_zeros, !exchange->has_run);
+static void fill_stages(struct exchange *exchange, enum gift gift) {
+    fill_stage(&exchange->input_stage, gift == ZEROS, !exchange->has_run);
+    fill_stage(&exchange->output_stage, gift == ZEROS, !exchange->has_run);
     exchange->has_run = true;
-    exchange->note->progress = HAS_TAKEN_INPUT;
 }
 
-bool try_to_take_input(struct exchange *exchange) {
-    if (exchange->may_have_parts && !find_sharers(exchange))
+static bool has_room_for_slices(const struct operand *input) {
+    const struct hls_heap *heap = hls_extent_at(input->first)->heap;
+    size_t room = heap ? heap->base->bytes : hls_copy_at(input->first)->size;
+    return room / hls_sharer_count(input->first) >= input->span;
+}
+
+static bool is_blank(const struct operand *input) {
+    return *input->first == 0 && memcmp(input->first, input->first + 1, input->span - 1) == 0;
+}
+
+bool try_to_take_input(struct exchange *exchange, bool may_presume) {
+    bool had_parts = has_parts(exchange);
+    enum gift gift = choose_gift(exchange);
+    // Zeros are right either way if it holds nothing else. One look at that is enough.
+    bool is_sure = gift == UNDECIDED && !exchange->was_undecided && is_blank(&exchange->input);
+    exchange->was_undecided |= gift == UNDECIDED;
+    if (gift == UNDECIDED && !is_sure && (!may_presume || has_room_for_slices(&exchange->input)))
         return false;
-    bool gives_zeros = false;
-    has_parts(exchange, &gives_zeros);
-    take_input(exchange, gives_zeros);
+    gift = gift == UNDECIDED ? ZEROS : gift;
+    fill_stages(exchange, gift);
+    if (had_parts != has_parts(exchange)) // The stage may have caught the first of them.
+        return try_to_take_input(exchange, may_presume);
+    exchange->gave_zeros_early = gift == ZEROS && !is_sure;
+    exchange->note->progress = HAS_TAKEN_INPUT;
     return true;
+}
+
+bool comes_after(const struct exchange *exchange, const struct party *other) {
+    return is_held_up_by(exchange->party, exchange->step, other);
+}
+
+void explain_wait(const struct exchange *exchange) {
+    dprintf(STDERR_FILENO,
+            "%s: rank %d waits at %s until another rank of its node starts its %s of '%s'; if that "
+            "rank is waiting for this one, the job hangs; reduce from a private buffer, or start "
+            "the reduction after this call\n",
+            hls_speaker, hls_rank_of(hls_current_index()), hls_source_line(hls_users_code(NULL)),
+            exchange->call.name, hls_shared_name(exchange->input.first));
 }
 
 static bool can_be_postponed(const struct call *call) {
@@ -277,6 +338,7 @@ void start_exchange(struct exchange *exchange) {
                                                     .is_mixed = exchange->output.is_mixed});
     exchange->note = &exchange->step->notes[party->position];
     exchange->sharers = (struct sharers){0};
+    exchange->was_undecided = false;
     exchange->may_have_parts = exchange->input.pieces && may_be_concurrent(exchange->input.first);
     if (can_be_postponed(call))
         announce_collective(party);
@@ -350,15 +412,15 @@ struct exchange *begin_exchange(const struct call *call, const void **input, voi
         choose_buffers(exchange, input, output, true);
         return exchange;
     }
-    bool gives_zeros = false;
-    bool takes_parts = has_parts(exchange, &gives_zeros);
+    enum gift gift = choose_gift(exchange);
     if (exchange->method == WITHOUT_MPI && call->kind == ALLREDUCE) {
         exchange->error = reduce_in_pieces(exchange, exchange->is_in_place ? *output : *input,
-                                           *output, gives_zeros);
+                                           *output, gift == ZEROS);
         return exchange;
     }
-    choose_buffers(exchange, input, output, takes_parts || is_any_output_shared(exchange));
-    take_input(exchange, gives_zeros);
+    choose_buffers(exchange, input, output, gift != AS_IT_IS || is_any_output_shared(exchange));
+    fill_stages(exchange, gift);
+    exchange->note->progress = HAS_TAKEN_INPUT;
     return exchange;
 }
 
@@ -418,8 +480,10 @@ static void announce_delivered(const struct exchange *exchange) {
 
 bool try_to_finish(struct exchange *exchange, bool has_failed) {
     exchange->note->progress = HAS_FINISHED;
-    if (!find_sharers(exchange) ||
-        !have_readers_reached(exchange, exchange->call.blocks ? HAS_FINISHED : HAS_TAKEN_INPUT) ||
+    if (!find_sharers(exchange))
+        return false;
+    check_gift(exchange);
+    if (!have_readers_reached(exchange, exchange->call.blocks ? HAS_FINISHED : HAS_TAKEN_INPUT) ||
         (exchange->output.pieces && !is_output_ready(exchange, has_failed)))
         return false;
     if (exchange->output.pieces && exchange->sharers.count > 1)

@@ -221,8 +221,8 @@ static void stop_if_members_are_parked(const struct party *party, const char *ca
 void enter_collective(const struct party *party, const char *call) {
     if (call && hls_current_heap)
         stop_if_members_are_parked(party, call);
-    await_launches(call ? NULL : party);
     announce_collective(party);
+    (call ? await_launches_before : await_launches)(party);
 }
 
 void announce_collective(const struct party *party) {

@@ -6,10 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    PATIENCE =
-        10 * HLS_MILLISECOND // Ranks that keep in step then overlap a reduction with their work.
-};
+// Ranks that keep in step then overlap a reduction with their work.
+#define PATIENCE (10 * HLS_MILLISECOND)
+// A wrong presumption stops the job, so a rank that is only late gets some time.
+#define PATIENCE_TO_PRESUME HLS_SECOND
+#define PATIENCE_TO_EXPLAIN (5 * HLS_SECOND)
 
 struct deferred {
     struct exchange *exchange;
@@ -20,6 +21,7 @@ struct deferred {
     int has_ended;      // The inner request.
     int error;
     struct launch launch; // Without a function unless it is postponed.
+    bool may_presume;
     struct deferred *next;
 };
 
@@ -81,7 +83,7 @@ bool is_ready_for_mpi(struct exchange *exchange) {
     if (party_in(exchange)->postponed_count > 0)
         return false;
     int64_t limit = 0;
-    for (unsigned polls = 0; !try_to_take_input(exchange); wait_in_call(&polls)) {
+    for (unsigned polls = 0; !try_to_take_input(exchange, false); wait_in_call(&polls)) {
         int64_t now = hls_nanoseconds(CLOCK_MONOTONIC);
         limit = limit ?: now + PATIENCE;
         if (now > limit)
@@ -110,7 +112,7 @@ static bool try_to_launch(struct deferred *deferred) {
     for (const struct deferred *earlier = deferred->next; earlier; earlier = earlier->next)
         if (earlier->launch.function && party_in(earlier->exchange) == party_in(exchange))
             return false;
-    if (!try_to_take_input(exchange))
+    if (!try_to_take_input(exchange, deferred->may_presume))
         return false;
     struct launch launch = deferred->launch;
     deferred->error =
@@ -121,9 +123,46 @@ static bool try_to_launch(struct deferred *deferred) {
     return true;
 }
 
-void await_launches(const struct party *party) {
-    for (unsigned polls = 0; !is_advancing && (party ? party->postponed_count : postponed_count);)
+// Returns whether the caller must go on waiting. No legal program has the members of a
+// collective wait for a later one of the same communicator, so there it may take any time.
+static bool urge_launches(const struct party *party, const struct party *entered, int64_t waited) {
+    static bool has_presumed, has_explained; // A loop would otherwise crawl, and repeat itself.
+    const struct exchange *earliest = NULL;
+    bool must_wait = false;
+    pthread_mutex_lock(&lock);
+    for (struct deferred *each = pending; each; each = each->next) {
+        const struct party *own = each->launch.function ? party_in(each->exchange) : NULL;
+        if (!own || (party && own != party) || (entered && comes_after(each->exchange, entered)))
+            continue;
+        must_wait = true;
+        if (own != entered && waited > (has_presumed ? PATIENCE : PATIENCE_TO_PRESUME)) {
+            each->may_presume = has_presumed = true;
+            earliest = each->exchange;
+        }
+    }
+    if (earliest && waited > PATIENCE_TO_EXPLAIN && !has_explained) {
+        explain_wait(earliest);
+        has_explained = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return must_wait;
+}
+
+static void await_urgently(const struct party *party, const struct party *entered) {
+    if (!postponed_count || is_advancing)
+        return;
+    int64_t start = hls_nanoseconds(CLOCK_MONOTONIC);
+    for (unsigned polls = 0;
+         urge_launches(party, entered, hls_nanoseconds(CLOCK_MONOTONIC) - start);)
         wait_in_call(&polls);
+}
+
+void await_launches(const struct party *party) {
+    await_urgently(party, NULL);
+}
+
+void await_launches_before(const struct party *entered) {
+    await_urgently(NULL, entered);
 }
 
 static bool is_withheld(MPI_Request request) {

@@ -5,7 +5,8 @@
 //
 // A reduction that cannot take its input yet is *postponed*, and *launched* when it is moved on.
 // Other ranks need that, so meanwhile a message that blocks polls, and a call that cannot first
-// waits for the launch.
+// waits for the launch. That wait may be what holds up the other members, so it ends if the seats
+// show as much, and after a while the reduction may presume what they will give.
 #pragma once
 
 #include "runtime/site/mpi/exchange.h"
@@ -44,6 +45,9 @@ extern __attribute__((visibility("hidden"))) _Atomic int postponed_count;
 
 // Returns once none of that party is postponed, or with NULL of any.
 void await_launches(const struct party *party);
+
+// The same for a collective that blocks, and which the caller has entered.
+void await_launches_before(const struct party *entered);
 
 #define AFTER_LAUNCHES(Name, parameters, arguments)                   \
     INTERCEPT_UNLESS(Name, parameters, arguments, !postponed_count) { \

@@ -22,6 +22,7 @@ struct note {
     const char *input;  // Likewise, and only of a reduction.
     bool has_result;    // It is the root of a broadcast.
     bool is_mixed;      // Its output has private memory too.
+    int arrival;        // How many notes the step had before.
     _Atomic enum progress progress;
     _Atomic enum writing writing; // That of the first sharer stands for all.
 };
@@ -37,6 +38,20 @@ struct step {
 struct step *post_note(const struct party *party, struct note note);
 
 bool all_have_entered(const struct party *party, const struct step *step);
+
+// Of the members that share the caller's input, as far as they have come.
+struct readers {
+    int count;     // Those whose input it is too, with the caller.
+    int absent;    // Those that have yet to enter.
+    bool is_first; // The caller, by position.
+    bool is_last;  // The caller has arrived after all others, and so sees their parts.
+};
+
+struct readers readers_of_input(const struct party *party, const struct step *step);
+
+// Whether a member that has yet to enter the step has entered the caller's latest collective of
+// `other`.
+bool is_held_up_by(const struct party *party, const struct step *step, const struct party *other);
 
 // Called once all have entered.
 void leave_step(const struct party *party, struct step *step);
