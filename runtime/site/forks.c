@@ -35,11 +35,13 @@ enum {
     NAP_MICROSECONDS = 100,
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Guards the next two.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Guards the next three.
 // It maps a file that is locked for as long as any process does. A descriptor would not serve,
 // since a child may close them all.
 static void *hold;
 static int held_file = -1; // Another opening of that file, on which the parent waits.
+// In place of those, where descriptors have run out. The child then copies at once, and sets it.
+static _Atomic bool *has_copied;
 
 static const struct filled_pages *filled; // NULL except in a child.
 static uint64_t
@@ -53,6 +55,9 @@ static void make_hold(void) {
     hold = flock(locked, LOCK_EX) == 0 ? mmap(NULL, 1, PROT_NONE, MAP_SHARED, locked, 0) : NULL;
     hold = hold == MAP_FAILED ? NULL : hold;
     close(locked);
+    has_copied =
+        hold ? NULL : mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    has_copied = has_copied == MAP_FAILED ? NULL : has_copied;
 }
 
 static void drop_hold(void) {
@@ -69,16 +74,20 @@ static void prepare(void) {
 
 static void await_child(void) {
     int saved_errno = errno, file = held_file;
+    _Atomic bool *flag = has_copied;
     if (!filled)
         drop_hold();
     pthread_mutex_unlock(&lock);
-    if (file >= 0) {
+    if (file >= 0 || flag) {
         int64_t seconds = SECONDS_HELD + SECONDS_HELD_PER_GIB * (int64_t)(bytes_in_segment() >> 30);
         int64_t limit = hls_nanoseconds(CLOCK_MONOTONIC) + seconds * HLS_SECOND;
-        while (flock(file, LOCK_EX | LOCK_NB) != 0 && hls_nanoseconds(CLOCK_MONOTONIC) < limit)
+        while ((flag ? !*flag : flock(file, LOCK_EX | LOCK_NB) != 0) &&
+               hls_nanoseconds(CLOCK_MONOTONIC) < limit)
             usleep(NAP_MICROSECONDS);
         close(file);
     }
+    if (flag)
+        munmap((void *)flag, 1);
     errno = saved_errno;
 }
 
@@ -139,9 +148,12 @@ static void become_child(void) {
     if (is_first || hold) {
         bool is_small = filled->bytes <= COPIED_AT_ONCE;
         available_bytes = is_small ? UINT64_MAX : hls_available_memory();
-        if (is_small || !start_copier())
+        if (is_small || !hold || !start_copier())
             copy_pages();
     }
+    if (has_copied)
+        *has_copied = true;
+    has_copied = NULL;
     errno = saved_errno;
 }
 

@@ -22,10 +22,11 @@ enum manner {
     PLAINLY,
     WITHOUT_DESCRIPTORS,
     AS_GRANDCHILD,
+    AT_THE_LIMIT, // Of descriptors.
 };
 
-static _Noreturn void be_child(enum manner manner, size_t bytes, int orders, int answers) {
-    int before = counter;
+static _Noreturn void be_child(enum manner manner, size_t bytes, int before, int orders,
+                               int answers) {
     dup2(orders, STDIN_FILENO);
     dup2(answers, STDOUT_FILENO);
     for (int descriptor = 3; manner == WITHOUT_DESCRIPTORS && descriptor < 200; descriptor++)
@@ -44,11 +45,18 @@ static _Noreturn void be_child(enum manner manner, size_t bytes, int orders, int
 static void write_after_fork(enum manner manner, size_t bytes) {
 #pragma hls single(table, counter)
     table = memset(malloc(bytes), ++counter, bytes);
-    int orders[2], answers[2];
+    int orders[2], answers[2], before = counter;
     CHECK(pipe(orders) == 0 && pipe(answers) == 0);
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    bool is_limited = manner == AT_THE_LIMIT && rank == 1 && getenv("SITE"); // Threads share it.
+    if (is_limited)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, limit.rlim_max});
     pid_t child = rank == 1 ? fork() : -1;
+    if (is_limited)
+        setrlimit(RLIMIT_NOFILE, &limit);
     if (child == 0)
-        be_child(manner, bytes, orders[0], answers[1]);
+        be_child(manner, bytes, before, orders[0], answers[1]);
     close(answers[1]);
 #pragma hls single(table, counter, untouched)
     {
@@ -80,6 +88,7 @@ int main(void) {
     write_after_fork(PLAINLY, LARGE);
     execute();
     write_after_fork(WITHOUT_DESCRIPTORS, PAGE);
+    write_after_fork(AT_THE_LIMIT, LARGE);
     write_after_fork(AS_GRANDCHILD, PAGE);
     return MPI_Finalize();
 }
