@@ -35,6 +35,13 @@ static void await_signal(int source, int tag) {
     MPI_Recv(&(int){0}, 1, MPI_INT, source, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
+static void swap_with_nobody(void) {
+    MPI_Status status;
+    MPI_Sendrecv(&rank, 1, MPI_INT, MPI_PROC_NULL, 0, &(int){0}, 1, MPI_INT, MPI_PROC_NULL, 0,
+                 MPI_COMM_WORLD, &status);
+    CHECK(status.MPI_SOURCE == MPI_PROC_NULL && status.MPI_TAG == MPI_ANY_TAG);
+}
+
 // Rank 0 stays in the call until rank 1 has come here.
 static void block(enum blocker blocker) {
     if (blocker == SWAP)
@@ -64,6 +71,7 @@ static void reduce(enum blocker blocker, MPI_Request persistent) {
         MPI_Iallreduce(MPI_IN_PLACE, parts, COUNT, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &requests[0]);
     MPI_Iallreduce(&rank, &largest, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &requests[1]);
     if (rank == 0) {
+        swap_with_nobody();
         signal_to(1, 0);
         block(blocker);
     }

@@ -69,7 +69,7 @@ SEND(Ssend, Issend)
 INTERCEPT_UNLESS(Recv, (OUTPUT, int source, int tag, MPI_Comm comm, MPI_Status *status),
                  (THE_OUTPUT, source, tag, comm, status), !may_be_shared(output)) {
     output = view_to_write(output, FROM(source), output_type, "MPI_Recv");
-    if (!postponed_count)
+    if (!postponed_count || source == MPI_PROC_NULL) // MPICH's wait gives that another status.
         return real_Recv(THE_OUTPUT, source, tag, comm, status);
     MPI_Request request;
     return real_Irecv(THE_OUTPUT, source, tag, comm, &request) ?: PMPI_Wait(&request, status);
@@ -86,10 +86,12 @@ INTERCEPT_UNLESS(Sendrecv, (SWAPPED, MPI_Status *status), (THE_SWAPPED, status),
     output = view_to_write(output, FROM(source), output_type, "MPI_Sendrecv");
     if (!postponed_count)
         return real_Sendrecv(THE_SWAPPED, status);
-    MPI_Request sent, received;
-    return real_Irecv(THE_OUTPUT, source, source_tag, comm, &received)
-               ?: real_Isend(THE_INPUT, target, tag, comm, &sent)
-               ?: PMPI_Wait(&sent, MPI_STATUS_IGNORE) ?: PMPI_Wait(&received, status);
+    MPI_Request sent;
+    int error = real_Isend(THE_INPUT, target, tag, comm, &sent);
+    if (error)
+        return error;
+    error = intercept_Recv(THE_OUTPUT, source, source_tag, comm, status);
+    return PMPI_Wait(&sent, MPI_STATUS_IGNORE) ?: error;
 }
 
 WITH_VIEWS(Sendrecv_replace, (REPLACED, MPI_Status *status), (THE_REPLACED, status),
