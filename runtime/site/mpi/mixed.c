@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/site/mpi/mixed.h"
 
+#include "arch.h"
 #include "runtime/site/mpi/objects.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // The arguments with which a datatype was made.
 struct recipe {
@@ -128,11 +130,23 @@ void visit_shared_parts(const struct piece *piece, void (*visit)(struct piece pa
     free_recipe(recipe);
 }
 
-// With such a type, a buffer that begins in private memory may lead to HLS data.
+static bool is_private_address(const char *address) {
+    return !hls_range_holds(hls_segment.data, address) &&
+           msync((char *)address - (uintptr_t)address % HLS_PAGE_SIZE, 1, MS_ASYNC) == 0;
+}
+
+// With such a type, a buffer that begins in private memory may lead to HLS data, or the reverse.
+// One that is made of the addresses of private memory is for MPI_BOTTOM, which is watched anyway.
+static bool is_wide(MPI_Datatype type) {
+    struct piece piece = measure(NULL, 1, type);
+    size_t far = hls_segment.data.size / 2;
+    return piece.span > far || (piece.span > 0 && (size_t)labs((intptr_t)piece.first) > far &&
+                                !is_private_address(piece.first));
+}
+
 INTERCEPT(Type_commit, (MPI_Datatype * type), (type)) {
     int error = real_Type_commit(type);
-    if (!error && !has_wide_types && measure(NULL, 1, *type).span > hls_segment.data.size / 2 &&
-        !atomic_exchange(&has_wide_types, true))
+    if (!error && !has_wide_types && is_wide(*type) && !atomic_exchange(&has_wide_types, true))
         watch_all_buffers(1);
     return note_handle(error, type, "MPI_Type_commit");
 }

@@ -68,8 +68,35 @@ static void gather_from(void *base) {
     MPI_Type_free(&type);
 }
 
+static MPI_Datatype type_between(const int *base, const int *block) {
+    MPI_Aint from, to;
+    MPI_Get_address(base, &from);
+    MPI_Get_address(block, &to);
+    MPI_Datatype type;
+    MPI_Type_create_hindexed_block(1, COUNT, &(MPI_Aint){to - from}, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+// All of the type lies on the other side from the buffer.
+static void reach_across(void) {
+    static int all[3][COUNT];
+    MPI_Datatype outwards = type_between(table, own), inwards = type_between(source, table);
+    fill(own, rank);
+    MPI_Allgather(table, 1, outwards, all, COUNT, MPI_INT, MPI_COMM_WORLD);
+    expect(all[right], right);
+    if (rank == 2)
+        MPI_Bcast(own, COUNT, MPI_INT, 2, MPI_COMM_WORLD);
+    else
+        MPI_Bcast(source, 1, inwards, 2, MPI_COMM_WORLD);
+    expect(rank == 2 ? own : table, 2);
+    MPI_Type_free(&outwards);
+    MPI_Type_free(&inwards);
+}
+
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
+    reach_across(); // Before the wider types, which have all buffers looked at.
     void *bases[] = {own, table, MPI_BOTTOM};
     for (int i = 0; i < 3; i++) {
         broadcast(bases[i], 2 * i, 1);
