@@ -109,6 +109,7 @@ static void move_to_common(char **texts) {
 
 static void begin_exit(void *unused) {
     (void)unused;
+    check_parts_were_passed();
     hls_rank_exiting(hls_current_index());
 }
 
@@ -123,14 +124,19 @@ static void end_exit(int status, void *unused) {
 }
 
 static void start(struct group group, const struct guest *self, char **argv) {
-    if (group.is_apart && hls_checks != HLS_CHECKS_OFF)
-        watch_rank_apart();
+    bool may_miss_parts = group.is_apart && hls_checks != HLS_CHECKS_OFF;
     // A rank that is alone can wrong no other, but --check speaks for the runs with more too.
-    if (group.file < 0 && hls_checks == HLS_CHECKS_EXACT && !*self->obstacle)
+    if (group.file < 0 && (may_miss_parts || hls_checks == HLS_CHECKS_EXACT) && !*self->obstacle)
         group.file = memfd_create("hls", MFD_CLOEXEC);
-    if (group.file < 0)
+    bool watches_parts =
+        may_miss_parts && group.size == 1 && group.file >= 0 && hls_checks == HLS_CHECKS_DEFAULT;
+    if (watches_parts)
+        watch_own_parts();
+    else if (may_miss_parts)
+        refuse_concurrent_data();
+    if (group.file < 0 || watches_parts)
         hls_checks = HLS_CHECKS_OFF;
-    else
+    if (group.file >= 0)
         draft_segment(&group);
     if (hls_checks != HLS_CHECKS_OFF)
         hls_check_prepare();
@@ -242,6 +248,7 @@ int hls_site_end(int status) {
             hls_last_words();
         return status;
     }
+    check_parts_were_passed(); // _exit skips begin_exit.
     hls_rank_exited(index);
     hls_excuse_rank(index);
     if (++ended_count == hls_job->node_size) {

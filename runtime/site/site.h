@@ -3,7 +3,7 @@
 //
 //     relaunch    executes the program again, at fixed addresses and with the two preloads
 //     meeting     finds the node's other processes of the job, and gives them one file in memory
-//     apart       stops a rank that has been left out, where that may change its result
+//     apart       stops a rank that has been left out, where that may change the result
 //     segment     maps that file: the HLS data, a second view of them, and the common memory
 //     blocks      hands out common memory
 //     huge-pages  joins the small pages of the file
@@ -70,6 +70,20 @@ HLS_EXPORT void hls_site_end_opening(struct hls_heap *const *heap);
 
 // Called by the handler of a fault.
 HLS_EXPORT void hls_site_stop_if_others_stream(int number, const siginfo_t *details, void *context);
+
+// Whether the rank is apart and has `concurrent` data. Only then do the next four apply. They tell
+// apart.c of a collective; of bytes that MPI or the kernel is to write for this rank alone; of
+// those that a collective of the whole job has reduced, or delivered to all; and of a window.
+HLS_EXPORT extern _Atomic bool hls_site_watches_parts;
+HLS_EXPORT void hls_site_note_meeting(void);
+HLS_EXPORT void hls_site_note_parts(void *start, size_t size);
+HLS_EXPORT void hls_site_note_passed(const void *start, size_t size, bool is_delivered);
+HLS_EXPORT void hls_site_refuse_window(const void *base);
+
+#define HLS_IF_APART(call) (hls_site_watches_parts ? (call) : (void)0)
+
+// Called by the handler of a fault. Returns whether that was a write of a part, which may go on.
+HLS_EXPORT bool hls_site_takes_part(int number, const siginfo_t *details, void *context);
 
 // Exits if another rank of the group has stopped the job.
 HLS_EXPORT void hls_site_follow_if_stopped(void);

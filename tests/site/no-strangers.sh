@@ -41,7 +41,7 @@ expect_equal 2 "$(cat first complaints)"
 coproc ./visitor other-host
 read -r word <&"${COPROC[0]}"
 expect_equal listening "$word"
-export HLS_CHECK=0 # Ranks that are apart would stop at the barrier.
+export HLS_CHECK=0 # Ranks that are apart would stop, as each has a part of the count.
 expect_counts 1 rank 0
 expect_match 'keep their own copies of HLS data, as another user holds the address' err
 expect_counts 1 rank 1

@@ -4,6 +4,7 @@
 #include "runtime/check/collectives.h"
 #include "runtime/job/job.h"
 #include "runtime/registry/shared.h"
+#include "runtime/site/mpi/environment.h"
 #include "runtime/site/mpi/steps.h"
 #include "runtime/site/site.h"
 #include "runtime/stacks/source.h"
@@ -328,6 +329,25 @@ static bool may_be_concurrent(const void *address) {
     return copy ? hls_is_concurrent(copy->definition->descriptor) : hls_has_concurrent_data;
 }
 
+static bool is_of_whole_job(const struct party *party) {
+    int size;
+    PMPI_Group_size(world_group(), &size);
+    return !party->is_inter && party->size == size;
+}
+
+static bool delivers_to_all(const struct exchange *exchange) {
+    return has_same_result(exchange->call.kind, (struct member){0}) &&
+           is_of_whole_job(exchange->party);
+}
+
+// For a rank that is apart.
+static void announce_operands(const struct exchange *exchange) {
+    if (exchange->input.pieces && is_of_whole_job(exchange->party))
+        hls_site_note_passed(exchange->input.first, exchange->input.span, false);
+    for (int i = 0; i < exchange->output.count && !delivers_to_all(exchange); i++)
+        hls_site_note_parts(exchange->output.pieces[i].first, exchange->output.pieces[i].span);
+}
+
 void start_exchange(struct exchange *exchange) {
     const struct call *call = &exchange->call;
     const struct party *party = exchange->party;
@@ -344,6 +364,7 @@ void start_exchange(struct exchange *exchange) {
         announce_collective(party);
     else
         enter_collective(party, call->blocks ? call->name : NULL);
+    HLS_IF_APART(announce_operands(exchange));
     if (call->blocks)
         await_party(exchange);
 }
@@ -450,6 +471,10 @@ static void announce_written(const struct exchange *exchange) {
     for (int i = 0; i < exchange->output.count; i++)
         HLS_IF_CHECKING(
             hls_check_merged(exchange->output.pieces[i].first, exchange->output.pieces[i].span));
+    for (int i = 0;
+         hls_site_watches_parts && i < exchange->output.count && delivers_to_all(exchange); i++)
+        hls_site_note_passed(exchange->output.pieces[i].first, exchange->output.pieces[i].span,
+                             true);
     hls_site_join_pages();
 }
 

@@ -226,6 +226,7 @@ void enter_collective(const struct party *party, const char *call) {
 }
 
 void announce_collective(const struct party *party) {
+    HLS_IF_APART(hls_site_note_meeting());
     count_collective(party->is_whole);
     HLS_IF_CHECKING(hls_check_collective(hls_process_epochs.begun));
     take_seat(party->seat);

@@ -5,6 +5,7 @@
 #include "runtime/job/job.h"
 #include "runtime/site/mpi/environment.h"
 #include "runtime/site/mpi/mixed.h"
+#include "runtime/site/site.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,13 @@ static void announce_part(struct piece part, void *context) {
     hls_check_receive(part.first, part.is_dense ? part.span : 1, writer->index, writer->call);
 }
 
+static void announce_own_part(struct piece part, void *context) {
+    (void)context;
+    hls_site_note_parts(part.first, part.span);
+}
+
 void announce_write(const struct piece *piece, int index, const char *call) {
+    HLS_IF_APART(visit_shared_parts(piece, announce_own_part, NULL));
     HLS_IF_CHECKING(visit_shared_parts(piece, announce_part, &(struct writer){index, call}));
 }
 

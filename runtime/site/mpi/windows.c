@@ -2,6 +2,7 @@
 #include "runtime/site/mpi/windows.h"
 
 #include "runtime/site/mpi/requests.h"
+#include "runtime/site/site.h"
 
 _Atomic bool has_shared_windows;
 static int key;
@@ -12,6 +13,7 @@ struct party *show_window(MPI_Comm comm, void **base, MPI_Aint size, MPI_Aint un
     struct party *party = party_of(comm) ? duplicate_party(party_of(comm)) : NULL;
     if (!party || size <= 0 || !hls_range_holds(hls_segment.data, *base))
         return party;
+    HLS_IF_APART(hls_site_refuse_window(*base));
     *party->seat = (struct seat){.base = *base, unit, party->rank};
     HLS_IF_CHECKING(hls_check_merged(*base, 0));
     *base = open_view_of(*base);
@@ -90,6 +92,7 @@ void announce_remote_write(MPI_Win window, int target, MPI_Aint place, MPI_Count
 
 // Other ranks know this memory by its address, so the MPI cannot have another.
 INTERCEPT(Win_attach, (MPI_Win window, void *base, MPI_Aint size), (window, base, size)) {
+    HLS_IF_APART(hls_site_refuse_window(base));
     if (hls_range_holds(hls_segment.data, base))
         hls_check_open(base, size, true);
     return real_Win_attach(window, base, size);
@@ -97,6 +100,7 @@ INTERCEPT(Win_attach, (MPI_Win window, void *base, MPI_Aint size), (window, base
 
 INTERCEPT(Win_fence, (int promises, MPI_Win window), (promises, window)) {
     await_launches(NULL);
+    HLS_IF_APART(hls_site_note_meeting());
     count_collective(false);
     HLS_IF_CHECKING(hls_check_collective(hls_process_epochs.begun));
     return real_Win_fence(promises, window);

@@ -5,12 +5,22 @@
 #include "runtime/check/input.h"
 
 #include "runtime/site/preload/next.h"
+#include "runtime/site/site.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
 ssize_t __readlink_chk(const char *path, char *target, size_t size, size_t room);
+
+// A rank that is apart has no checks, but protects its data too.
+__attribute__((always_inline)) static inline int begin_any_input(const struct iovec *parts,
+                                                                 int count) {
+    for (int i = 0; hls_site_watches_parts && parts && i < count; i++)
+        hls_site_note_parts(parts[i].iov_base, parts[i].iov_len);
+    return begin_input(parts, count);
+}
+#define begin_input begin_any_input
 
 #define DEFINE(type, name, parameters, arguments, filling) \
     HLS_EXPORT type(name) parameters {                     \

@@ -23,6 +23,8 @@ static struct sigaction *kept_action(int number) {
 
 static void pass_on(int number, siginfo_t *details, void *context) {
     hls_site_follow_if_stopped();
+    if (hls_site_takes_part(number, details, context))
+        return;
     hls_stop_if_trapped(number, details, context);
     hls_site_stop_if_others_stream(number, details, context);
     struct sigaction action = *kept_action(number);
