@@ -17,6 +17,11 @@ int __sigaction(int number, const struct sigaction *action, struct sigaction *pr
 static bool has_faults;
 static struct sigaction fault_action, trap_action;
 
+// The checks allocate in their handler of SIGSEGV, where that is safe.
+HLS_EXPORT const char *__tsan_default_options(void) {
+    return "report_signal_unsafe=0";
+}
+
 static struct sigaction *kept_action(int number) {
     return number == SIGSEGV ? &fault_action : number == SIGTRAP ? &trap_action : NULL;
 }
