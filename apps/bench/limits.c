@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What the hardware allows, with two plain threads on two cores: the time to hand over one cache
-// line, to stream messages through a ring, and to copy a buffer on one core and, half each, on two.
+// line, to open a protected page for one write, to stream messages through a ring, and to copy a
+// buffer on one core and, half each, on two.
 #include "arch-cache.h"
 
 #include <pthread.h>
@@ -9,11 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 enum {
     LARGEST = 16 << 20,
     HANDOVERS = 20000,
+    OPENINGS = 500,
+    PAGE = 4096,
     BYTES_PER_SIZE = 64 << 20,
     BLOCK = 8,
     LINE = 64,
@@ -30,7 +34,7 @@ static _Alignas(128) struct message {
 } ring[RING_MESSAGES];
 
 static _Alignas(128) _Atomic long baton;
-static _Alignas(4096) char source[LARGEST], destination[LARGEST];
+static _Alignas(PAGE) char source[LARGEST], destination[LARGEST], guarded[PAGE];
 static pthread_barrier_t together;
 static cpu_set_t allowed;
 static volatile size_t message_bytes = MESSAGE_BYTES; // So that the C library copies them.
@@ -66,6 +70,30 @@ static void pass_baton(int thread, int by_writing) {
     if (thread == 1)
         printf("cache-line,%s,64,%.5g\n", by_writing ? "by-writing" : "-",
                (microseconds() - start) / HANDOVERS);
+}
+
+static void protect(int rights) {
+    if (mprotect(guarded, PAGE, rights) != 0) {
+        perror("limits: mprotect");
+        exit(EXIT_FAILURE);
+    }
+}
+
+// The least that a checked `single` does without protection keys. The other thread polls meanwhile.
+static void open_page(int thread) {
+    pthread_barrier_wait(&together);
+    double start = microseconds();
+    for (int i = 0; thread == 0 && i < OPENINGS; i++) {
+        protect(PROT_READ | PROT_WRITE);
+        guarded[0] = (char)i;
+        protect(PROT_READ);
+    }
+    if (thread == 0) {
+        printf("open-page,-,%d,%.5g\n", PAGE, (microseconds() - start) / OPENINGS);
+        baton = 0;
+    }
+    while (baton != 0) {
+    }
 }
 
 static void post(long number) {
@@ -136,6 +164,7 @@ static void *run(void *argument) {
     bind_to_nth_processor(thread);
     pass_baton(thread, 0);
     pass_baton(thread, 1);
+    open_page(thread);
     stream(thread);
     copy(thread, 2, 1 << 20, copy_blocks);
     for (size_t bytes = 64 << 10; bytes <= LARGEST; bytes *= 4)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/sharers.h"
 
+#include "mpi-shim/core/call.h"
 #include "runtime/check/collectives.h"
 #include "runtime/job/job.h"
 #include "runtime/sync/wait.h"
@@ -91,7 +92,8 @@ void announce_output(const struct collective *collective) {
         if (block.bytes == 0)
             continue;
         if (span_shared_identity(&block))
-            hls_check_output(span_first_byte(&block));
+            hls_check_output(span_first_byte(&block),
+                             !collective->request && self.mode == CALLS_DIRECT);
         return;
     }
 }

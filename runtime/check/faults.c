@@ -10,6 +10,7 @@
 // which neither the C library's allocator nor the checks ever make.
 #include "arch-context.h"
 #include "arch-stores.h"
+#include "runtime/check/ajar.h"
 #include "runtime/check/blocks.h"
 #include "runtime/check/effort.h"
 #include "runtime/check/overlaps.h"
@@ -302,6 +303,7 @@ void hls_check_start(void) {
 }
 
 bool hls_check_finish(void) {
+    HLS_IF_CHECKING(shut_all_ajar(false));
     for (int index = 0; index < hls_job->node_size; index++)
         confirm_suspicions(index);
     if (!hls_report_mistakes())

@@ -18,7 +18,8 @@ struct writing_rank {
 
 struct writing_thread {
     int regions;
-    int inputs; // Buffers of the system call in progress.
+    bool is_frequent; // The outermost, in the sense of ajar.h.
+    int inputs;       // Buffers of the system call in progress.
     // Its rights, by how long they last.
     uint32_t region_guards;
     uint32_t epoch_guards;

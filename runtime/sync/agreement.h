@@ -11,6 +11,7 @@ struct hls_pragma {
     const char *site;
     const char *names;
     uintptr_t sum; // Of the variables' addresses.
+    bool only_stores;
     bool is_local; // It has that clause, without a list.
 };
 

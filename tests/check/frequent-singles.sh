@@ -1,0 +1,146 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Without keys, frequent singles leave their pages open. A write outside them is still found, and
+# all who may write there still can.
+# shellcheck source=helpers.bash
+source "$TESTS/check/helpers.bash"
+
+build -O2 -fopenmp -Wno-unused-result <<'EOF'
+#include <sys/syscall.h>
+enum { N = 1 << 20, PAGE = 512, RUNS = 200 };
+static long step, other, table[N], *block;
+#pragma hls node(step, other, table, block)
+static long local;
+#pragma hls core(local)
+static void count(void) {
+    for (int i = 0; i < RUNS; i++) {
+#pragma hls single(step) // loop
+        step++;
+#pragma hls single(local)
+        local++;
+    }
+}
+static void expect(const long *value, long expected) {
+#pragma hls barrier(step)
+    assert(*value == expected);
+    count();
+}
+static void have_mpi_write(void) {
+    long one = 1;
+    MPI_Request request;
+    MPI_Win window;
+    CASE(collective) {
+        MPI_Allreduce(&one, &other, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
+        expect(&other, size);
+    }
+    CASE(pending) {
+        MPI_Iallreduce(&one, &other, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD, &request);
+        count();
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        expect(&other, size);
+    }
+    CASE(message) {
+        if (rank == 1)
+            MPI_Irecv(&other, 1, MPI_LONG, 2, 0, MPI_COMM_WORLD, &request);
+        count();
+        if (rank == 2)
+            MPI_Send(&one, 1, MPI_LONG, 1, 0, MPI_COMM_WORLD);
+        if (rank == 1)
+            MPI_Wait(&request, MPI_STATUS_IGNORE);
+        expect(&other, 1);
+    }
+    CASE(put) {
+        MPI_Win_create(&other, sizeof other, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+        MPI_Win_fence(0, window);
+        count();
+        if (rank == 2)
+            MPI_Put(&one, 1, MPI_LONG, 1, 0, 1, MPI_LONG, window);
+        MPI_Win_fence(0, window);
+        expect(&other, 1);
+        MPI_Win_free(&window);
+    }
+}
+static void have_regions_write(void) {
+    if (rank == 0)
+        usleep(2000);
+#pragma hls single(other) nowait
+    other = 7;
+    expect(&other, 7);
+    for (int i = 1; i <= RUNS; i++) {
+#pragma hls single(other)
+        assert(syscall(SYS_getrandom, &other, sizeof other, 0) == sizeof other);
+#pragma hls single(table)
+        assert(syscall(SYS_getrandom, &table[i * PAGE + 1], sizeof *table, 0) == sizeof *table);
+    }
+    for (int i = 1; i <= RUNS; i++) {
+#pragma hls single(table)
+        table[i * PAGE] = i;
+    }
+    expect(&table[RUNS * PAGE], RUNS);
+    for (int i = 0; i < RUNS; i++) {
+#pragma hls single(block)
+        {
+            block = realloc(block, (i + 1) * sizeof *block);
+            block[i] = i;
+#pragma omp parallel for num_threads(2)
+            for (int page = 0; page < 2; page++)
+                table[page * PAGE] = i;
+        }
+    }
+    expect(&table[PAGE], RUNS - 1);
+}
+static void run(void) {
+    count();
+    CASE(regions) have_regions_write();
+    have_mpi_write();
+    CASE(last) if (rank == 0) step = -1;
+    CASE(neighbour) if (rank == size - 1) other = 1;
+    CASE(between) {
+        if (rank == 0) step = 0;
+        count();
+    }
+    CASE(root) {
+        if (rank == 0) usleep(2000), step = 5;
+        MPI_Bcast(&step, 1, MPI_LONG, 0, MPI_COMM_WORLD);
+    }
+    CASE(rare) {
+        usleep(50000);
+        MPI_Barrier(MPI_COMM_WORLD);
+#pragma hls barrier(step)
+        if (rank == 0) step = 0; // rare
+    }
+    CASE(elsewhere) {
+        for (int i = 0; i < RUNS; i++) {
+#pragma hls single(table)
+            table[0] = i;
+        }
+        table[N / 2] = 1; // elsewhere
+    }
+}
+EOF
+
+# Whether the singles were frequent depends on the machine's load, so either report will do.
+expect_found() {
+    CASE=$1 expect_status 1 hlsrun -n 4 ./program
+    expect_match "wrote to '$2' outside 'single'( at |, after the one at program.c:$(line_of loop);)" err
+}
+
+check() {
+    local name
+    for name in regions collective pending message put; do
+        CASE=$name expect_status 0 hlsrun -n 4 ./program
+    done
+    expect_found last step
+    expect_found neighbour other
+    expect_found between step
+    expect_found root step
+    expect_stop rare "wrote to 'step' outside 'single'"
+    expect_stop elsewhere "wrote to 'table' outside 'single'"
+}
+each_way check
+
+for _ in {1..20}; do
+    CASE=last LD_PRELOAD=$PWD/no-keys.so expect_status 1 hlsrun -n 2 ./program
+    ! matches 'after the one at' err || exit 0
+done
+fail "no page was left open: $(cat err)"
