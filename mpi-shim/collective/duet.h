@@ -79,6 +79,8 @@ static INLINED bool begin_duet(struct team *team, const struct duet_call *call) 
     if (__builtin_expect(hls_any_may_sleep(), false))
         hls_ring_prepared(hls_index_of(member_rank(team, !team->member)));
     bool has_come = other->number == number;
+    if (!has_come)
+        hls_leave_time_to_answer();
     for (int polls = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; !has_come && polls > 0;
          polls--) {
         hls_relax_processor();

@@ -179,6 +179,8 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
             hls_leave_time_to_answer();
         await(index, member, round, 0);
     } else if (!last) {
+        if (member->team->is_pair && !single)
+            hls_leave_time_to_answer();
         await(index, member, round, step);
     }
     hls_show_acquire(single && member->position > 0 ? &member->team->ending->round

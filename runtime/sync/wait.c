@@ -20,7 +20,7 @@ enum {
 };
 
 enum {
-    NANOSECONDS_TO_ANSWER = 65, // For a line to arrive, and a rank to leave MPI and call it again.
+    NANOSECONDS_TO_ANSWER = 50, // For a line to arrive, and a rank to leave MPI and call it again.
     TIMED_PAUSES = 64,
     TIMINGS = 3,
 };
