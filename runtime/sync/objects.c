@@ -31,6 +31,9 @@ struct hls_lifetime {
     pthread_t destroyer;
     int destroying_process;
     int holders;
+    uint64_t *first_holds; // When each member of the instance took its first, or 0.
+    int builder;
+    uint64_t built_at;
     void (*destructor)(void *argument);
     void *argument;
     struct hls_lifetime *older;
@@ -39,7 +42,8 @@ struct hls_lifetime {
 // Guards all objects and all below, but is not held while their own code runs.
 HLS_DEFINE_COMMON_LOCK(lock);
 HLS_COMMON static struct hls_lifetime *newest; // Of those that await or are in their destructor.
-static bool *exiting;                          // By index.
+HLS_COMMON static uint64_t moments;
+static bool *exiting; // By index.
 static pid_t process;
 
 void hls_objects_start(void) {
@@ -53,8 +57,15 @@ static struct hls_lifetime *lock_object(const void *address) {
     if (!copy->lifetime) {
         copy->lifetime = hls_allocate_common(1, sizeof *copy->lifetime);
         copy->lifetime->copy = copy;
+        copy->lifetime->first_holds =
+            hls_allocate_common(copy->heap.instance->size, sizeof(uint64_t));
     }
     return copy->lifetime;
+}
+
+static uint64_t *first_hold(const struct hls_lifetime *object, int index) {
+    int position = hls_attendees[index].members[object->copy->heap.instance->scope].position;
+    return &object->first_holds[position];
 }
 
 static bool is_busy(const struct hls_lifetime *object) {
@@ -83,9 +94,13 @@ bool hls_construct(const void *address) {
     }
     enum stage found = object->stage;
     bool builds = found == UNBUILT || found == DESTROYED;
-    if (builds)
+    if (builds) {
         object->stage = CONSTRUCTING;
+        object->builder = wait.index;
+    }
     object->holders++;
+    if (!*first_hold(object, wait.index))
+        *first_hold(object, wait.index) = ++moments;
     pthread_mutex_unlock(&lock);
     hls_catch_up();
     if (!builds)
@@ -106,6 +121,7 @@ void hls_construct_done(const void *address, bool succeeded) {
     hls_end_initialization(object->copy);
     object->stage = succeeded ? ALIVE : UNBUILT;
     object->holders -= !succeeded;
+    object->built_at = ++moments;
     pthread_mutex_unlock(&lock);
     hls_ring_all(object->copy->heap.instance);
 }
@@ -126,6 +142,15 @@ static bool has_member(const struct hls_instance *instance, int index) {
     return hls_instance_of(index, instance->scope) == instance->number;
 }
 
+// Only if its builder came to `object` afterwards is it sure not to. Another rank may have left a
+// pointer to that.
+static bool may_use(const struct hls_lifetime *newer, const struct hls_lifetime *object) {
+    const struct hls_instance *instance = object->copy->heap.instance;
+    if (newer->copy->heap.instance->size > instance->size || !has_member(instance, newer->builder))
+        return false;
+    return newer->stage == CONSTRUCTING || *first_hold(object, newer->builder) < newer->built_at;
+}
+
 static bool may_destroy(const struct hls_lifetime *object, int index) {
     const struct hls_instance *instance = object->copy->heap.instance;
     if (object->stage != ALIVE || object->holders > 0 || !has_member(instance, index))
@@ -133,12 +158,9 @@ static bool may_destroy(const struct hls_lifetime *object, int index) {
     for (int member = 0; member < instance->size; member++)
         if (!exiting[instance->members[member]])
             return false;
-    // A newer object may use this one although only the rank that constructed it held both.
-    for (const struct hls_lifetime *newer = newest; newer != object; newer = newer->older) {
-        const struct hls_instance *inner = newer->copy->heap.instance;
-        if (inner->size <= instance->size && has_member(instance, inner->members[0]))
+    for (const struct hls_lifetime *newer = newest; newer != object; newer = newer->older)
+        if (may_use(newer, object))
             return false;
-    }
     return true;
 }
 

@@ -109,9 +109,34 @@ for program in together apart; do
         "$(grep -E '^-(use|local|constant|element)' out | paste -sd,)"
     expect_equal '-extern by 1,-inline by 1,-template by 1' \
         "$(grep -E '^-(extern|inline|template)' out | sort | paste -sd,)"
+    expect_equal '-client served' "$(grep '^-client' out)"
 done
-# Only in the library is it sure to be older than both objects of scope core, which it waits for.
-expect_equal '-client served' "$(grep '^-client' out)"
+
+# The last rank builds its own object after the shared one is there, yet defines it earlier.
+cat >order.cc <<'END'
+#include <mpi.h>
+#include <stdio.h>
+#include <unistd.h>
+void define() {
+    static struct own { ~own() { puts("own"); } } own;
+#pragma hls core(own)
+    static struct server { volatile bool is_up = true; ~server() { is_up = false; } } server;
+    static struct client { ~client() { puts(server.is_up ? "served" : "late"); } } client;
+#pragma hls node(client)
+}
+int main() {
+    int rank;
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int turn = 0; turn < 2; turn++, MPI_Barrier(MPI_COMM_WORLD))
+        if (turn == rank)
+            define();
+    MPI_Finalize();
+    usleep(rank * 100000);
+}
+END
+hlscxx "${flags[@]}" order.cc -o order
+expect_equal 'own own served' "$(hlsrun -n 2 --topology 'pack:1 core:2 pu:1' ./order | sort | xargs)"
 
 # One rank has used the object, and the others come to it only as they exit.
 cat >late.cc <<'END'
