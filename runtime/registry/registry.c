@@ -64,7 +64,6 @@ void hls_subscribe(struct hls_subscriber *subscriber) {
     LIST_LISTENERS(writing_ends);
     LIST_LISTENERS(runtime_writes);
     LIST_LISTENERS(meeting_begins);
-    LIST_LISTENERS(barrier_begins);
     LIST_LISTENERS(catch_up);
     LIST_LISTENERS(pause_begins);
     LIST_LISTENERS(pause_ends);

@@ -45,8 +45,7 @@ struct hls_subscriber {
     void (*writing_ends)(void);
     void (*runtime_writes)(void *start, size_t size, bool begins); // An initial value.
     void (*meeting_begins)(void); // Of a `barrier`, or a `single` that waits.
-    void (*barrier_begins)(uint32_t scopes, const char *site);
-    void (*catch_up)(void); // On what other processes have done. See hls_catch_up.
+    void (*catch_up)(void);       // On what other processes have done. See hls_catch_up.
     void (*pause_begins)(struct hls_wait *wait);
     void (*pause_ends)(struct hls_wait *wait);
 

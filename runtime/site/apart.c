@@ -1,4 +1,4 @@
-// SPDX-License-Identifier: GPL-3.0-or-later
+// SPDX-License-Identifier: LGPL-3.0-or-later
 // A rank cannot see what the others write, so it goes by its own *parts*: what it has changed
 // outside regions. They are *passed* once a collective of the whole job has taken them.
 //

@@ -1,4 +1,4 @@
-// SPDX-License-Identifier: GPL-3.0-or-later
+// SPDX-License-Identifier: LGPL-3.0-or-later
 // A rank that is apart computes what it would without the pragmas. That is wrong for a program
 // that counts on seeing the others' parts of `concurrent` data, which must then stop.
 #pragma once

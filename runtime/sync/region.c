@@ -232,7 +232,6 @@ void hls_barrier(uint32_t scopes, const char *site) {
     unsigned scope = widest_scope(index, scopes);
     check_not_left(index, site, NULL, CALLERS_STACK);
     check_alone(index, scope, "barrier", site);
-    HLS_NOTIFY(barrier_begins, scopes, site);
     HLS_NOTIFY(meeting_begins);
     hls_meet(index, scope, HLS_MEETING_BARRIER, hls_text_for_all(site));
     hls_catch_up();

@@ -20,7 +20,7 @@ readonly PRAGMA_TESTS=(
     check/{allowed-writes.c,cxx-objects.sh,fortran-writes.sh,freeing.sh,heap-blocks.sh}
     check/{left-alone.sh,outside-single.sh,overlaps.sh,ranks-and-lines.sh,reading-files.sh}
     check/{rescale-in-place.sh,signals-and-stops.sh,silent-on-apps.sh,sums-of-parts.c}
-    check/{late-parts.c,rarer-calls.sh,tools.sh,unknown-sums.sh}
+    check/{frequent-singles.sh,late-parts.c,rarer-calls.sh,tools.sh,unknown-sums.sh}
     cxx/{block-declarations.cc,containers-and-virtual-calls.cc,declarations.cc,lifetimes.sh}
     cxx/racing-threads.cc
     fortran/{collectives.sh,local-data.f90,module-data.f90,procedure-components.f90}
