@@ -26,7 +26,7 @@ struct ajar {
     _Atomic int sharers; // The size of their instance.
     const char *site;
     _Atomic bool is_in_single;
-    bool is_spoilt; // They are to be shut, and the snapshots no longer count.
+    struct range excused; // Where the snapshots no longer count. If anywhere, they are to be shut.
 
     // Each opening may split a huge page, so singles that write too many get ever fewer.
     unsigned doublings;
@@ -54,57 +54,78 @@ static char *snapshot_of(const struct ajar *ajar, int number) {
     return ajar->snapshots + number * page_size;
 }
 
-static _Noreturn void stop_for_change(const char *page, const char *snapshot, const char *site) {
-    size_t at = 0;
-    while (at + 1 < page_size && page[at] == snapshot[at])
-        at++;
-    const char *name = hls_shared_name(page + at);
-    hls_stop(EXIT_FAILURE,
-             "a rank wrote to '%s' outside 'single', after the one at %s; move the write into a "
-             "'single', or declare '%s' 'concurrent' if ranks write disjoint parts; --check gives "
-             "its line",
-             name, site, name);
+static bool is_spoilt(const struct ajar *ajar) {
+    return ajar->excused.end != NULL;
+}
+
+static void excuse(struct ajar *ajar, struct range bytes) {
+    if (is_spoilt(ajar))
+        bytes =
+            range_between(MIN(bytes.start, ajar->excused.start), MAX(bytes.end, ajar->excused.end));
+    ajar->excused = bytes;
+}
+
+static struct range all_bytes(void) {
+    return range_of((char *)hls_shared_range.start, hls_shared_range.size);
+}
+
+static void stop_unless_excused(const struct ajar *ajar, const char *page, const char *snapshot) {
+    for (const char *byte = page; byte < page + page_size; byte++) {
+        if (*byte == snapshot[byte - page] ||
+            (byte >= ajar->excused.start && byte < ajar->excused.end))
+            continue;
+        const char *name = hls_shared_name(byte);
+        hls_stop(EXIT_FAILURE,
+                 "a rank wrote to '%s' outside 'single', after the one at %s; move the write into "
+                 "a 'single', or declare '%s' 'concurrent' if ranks write disjoint parts; --check "
+                 "gives its line",
+                 name, ajar->site, name);
+    }
 }
 
 static void compare(const struct ajar *ajar) {
-    for (int i = 0; !ajar->is_spoilt && i < ajar->count; i++)
+    for (int i = 0; i < ajar->count; i++)
         if (memcmp(ajar->pages[i], snapshot_of(ajar, i), page_size) != 0)
-            stop_for_change(ajar->pages[i], snapshot_of(ajar, i), ajar->site);
+            stop_unless_excused(ajar, ajar->pages[i], snapshot_of(ajar, i));
 }
 
 // Shutting comes before the comparison, so that no write falls between them.
 static void shut_locked(struct ajar *ajar) {
-    bool can_reach = !ajar->is_in_single && (!hls_ranks_are_processes() || ajar == own_ajar());
-    for (int i = 0; can_reach && i < ajar->count; i++)
+    for (int i = 0; i < ajar->count; i++)
         change_holds(range_of(ajar->pages[i], page_size), -1);
-    if (!ajar->is_in_single)
-        compare(ajar);
-    ajar->is_spoilt = !can_reach;
-    if (can_reach && ajar->count > 0) {
-        ajar->count = 0;
-        ranks_with_pages--;
-    }
+    compare(ajar);
+    ajar->excused = (struct range){0};
+    ranks_with_pages -= ajar->count > 0;
+    ajar->count = 0;
 }
 
-static void shut(struct ajar *ajar) {
+// No process can shut another's mapping, so that one goes on comparing the other bytes.
+static void make_way(struct ajar *ajar, struct range written) {
     pthread_mutex_lock(&ajar->lock);
-    shut_locked(ajar);
+    if (ajar->is_in_single) {
+        excuse(ajar, all_bytes());
+    } else if (hls_ranks_are_processes() && ajar != own_ajar()) {
+        compare(ajar);
+        excuse(ajar, written);
+    } else {
+        shut_locked(ajar);
+    }
     pthread_mutex_unlock(&ajar->lock);
 }
 
 void shut_ajar(const struct hls_instance *instance) {
     struct ajar *ajar = &all[instance->members[0]];
     if (ajar->count > 0 && ajar->sharers == instance->size)
-        shut(ajar);
+        make_way(ajar, all_bytes());
 }
 
 // Either this sees a rank that is adding its first page, or that rank sees `is_ruled_out`.
-void shut_all_ajar(bool for_good) {
+void shut_all_ajar(struct range written, bool for_good) {
     if (for_good && !is_ruled_out)
         is_ruled_out = true;
     for (int index = 0; ranks_with_pages > 0 && index < hls_job->node_size; index++)
         if (all[index].count > 0)
-            shut(&all[index]);
+            make_way(&all[index], written);
 }
 
 static int64_t time_since_run(const struct ajar *ajar) {
@@ -112,7 +133,7 @@ static int64_t time_since_run(const struct ajar *ajar) {
 }
 
 static void review(struct ajar *ajar, bool is_frequent) {
-    if (is_frequent && !ajar->is_spoilt && !ajar->is_in_single)
+    if (is_frequent && !is_spoilt(ajar) && !ajar->is_in_single)
         compare(ajar);
     else if (!ajar->is_in_single)
         shut_locked(ajar);
@@ -154,7 +175,7 @@ void end_with_ajar(void) {
     struct ajar *ajar = own_ajar();
     pthread_mutex_lock(&ajar->lock);
     atomic_store_explicit(&ajar->is_in_single, false, memory_order_relaxed);
-    if (ajar->is_spoilt)
+    if (is_spoilt(ajar))
         shut_locked(ajar);
     for (int i = 0; i < ajar->count; i++)
         memcpy(snapshot_of(ajar, i), ajar->pages[i], page_size);
@@ -170,25 +191,31 @@ static bool has_page(const struct ajar *ajar, const char *page) {
 }
 
 // Ranks rightly write heaps and `concurrent` data outside `single`.
-static bool is_for_singles_alone(const char *page, int sharers) {
-    const struct hls_object *extent = hls_extent_at(page);
-    return !extent->heap && !extent->note && extent->instance->size == sharers;
+static bool is_for_singles_alone(const struct hls_object *extent) {
+    return !extent->heap && !extent->note;
+}
+
+bool may_be_ajar(struct range bytes) {
+    const struct hls_object *extent = hls_extent_at(bytes.start);
+    return extent && (is_for_singles_alone(extent) || bytes.end > extent->start + extent->size);
 }
 
 static bool add_page(struct ajar *ajar, char *page) {
     if (has_page(ajar, page))
         return true;
-    if (ajar->is_spoilt || !is_for_singles_alone(page, ajar->sharers))
+    const struct hls_object *extent = hls_extent_at(page);
+    if (is_spoilt(ajar) || !is_for_singles_alone(extent) || extent->instance->size != ajar->sharers)
         return false;
     if (ajar->count == MOST_PAGES) {
         ajar->doublings = MIN(ajar->doublings + 1, MOST_DOUBLINGS);
         ajar->runs = 0;
-        ajar->is_spoilt = true;
+        excuse(ajar, all_bytes());
         return false;
     }
     ajar->pages[ajar->count] = page;
     ranks_with_pages += ajar->count++ == 0;
-    ajar->is_spoilt = is_ruled_out;
+    if (is_ruled_out)
+        excuse(ajar, all_bytes());
     change_holds(range_of(page, page_size), 1);
     return true;
 }

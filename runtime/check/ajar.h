@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // Without keys, opening and shutting pages takes a hundred times as long as a small `single`. So
 // the rank that runs frequent ones leaves the few pages that they write *ajar*: open, but compared
-// with a snapshot of how the last one left them. That finds a write outside `single` as surely as a
-// fault does, only later and without its line.
+// with a snapshot of how the last one left them. That finds a write outside `single` later than a
+// fault does and without its line, unless it has been undone by then.
 //
 // Whoever else may rightly write them must say so first, and they are shut.
 #pragma once
@@ -24,8 +24,9 @@ bool leave_ajar(struct range pages);
 // For any other region of the instance.
 void shut_ajar(const struct hls_instance *instance);
 
-// With `for_good`, none is left ajar again.
-void shut_all_ajar(bool for_good);
+// For any other writer of those bytes. With `for_good`, none is left ajar again.
+bool may_be_ajar(struct range bytes);
+void shut_all_ajar(struct range written, bool for_good);
 
 // Compares those of the calling rank, and shuts them if its singles have become rare.
 void review_ajar(void);

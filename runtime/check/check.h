@@ -98,12 +98,12 @@ static inline bool hls_checks_are_idle(void) {
            atomic_load_explicit(&hls_process_epochs.idle_at, memory_order_relaxed);
 }
 
-// Called before MPI writes HLS data from `start` on, unless the next function or hls_check_receive
-// is. The flag promises that the caller's rank comes to no `single` meanwhile.
-HLS_EXPORT void hls_check_expect_writes(const void *start, bool while_caller_waits);
+// Called before MPI writes HLS data among these bytes. The flag promises that the caller's rank
+// comes to no `single` meanwhile.
+HLS_EXPORT void hls_check_expect_writes(const void *start, size_t size, bool while_caller_waits);
 
 // Called after hls_check_collective, with the first byte, if the output is HLS data.
-HLS_EXPORT void hls_check_output(void *start, bool while_caller_waits);
+HLS_EXPORT void hls_check_output(void *start);
 
 // Called for each piece of that output as the collective ends, by one of the ranks that share it.
 HLS_EXPORT void hls_check_merged(void *start, size_t size);

@@ -211,7 +211,6 @@ bool hls_check_receive(void *start, size_t size, int index, const char *call) {
     copy_new_guards();
     if (guard_at(start) == NO_GUARD)
         return false;
-    hls_check_expect_writes(start, false);
     if (region_may_write(hls_extent_at(start))) {
         reclaim_pages(pages_around(start, size));
         return true;

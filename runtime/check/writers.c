@@ -71,15 +71,15 @@ void open_for_call(const char *address) {
         hold_onwards(&writer.call_holds, address);
 }
 
-void hls_check_expect_writes(const void *start, bool while_caller_waits) {
-    const struct hls_object *extent = has_keys ? NULL : hls_extent_at(start);
-    if (extent && (extent->heap || !extent->note))
-        shut_all_ajar(!while_caller_waits);
+void hls_check_expect_writes(const void *start, size_t size, bool while_caller_waits) {
+    struct range bytes = range_of(start, size);
+    if (!has_keys && size > 0 && hls_is_shared(start) && may_be_ajar(bytes))
+        shut_all_ajar(bytes, !while_caller_waits);
 }
 
 // Spares the call a fault. Holds cost more, and a broadcast in place writes nothing.
-void hls_check_output(void *start, bool while_caller_waits) {
-    hls_check_expect_writes(start, while_caller_waits);
+void hls_check_output(void *start) {
+    hls_call_has_written = true;
     if (!has_keys)
         return;
     open_for_call(start);
@@ -102,7 +102,7 @@ void hls_check_open(void *start, size_t size, bool open) {
         return;
     copy_new_guards();
     if (open) {
-        hls_check_expect_writes(start, true);
+        hls_check_expect_writes(start, size, true);
         unseal_unwritten(start);
     }
     change_holds(pages_around(start, size), open ? 1 : -1);

@@ -10,6 +10,10 @@ build -O2 -fopenmp -Wno-unused-result <<'EOF'
 enum { N = 1 << 20, PAGE = 512, RUNS = 200 };
 static long step, other, table[N], *block;
 #pragma hls node(step, other, table, block)
+static int number;
+#pragma hls node(number)
+static long part;
+#pragma hls node(part) concurrent
 static long local;
 #pragma hls core(local)
 static void count(void) {
@@ -60,6 +64,39 @@ static void have_mpi_write(void) {
         MPI_Win_free(&window);
     }
 }
+static MPI_Datatype type_at(int count, long *places[]) {
+    MPI_Aint addresses[2];
+    MPI_Datatype type;
+    for (int i = 0; i < count; i++)
+        MPI_Get_address(places[i], &addresses[i]);
+    MPI_Type_create_hindexed_block(count, 1, addresses, MPI_LONG, &type);
+    MPI_Type_commit(&type);
+    return type;
+}
+// Only the last piece of each output is on an open page.
+static void have_mpi_write_pieces(void) {
+    long own, two[] = {1, 2};
+    MPI_Datatype from_private = type_at(2, (long *[]){&own, &other});
+    MPI_Datatype from_part = type_at(2, (long *[]){&part, &other});
+    for (int turn = 0; turn < 2; turn++) {
+        two[1]++;
+        if (rank == 1)
+            MPI_Bcast(MPI_BOTTOM, 1, turn ? from_part : from_private, 0, MPI_COMM_WORLD);
+        else
+            MPI_Bcast(two, 2, MPI_LONG, 0, MPI_COMM_WORLD);
+        expect(&other, two[1]);
+    }
+    MPI_Datatype longs[] = {MPI_LONG, MPI_LONG, MPI_LONG, MPI_LONG};
+    MPI_Datatype types[] = {type_at(1, (long *[]){&own}), type_at(1, (long *[]){&other}), MPI_LONG, MPI_LONG};
+    int sent[4] = {[1] = rank < 2}, received[4] = {rank == 1, rank == 1}, places[4] = {0};
+    MPI_Alltoallw(two, sent, places, longs, MPI_BOTTOM, received, places, types, MPI_COMM_WORLD);
+    expect(&other, 1);
+    if (rank == 2)
+        MPI_Send(two, 2, MPI_LONG, 1, 0, MPI_COMM_WORLD);
+    if (rank == 1)
+        MPI_Recv(MPI_BOTTOM, 1, from_private, 2, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    expect(&other, two[1]);
+}
 static void have_regions_write(void) {
     if (rank == 0)
         usleep(2000);
@@ -90,7 +127,10 @@ static void have_regions_write(void) {
     expect(&table[PAGE], RUNS - 1);
 }
 static void run(void) {
+    CASE(numbers) MPI_Comm_size(MPI_COMM_WORLD, &number);
     count();
+    CASE(numbers) MPI_Type_size(MPI_DOUBLE, &number);
+    CASE(pieces) have_mpi_write_pieces();
     CASE(regions) have_regions_write();
     have_mpi_write();
     CASE(last) if (rank == 0) step = -1;
@@ -102,6 +142,11 @@ static void run(void) {
     CASE(root) {
         if (rank == 0) usleep(2000), step = 5;
         MPI_Bcast(&step, 1, MPI_LONG, 0, MPI_COMM_WORLD);
+    }
+    CASE(beside) {
+        if (rank == 1) MPI_Allreduce(&(long){1}, &other, 1, MPI_LONG, MPI_SUM, MPI_COMM_SELF);
+        if (rank == 1) MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        if (rank == 0) MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE), step = 5;
     }
     CASE(rare) {
         usleep(50000);
@@ -127,13 +172,14 @@ expect_found() {
 
 check() {
     local name
-    for name in regions collective pending message put; do
+    for name in regions collective pending message put pieces numbers; do
         CASE=$name expect_status 0 hlsrun -n 4 ./program
     done
     expect_found last step
     expect_found neighbour other
     expect_found between step
     expect_found root step
+    expect_found beside step
     expect_stop rare "wrote to 'step' outside 'single'"
     expect_stop elsewhere "wrote to 'table' outside 'single'"
 }
@@ -141,6 +187,6 @@ each_way check
 
 for _ in {1..20}; do
     CASE=last LD_PRELOAD=$PWD/no-keys.so expect_status 1 hlsrun -n 2 ./program
-    ! matches 'after the one at' err || exit 0
+    ! matches 'after the one at' err || break
 done
-fail "no page was left open: $(cat err)"
+expect_match 'after the one at' err
