@@ -16,7 +16,7 @@ struct hls_block {
     const char *site; // Of the `single` that allocated it. NULL if that is not known.
 };
 
-// Called once, before any rank starts, unless the checks are off.
+// Called once, before any rank starts, by whatever is to ask about blocks.
 void hls_blocks_start(void);
 
 // Returns false if no live block of a shared heap holds `address`. It takes a lock, allocates, and

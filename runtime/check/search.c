@@ -2,6 +2,8 @@
 #include "runtime/check/search.h"
 
 #include "runtime/check/marks.h"
+#include "runtime/job/job.h"
+#include "runtime/job/mistakes.h"
 #include "runtime/registry/shared.h"
 #include "runtime/storage/block-map.h"
 
@@ -25,7 +27,10 @@ struct span {
     size_t next;
 };
 
+// With the checks off, only a rank that keeps its own copies searches, and it makes some
+// unreadable.
 static struct span span_of(const char *start, size_t size) {
+    start += hls_checks == HLS_CHECKS_OFF ? hls_segment.to_open_view : 0;
     return (struct span){(const char *const *)start, .count = size / sizeof(char *)};
 }
 

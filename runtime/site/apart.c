@@ -11,11 +11,13 @@
 #include "runtime/site/apart.h"
 
 #include "arch-context.h"
+#include "runtime/check/blocks.h"
 #include "runtime/check/check.h"
 #include "runtime/job/job.h"
 #include "runtime/pages/pages.h"
 #include "runtime/site/site.h"
 #include "runtime/stacks/source.h"
+#include "runtime/storage/block-map.h"
 #include "runtime/storage/variables.h"
 
 #include <errno.h>
@@ -47,7 +49,8 @@ struct watch {
 };
 
 enum {
-    UNEVEN = -1
+    UNEVEN = -1,
+    MOST_RUNS = 4096, // Of an extent's pages that are opened together. Each may take a mapping.
 };
 
 _Atomic bool hls_site_watches_parts;
@@ -108,18 +111,50 @@ static void settle(struct watch *watch, size_t page) {
     watch->unsettled_count--;
 }
 
-static void open_for_parts(struct watch *watch, struct overlap bytes, enum page_state state) {
-    if (bytes.from == bytes.to)
-        return;
+static void open_pages(struct watch *watch, struct overlap bytes) {
     size_t first = bytes.from / HLS_PAGE_SIZE, end = howmany(bytes.to, HLS_PAGE_SIZE);
-    for (size_t page = first; page < end; page++) {
+    protect(watch->start + first * HLS_PAGE_SIZE, end - first, PROT_READ | PROT_WRITE);
+    watch->protection = UNEVEN;
+}
+
+static void open_for_parts(struct watch *watch, struct overlap bytes, enum page_state state) {
+    for (size_t page = bytes.from / HLS_PAGE_SIZE; page * HLS_PAGE_SIZE < bytes.to; page++) {
         if (watch->states[page] == SETTLED && !equals_twin(watch, page))
             memcpy(twin_of(watch, page), page_of(watch, page), HLS_PAGE_SIZE);
         watch->unsettled_count += watch->states[page] == SETTLED;
         watch->states[page] = MAX(watch->states[page], state);
     }
-    protect(watch->start + first * HLS_PAGE_SIZE, end - first, PROT_READ | PROT_WRITE);
-    watch->protection = UNEVEN;
+    open_pages(watch, bytes);
+}
+
+static struct overlap run_around(const struct watch *watch, const char *address) {
+    size_t size = howmany(watch->page_count, MOST_RUNS) * HLS_PAGE_SIZE;
+    return overlap_of(watch, address - (size_t)(address - watch->start) % size, size);
+}
+
+static bool may_be_part(const char *address) {
+    if (!hls_extent_at(address)->heap)
+        return true;
+    const char *page = address - (uintptr_t)address % HLS_PAGE_SIZE;
+    for (const char *byte = page; byte < page + HLS_PAGE_SIZE;) {
+        struct hls_block block = {.start = (char *)byte, .size = HLS_GRANULE};
+        if (hls_find_block(byte, &block) && block.root &&
+            hls_is_concurrent(block.root->definition->descriptor))
+            return true;
+        byte = block.start + block.size;
+    }
+    return false;
+}
+
+// A heap also has the blocks of other variables, and of libraries that set themselves up in a
+// `single`. Those stay open until the next meeting.
+static void open_other_block(struct watch *watch, const char *address) {
+    struct hls_mapped_block block = {0};
+    hls_block_holding(address, &block);
+    struct overlap bytes = hls_block_owns_pages(block.size)
+                               ? overlap_of(watch, block.start, block.size)
+                               : overlap_of(watch, address, 1);
+    open_pages(watch, bytes);
 }
 
 static void close_if_changed(struct watch *watch) {
@@ -154,12 +189,30 @@ static void end_region(void) {
     meet(-1);
 }
 
+// A region may refill what a reduction has taken. Returns whether one does.
+static bool reopen_for_region(struct watch *watch) {
+    if (regions == 0 || (watch->is_closed && watch->unsettled_count > 0))
+        return false;
+    watch->is_closed = false;
+    protect_evenly(watch);
+    return true;
+}
+
+static void expect_input(struct watch *watch, struct overlap bytes) {
+    if (bytes.from == bytes.to || reopen_for_region(watch))
+        return;
+    if (!may_be_part(watch->start + bytes.from))
+        open_pages(watch, bytes);
+    else if (regions == 0)
+        open_for_parts(watch, bytes, AWAITED);
+}
+
 void hls_site_note_parts(void *start, size_t size) {
     if (!hls_is_shared(start))
         return;
     pthread_mutex_lock(&lock);
-    for (struct watch *watch = watches; watch && regions == 0; watch = watch->next)
-        open_for_parts(watch, overlap_of(watch, start, size), AWAITED);
+    for (struct watch *watch = watches; watch; watch = watch->next)
+        expect_input(watch, overlap_of(watch, start, size));
     pthread_mutex_unlock(&lock);
 }
 
@@ -196,6 +249,19 @@ void hls_site_refuse_window(const void *base) {
             hls_rank_of(hls_current_index()), hls_shared_name(base));
 }
 
+// Returns false if the access would miss the others' parts.
+static bool let_through(struct watch *watch, const char *address, bool is_write) {
+    if (is_write && reopen_for_region(watch))
+        return true;
+    if (!may_be_part(address))
+        open_other_block(watch, address);
+    else if (is_write && regions == 0)
+        open_for_parts(watch, run_around(watch, address), STORED);
+    else
+        return false;
+    return true;
+}
+
 bool hls_site_takes_part(int number, const siginfo_t *details, void *context) {
     const char *address = details->si_addr;
     bool is_ours = hls_site_watches_parts && number == SIGSEGV && details->si_code == SEGV_ACCERR;
@@ -205,14 +271,9 @@ bool hls_site_takes_part(int number, const siginfo_t *details, void *context) {
     int saved_errno = errno;
     pthread_mutex_lock(&lock);
     bool is_write = fault_is_write(context);
-    bool is_too_early = watch->is_closed && (!is_write || (regions > 0 && watch->unsettled_count));
-    if (is_write && regions > 0 && !is_too_early) { // It clears what a reduction has taken.
-        watch->is_closed = false;
-        watch->protection = UNEVEN;
-        protect_evenly(watch);
-    } else if (is_write && !is_too_early) {
-        open_for_parts(watch, overlap_of(watch, address, 1), STORED);
-    }
+    bool is_our_fault = is_write || watch->is_closed;
+    watch->protection = UNEVEN; // The program may have changed it too.
+    bool is_too_early = is_our_fault && !let_through(watch, address, is_write);
     pthread_mutex_unlock(&lock);
     if (is_too_early)
         hls_stop(EXIT_FAILURE,
@@ -221,7 +282,7 @@ bool hls_site_takes_part(int number, const siginfo_t *details, void *context) {
                  hls_rank_of(hls_current_index()), hls_shared_name(address),
                  hls_source_trail(interrupted_code(context)).text);
     errno = saved_errno;
-    return is_write;
+    return is_our_fault;
 }
 
 static const char *find_part(const struct watch *watch) {
@@ -291,6 +352,7 @@ void watch_own_parts(void) {
         .writing_ends = end_region,
         .meeting_begins = hls_site_note_meeting,
     };
+    hls_blocks_start();
     hls_subscribe(&subscriber);
     hls_site_preload.take_faults(install_nothing);
     pthread_atfork(NULL, NULL, stop_watching);

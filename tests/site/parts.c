@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Two ranks write a half each, order that in the way that the argument names, and print the sum.
+#include <fcntl.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ enum {
 static int table[WHOLE], *block;
 #pragma hls node(table, block) concurrent
 static int rank;
+static int *notes; // The rank's own, though on the heap of `block`.
 
 static void fill(int *values) {
     for (int i = rank * HALF; i < (rank + 1) * HALF; i++)
@@ -27,6 +29,19 @@ static int sum(const int *values) {
 static void clear(void) {
 #pragma hls single(table)
     memset(table, 0, sizeof table);
+}
+
+static void clear_from_file(void) {
+    int file = open("/dev/zero", O_RDONLY);
+#pragma hls single(table) local
+    if (read(file, table, sizeof table) != sizeof table)
+        exit(3);
+    close(file);
+}
+
+static void note(void) {
+    if (notes)
+        notes[0] = notes[1] + 1;
 }
 
 static void fill_from_file(void) {
@@ -55,9 +70,14 @@ static int pass_parts(void) {
     fill(table);
     MPI_Allreduce(table, result, WHOLE, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     clear();
+    fill(table);
+    MPI_Allreduce(table, result, WHOLE, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    clear_from_file();
     fill_from_file();
     fill(block);
+    note();
 #pragma hls barrier(table)
+    note();
     gather(table);
     gather(block);
     return (total + sum(result) + sum(table) + sum(block)) / 4;
@@ -87,8 +107,11 @@ static int read_parts(const char *way) {
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-#pragma hls single(block)
-    block = calloc(WHOLE, sizeof *block);
+#pragma hls single(block) local
+    {
+        block = calloc(WHOLE, sizeof *block);
+        notes = calloc(2, sizeof *notes);
+    }
     printf("%d\n", strcmp(argv[1], "passed") == 0 ? pass_parts() : read_parts(argv[1]));
     return MPI_Finalize();
 }
