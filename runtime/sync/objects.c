@@ -142,13 +142,27 @@ static bool has_member(const struct hls_instance *instance, int index) {
     return hls_instance_of(index, instance->scope) == instance->number;
 }
 
-// Only if its builder came to `object` afterwards is it sure not to. Another rank may have left a
-// pointer to that.
+// When the builder of `object` first came to `other`, or 0.
+static uint64_t builders_hold(const struct hls_lifetime *object, const struct hls_lifetime *other) {
+    bool is_member = has_member(other->copy->heap.instance, object->builder);
+    return is_member ? *first_hold(other, object->builder) : 0;
+}
+
+// It may even if its builder never came to `object`, since another rank can have left a pointer.
+// But not if it precedes, in the program, what the builder of `object` had come to by then.
 static bool may_use(const struct hls_lifetime *newer, const struct hls_lifetime *object) {
     const struct hls_instance *instance = object->copy->heap.instance;
     if (newer->copy->heap.instance->size > instance->size || !has_member(instance, newer->builder))
         return false;
-    return newer->stage == CONSTRUCTING || *first_hold(object, newer->builder) < newer->built_at;
+    if (newer->stage == CONSTRUCTING)
+        return true;
+    for (const struct hls_lifetime *third = newest; third; third = third->older) {
+        uint64_t held_at = builders_hold(object, third);
+        if (held_at > 0 && held_at < object->built_at &&
+            builders_hold(newer, third) > newer->built_at)
+            return false;
+    }
+    return true;
 }
 
 static bool may_destroy(const struct hls_lifetime *object, int index) {

@@ -112,17 +112,21 @@ for program in together apart; do
     expect_equal '-client served' "$(grep '^-client' out)"
 done
 
-# The last rank builds its own object after the shared one is there, yet defines it earlier.
+# The last rank builds its own object after the shared ones are there, yet defines it earlier.
 cat >order.cc <<'END'
 #include <mpi.h>
 #include <stdio.h>
 #include <unistd.h>
-void define() {
+void define(int rank) {
     static struct own { ~own() { puts("own"); } } own;
 #pragma hls core(own)
     static struct server { volatile bool is_up = true; ~server() { is_up = false; } } server;
     static struct client { ~client() { puts(server.is_up ? "served" : "late"); } } client;
 #pragma hls node(client)
+    if (rank == 0) {
+        static struct rare { ~rare() { puts("rare"); } } rare;
+#pragma hls node(rare)
+    }
 }
 int main() {
     int rank;
@@ -130,13 +134,13 @@ int main() {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     for (int turn = 0; turn < 2; turn++, MPI_Barrier(MPI_COMM_WORLD))
         if (turn == rank)
-            define();
+            define(rank);
     MPI_Finalize();
     usleep(rank * 100000);
 }
 END
 hlscxx "${flags[@]}" order.cc -o order
-expect_equal 'own own served' "$(hlsrun -n 2 --topology 'pack:1 core:2 pu:1' ./order | sort | xargs)"
+expect_equal 'own own rare served' "$(hlsrun -n 2 --topology 'pack:1 core:2 pu:1' ./order | sort | xargs)"
 
 # One rank has used the object, and the others come to it only as they exit.
 cat >late.cc <<'END'
