@@ -4,7 +4,6 @@
 // are.
 #include "gcc-plugin/flow/flow.h"
 
-#include <builtins.h>
 #include <tree-cfg.h>
 
 namespace hls::flow {
@@ -171,7 +170,7 @@ bool only_stores(gimple *statement) {
     tree callee = gimple_call_fndecl(statement);
     return gimple_call_internal_p(statement) ||
            gimple_call_flags(statement) & (ECF_CONST | ECF_PURE) ||
-           (callee && (is_runtime_function(callee) || is_inexpensive_builtin(callee))) ||
+           (callee && is_runtime_function(callee)) ||
            gimple_call_builtin_p(statement, BUILT_IN_MEMCPY) ||
            gimple_call_builtin_p(statement, BUILT_IN_MEMMOVE) ||
            gimple_call_builtin_p(statement, BUILT_IN_MEMSET);
