@@ -5,6 +5,12 @@
 #include "runtime/job/memory.h"
 #include "runtime/launcher/launcher.h"
 
+// The other spellings of options that only mpirun does.
+#define MPIRUNS_PARAMETERS                                                           \
+    "@(mca_base_envar_file_prefix|rmaps_base_ranking_policy|"                        \
+    "rmaps_rank_file_*|hwloc_base_cpu_@(list|set)|orte_@(tag|timestamp|xml)_output|" \
+    "orte_@(output_filename|rankfile|default_hostfile|abort_on_non_zero_status))"
+
 // Threads are numbered in the order in which they are mapped, and only rank 0 has input.
 static const struct given_option *find_option_for_mpirun(const struct command_line *line) {
     const struct given_option *order = find_given(line, RANK_BY), *input = find_given(line, INPUT);
@@ -14,6 +20,9 @@ static const struct given_option *find_option_for_mpirun(const struct command_li
         return order;
     if (input && !matches_any(input->values[0], "@(0|none)"))
         return input;
+    FOR_EACH_OPTION (option, line)
+        if (option->rule->action == MCA && matches_any(option->values[0], MPIRUNS_PARAMETERS))
+            return option;
     return find_given_for(line, NEEDS_MPIRUN);
 }
 

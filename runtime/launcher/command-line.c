@@ -39,6 +39,38 @@ static struct given_option name_option(char *word) {
                                  .values = {value}};
 }
 
+static void append_option(struct command_line *line, struct given_option option) {
+    line->options = hls_resize(line->options, line->option_count + 1, sizeof option);
+    line->options[line->option_count++] = option;
+}
+
+static bool sets_parameter(const struct given_option *option, const char *name) {
+    return option->rule->action == MCA && strcmp(option->values[0], name) == 0;
+}
+
+// mpirun refuses such a list beside -x, which hlsrun needs for its own variables.
+static void append_as_exports(struct command_line *line, const char *list) {
+    const char *delimiter = ";";
+    FOR_EACH_OPTION (option, line)
+        if (sets_parameter(option, "mca_base_env_list_delimiter"))
+            delimiter = option->values[1];
+    char *rest = strdupa(list);
+    for (const char *item; (item = strtok_r(rest, delimiter, &rest));)
+        append_option(
+            line, (struct given_option){find_rule("x"), "-x", .values = {hls_format("%s", item)}});
+}
+
+static void expand_lists_of_variables(struct command_line *line) {
+    for (int i = line->option_count - 1; i >= 0; i--) {
+        struct given_option *option = &line->options[i];
+        if (!sets_parameter(option, "mca_base_env_list"))
+            continue;
+        const char *list = option->values[1];
+        memmove(option, option + 1, (--line->option_count - i) * sizeof *option);
+        append_as_exports(line, list);
+    }
+}
+
 // These two return the words that are left.
 static char **read_options(struct command_line *line, char **words) {
     while (*words && **words == '-' && (*words)[1]) {
@@ -50,8 +82,7 @@ static char **read_options(struct command_line *line, char **words) {
         for (int i = option.values[0] != NULL; i < option.rule->value_count; i++)
             if (!(option.values[i] = *words++))
                 hls_stop(USAGE_STATUS, "option '%s' needs a value; see hlsrun --help", word);
-        line->options = hls_resize(line->options, line->option_count + 1, sizeof option);
-        line->options[line->option_count++] = option;
+        append_option(line, option);
     }
     return words;
 }
@@ -112,6 +143,7 @@ struct command_line read_command_line(char **argv) {
         words = read_options(&line, read_application_file(file->values[0]));
     while (*(words = read_program(&line, words)))
         words = read_options(&line, words + 1);
+    expand_lists_of_variables(&line);
     return line;
 }
 

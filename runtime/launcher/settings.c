@@ -50,10 +50,15 @@ static void export(struct command *command, char *assignment) {
         ADD_WORDS(&command->for_mpirun, "-x", assignment);
 }
 
+// Some parameters are other spellings of options, which override them. choice.c has the rest.
 static void set_mca(const char *parameter, const char *value) {
     char *name = hls_format("OMPI_MCA_%s", parameter);
     set_variable(name, value);
     free(name);
+    if (strcmp(parameter, "hwloc_base_binding_policy") == 0)
+        set_variable(HLS_SETTING_BIND_TO, getenv(HLS_SETTING_BIND_TO) ?: value);
+    if (strcmp(parameter, "rmaps_base_mapping_policy") == 0)
+        set_variable(HLS_SETTING_MAP_BY, getenv(HLS_SETTING_MAP_BY) ?: value);
 }
 
 void allow_root(void) {

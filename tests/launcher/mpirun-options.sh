@@ -22,6 +22,8 @@ prints() {
 prints '0/2 work - [-n],1/2 work - [-n]' -np 2 --oversubscribe --allow-run-as-root \
     --mca btl self,vader ./show -n
 prints '0/1 work a=b c [x]' -n 1 -x 'COLOR=a=b c' -x HOME show x
+prints '0/1 work a=b [x]' -n 1 --mca mca_base_env_list 'HOME;COLOR=a=b' show x
+expect_error 'only mpirun does --mca orte_tag_output' hlsrun --threads --mca orte_tag_output 1 show
 mkdir inner
 prints '0/1 inner - [./show]' -n 1 -wdir inner "$PWD/show" ./show
 prints '0/1 inner - [x]' -n 1 --wdir inner ./show x
@@ -43,7 +45,9 @@ bindings() {
     hlsrun --topology 'package:2 core:2 pu:2' "$@" true 2>&1
 }
 for pair in '--npersocket 1|--map-by ppr:1:socket' '--ppr 1:core|--map-by ppr:1:core' \
-    '-n 2 --bycore|-n 2 --map-by core' '-n 4 --bind-to-socket|-n 4 --bind-to socket'; do
+    '-n 2 --bycore|-n 2 --map-by core' '-n 4 --bind-to-socket|-n 4 --bind-to socket' \
+    '-n 2 --mca hwloc_base_binding_policy none|-n 2 --bind-to none' \
+    '-n 2 --mca rmaps_base_mapping_policy socket|-n 2 --map-by socket'; do
     read -ra old <<<"${pair%|*}"
     read -ra new <<<"${pair#*|}"
     expect_equal "$(bindings --report-bindings "${new[@]}")" "$(bindings --display-map "${old[@]}")"
