@@ -56,8 +56,9 @@ static void append_as_exports(struct command_line *line, const char *list) {
             delimiter = option->values[1];
     char *rest = strdupa(list);
     for (const char *item; (item = strtok_r(rest, delimiter, &rest));)
-        append_option(
-            line, (struct given_option){find_rule("x"), "-x", .values = {hls_format("%s", item)}});
+        for (int part = 0; part < line->part_count; part++)
+            append_option(
+                line, (struct given_option){find_rule("x"), "-x", {hls_format("%s", item)}, part});
 }
 
 static void expand_lists_of_variables(struct command_line *line) {

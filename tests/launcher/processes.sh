@@ -20,6 +20,8 @@ runs '0/2:0 1/2:0' 'sh starts other programs' -n 2 sh -c './plain && true'
 expect_no_match 'HLS data' err
 if mpirun_takes_several_programs; then
     runs '0/3:0 1/3:1! 2/3:1!' 'the job has several programs' -n 1 ./plain : -n 2 -x MARK=! ./fixed
+    runs '0/2:0! 1/2:1!' 'the job has several programs' --mca mca_base_env_list MARK=! \
+        -n 1 ./plain : -n 1 ./fixed
     printf '%s\n' '# two programs' '-n 1 ./plain' '' '-n 1 ./fixed // the second' >list
     runs '0/2:0 1/2:1' 'the job has several programs' --app list
 fi
