@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What the hardware allows, with two plain threads on two cores: the time to hand over one cache
-// line, to open a protected page for one write, to stream messages through a ring, and to copy a
-// buffer on one core and, half each, on two.
+// line, to meet at a barrier, to guard a page that one of them writes, to stream messages through a
+// ring, and to copy a buffer on one core and, half each, on two.
 #include "arch-cache.h"
+#include "runtime/order.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +36,12 @@ static _Alignas(128) struct message {
 } ring[RING_MESSAGES];
 
 static _Alignas(128) _Atomic long baton;
-static _Alignas(PAGE) char source[LARGEST], destination[LARGEST], guarded[PAGE];
+static _Alignas(PAGE) char source[LARGEST], destination[LARGEST], guarded[PAGE], snapshot[PAGE];
+static bool has_differed;
 static pthread_barrier_t together;
 static cpu_set_t allowed;
-static volatile size_t message_bytes = MESSAGE_BYTES; // So that the C library copies them.
+// So that the C library copies them.
+static volatile size_t message_bytes = MESSAGE_BYTES, page_bytes = PAGE;
 
 static double microseconds(void) {
     struct timespec now;
@@ -57,12 +61,18 @@ static void bind_to_nth_processor(int n) {
     }
 }
 
+// Both threads call it before each use of the baton. Returns the time.
+static double begin_together(void) {
+    pthread_barrier_wait(&together);
+    baton = 0;
+    pthread_barrier_wait(&together);
+    return microseconds();
+}
+
 // A poll that writes takes the line for itself, so that the answer needs no transfer of its own.
 static void pass_baton(int thread, int by_writing) {
-    pthread_barrier_wait(&together);
-    long first = (long)by_writing * HANDOVERS;
-    double start = microseconds();
-    for (long turn = first + thread; turn < first + HANDOVERS; turn += 2) {
+    double start = begin_together();
+    for (long turn = thread; turn < HANDOVERS; turn += 2) {
         while ((by_writing ? atomic_fetch_add(&baton, 0) : baton) != turn) {
         }
         atomic_store_explicit(&baton, turn + 1, memory_order_release);
@@ -72,6 +82,38 @@ static void pass_baton(int thread, int by_writing) {
                (microseconds() - start) / HANDOVERS);
 }
 
+static void await_baton(long least) {
+    do
+        hls_relax_processor();
+    while (atomic_fetch_add(&baton, 0) < least);
+}
+
+static void meet(int thread) {
+    double start = begin_together();
+    for (long round = 1; round <= HANDOVERS; round++)
+        if (++baton < 2 * round)
+            await_baton(2 * round);
+    if (thread == 1)
+        printf("meeting,-,0,%.5g\n", (microseconds() - start) / HANDOVERS);
+}
+
+// Without protection keys, a checked `single` needs either this or the next. The first thread
+// writes a page while the second waits, and compares it with how it left it.
+static void compare_page(int thread) {
+    double start = begin_together();
+    for (long turn = 0; turn < HANDOVERS; turn += 2) {
+        await_baton(turn + !thread);
+        if (thread == 0) {
+            has_differed |= memcmp(guarded, snapshot, page_bytes) != 0;
+            guarded[0] = (char)turn;
+            memcpy(snapshot, guarded, page_bytes);
+        }
+        atomic_store_explicit(&baton, turn + 1 + !thread, memory_order_release);
+    }
+    if (thread == 0)
+        printf("compare-page,-,%d,%.5g\n", PAGE, (microseconds() - start) / (HANDOVERS / 2.0));
+}
+
 static void protect(int rights) {
     if (mprotect(guarded, PAGE, rights) != 0) {
         perror("limits: mprotect");
@@ -79,10 +121,8 @@ static void protect(int rights) {
     }
 }
 
-// The least that a checked `single` does without protection keys. The other thread polls meanwhile.
 static void open_page(int thread) {
-    pthread_barrier_wait(&together);
-    double start = microseconds();
+    double start = begin_together();
     for (int i = 0; thread == 0 && i < OPENINGS; i++) {
         protect(PROT_READ | PROT_WRITE);
         guarded[0] = (char)i;
@@ -90,9 +130,9 @@ static void open_page(int thread) {
     }
     if (thread == 0) {
         printf("open-page,-,%d,%.5g\n", PAGE, (microseconds() - start) / OPENINGS);
-        baton = 0;
+        baton = 1;
     }
-    while (baton != 0) {
+    while (baton == 0) {
     }
 }
 
@@ -164,6 +204,8 @@ static void *run(void *argument) {
     bind_to_nth_processor(thread);
     pass_baton(thread, 0);
     pass_baton(thread, 1);
+    meet(thread);
+    compare_page(thread);
     open_page(thread);
     stream(thread);
     copy(thread, 2, 1 << 20, copy_blocks);
@@ -183,5 +225,5 @@ int main(void) {
         return EXIT_FAILURE;
     run(NULL);
     pthread_join(second, NULL);
-    return memcmp(source, destination, LARGEST) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return !has_differed && memcmp(source, destination, LARGEST) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
