@@ -28,8 +28,7 @@ enum hls_variable_flag {
 
 enum hls_single_flag {
     HLS_SINGLE_NOWAIT = 1,
-    HLS_SINGLE_LOCAL = 2,       // The clause has no list.
-    HLS_SINGLE_ONLY_STORES = 4, // The statement cannot have the kernel write.
+    HLS_SINGLE_LOCAL = 2, // The clause has no list.
 };
 
 // State that a library keeps for each rank, and what is its handle.

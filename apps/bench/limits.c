@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,12 +35,10 @@ static _Alignas(128) struct message {
 } ring[RING_MESSAGES];
 
 static _Alignas(128) _Atomic long baton;
-static _Alignas(PAGE) char source[LARGEST], destination[LARGEST], guarded[PAGE], snapshot[PAGE];
-static bool has_differed;
+static _Alignas(PAGE) char source[LARGEST], destination[LARGEST], guarded[PAGE];
 static pthread_barrier_t together;
 static cpu_set_t allowed;
-// So that the C library copies them.
-static volatile size_t message_bytes = MESSAGE_BYTES, page_bytes = PAGE;
+static volatile size_t message_bytes = MESSAGE_BYTES; // So that the C library copies them.
 
 static double microseconds(void) {
     struct timespec now;
@@ -97,23 +94,6 @@ static void meet(int thread) {
         printf("meeting,-,0,%.5g\n", (microseconds() - start) / HANDOVERS);
 }
 
-// Without protection keys, a checked `single` needs either this or the next. The first thread
-// writes a page while the second waits, and compares it with how it left it.
-static void compare_page(int thread) {
-    double start = begin_together();
-    for (long turn = 0; turn < HANDOVERS; turn += 2) {
-        await_baton(turn + !thread);
-        if (thread == 0) {
-            has_differed |= memcmp(guarded, snapshot, page_bytes) != 0;
-            guarded[0] = (char)turn;
-            memcpy(snapshot, guarded, page_bytes);
-        }
-        atomic_store_explicit(&baton, turn + 1 + !thread, memory_order_release);
-    }
-    if (thread == 0)
-        printf("compare-page,-,%d,%.5g\n", PAGE, (microseconds() - start) / (HANDOVERS / 2.0));
-}
-
 static void protect(int rights) {
     if (mprotect(guarded, PAGE, rights) != 0) {
         perror("limits: mprotect");
@@ -121,6 +101,7 @@ static void protect(int rights) {
     }
 }
 
+// The least that a checked `single` does without protection keys. The other thread polls meanwhile.
 static void open_page(int thread) {
     double start = begin_together();
     for (int i = 0; thread == 0 && i < OPENINGS; i++) {
@@ -205,7 +186,6 @@ static void *run(void *argument) {
     pass_baton(thread, 0);
     pass_baton(thread, 1);
     meet(thread);
-    compare_page(thread);
     open_page(thread);
     stream(thread);
     copy(thread, 2, 1 << 20, copy_blocks);
@@ -225,5 +205,5 @@ int main(void) {
         return EXIT_FAILURE;
     run(NULL);
     pthread_join(second, NULL);
-    return !has_differed && memcmp(source, destination, LARGEST) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return memcmp(source, destination, LARGEST) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -164,29 +164,6 @@ void region_check::watch_locals(gimple_seq *before, gimple_seq *after) const {
     }
 }
 
-bool only_stores(gimple *statement) {
-    if (!is_gimple_call(statement))
-        return gimple_code(statement) != GIMPLE_ASM;
-    tree callee = gimple_call_fndecl(statement);
-    return gimple_call_internal_p(statement) ||
-           gimple_call_flags(statement) & (ECF_CONST | ECF_PURE) ||
-           (callee && is_runtime_function(callee)) ||
-           gimple_call_builtin_p(statement, BUILT_IN_MEMCPY) ||
-           gimple_call_builtin_p(statement, BUILT_IN_MEMMOVE) ||
-           gimple_call_builtin_p(statement, BUILT_IN_MEMSET);
-}
-
-// The runtime need not open pages beforehand for a statement whose writes all fault.
-void mark_if_only_stores(const region &single) {
-    for (basic_block block : single.blocks)
-        for (auto each = gsi_start_bb(block); !gsi_end_p(each) && gsi_stmt(each) != single.end;
-             gsi_next(&each))
-            if (!only_stores(gsi_stmt(each)))
-                return;
-    gimple_call_set_arg(single.entry, 1,
-                        build_int_cstu(uint32_type_node, single.flags() | HLS_SINGLE_ONLY_STORES));
-}
-
 } // namespace
 
 std::vector<region> find_regions() {
@@ -216,7 +193,6 @@ void check_region(const outline &function, const region &single, const listing &
                   const hls_program *program, bool refuses) {
     if (!single.end)
         return;
-    mark_if_only_stores(single);
     gimple_seq before = nullptr, after = nullptr;
     unsigned flags = single.flags() | (refuses ? 0 : HLS_SINGLE_LOCAL);
     if (!(flags & HLS_SINGLE_LOCAL)) {

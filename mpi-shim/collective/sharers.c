@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "mpi-shim/collective/sharers.h"
 
-#include "mpi-shim/core/call.h"
-#include "mpi-shim/datatype/writes.h"
 #include "runtime/check/collectives.h"
 #include "runtime/job/job.h"
 #include "runtime/sync/wait.h"
@@ -87,19 +85,14 @@ static int count_outputs(const struct collective *collective) {
     return collective->output.list || collective->output.step ? collective->sources.count : 1;
 }
 
-// Only the blocks of MPI_Alltoallw can lie in several variables.
 void announce_output(const struct collective *collective) {
     for (int number = 0; number < count_outputs(collective); number++) {
         struct span block = block_of(&collective->output, number);
         if (block.bytes == 0)
             continue;
-        if (may_reach_shared(&block)) {
-            expect_writes(&block, !collective->request && self.mode == CALLS_DIRECT);
-            if (hls_is_shared(span_first_byte(&block)))
-                hls_check_output(span_first_byte(&block));
-        }
-        if (collective->kind != ALLTOALL || !collective->output.list)
-            return;
+        if (span_shared_identity(&block))
+            hls_check_output(span_first_byte(&block));
+        return;
     }
 }
 

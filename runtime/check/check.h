@@ -4,7 +4,6 @@
 //
 //     protection   makes such writes fault, and no others that it can help
 //     writers      who may write at the moment: regions, MPI calls and system calls
-//     ajar         without keys, spares frequent singles the changes of protection
 //     faults       judges each write that faults, and lets it through
 //     parts        what ranks have written of `concurrent` data, for reductions
 //     overlaps     which rank wrote which of its bytes since the ranks last met
@@ -98,11 +97,7 @@ static inline bool hls_checks_are_idle(void) {
            atomic_load_explicit(&hls_process_epochs.idle_at, memory_order_relaxed);
 }
 
-// Called before MPI writes HLS data among these bytes. The flag promises that the caller's rank
-// comes to no `single` meanwhile.
-HLS_EXPORT void hls_check_expect_writes(const void *start, size_t size, bool while_caller_waits);
-
-// Called after hls_check_collective, with the first byte, if the output is HLS data.
+// Called next, with the first byte, if its output is HLS data.
 HLS_EXPORT void hls_check_output(void *start);
 
 // Called for each piece of that output as the collective ends, by one of the ranks that share it.

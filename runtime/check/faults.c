@@ -10,7 +10,6 @@
 // which neither the C library's allocator nor the checks ever make.
 #include "arch-context.h"
 #include "arch-stores.h"
-#include "runtime/check/ajar.h"
 #include "runtime/check/blocks.h"
 #include "runtime/check/effort.h"
 #include "runtime/check/overlaps.h"
@@ -152,9 +151,6 @@ static enum passage judge(const struct write *write, enum hls_owner doer) {
         open_for_region(write->address);
         return OPENED;
     }
-    // A call that returns a number into HLS data gives no warning, and more may follow.
-    if (doer & HLS_OURS && !hls_call_has_written)
-        hls_check_expect_writes(write->address, 1, false);
     if (doer == HLS_OF_MPI && !hls_ranks_are_processes()) { // No other tells when its call ends.
         open_for_call(write->address);
         return OPENED;
@@ -306,7 +302,6 @@ void hls_check_start(void) {
 }
 
 bool hls_check_finish(void) {
-    HLS_IF_CHECKING(shut_all_ajar((struct range){0}, false));
     for (int index = 0; index < hls_job->node_size; index++)
         confirm_suspicions(index);
     if (!hls_report_mistakes())

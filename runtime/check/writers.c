@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "runtime/check/writers.h"
 
-#include "runtime/check/ajar.h"
 #include "runtime/check/blocks.h"
 #include "runtime/check/effort.h"
 #include "runtime/check/overlaps.h"
@@ -11,8 +10,6 @@
 #include "runtime/job/mistakes.h"
 #include "runtime/storage/block-map.h"
 #include "runtime/storage/variables.h"
-#include "runtime/sync/agreement.h"
-#include "runtime/sync/region.h"
 
 #include <pthread.h>
 #include <sys/param.h>
@@ -55,8 +52,6 @@ void open_for_region(const char *address) {
         writer.region_guards |= guard_mask(guard_at(address));
         return;
     }
-    if (leave_ajar(pages_around(address, 1)))
-        return;
     // No fault will tell of the other pages that the hold opens.
     reclaim_pages(pages_around(extent->start, extent->size));
     hold_onwards(&current_rank()->region_holds, address);
@@ -71,15 +66,8 @@ void open_for_call(const char *address) {
         hold_onwards(&writer.call_holds, address);
 }
 
-void hls_check_expect_writes(const void *start, size_t size, bool while_caller_waits) {
-    struct range bytes = range_of(start, size);
-    if (!has_keys && size > 0 && hls_is_shared(start) && may_be_ajar(bytes))
-        shut_all_ajar(bytes, !while_caller_waits);
-}
-
 // Spares the call a fault. Holds cost more, and a broadcast in place writes nothing.
 void hls_check_output(void *start) {
-    hls_call_has_written = true;
     if (!has_keys)
         return;
     open_for_call(start);
@@ -101,10 +89,8 @@ void hls_check_open(void *start, size_t size, bool open) {
     if (!hls_checking)
         return;
     copy_new_guards();
-    if (open) {
-        hls_check_expect_writes(start, size, true);
+    if (open)
         unseal_unwritten(start);
-    }
     change_holds(pages_around(start, size), open ? 1 : -1);
 }
 
@@ -119,35 +105,20 @@ static void hold_extent(const struct hls_object *extent) {
 }
 
 // The region's first variable and its heap do not wait for a fault, so that any system call can
-// fill them. `frequent` is NULL unless it is such a `single`.
-static void open_first_variable(const struct hls_pragma *frequent) {
+// fill them.
+static void open_first_variable(void) {
     const struct hls_copy *copy = hls_copy_with_heap(hls_current_heap);
     if (hls_is_concurrent(copy->definition->descriptor))
         reclaim_pages(pages_around(copy->start, copy->size));
-    if (has_keys || (frequent && frequent->only_stores))
+    if (has_keys)
         return;
-    if (!frequent || !leave_ajar(pages_around(copy->start, copy->size)))
-        hold_extent(hls_extent_at(copy->start));
+    hold_extent(hls_extent_at(copy->start));
     for (const struct hls_object *extent = copy->latest_extent; extent; extent = extent->note)
         hold_extent(extent);
 }
 
 static void catch_up(void) {
     copy_new_guards();
-}
-
-// Returns the region's pragma if it is a frequent `single`.
-static const struct hls_pragma *begin_without_keys(const struct hls_instance *instance) {
-    if (is_in_frequent_single())
-        return NULL;
-    const struct hls_pragma *pragma =
-        writer.regions == 1 ? hls_awaited_pragma(hls_current_index()) : NULL;
-    if (!pragma || hls_checks == HLS_CHECKS_EXACT) {
-        shut_ajar(instance);
-        return NULL;
-    }
-    writer.is_frequent = begin_with_ajar(instance, pragma->site);
-    return writer.is_frequent ? pragma : NULL;
 }
 
 static void begin_region(const struct hls_instance *instance) {
@@ -162,9 +133,8 @@ static void begin_region(const struct hls_instance *instance) {
     rank->scopes |= scopes;
     writer.epoch_guards = 0;
     set_rights(writer_rights());
-    const struct hls_pragma *frequent = has_keys ? NULL : begin_without_keys(instance);
     if (hls_current_heap && hls_checking)
-        open_first_variable(frequent);
+        open_first_variable();
 }
 
 static void end_region(void) {
@@ -172,9 +142,6 @@ static void end_region(void) {
     if (--writer.regions == 0) {
         writer.region_guards = 0;
         set_rights(writer_rights());
-        if (writer.is_frequent)
-            end_with_ajar();
-        writer.is_frequent = false;
     }
     if (--rank->regions > 0)
         return;
@@ -210,8 +177,6 @@ void hls_check_collective(struct hls_collectives begun) {
         hls_process_epochs.idle_at = *hls_process_epochs.guard_changes;
     copy_new_guards();
     begin_epoch();
-    if (!has_keys)
-        review_ajar();
     note_collective(begun);
     if (writer.epoch_guards || current_rank()->epoch_holds.count > 0)
         await_next_collective();
@@ -284,7 +249,6 @@ void start_writers(void) {
     ranks = hls_allocate_apart(hls_job->node_size + 1, sizeof *ranks);
     for (int index = 0; index < hls_job->node_size; index++)
         compare_scopes(index);
-    start_ajar();
     hls_subscribe(&subscriber);
     if (hls_ranks_are_processes()) // Another may be the first to guard something.
         begin_checking();

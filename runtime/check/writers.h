@@ -18,8 +18,7 @@ struct writing_rank {
 
 struct writing_thread {
     int regions;
-    bool is_frequent; // The outermost, in the sense of ajar.h.
-    int inputs;       // Buffers of the system call in progress.
+    int inputs; // Buffers of the system call in progress.
     // Its rights, by how long they last.
     uint32_t region_guards;
     uint32_t epoch_guards;

@@ -11,7 +11,6 @@ struct hls_pragma {
     const char *site;
     const char *names;
     uintptr_t sum; // Of the variables' addresses.
-    bool only_stores;
     bool is_local; // It has that clause, without a list.
 };
 

@@ -167,7 +167,7 @@ static bool enter(unsigned scope, bool waits, const void *first, const struct hl
 bool hls_enter_single(uint32_t scope, uint32_t flags, const void *first, uintptr_t sum,
                       const char *names, const char *site) {
     struct hls_pragma pragma = {hls_text_for_all(site), hls_text_for_all(names), sum,
-                                flags & HLS_SINGLE_ONLY_STORES, flags & HLS_SINGLE_LOCAL};
+                                flags & HLS_SINGLE_LOCAL};
     return enter(scope, !(flags & HLS_SINGLE_NOWAIT), first, &pragma, CALLERS_STACK);
 }
 
@@ -249,11 +249,6 @@ bool hls_region_parks(int index, int other) {
 
 const struct hls_team *hls_region_team(int index) {
     return nests[index].excluded;
-}
-
-const struct hls_pragma *hls_awaited_pragma(int index) {
-    const struct nest *nest = index == HLS_NO_INDEX ? NULL : &nests[index];
-    return nest && nest->depth == 1 && nest->parked ? &nest->regions->pragma : NULL;
 }
 
 bool hls_region_is_exclusive(int index) {

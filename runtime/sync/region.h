@@ -6,7 +6,6 @@
 
 #include <stdbool.h>
 
-struct hls_pragma;
 struct hls_team;
 
 // The "file:line" of the `single` that rank `index` is running, or NULL.
@@ -17,9 +16,6 @@ bool hls_region_parks(int index, int other);
 
 // The team on whose behalf rank `index` is running a `single`, or NULL if no rank skips it.
 const struct hls_team *hls_region_team(int index);
-
-// The pragma of that `single` if it is the rank's only one, and the team waits for it. Else NULL.
-const struct hls_pragma *hls_awaited_pragma(int index);
 
 // Whether that `single` is its innermost.
 bool hls_region_is_exclusive(int index);

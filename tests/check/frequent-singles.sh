@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Without keys, frequent singles leave their pages open. A write outside them is still found, and
-# all who may write there still can.
+# However often singles run, a write outside them is found, even one that is undone at once. All who
+# may write there still can.
 # shellcheck source=helpers.bash
 source "$TESTS/check/helpers.bash"
 
@@ -18,7 +18,7 @@ static long local;
 #pragma hls core(local)
 static void count(void) {
     for (int i = 0; i < RUNS; i++) {
-#pragma hls single(step) // loop
+#pragma hls single(step)
         step++;
 #pragma hls single(local)
         local++;
@@ -73,7 +73,7 @@ static MPI_Datatype type_at(int count, long *places[]) {
     MPI_Type_commit(&type);
     return type;
 }
-// Only the last piece of each output is on an open page.
+// Only the last piece of each output is in a variable for singles alone.
 static void have_mpi_write_pieces(void) {
     long own, two[] = {1, 2};
     MPI_Datatype from_private = type_at(2, (long *[]){&own, &other});
@@ -133,27 +133,9 @@ static void run(void) {
     CASE(pieces) have_mpi_write_pieces();
     CASE(regions) have_regions_write();
     have_mpi_write();
-    CASE(last) if (rank == 0) step = -1;
-    CASE(neighbour) if (rank == size - 1) other = 1;
-    CASE(between) {
-        if (rank == 0) step = 0;
-        count();
-    }
-    CASE(root) {
-        if (rank == 0) usleep(2000), step = 5;
-        MPI_Bcast(&step, 1, MPI_LONG, 0, MPI_COMM_WORLD);
-    }
-    CASE(beside) {
-        if (rank == 1) MPI_Allreduce(&(long){1}, &other, 1, MPI_LONG, MPI_SUM, MPI_COMM_SELF);
-        if (rank == 1) MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
-        if (rank == 0) MPI_Recv(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE), step = 5;
-    }
-    CASE(rare) {
-        usleep(50000);
-        MPI_Barrier(MPI_COMM_WORLD);
-#pragma hls barrier(step)
-        if (rank == 0) step = 0; // rare
-    }
+    CASE(last) if (rank == 0) step = -1; // last
+    CASE(undone) other = 1 - other; // undone
+    CASE(neighbour) if (rank == size - 1) other = 1; // neighbour
     CASE(elsewhere) {
         for (int i = 0; i < RUNS; i++) {
 #pragma hls single(table)
@@ -164,29 +146,14 @@ static void run(void) {
 }
 EOF
 
-# Whether the singles were frequent depends on the machine's load, so either report will do.
-expect_found() {
-    CASE=$1 expect_status 1 hlsrun -n 4 ./program
-    expect_match "wrote to '$2' outside 'single'( at |, after the one at program.c:$(line_of loop);)" err
-}
-
 check() {
     local name
     for name in regions collective pending message put pieces numbers; do
         CASE=$name expect_status 0 hlsrun -n 4 ./program
     done
-    expect_found last step
-    expect_found neighbour other
-    expect_found between step
-    expect_found root step
-    expect_found beside step
-    expect_stop rare "wrote to 'step' outside 'single'"
+    expect_stop last "wrote to 'step' outside 'single'"
+    expect_stop undone "wrote to 'other' outside 'single'"
+    expect_stop neighbour "wrote to 'other' outside 'single'"
     expect_stop elsewhere "wrote to 'table' outside 'single'"
 }
 each_way check
-
-for _ in {1..20}; do
-    CASE=last LD_PRELOAD=$PWD/no-keys.so expect_status 1 hlsrun -n 2 ./program
-    ! matches 'after the one at' err || break
-done
-expect_match 'after the one at' err

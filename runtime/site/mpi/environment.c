@@ -78,14 +78,10 @@ void wait_in_call(unsigned *polls) {
         sched_yield();
 }
 
-bool only_main_calls_mpi(void) {
-    return thread_level < MPI_THREAD_SERIALIZED;
-}
-
 // A thread at a `single` may not be the one whose turn it is to call MPI.
 static bool may_call_mpi(void) {
     int is_main = true;
-    if (only_main_calls_mpi())
+    if (thread_level < MPI_THREAD_SERIALIZED)
         PMPI_Is_thread_main(&is_main);
     return thread_level == MPI_THREAD_SERIALIZED ? !hls_site_has_threads : is_main;
 }

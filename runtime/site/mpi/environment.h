@@ -9,5 +9,3 @@ MPI_Group world_group(void);
 
 // A communicator of the calling rank alone.
 MPI_Comm own_comm(void);
-
-bool only_main_calls_mpi(void);

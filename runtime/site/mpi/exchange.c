@@ -367,9 +367,6 @@ void start_exchange(struct exchange *exchange) {
     HLS_IF_APART(announce_operands(exchange));
     if (call->blocks)
         await_party(exchange);
-    if (exchange->output.pieces)
-        HLS_IF_CHECKING(hls_check_expect_writes(exchange->output.first, exchange->output.span,
-                                                call->blocks && only_main_calls_mpi()));
 }
 
 // The MPI can read a mixed input where it is, unless that may have parts.

@@ -79,7 +79,6 @@ struct writer {
 
 static void announce_part(struct piece part, void *context) {
     const struct writer *writer = context;
-    hls_check_expect_writes(part.first, part.span, false);
     hls_check_receive(part.first, part.is_dense ? part.span : 1, writer->index, writer->call);
 }
 

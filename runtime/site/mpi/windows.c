@@ -16,7 +16,6 @@ struct party *show_window(MPI_Comm comm, void **base, MPI_Aint size, MPI_Aint un
     HLS_IF_APART(hls_site_refuse_window(*base));
     *party->seat = (struct seat){.base = *base, unit, party->rank};
     HLS_IF_CHECKING(hls_check_merged(*base, 0));
-    HLS_IF_CHECKING(hls_check_expect_writes(*base, size, false));
     *base = open_view_of(*base);
     return party;
 }
@@ -94,10 +93,8 @@ void announce_remote_write(MPI_Win window, int target, MPI_Aint place, MPI_Count
 // Other ranks know this memory by its address, so the MPI cannot have another.
 INTERCEPT(Win_attach, (MPI_Win window, void *base, MPI_Aint size), (window, base, size)) {
     HLS_IF_APART(hls_site_refuse_window(base));
-    if (hls_range_holds(hls_segment.data, base)) {
-        HLS_IF_CHECKING(hls_check_expect_writes(base, size, false));
+    if (hls_range_holds(hls_segment.data, base))
         hls_check_open(base, size, true);
-    }
     return real_Win_attach(window, base, size);
 }
 
