@@ -24,8 +24,13 @@ enum blocker {
     SWAP,
     PROBE,
     POLL,
+    WRITE_FILE,
+    READ_FILE,
+    SET_VIEW,
     BLOCKER_COUNT,
 };
+
+static MPI_File file;
 
 static void signal_to(int target, int tag) {
     MPI_Ssend(&tag, 1, MPI_INT, target, tag, MPI_COMM_WORLD);
@@ -42,8 +47,23 @@ static void swap_with_nobody(void) {
     CHECK(status.MPI_SOURCE == MPI_PROC_NULL && status.MPI_TAG == MPI_ANY_TAG);
 }
 
+static void use_file(enum blocker blocker) {
+    int number = -1;
+    if (blocker == WRITE_FILE)
+        MPI_File_write_ordered(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
+    if (blocker == READ_FILE)
+        MPI_File_read_at_all(file, rank * sizeof rank, &number, 1, MPI_INT, MPI_STATUS_IGNORE);
+    if (blocker == SET_VIEW)
+        MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "native", MPI_INFO_NULL);
+    CHECK_EQUAL(blocker == READ_FILE ? rank : -1, number);
+}
+
 // Rank 0 stays in the call until rank 1 has come here.
 static void block(enum blocker blocker) {
+    if (blocker >= WRITE_FILE) {
+        use_file(blocker);
+        return;
+    }
     if (blocker == SWAP)
         MPI_Sendrecv(&rank, 1, MPI_INT, !rank, 1, &(int){0}, 1, MPI_INT, !rank, 1, MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
@@ -77,7 +97,7 @@ static void reduce(enum blocker blocker, MPI_Request persistent) {
     }
     MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
     MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
-    if (rank == 1)
+    if (rank == 1 || (rank == 2 && blocker >= WRITE_FILE))
         block(blocker);
     CHECK_EQUAL(size - 1, largest);
     for (int i = 0; i < COUNT; i++)
@@ -152,8 +172,11 @@ static void overtake(enum input input, void (*collective)(MPI_Comm), MPI_Comm co
 
 int main(void) {
     start_world(MPI_THREAD_SINGLE);
+    MPI_File_open(MPI_COMM_WORLD, "ranks", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    MPI_File_set_errhandler(file, MPI_ERRORS_ARE_FATAL);
     for (enum blocker blocker = 0; blocker < BLOCKER_COUNT; blocker++)
         reduce(blocker, MPI_REQUEST_NULL);
+    MPI_File_close(&file);
     MPI_Request persistent;
     MPI_Allreduce_init(MPI_IN_PLACE, parts, COUNT, MPI_INT, MPI_SUM, MPI_COMM_WORLD, MPI_INFO_NULL,
                        &persistent);

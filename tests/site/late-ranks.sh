@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# A rank that cannot tell what a late one will reduce says so, and never gives a wrong sum.
+# A rank that cannot tell what a late one will reduce guesses. It neither hangs nor gives a wrong sum.
 # shellcheck source=helpers.bash
 source "$TESTS/site/helpers.bash"
 
@@ -8,6 +8,7 @@ cat >late.c <<'END'
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 static int parts[2];
 #pragma hls node(parts) concurrent
 int main(int argc, char **argv) {
@@ -19,9 +20,9 @@ int main(int argc, char **argv) {
     MPI_Type_dup(MPI_INT, &type);
     if (rank == 0)
         parts[0] = 1;
-    else if (system(argv[2]) != 0)
-        return 3;
-    MPI_Iallreduce(rank == 0 ? parts : own, sums, count, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
+    while (rank > 0 && access("passed", F_OK) != 0)
+        usleep(10000);
+    MPI_Iallreduce(rank == 0 || argc > 2 ? parts : own, sums, count, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
     MPI_Type_free(&type);
     fclose(fopen("passed", "w"));
     MPI_Wait(&request, MPI_STATUS_IGNORE);
@@ -31,8 +32,20 @@ int main(int argc, char **argv) {
 }
 END
 hlscc --mpi=mpicc.mpich -g late.c -o late
-expect_error "rank 0 could not wait .* MPI_Iallreduce, .* same bytes of 'parts', but they do not" \
-    mpich -n 2 ./late 2 'until test -e passed; do sleep 0.1; done'
-expect_no_output cat out
-expect_counts 1 mpich -n 2 ./late 1 'until test -s err; do sleep 0.1; done'
-expect_match "^hls: rank 0 waits at late.c:18 until another .* MPI_Iallreduce of 'parts'" err
+readonly GAVE_UP='rank 0 could not wait .* MPI_Iallreduce, .* reduce'
+
+in_own_folder() {
+    mkdir "$1"
+    (cd "$1" && "${@:2}")
+}
+
+# The last two take 20 s each.
+in_own_folder whole expect_error "$GAVE_UP the same bytes of 'parts', but they do not" \
+    mpich -n 2 ../late 2
+expect_no_output cat whole/out
+in_own_folder own-slice expect_counts 1 mpich -n 2 ../late 1 &
+own_slice=$!
+in_own_folder same-slice expect_error "$GAVE_UP other bytes of 'parts', but they do not" \
+    mpich -n 2 ../late 1 same
+expect_no_output cat same-slice/out
+wait "$own_slice"

@@ -10,11 +10,9 @@
 #include "runtime/stacks/source.h"
 #include "runtime/storage/variables.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 enum {
     REDUCED_AT_ONCE = 1 << 20
@@ -63,7 +61,7 @@ struct exchange {
     struct stage output_stage;
     bool may_have_parts;
     bool was_undecided;
-    bool gave_zeros_early;
+    enum gift guess; // UNDECIDED if it has made none.
     bool has_run;
     int error;
     struct sharers sharers;
@@ -142,20 +140,22 @@ static enum gift choose_gift(const struct exchange *exchange) {
     return (exchange->call.blocks ? readers.is_first : readers.is_last) ? ALL_PARTS : ZEROS;
 }
 
-// Zeros that were given early count on the members that were yet to come.
-static void check_gift(struct exchange *exchange) {
-    if (!exchange->gave_zeros_early)
+// A guess counts on the members that were yet to come.
+static void check_guess(struct exchange *exchange) {
+    if (exchange->guess == UNDECIDED)
         return;
-    exchange->gave_zeros_early = false;
     const char *input = exchange->input.first;
     int count = readers_of_input(exchange->party, exchange->step).count;
-    if (count == 1)
+    if ((count > 1) != (exchange->guess == ZEROS))
         hls_stop(EXIT_FAILURE,
                  "rank %d could not wait for the other ranks of its node to start %s, and took it "
-                 "that they reduce the same bytes of '%s', but they do not; reduce from a private "
+                 "that they reduce %s bytes of '%s', but they do not; reduce from a private "
                  "buffer, or with a call that blocks",
-                 hls_rank_of(hls_current_index()), exchange->call.name, hls_shared_name(input));
-    hls_check_reduced_parts(exchange->call.name, input, count, true, false);
+                 hls_rank_of(hls_current_index()), exchange->call.name,
+                 count > 1 ? "other" : "the same", hls_shared_name(input));
+    if (count > 1)
+        hls_check_reduced_parts(exchange->call.name, input, count, true, false);
+    exchange->guess = UNDECIDED;
 }
 
 // A member that went on before could write its next parts into what they have yet to read.
@@ -289,34 +289,37 @@ static bool is_blank(const struct operand *input) {
     return *input->first == 0 && memcmp(input->first, input->first + 1, input->span - 1) == 0;
 }
 
-bool try_to_take_input(struct exchange *exchange, bool may_presume) {
+static enum gift guess_gift(const struct operand *input, enum guessing guessing) {
+    if (guessing == NO_GUESS)
+        return UNDECIDED;
+    if (!has_room_for_slices(input))
+        return ZEROS;
+    return guessing == ANY_GUESS ? AS_IT_IS : UNDECIDED;
+}
+
+bool try_to_take_input(struct exchange *exchange, enum guessing guessing) {
     bool had_parts = has_parts(exchange);
-    enum gift gift = choose_gift(exchange);
-    // Zeros are right either way if it holds nothing else. One look at that is enough.
-    bool is_sure = gift == UNDECIDED && !exchange->was_undecided && is_blank(&exchange->input);
-    exchange->was_undecided |= gift == UNDECIDED;
-    if (gift == UNDECIDED && !is_sure && (!may_presume || has_room_for_slices(&exchange->input)))
+    enum gift gift = choose_gift(exchange), guess = UNDECIDED;
+    if (gift == UNDECIDED) {
+        // Zeros are right either way if it holds nothing else. One look at that is enough.
+        if (!exchange->was_undecided && is_blank(&exchange->input))
+            gift = ZEROS;
+        else
+            gift = guess = guess_gift(&exchange->input, guessing);
+        exchange->was_undecided = true;
+    }
+    if (gift == UNDECIDED)
         return false;
-    gift = gift == UNDECIDED ? ZEROS : gift;
     fill_stages(exchange, gift);
     if (had_parts != has_parts(exchange)) // The stage may have caught the first of them.
-        return try_to_take_input(exchange, may_presume);
-    exchange->gave_zeros_early = gift == ZEROS && !is_sure;
+        return try_to_take_input(exchange, guessing);
+    exchange->guess = guess;
     exchange->note->progress = HAS_TAKEN_INPUT;
     return true;
 }
 
 bool comes_after(const struct exchange *exchange, const struct party *other) {
     return is_held_up_by(exchange->party, exchange->step, other);
-}
-
-void explain_wait(const struct exchange *exchange) {
-    dprintf(STDERR_FILENO,
-            "%s: rank %d waits at %s until another rank of its node starts its %s of '%s'; if that "
-            "rank is waiting for this one, the job hangs; reduce from a private buffer, or start "
-            "the reduction after this call\n",
-            hls_speaker, hls_rank_of(hls_current_index()), hls_source_line(hls_users_code(NULL)),
-            exchange->call.name, hls_shared_name(exchange->input.first));
 }
 
 static bool can_be_postponed(const struct call *call) {
@@ -359,6 +362,7 @@ void start_exchange(struct exchange *exchange) {
     exchange->note = &exchange->step->notes[party->position];
     exchange->sharers = (struct sharers){0};
     exchange->was_undecided = false;
+    exchange->guess = UNDECIDED;
     exchange->may_have_parts = exchange->input.pieces && may_be_concurrent(exchange->input.first);
     if (can_be_postponed(call))
         announce_collective(party);
@@ -507,7 +511,7 @@ bool try_to_finish(struct exchange *exchange, bool has_failed) {
     exchange->note->progress = HAS_FINISHED;
     if (!find_sharers(exchange))
         return false;
-    check_gift(exchange);
+    check_guess(exchange);
     if (!have_readers_reached(exchange, exchange->call.blocks ? HAS_FINISHED : HAS_TAKEN_INPUT) ||
         (exchange->output.pieces && !is_output_ready(exchange, has_failed)))
         return false;

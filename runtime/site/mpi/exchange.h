@@ -31,15 +31,17 @@ void start_exchange(struct exchange *exchange);
 
 // Called after either in a call that does not block, and until it returns true. Only then may the
 // MPI get the call. It fails only for the first to enter with an input that has parts: that may be
-// a slice of its own, or else what all of them reduce, and only the next to enter tells which. With
-// `may_presume` it takes the latter, if the variable has no room for such a slice for each rank.
-bool try_to_take_input(struct exchange *exchange, bool may_presume);
+// a slice of its own, or else what all of them reduce, and only the next to enter tells which.
+// A guess is the former if the variable has room for such a slice for each rank, else the latter.
+enum guessing {
+    NO_GUESS,
+    GUESS_UNLESS_ROOM,
+    ANY_GUESS,
+};
+bool try_to_take_input(struct exchange *exchange, enum guessing guessing);
 
 // Whether a member needs the caller's latest collective of `other` before it can enter this one.
 bool comes_after(const struct exchange *exchange, const struct party *other);
-
-// For a rank that has long been waiting to take its input.
-void explain_wait(const struct exchange *exchange);
 
 const struct call *call_of(const struct exchange *exchange);
 struct party *party_in(const struct exchange *exchange);

@@ -158,20 +158,29 @@ ONE_SIDED(Rput, Rget, Raccumulate, Rget_accumulate, (MPI_Win window, MPI_Request
     WRITER(File_##Name, (MPI_File file, MPI_Offset place, OUTPUT, Result * result), \
            (file, place, THE_OUTPUT, result), output_count)
 READ_FILE(read, MPI_Status)
-READ_FILE(read_all, MPI_Status)
-READ_FILE(read_ordered, MPI_Status)
 READ_FILE(read_shared, MPI_Status)
 READ_FILE(iread, MPI_Request)
 READ_FILE(iread_all, MPI_Request)
 READ_FILE(iread_shared, MPI_Request)
 READ_FILE_AT(read_at, MPI_Status)
-READ_FILE_AT(read_at_all, MPI_Status)
 READ_FILE_AT(iread_at, MPI_Request)
 READ_FILE_AT(iread_at_all, MPI_Request)
-WRITER(File_read_all_begin, (MPI_File file, OUTPUT), (file, THE_OUTPUT), output_count)
-WRITER(File_read_ordered_begin, (MPI_File file, OUTPUT), (file, THE_OUTPUT), output_count)
-WRITER(File_read_at_all_begin, (MPI_File file, MPI_Offset place, OUTPUT), (file, place, THE_OUTPUT),
-       output_count)
+
+// These may wait for a rank that waits for a postponed reduction.
+#define FILE_COLLECTIVE(Read, Write, Place, place, Last, last)                 \
+    WITH_VIEWS(Read, (MPI_File file, LIST Place OUTPUT LIST Last),             \
+               (file, LIST place THE_OUTPUT LIST last), may_be_shared(output), \
+               await_launches(NULL);                                           \
+               WRITE(output, output_count, output_type))                       \
+    AFTER_LAUNCHES(Write, (MPI_File file, LIST Place INPUT LIST Last),         \
+                   (file, LIST place THE_INPUT LIST last))
+#define FILE_COLLECTIVES(how, Place, place)                                                   \
+    FILE_COLLECTIVE(File_read_##how, File_write_##how, Place, place, (, MPI_Status * status), \
+                    (, status))                                                               \
+    FILE_COLLECTIVE(File_read_##how##_begin, File_write_##how##_begin, Place, place, (), ())
+FILE_COLLECTIVES(all, (), ())
+FILE_COLLECTIVES(ordered, (), ())
+FILE_COLLECTIVES(at_all, (MPI_Offset place, ), (place, ))
 
 #define ALLOCATE_WINDOW(Name)                                                                   \
     AFTER_LAUNCHES(Name,                                                                        \

@@ -5,12 +5,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // Ranks that keep in step then overlap a reduction with their work.
 #define PATIENCE (10 * HLS_MILLISECOND)
-// A wrong presumption stops the job, so a rank that is only late gets some time.
-#define PATIENCE_TO_PRESUME HLS_SECOND
-#define PATIENCE_TO_EXPLAIN (5 * HLS_SECOND)
+// A wrong guess stops the job, so a rank that is only late gets some time. It gets more where the
+// guess is less sure, and is made only so that the job cannot hang.
+#define PATIENCE_TO_GUESS HLS_SECOND
+#define PATIENCE_FOR_ANY_GUESS (20 * HLS_SECOND)
 
 struct deferred {
     struct exchange *exchange;
@@ -21,7 +23,7 @@ struct deferred {
     int has_ended;      // The inner request.
     int error;
     struct launch launch; // Without a function unless it is postponed.
-    bool may_presume;
+    enum guessing guessing;
     struct deferred *next;
 };
 
@@ -83,7 +85,7 @@ bool is_ready_for_mpi(struct exchange *exchange) {
     if (party_in(exchange)->postponed_count > 0)
         return false;
     int64_t limit = 0;
-    for (unsigned polls = 0; !try_to_take_input(exchange, false); wait_in_call(&polls)) {
+    for (unsigned polls = 0; !try_to_take_input(exchange, NO_GUESS); wait_in_call(&polls)) {
         int64_t now = hls_nanoseconds(CLOCK_MONOTONIC);
         limit = limit ?: now + PATIENCE;
         if (now > limit)
@@ -112,7 +114,7 @@ static bool try_to_launch(struct deferred *deferred) {
     for (const struct deferred *earlier = deferred->next; earlier; earlier = earlier->next)
         if (earlier->launch.function && party_in(earlier->exchange) == party_in(exchange))
             return false;
-    if (!try_to_take_input(exchange, deferred->may_presume))
+    if (!try_to_take_input(exchange, deferred->guessing))
         return false;
     struct launch launch = deferred->launch;
     deferred->error =
@@ -123,11 +125,21 @@ static bool try_to_launch(struct deferred *deferred) {
     return true;
 }
 
+// The caller holds the lock. It is less patient the next time, or a loop would crawl.
+static enum guessing guessing_after(int64_t waited) {
+    static enum guessing boldest;
+    enum guessing guessing = NO_GUESS;
+    if (waited > (boldest == ANY_GUESS ? PATIENCE_TO_GUESS : PATIENCE_FOR_ANY_GUESS))
+        guessing = ANY_GUESS;
+    else if (waited > (boldest == NO_GUESS ? PATIENCE_TO_GUESS : PATIENCE))
+        guessing = GUESS_UNLESS_ROOM;
+    boldest = MAX(boldest, guessing);
+    return guessing;
+}
+
 // Returns whether the caller must go on waiting. No legal program has the members of a
 // collective wait for a later one of the same communicator, so there it may take any time.
 static bool urge_launches(const struct party *party, const struct party *entered, int64_t waited) {
-    static bool has_presumed, has_explained; // A loop would otherwise crawl, and repeat itself.
-    const struct exchange *earliest = NULL;
     bool must_wait = false;
     pthread_mutex_lock(&lock);
     for (struct deferred *each = pending; each; each = each->next) {
@@ -135,14 +147,8 @@ static bool urge_launches(const struct party *party, const struct party *entered
         if (!own || (party && own != party) || (entered && comes_after(each->exchange, entered)))
             continue;
         must_wait = true;
-        if (own != entered && waited > (has_presumed ? PATIENCE : PATIENCE_TO_PRESUME)) {
-            each->may_presume = has_presumed = true;
-            earliest = each->exchange;
-        }
-    }
-    if (earliest && waited > PATIENCE_TO_EXPLAIN && !has_explained) {
-        explain_wait(earliest);
-        has_explained = true;
+        if (own != entered)
+            each->guessing = guessing_after(waited);
     }
     pthread_mutex_unlock(&lock);
     return must_wait;

@@ -6,7 +6,7 @@
 // A reduction that cannot take its input yet is *postponed*, and *launched* when it is moved on.
 // Other ranks need that, so meanwhile a message that blocks polls, and a call that cannot first
 // waits for the launch. That wait may be what holds up the other members, so it ends if the seats
-// show as much, and after a while the reduction may presume what they will give.
+// show as much, and after a while the reduction may guess what they will give.
 #pragma once
 
 #include "runtime/site/mpi/exchange.h"
