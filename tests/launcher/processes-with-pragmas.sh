@@ -9,6 +9,10 @@ script wrapper 'exec ./shared'
 
 expect_status 0 hlsrun -n 2 --report ./wrapper
 expect_match '^ *table +node +400 B +0 B +1 +default +400 B' err
+hlscc -fno-pie -no-pie world.c -o fixed
+expect_status 0 hlsrun -n 2 --report ./fixed
+expect_match '^hlsrun: ./fixed is not position-independent' err
+expect_match '^ *table +node +400 B +0 B +1 +default +400 B' err
 ! mpirun_takes_several_programs ||
     runs '0/3:0 1/3:1 2/3:1' 'the job has several programs' -n 1 ./shared : -n 2 ./shared
 expect_error '--placement needs ranks that are threads' hlsrun --placement /dev/null --xml ./shared
