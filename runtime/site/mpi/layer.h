@@ -71,9 +71,8 @@ void *find_profiler(const char *name);
         return front_##Name arguments;                                                \
     }                                                                                 \
     HLS_EXPORT int Symbol parameters {                                                \
-        typeof(P##Symbol) *direct = direct_##Name;                                    \
-        if (__builtin_expect(direct && (is_plain), true))                             \
-            return direct arguments;                                                  \
+        if (__builtin_expect(direct_##Name && (is_plain), true))                      \
+            return direct_##Name arguments;                                           \
         return front_##Name arguments;                                                \
     }                                                                                 \
     int P##Symbol parameters {                                                        \
@@ -87,17 +86,18 @@ void *find_profiler(const char *name);
 
 // The HLS data, or while there is a reason for it all addresses.
 extern __attribute__((visibility("hidden"))) struct watched_buffers {
-    uintptr_t start;
-    _Atomic uintptr_t size;
+    _Atomic uintptr_t start;
+    _Atomic uintptr_t end;
 } watched_buffers;
 
 // Adds `change` to those reasons.
 void watch_all_buffers(int change);
 
-// MPI_BOTTOM is NULL, and its datatype may lead anywhere.
+// MPI_BOTTOM is NULL, and its datatype may lead anywhere. Private memory usually lies above the HLS
+// data, so one comparison is enough for it.
 static inline bool may_be_shared(const void *buffer) {
-    return __builtin_expect(
-        (uintptr_t)buffer - watched_buffers.start < watched_buffers.size || !buffer, false);
+    return __builtin_expect((uintptr_t)buffer < watched_buffers.end, false) &&
+           ((uintptr_t)buffer >= watched_buffers.start || !buffer);
 }
 
 static inline uint32_t hash_of_handle(uintptr_t handle, int bits) {

@@ -9,12 +9,13 @@ void watch_all_buffers(int change) {
     static int reasons;
     pthread_mutex_lock(&lock);
     reasons += change;
-    watched_buffers.size = reasons > 0 ? UINTPTR_MAX : hls_segment.data.size;
+    watched_buffers.start = reasons > 0 ? 0 : hls_segment.data.start;
+    watched_buffers.end =
+        reasons > 0 ? UINTPTR_MAX : hls_segment.data.start + hls_segment.data.size;
     pthread_mutex_unlock(&lock);
 }
 
 // That of libhls has run, which has mapped the segment.
 __attribute__((constructor)) static void watch_shared_buffers(void) {
-    watched_buffers.start = hls_segment.data.start;
     watch_all_buffers(0);
 }
