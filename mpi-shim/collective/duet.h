@@ -63,6 +63,14 @@ static INLINED bool finish_duet(const struct team *team, const struct duet_call 
     return true;
 }
 
+static INLINED bool await_note(struct note *note, uint32_t number) {
+    hls_hold_back(hls_stalls_for[HLS_COLLECTIVE]);
+    for (int polls = HLS_PAUSES_FOR_AN_ANSWER; polls > 0; polls--, hls_relax_processor())
+        if (HLS_LOAD_TO_ANSWER(&note->number) == number)
+            return true;
+    return false;
+}
+
 // Returns whether the collective is over. If not, it is to be run as usual.
 static INLINED bool begin_duet(struct team *team, const struct duet_call *call) {
     count_collective(team);
@@ -78,14 +86,8 @@ static INLINED bool begin_duet(struct team *team, const struct duet_call *call) 
     own->number = number;
     if (__builtin_expect(hls_any_may_sleep(), false))
         hls_ring_prepared(hls_index_of(member_rank(team, !team->member)));
-    bool has_come = other->number == number;
-    if (!has_come)
-        hls_leave_time_to_answer();
-    for (int polls = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; !has_come && polls > 0;
-         polls--) {
-        hls_relax_processor();
-        has_come = HLS_LOAD_TO_ANSWER(&other->number) == number;
-    }
+    bool has_come =
+        other->number == number || (!hls_job->oversubscribed && await_note(other, number));
     if (has_come && finish_duet(team, call))
         return true;
     team->is_in_duet = true;

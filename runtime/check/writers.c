@@ -132,22 +132,25 @@ static void begin_region(const struct hls_instance *instance) {
         seal_released_pages();
     rank->scopes |= scopes;
     writer.epoch_guards = 0;
-    set_rights(writer_rights());
     if (hls_current_heap && hls_checking)
         open_first_variable();
+    set_rights(writer_rights()); // Last, since it holds up all loads that follow.
 }
 
 static void end_region(void) {
     struct writing_rank *rank = current_rank();
-    if (--writer.regions == 0) {
+    if (--writer.regions == 0)
         writer.region_guards = 0;
-        set_rights(writer_rights());
-    }
     if (--rank->regions > 0)
         return;
     atomic_store_explicit(&rank->scopes, 0, memory_order_relaxed);
     release_holds(&rank->region_holds);
     release_holds(&ranks[0].region_holds);
+}
+
+// Rights are the thread's own, and slow to change, so the other ranks do not wait for this.
+static void update_rights(void) {
+    set_rights(writer_rights());
 }
 
 // A loop with very short epochs would do little but fault, so it keeps its rights through some. Few
@@ -243,6 +246,7 @@ void start_writers(void) {
         .runtime_writes = hls_check_open,
         .writing_begins = begin_region,
         .writing_ends = end_region,
+        .writing_has_ended = update_rights,
         .meeting_begins = begin_epoch,
         .catch_up = catch_up,
     };

@@ -62,6 +62,7 @@ void hls_subscribe(struct hls_subscriber *subscriber) {
     hls_subscribers = subscriber;
     LIST_LISTENERS(writing_begins);
     LIST_LISTENERS(writing_ends);
+    LIST_LISTENERS(writing_has_ended);
     LIST_LISTENERS(runtime_writes);
     LIST_LISTENERS(meeting_begins);
     LIST_LISTENERS(catch_up);

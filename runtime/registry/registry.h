@@ -43,6 +43,7 @@ struct hls_subscriber {
     // These bracket a `single`, an initialiser or a destructor on the thread that runs it.
     void (*writing_begins)(const struct hls_instance *instance);
     void (*writing_ends)(void);
+    void (*writing_has_ended)(void); // For what other ranks need not wait for.
     void (*runtime_writes)(void *start, size_t size, bool begins); // An initial value.
     void (*meeting_begins)(void); // Of a `barrier`, or a `single` that waits.
     void (*catch_up)(void);       // On what other processes have done. See hls_catch_up.

@@ -29,6 +29,7 @@ void hls_begin_initialization(struct hls_copy *copy) {
 
 void hls_end_initialization(struct hls_copy *copy) {
     HLS_NOTIFY(writing_ends);
+    HLS_NOTIFY(writing_has_ended);
     unfinished = copy->outer_copy;
     hls_switch_heap(copy->outer_heap);
 }

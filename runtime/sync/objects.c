@@ -187,6 +187,7 @@ static void destroy(struct hls_lifetime *object) {
     HLS_NOTIFY(writing_begins, object->copy->heap.instance);
     destructor(object->argument);
     HLS_NOTIFY(writing_ends);
+    HLS_NOTIFY(writing_has_ended);
     pthread_mutex_lock(&lock);
     struct hls_lifetime **link = &newest;
     while (*link != object)

@@ -192,6 +192,14 @@ void hls_allocate_outside(void) {
     hls_switch_heap(innermost_region()->outer_heap);
 }
 
+static void end_exclusion(int index, struct nest *nest) {
+    const struct hls_team *parked = nest->parked;
+    nest->excluded = NULL;
+    atomic_store_explicit(&nest->parked, NULL, memory_order_relaxed);
+    if (parked)
+        hls_dismiss(index, parked->instance->scope);
+}
+
 void hls_single_done(void) {
     int index = hls_current_index();
     struct nest *nest = &nests[index];
@@ -206,13 +214,9 @@ void hls_single_done(void) {
     HLS_NOTIFY(writing_ends);
     hls_switch_heap(region->outer_heap);
     atomic_store_explicit(&nest->site, region->outer_site, memory_order_relaxed);
-    if (!region->exclusive)
-        return;
-    const struct hls_team *parked = nest->parked;
-    nest->excluded = NULL;
-    atomic_store_explicit(&nest->parked, NULL, memory_order_relaxed);
-    if (parked)
-        hls_dismiss(index, parked->instance->scope);
+    if (region->exclusive)
+        end_exclusion(index, nest);
+    HLS_NOTIFY(writing_has_ended);
 }
 
 // The instances around a rank nest, so the one with most ranks holds the others, and its ranks all

@@ -21,8 +21,8 @@
 
 enum {
     FAN = 4,
-    ARRIVAL = 1 << 8,       // Leaves room below for one gate's count of singles.
-    ANSWERS_PER_SINGLE = 2, // The shortest takes about so many times hls_leave_time_to_answer.
+    ARRIVAL = 1 << 8,  // Leaves room below for one gate's count of singles.
+    HITS_PER_MISS = 8, // At which the time that a rank holds back for a `single` settles.
 };
 
 struct hls_attendee *hls_attendees;
@@ -145,16 +145,24 @@ __attribute__((noinline)) static void wait_long(int index, const struct hls_memb
     }
 }
 
-// Keeping messages moving takes longer than the shortest meetings do.
-static inline void await(int index, const struct hls_member *member, uint64_t round,
+// Keeping messages moving takes longer than the shortest meetings do. Returns whether the first
+// poll was enough.
+static inline bool await(int index, const struct hls_member *member, uint64_t round,
                          uint64_t step) {
-    for (int pauses = hls_job->oversubscribed ? 0 : HLS_PAUSES_FOR_AN_ANSWER; pauses > 0;
-         pauses--) {
-        hls_relax_processor();
+    for (int polls = 0; !hls_job->oversubscribed && polls < HLS_PAUSES_FOR_AN_ANSWER;
+         polls++, hls_relax_processor())
         if (may_go_on(member, round, step))
-            return;
-    }
+            return polls == 0;
     wait_long(index, member, round, step);
+    return false;
+}
+
+// Singles differ too much for a fixed time, so the second rank of a pair learns it.
+static void await_dismissal(int index, struct hls_member *member, uint64_t round) {
+    hls_hold_back(member->team->is_pair ? member->holding_back / HITS_PER_MISS : 0);
+    member->holding_back += await(index, member, round, 0) ? -1 : HITS_PER_MISS;
+    member->holding_back =
+        MIN(MAX(member->holding_back, 0), hls_stalls_for[HLS_LONGEST_SINGLE] * HITS_PER_MISS);
 }
 
 bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *site) {
@@ -175,12 +183,10 @@ bool hls_meet(int index, unsigned scope, enum hls_meeting meeting, const char *s
     if (last && hls_any_may_sleep())
         ring_prepared(member, 0, single ? 0 : FAN);
     if (single && member->position > 0) {
-        for (int i = 0; member->team->is_pair && i < ANSWERS_PER_SINGLE; i++)
-            hls_leave_time_to_answer();
-        await(index, member, round, 0);
+        await_dismissal(index, member, round);
     } else if (!last) {
-        if (member->team->is_pair && !single)
-            hls_leave_time_to_answer();
+        if (member->team->is_pair)
+            hls_hold_back(hls_stalls_for[single ? HLS_SHORT_LETTER : HLS_COLLECTIVE]);
         await(index, member, round, step);
     }
     hls_show_acquire(single && member->position > 0 ? &member->team->ending->round

@@ -50,6 +50,7 @@ struct hls_member {
     int position;
     _Atomic uint64_t round; // How many meetings it has come to.
     uint64_t sum;           // What it has added to a gate in them.
+    int holding_back;       // For a dismissal, in fractions of a stall.
     uint64_t nowaits;       // How many `single nowait` it has come to.
     uint64_t history;       // A digest of their variables.
 };

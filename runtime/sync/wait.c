@@ -20,32 +20,41 @@ enum {
 };
 
 enum {
-    NANOSECONDS_TO_ANSWER = 50, // For a line to arrive, and a rank to leave MPI and call it again.
-    TIMED_PAUSES = 64,
+    TIMED_STALLS = 256,
     TIMINGS = 3,
 };
 
+// For a line to arrive, and a rank to leave its call and make the next. Too much costs half of the
+// excess, and too little some 30 ns.
+static const int NANOSECONDS_FOR[HLS_ANSWER_COUNT] = {
+    [HLS_SHORT_LETTER] = 28,
+    [HLS_LONG_LETTER] = 70,
+    [HLS_COLLECTIVE] = 52,
+    [HLS_LONGEST_SINGLE] = 300,
+};
+
 struct hls_bell *hls_bells;
-int hls_pauses_to_answer;
+int hls_stalls_for[HLS_ANSWER_COUNT];
 static void (*_Atomic *progress_functions)(void);
 static unsigned spins;
 static unsigned polls_before_sleep;
 
-// A pause lasts from 10 to 160 cycles, according to the processor.
-static int pauses_in(int nanoseconds) {
+static void time_stalls(void) {
     int64_t shortest = INT64_MAX;
     for (int timing = 0; timing < TIMINGS; timing++) {
         int64_t start = hls_nanoseconds(CLOCK_MONOTONIC);
-        for (int i = 0; i < TIMED_PAUSES; i++)
-            hls_relax_processor();
+        hls_hold_back(TIMED_STALLS);
         int64_t spent = hls_nanoseconds(CLOCK_MONOTONIC) - start;
-        shortest = MIN(shortest, MAX(spent, TIMED_PAUSES));
+        shortest = MIN(shortest, MAX(spent, TIMED_STALLS));
     }
-    return (int)howmany((int64_t)nanoseconds * TIMED_PAUSES, shortest);
+    for (int answer = 0; answer < HLS_ANSWER_COUNT; answer++)
+        hls_stalls_for[answer] =
+            (int)howmany((int64_t)NANOSECONDS_FOR[answer] * TIMED_STALLS, shortest);
 }
 
 void hls_waiting_start(void) {
-    hls_pauses_to_answer = hls_job->oversubscribed ? 0 : pauses_in(NANOSECONDS_TO_ANSWER);
+    if (!hls_job->oversubscribed)
+        time_stalls();
     hls_bells = hls_allocate_common(hls_job->node_size, sizeof *hls_bells);
     progress_functions = hls_allocate(hls_job->node_size, sizeof *progress_functions);
     spins = hls_job->oversubscribed ? 0 : SPINS;

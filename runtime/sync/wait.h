@@ -58,13 +58,22 @@ enum {
     HLS_PAUSES_FOR_AN_ANSWER = 32 // A rank waits so long on a short cut, about a round trip.
 };
 
-HLS_EXPORT extern int hls_pauses_to_answer;
+// Such a poll takes the line away, so one that comes before the answer costs two more transfers. A
+// rank therefore first *holds back* for about as long as the other needs.
+enum hls_answer {
+    HLS_SHORT_LETTER,
+    HLS_LONG_LETTER,
+    HLS_COLLECTIVE,
+    HLS_LONGEST_SINGLE, // That is worth it.
+    HLS_ANSWER_COUNT,
+};
 
-// Such a poll takes the line away. If the other rank needs it for longer than a moment, each must
-// wait until that may have answered: for this, and one more pause.
-static inline void hls_leave_time_to_answer(void) {
-    for (int i = 1; i < hls_pauses_to_answer; i++)
-        hls_relax_processor();
+// In calls of hls_stall_processor. All are 0 where ranks outnumber the processors.
+HLS_EXPORT extern int hls_stalls_for[HLS_ANSWER_COUNT];
+
+static inline void hls_hold_back(int stalls) {
+    while (stalls-- > 0)
+        hls_stall_processor();
 }
 
 HLS_EXPORT void hls_wake(struct hls_bell *bell);

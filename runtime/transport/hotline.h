@@ -86,8 +86,7 @@ static inline const void *hls_hotline_hang_up(struct hls_handset *handset) {
 
 // All lines of a letter travel together, or the first would be gone again before the answer.
 static inline void hls_hotline_claim(const struct hls_hotline *hotline, size_t bytes) {
-    hls_leave_time_to_answer();
-    hls_relax_processor();
+    hls_hold_back(hls_stalls_for[HLS_LONG_LETTER]);
     for (size_t at = HLS_CACHE_LINE; at < sizeof hotline->marks + bytes; at += HLS_CACHE_LINE)
         hls_claim_line((const char *)hotline + at);
 }
@@ -101,13 +100,13 @@ static inline const void *hls_hotline_listen(struct hls_handset *handset, size_t
         atomic_fetch_or_explicit(&hotline->marks, hls_own_mark(handset), memory_order_release);
     }
     bool is_long = sizeof hotline->marks + likely_bytes > HLS_CACHE_LINE && hls_longest_claim;
-    do {
-        hls_relax_processor();
-        if (hls_inbox_peek_ring(handset->own_inbox) || --polls == 0)
-            return hls_hotline_hang_up(handset);
+    hls_hold_back(is_long ? 0 : hls_stalls_for[HLS_SHORT_LETTER]);
+    for (; !hls_inbox_peek_ring(handset->own_inbox) && --polls > 0; hls_relax_processor()) {
         if (is_long)
             hls_hotline_claim(hotline, likely_bytes);
         handset->seen_marks = HLS_LOAD_TO_ANSWER(&hotline->marks);
-    } while (handset->seen_marks & handset->own_half);
-    return hls_hotline_take(handset);
+        if (!(handset->seen_marks & handset->own_half))
+            return hls_hotline_take(handset);
+    }
+    return hls_hotline_hang_up(handset);
 }

@@ -33,3 +33,8 @@ static inline void hls_write_far_jump(char *code, void *target) {
 static inline void hls_relax_processor(void) {
     __builtin_ia32_pause();
 }
+
+// Keeps later loads back for a few nanoseconds, where the above can take fifty.
+static inline void hls_stall_processor(void) {
+    __asm__ volatile("lfence" : : : "memory");
+}
