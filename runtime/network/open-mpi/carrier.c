@@ -105,7 +105,7 @@ static int describe(size_t bytes, MPI_Datatype *type) {
 
 static void ship(int node, void *frame, size_t frame_bytes, int tag, const void *data, size_t bytes,
                  void *token) {
-    cork_next_write();
+    cork_next_write(1);
     send_frame(node, frame, frame_bytes, frame);
     MPI_Request *request = add_pending(token);
     MPI_Datatype type;
@@ -165,15 +165,23 @@ static bool take_frame(void) {
 
 // A test that finds nothing costs a system call, so a poll ends at its first news. Testing many
 // operations takes long, so that many frames may go first.
-static bool poll_once(void) {
-    adopt_thread();
+static bool look_for_news(void) {
     static int polls_since_test;
-    if (pending.count == 0)
-        return take_frame();
     if (polls_since_test++ <= pending.count / TESTS_PER_FRAME)
         return take_frame() || finish_pending();
     polls_since_test = 0;
     return finish_pending() || take_frame();
+}
+
+// Open MPI follows the data of a shipment with a message that ends it.
+static bool poll_once(void) {
+    adopt_thread();
+    if (pending.count == 0)
+        return take_frame();
+    cork_next_write(HLS_FRAME_MAX + 1);
+    bool has_news = look_for_news();
+    uncork();
+    return has_news;
 }
 
 static void share(const void *own, int bytes, void *all) {

@@ -8,8 +8,9 @@ const struct hls_carrier_client *client(void);
 // Called before a thread enters Open MPI.
 void adopt_thread(void);
 
-// Has the next write to a socket wait for the one after it, or else for the second function.
-void cork_next_write(void);
+// Has the end of the next write of so many bytes to a socket wait for the write after it, or else
+// for the second function.
+void cork_next_write(size_t least_bytes);
 void uncork(void);
 
 // See struct hls_carrier.
