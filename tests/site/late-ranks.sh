@@ -25,9 +25,11 @@ int main(int argc, char **argv) {
     MPI_Iallreduce(rank == 0 || argc > 2 ? parts : own, sums, count, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
     MPI_Type_free(&type);
     fclose(fopen("passed", "w"));
+    if (rank == 0 && argc > 2) // The other has time to use a wrong sum.
+        sleep(2);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    if (rank == 0)
-        printf("%d\n", sums[0]);
+    if (rank == 0 || argc > 2)
+        dprintf(STDOUT_FILENO, "%d\n", sums[0]);
     return MPI_Finalize();
 }
 END

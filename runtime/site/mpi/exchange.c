@@ -61,7 +61,7 @@ struct exchange {
     struct stage output_stage;
     bool may_have_parts;
     bool was_undecided;
-    enum gift guess; // UNDECIDED if it has made none.
+    bool has_guessed_zeros;
     bool has_run;
     int error;
     struct sharers sharers;
@@ -140,22 +140,35 @@ static enum gift choose_gift(const struct exchange *exchange) {
     return (exchange->call.blocks ? readers.is_first : readers.is_last) ? ALL_PARTS : ZEROS;
 }
 
-// A guess counts on the members that were yet to come.
-static void check_guess(struct exchange *exchange) {
-    if (exchange->guess == UNDECIDED)
+static _Noreturn void stop_for_guess(const struct exchange *exchange, int index,
+                                     const char *which_bytes) {
+    hls_stop(EXIT_FAILURE,
+             "rank %d could not wait for the other ranks of its node to start %s, and took it "
+             "that they reduce %s bytes of '%s', but they do not; reduce from a private "
+             "buffer, or with a call that blocks",
+             hls_rank_of(index), exchange->call.name, which_bytes,
+             hls_shared_name(exchange->input.first));
+}
+
+// Zeros that were a guess count on the members that were yet to come.
+static void check_zeros(struct exchange *exchange) {
+    if (!exchange->has_guessed_zeros)
         return;
-    const char *input = exchange->input.first;
+    exchange->has_guessed_zeros = false;
     int count = readers_of_input(exchange->party, exchange->step).count;
-    if ((count > 1) != (exchange->guess == ZEROS))
-        hls_stop(EXIT_FAILURE,
-                 "rank %d could not wait for the other ranks of its node to start %s, and took it "
-                 "that they reduce %s bytes of '%s', but they do not; reduce from a private "
-                 "buffer, or with a call that blocks",
-                 hls_rank_of(hls_current_index()), exchange->call.name,
-                 count > 1 ? "other" : "the same", hls_shared_name(input));
-    if (count > 1)
-        hls_check_reduced_parts(exchange->call.name, input, count, true, false);
-    exchange->guess = UNDECIDED;
+    if (count == 1)
+        stop_for_guess(exchange, hls_current_index(), "the same");
+    hls_check_reduced_parts(exchange->call.name, exchange->input.first, count, true, false);
+}
+
+// Of a member that claims the input and one that names it too, at least one sees the other here.
+// The MPI has yet to get its call, so no rank gets a sum with the parts twice.
+static void check_claim(const struct exchange *exchange) {
+    if (!exchange->may_have_parts)
+        return;
+    struct readers readers = readers_of_input(exchange->party, exchange->step);
+    if (readers.claimant && readers.count > 1)
+        stop_for_guess(exchange, readers.claimant->index, "other");
 }
 
 // A member that went on before could write its next parts into what they have yet to read.
@@ -313,7 +326,9 @@ bool try_to_take_input(struct exchange *exchange, enum guessing guessing) {
     fill_stages(exchange, gift);
     if (had_parts != has_parts(exchange)) // The stage may have caught the first of them.
         return try_to_take_input(exchange, guessing);
-    exchange->guess = guess;
+    exchange->has_guessed_zeros = guess == ZEROS;
+    exchange->note->is_claimed = guess == AS_IT_IS;
+    check_claim(exchange);
     exchange->note->progress = HAS_TAKEN_INPUT;
     return true;
 }
@@ -362,7 +377,6 @@ void start_exchange(struct exchange *exchange) {
     exchange->note = &exchange->step->notes[party->position];
     exchange->sharers = (struct sharers){0};
     exchange->was_undecided = false;
-    exchange->guess = UNDECIDED;
     exchange->may_have_parts = exchange->input.pieces && may_be_concurrent(exchange->input.first);
     if (can_be_postponed(call))
         announce_collective(party);
@@ -511,7 +525,7 @@ bool try_to_finish(struct exchange *exchange, bool has_failed) {
     exchange->note->progress = HAS_FINISHED;
     if (!find_sharers(exchange))
         return false;
-    check_guess(exchange);
+    check_zeros(exchange);
     if (!have_readers_reached(exchange, exchange->call.blocks ? HAS_FINISHED : HAS_TAKEN_INPUT) ||
         (exchange->output.pieces && !is_output_ready(exchange, has_failed)))
         return false;

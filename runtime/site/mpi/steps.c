@@ -40,6 +40,8 @@ struct readers readers_of_input(const struct party *party, const struct step *st
             readers.count++;
             readers.is_first &= note >= own;
             readers.is_last &= note->arrival <= own->arrival;
+            if (note->is_claimed)
+                readers.claimant = &party->members[position];
         } else if (!note->input && party->board->seats[position].entered < step->number) {
             readers.absent += hls_is_sharer(own->input, party->members[position].index);
         }

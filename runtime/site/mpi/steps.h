@@ -18,11 +18,12 @@ enum writing {
 };
 
 struct note {
-    const char *output; // NULL unless it is HLS data.
-    const char *input;  // Likewise, and only of a reduction.
-    bool has_result;    // It is the root of a broadcast.
-    bool is_mixed;      // Its output has private memory too.
-    int arrival;        // How many notes the step had before.
+    const char *output;      // NULL unless it is HLS data.
+    const char *input;       // Likewise, and only of a reduction.
+    bool has_result;         // It is the root of a broadcast.
+    bool is_mixed;           // Its output has private memory too.
+    int arrival;             // How many notes the step had before.
+    _Atomic bool is_claimed; // It has guessed that the input is a slice of its own.
     _Atomic enum progress progress;
     _Atomic enum writing writing; // That of the first sharer stands for all.
 };
@@ -45,6 +46,7 @@ struct readers {
     int absent;    // Those that have yet to enter.
     bool is_first; // The caller, by position.
     bool is_last;  // The caller has arrived after all others, and so sees their parts.
+    const struct member *claimant; // One that has taken the input for its own, or NULL.
 };
 
 struct readers readers_of_input(const struct party *party, const struct step *step);
