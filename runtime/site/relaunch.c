@@ -2,8 +2,9 @@
 // Gives a program that is linked with libhls, and was not started by hlsrun, its kind of rank.
 //
 // Started directly, it becomes a job of hlsrun's with one rank. Started by a launcher, or linked
-// with the site's MPI, it is executed once more: without random addresses, so that shared data can
-// point to code and constants, and with the libraries that must come first in every lookup.
+// with the site's MPI or -no-pie, it is executed once more: without random addresses, so that
+// shared data can point to code and constants, and with the libraries that must come first in every
+// lookup.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
 #include "runtime/site/launch.h"
@@ -14,6 +15,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
+#include <link.h>
 #include <sys/auxv.h>
 #include <sys/personality.h>
 #include <sys/random.h>
@@ -141,6 +143,11 @@ static const char *find_obstacle(void) {
                                      : NULL;
 }
 
+static bool is_position_independent(void) {
+    struct link_map *program;
+    return dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &program) != 0 || program->l_addr != 0;
+}
+
 __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     if (&hls_is_preloaded)
         return;
@@ -159,8 +166,8 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     bool has_own_mpi = has_library_of_hls("libmpi.so.40");
     bool needs_threads =
         getenv(HLS_SETTING_RECORD) && !hls_records_processes() && loaded_mpi() != MPICH;
-    if (!hls_is_under_valgrind() &&
-        (needs_threads || (!is_launched() && (has_own_mpi || loaded_mpi() == NO_MPI))))
+    bool can_be_thread = (has_own_mpi || loaded_mpi() == NO_MPI) && is_position_independent();
+    if (!hls_is_under_valgrind() && (needs_threads || (!is_launched() && can_be_thread)))
         become_hlsrun(argc, argv);
     const char *obstacle = execute_again(argv);
     if (has_own_mpi)

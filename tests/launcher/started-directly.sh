@@ -18,6 +18,12 @@ int main(int argc, char **argv) {
     return 3;
 }
 END
-hlscc alone.c -o alone
-PATH=$PWD:$PATH expect_status 3 alone '-n 2' <<<x
-expect_equal '1 5 alone -n 2 x' "$(cat out err)"
+for kind in -pie -no-pie; do
+    hlscc $kind alone.c -o alone
+    PATH=$PWD:$PATH expect_status 3 alone '-n 2' <<<x
+    expect_equal '1 5 alone -n 2 x' "$(cat out err)"
+done
+
+# As a configure script would.
+hlscc -no-pie -Wl,--as-needed -x c - -o without-mpi <<<'int main(void) { return 4; }'
+expect_status 4 ./without-mpi
