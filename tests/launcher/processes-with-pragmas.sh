@@ -38,3 +38,31 @@ expect_match '^hlsrun: ranks keep their own copies of HLS data, as dlopen .* LD_
 expect_equal 2 "$(wc -l <err)"
 expect_status 0 hlsrun -n 2 --report -x LD_PRELOAD="$PWD/module.so" ./interpreter
 expect_match '^ *table +node +400 B +0 B +1 +default +400 B' err
+
+# The library with the pragmas calls no MPI, and the interpreter reduces into its data.
+cat >tables.c <<'END'
+static int sums[100000];
+#pragma hls node(sums)
+int *find_sums(void) { return sums; }
+END
+cat >reduce.c <<'END'
+#include <mpi.h>
+#include <stdio.h>
+int *find_sums(void);
+int run(int argc, char **argv) {
+    static int ones[100000];
+    int right = 0;
+    MPI_Init(&argc, &argv);
+    for (int i = 0; i < 100000; i++)
+        ones[i] = 1;
+    MPI_Allreduce(ones, find_sums(), 100000, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    for (int i = 0; i < 100000; i++)
+        right += find_sums()[i] == 3;
+    printf("%d\n", right);
+    return MPI_Finalize();
+}
+END
+hlscc -shared -fPIC -Wl,--as-needed tables.c -o tables.so
+mpicc.openmpi -shared -fPIC reduce.c -o module.so
+expect_status 0 hlsrun -n 3 -x LD_PRELOAD="$PWD/tables.so" ./interpreter
+expect_equal '100000 100000 100000' "$(xargs <out)"
