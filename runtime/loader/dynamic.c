@@ -58,6 +58,13 @@ const char *hls_object_name(const struct link_map *map) {
     return soname ? string_at(map, soname) : basename(map->l_name);
 }
 
+bool hls_needs(const struct link_map *map, const char *prefix) {
+    for (const Elf64_Dyn *entry = map->l_ld; (entry = hls_dynamic_entry(entry, DT_NEEDED)); entry++)
+        if (strncmp(string_at(map, entry->d_un.d_val), prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
 struct link_map *hls_object_named(const char *name) {
     FOR_EACH_OBJECT(map, hls_program_object()) {
         if (strcmp(hls_object_name(map), name) == 0 ||

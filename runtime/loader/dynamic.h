@@ -30,6 +30,9 @@ struct link_map *hls_object_named(const char *name);
 // Its handle for dlsym.
 void *hls_handle_of(const struct link_map *map);
 
+// Whether it directly needs an object whose name begins so.
+bool hls_needs(const struct link_map *map, const char *prefix);
+
 // Visits the objects that it needs directly, last first, which is the order of their constructors.
 void hls_visit_needed(const struct link_map *map, void (*visit)(struct link_map *, void *),
                       void *context);

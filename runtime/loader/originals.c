@@ -61,14 +61,22 @@ static struct dormant *take_dormant(const struct link_map *map) {
     return dormant;
 }
 
-static void wake(struct link_map *map, void *user) {
-    if (strcmp(hls_object_name(map), "libmpi.so.40") == 0)
+static void wake(struct link_map *map, void *user);
+
+static void wake_needed(struct link_map *map, struct link_map *user) {
+    if (hls_uses_mpi(map))
         hls_stop(EXIT_FAILURE, "%s cannot be shared by the ranks, because it uses MPI",
                  hls_object_name(user));
+    hls_visit_needed(map, wake, user);
+}
+
+static void wake(struct link_map *map, void *user) {
+    if (strcmp(hls_object_name(map), "libmpi.so.40") == 0)
+        return;
     struct dormant *dormant = take_dormant(map);
     if (!dormant)
         return;
-    hls_visit_needed(map, wake, user);
+    wake_needed(map, user);
     if (!dormant->is_new) {
         struct hls_arguments arguments = {1, (char *[]){program_invocation_name, NULL}, environ};
         hls_run_constructors((char *)map->l_addr, dormant->entries, &arguments);
@@ -87,7 +95,7 @@ static void hold_back(struct link_map *first, bool for_ranks) {
     }
     FOR_EACH_OBJECT(map, first) {
         if (!for_ranks || hls_object_is_shared(map))
-            hls_visit_needed(map, wake, map);
+            wake_needed(map, map);
     }
     for (struct dormant *dormant = dormants; dormant && dormant->is_new; dormant = dormant->next)
         blank(dormant);

@@ -81,11 +81,13 @@ bool hls_object_is_shared(const struct link_map *map) {
            (hls_is_always_shared(map) || is_listed(map, chosen_names) || map == allocator_object);
 }
 
-static bool mentions_mpi(const struct link_map *map) {
+static bool mentions(const struct link_map *map, const char *text) {
     const char *strings = hls_dynamic_table(map, DT_STRTAB);
-    size_t size = hls_dynamic_value(map->l_ld, DT_STRSZ);
-    return memmem(strings, size, "MPI_", strlen("MPI_")) ||
-           memmem(strings, size, "pmpi_", strlen("pmpi_"));
+    return memmem(strings, hls_dynamic_value(map->l_ld, DT_STRSZ), text, strlen(text));
+}
+
+bool hls_uses_mpi(const struct link_map *map) {
+    return hls_needs(map, "libmpi.so.40") && (mentions(map, "MPI_") || mentions(map, "mpi_"));
 }
 
 static void share(const char *names) {
@@ -106,7 +108,7 @@ void hls_choose_shared(const char *shared, const char *preloaded, void *allocato
         struct link_map *map = *name ? hls_object_named(name) : NULL;
         if (!map || hls_object_is_shared(map))
             continue;
-        if (mentions_mpi(map))
+        if (mentions(map, "MPI_") || mentions(map, "pmpi_"))
             hls_preloaded_tools[tool_count++] = map;
         else
             share(hls_object_name(map));

@@ -12,5 +12,8 @@ void hls_choose_shared(const char *shared, const char *preloaded, void *allocato
 bool hls_is_always_shared(const struct link_map *map);
 bool hls_object_is_shared(const struct link_map *map);
 
+// Not if it has only been linked with libmpi, as the wrappers do with any library.
+bool hls_uses_mpi(const struct link_map *map);
+
 // The preloaded libraries that each rank loads besides the program. NULL ends the list.
 extern struct link_map **hls_preloaded_tools;

@@ -35,6 +35,10 @@ expect_equal 101,102,103 "$(hlsrun -n 3 ./fetching | sort | paste -sd,)"
 expect_status 0 hlsrun -n 1 --share-lib libcont ./linked
 expect_match 'libcont matched no library' err
 
+# The wrapper links it with libmpi, of which it calls nothing.
+hlscc -shared -fPIC count.c -o libcount.so -L. -lbase
+expect_equal 101,102,103 "$(hlsrun -n 3 --share-lib libcount ./linked | sort | paste -sd,)"
+
 echo '#include <mpi.h>
       int next(void) { return MPI_Barrier(MPI_COMM_WORLD); }' >count.c
 mpicc.openmpi -shared -fPIC count.c -o libcount.so
