@@ -7,6 +7,7 @@
 // lookup.
 #include "runtime/job/job.h"
 #include "runtime/job/memory.h"
+#include "runtime/loader/dynamic.h"
 #include "runtime/site/launch.h"
 #include "runtime/site/life.h"
 #include "runtime/site/modules.h"
@@ -15,7 +16,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
-#include <link.h>
 #include <sys/auxv.h>
 #include <sys/personality.h>
 #include <sys/random.h>
@@ -143,9 +143,11 @@ static const char *find_obstacle(void) {
                                      : NULL;
 }
 
-static bool is_position_independent(void) {
-    struct link_map *program;
-    return dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &program) != 0 || program->l_addr != 0;
+// hlsrun cannot load a program that is not position-independent. And a preloaded library with
+// pragmas brings libhls into all programs, of which hlsrun is one, and would execute itself again.
+static bool can_be_thread(void) {
+    const struct link_map *program = hls_program_object();
+    return program->l_addr != 0 && (!getenv("LD_PRELOAD") || hls_needs(program, "libhls.so"));
 }
 
 __attribute__((constructor)) static void relaunch(int argc, char **argv) {
@@ -166,8 +168,8 @@ __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     bool has_own_mpi = has_library_of_hls("libmpi.so.40");
     bool needs_threads =
         getenv(HLS_SETTING_RECORD) && !hls_records_processes() && loaded_mpi() != MPICH;
-    bool can_be_thread = (has_own_mpi || loaded_mpi() == NO_MPI) && is_position_independent();
-    if (!hls_is_under_valgrind() && (needs_threads || (!is_launched() && can_be_thread)))
+    bool prefers_thread = !is_launched() && (has_own_mpi || loaded_mpi() == NO_MPI);
+    if (!hls_is_under_valgrind() && (needs_threads || (prefers_thread && can_be_thread())))
         become_hlsrun(argc, argv);
     const char *obstacle = execute_again(argv);
     if (has_own_mpi)

@@ -48,6 +48,7 @@ END
 cat >reduce.c <<'END'
 #include <mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
 int *find_sums(void);
 int run(int argc, char **argv) {
     static int ones[100000];
@@ -59,10 +60,11 @@ int run(int argc, char **argv) {
     for (int i = 0; i < 100000; i++)
         right += find_sums()[i] == 3;
     printf("%d\n", right);
-    return MPI_Finalize();
+    MPI_Finalize();
+    return system("exit 0") != 0; // The shell gets the preload too.
 }
 END
 hlscc -shared -fPIC -Wl,--as-needed tables.c -o tables.so
 mpicc.openmpi -shared -fPIC reduce.c -o module.so
-expect_status 0 hlsrun -n 3 -x LD_PRELOAD="$PWD/tables.so" ./interpreter
+expect_status 0 hlsrun -n 3 --timeout 30 -x LD_PRELOAD="$PWD/tables.so" ./interpreter
 expect_equal '100000 100000 100000' "$(xargs <out)"

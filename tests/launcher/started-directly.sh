@@ -24,6 +24,11 @@ for kind in -pie -no-pie; do
     expect_equal '1 5 alone -n 2 x' "$(cat out err)"
 done
 
+# A preloaded library brings libhls into other programs, and into hlsrun.
+printf 'int table[9];\n#pragma hls node(table)\n' >tables.c
+hlscc -shared -fPIC tables.c -o tables.so
+expect_status 5 timeout 20 env LD_PRELOAD="$PWD/tables.so" sh -c 'exit 5'
+
 # As a configure script would.
 hlscc -no-pie -Wl,--as-needed -x c - -o without-mpi <<<'int main(void) { return 4; }'
 expect_status 4 ./without-mpi
