@@ -53,7 +53,7 @@ HLS_EXPORT _Noreturn void hls_stop(int status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 // Whose name the message begins with.
-HLS_EXPORT extern const char *hls_speaker;
+extern const char *hls_speaker;
 
 // NULL, or what writes the ranks' unfinished lines before the message.
 HLS_EXPORT extern void (*hls_finish_output)(void);
