@@ -17,7 +17,7 @@ from gpaw.mpi import world
 atoms = molecule('H2')
 atoms.center(vacuum=2.0)
 atoms.calc = GPAW(mode='fd', h=0.25, txt=None)
-print('%d:%.5f' % (world.size, atoms.get_potential_energy()))
+print('%d:%.5f\n' % (world.size, atoms.get_potential_energy()), end='')  # In one write.
 END
 build_count count
 expect_status 0 open_mpi -n 2 gpaw python hydrogen.py
