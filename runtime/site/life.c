@@ -49,6 +49,7 @@ _Atomic bool hls_site_has_threads;
 static int *ranks; // By index.
 static int expected_size = 1;
 static bool has_report;
+static bool shares_without_layer;
 static char mark_of_rank[] = RANK_IS_TAKEN "=0"; // MPI has threads, so setenv would be too late.
 HLS_COMMON static _Atomic int finalizing_count;
 HLS_COMMON static _Atomic int ended_count;
@@ -140,6 +141,7 @@ static void start(struct group group, const struct guest *self, char **argv) {
         draft_segment(&group);
     if (hls_checks != HLS_CHECKS_OFF)
         hls_check_prepare();
+    shares_without_layer = group.size > 1 && loaded_mpi() == NO_MPI;
     seat_group(&group);
     hls_waiting_start();
     hls_storage_start();
@@ -236,6 +238,15 @@ static void await_speaker(void) {
     await_launchers_reading();
 }
 
+// Nothing tells of a dlopen when it happens.
+static void check_no_mpi_came_late(void) {
+    if (shares_without_layer && loaded_mpi() != NO_MPI)
+        hls_stop(EXIT_FAILURE,
+                 "the result may be wrong: %s has loaded MPI after its start, so HLS has not seen "
+                 "the calls on its data; link it with --mpi=, as in 'hlscc --mpi=mpicc'",
+                 program_invocation_name);
+}
+
 // The last of the group speaks for it.
 int hls_site_end(int status) {
     static atomic_flag is_ending = ATOMIC_FLAG_INIT;
@@ -249,6 +260,7 @@ int hls_site_end(int status) {
         return status;
     }
     check_parts_were_passed(); // _exit skips begin_exit.
+    check_no_mpi_came_late();
     hls_rank_exited(index);
     hls_excuse_rank(index);
     if (++ended_count == hls_job->node_size) {

@@ -134,11 +134,18 @@ static bool has_own_malloc(void) {
     return allocator.dli_fbase != preload.dli_fbase && !(symbol && symbol->st_shndx == SHN_UNDEF);
 }
 
+static bool is_only_preloaded(void) {
+    return getenv("LD_PRELOAD") && !hls_needs(hls_program_object(), "libhls.so");
+}
+
 static const char *find_obstacle(void) {
     if (!&hls_site_preload)
         return "libhls-site.so could not be preloaded";
     if (has_own_malloc())
         return "the program has its own malloc; link the allocator as a shared library";
+    if (loaded_mpi() == NO_MPI && is_only_preloaded())
+        return "the preloaded library is not linked with the MPI that is yet to come; link it with "
+               "hlscc";
     return loaded_mpi() == OTHER_MPI ? "the MPI has neither Open MPI's interface nor MPICH's"
                                      : NULL;
 }
@@ -146,8 +153,7 @@ static const char *find_obstacle(void) {
 // hlsrun cannot load a program that is not position-independent. And a preloaded library with
 // pragmas brings libhls into all programs, of which hlsrun is one, and would execute itself again.
 static bool can_be_thread(void) {
-    const struct link_map *program = hls_program_object();
-    return program->l_addr != 0 && (!getenv("LD_PRELOAD") || hls_needs(program, "libhls.so"));
+    return hls_program_object()->l_addr != 0 && !is_only_preloaded();
 }
 
 __attribute__((constructor)) static void relaunch(int argc, char **argv) {

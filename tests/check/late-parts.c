@@ -127,12 +127,29 @@ static void keep_order(void) {
 
 enum input {
     ALL_PARTS,
+    FIRST_PARTS,
     OWN_PART,
     UNWRITTEN,
 };
 
 static void meet(MPI_Comm comm) {
     MPI_Barrier(comm);
+}
+
+static void meet_in_file(MPI_Comm comm) {
+    (void)comm;
+    MPI_File_set_size(file, 0);
+}
+
+// Rank 0 goes on only after a collective of its own.
+static void meet_alone(MPI_Comm comm) {
+    if (rank > 0) {
+        MPI_Recv(NULL, 0, MPI_INT, 0, 0, comm, MPI_STATUS_IGNORE);
+        return;
+    }
+    MPI_Barrier(MPI_COMM_SELF);
+    for (int other = 1; other < size; other++)
+        MPI_Send(NULL, 0, MPI_INT, other, 0, comm);
 }
 
 static void meet_through_third(MPI_Comm comm) {
@@ -166,7 +183,7 @@ static void overtake(enum input input, void (*collective)(MPI_Comm), MPI_Comm co
     if (rank == 0)
         collective(comm);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
-    CHECK_EQUAL(input == OWN_PART ? 6 : input == ALL_PARTS, sums[0]);
+    CHECK_EQUAL(input == OWN_PART ? 6 : input != UNWRITTEN, sums[0]);
     CHECK(input != ALL_PARTS || (sums[1] == 2 && sums[2] == 3));
 }
 
@@ -176,7 +193,6 @@ int main(void) {
     MPI_File_set_errhandler(file, MPI_ERRORS_ARE_FATAL);
     for (enum blocker blocker = 0; blocker < BLOCKER_COUNT; blocker++)
         reduce(blocker, MPI_REQUEST_NULL);
-    MPI_File_close(&file);
     MPI_Request persistent;
     MPI_Allreduce_init(MPI_IN_PLACE, parts, COUNT, MPI_INT, MPI_SUM, MPI_COMM_WORLD, MPI_INFO_NULL,
                        &persistent);
@@ -188,6 +204,9 @@ int main(void) {
     MPI_Comm_dup(MPI_COMM_WORLD, &other);
     overtake(ALL_PARTS, meet, other);
     overtake(OWN_PART, meet, other);
+    overtake(FIRST_PARTS, meet_in_file, other);
+    overtake(FIRST_PARTS, meet_alone, other);
+    MPI_File_close(&file);
     overtake(UNWRITTEN, meet_through_third, other);
     overtake(ALL_PARTS, meet_through_third, other);
     MPI_Comm_free(&other);

@@ -68,3 +68,14 @@ hlscc -shared -fPIC -Wl,--as-needed tables.c -o tables.so
 mpicc.openmpi -shared -fPIC reduce.c -o module.so
 expect_status 0 hlsrun -n 3 --timeout 30 -x LD_PRELOAD="$PWD/tables.so" ./interpreter
 expect_equal '100000 100000 100000' "$(xargs <out)"
+
+# Linked otherwise, it does not tell which MPI will come.
+hlscc -fPIC -c tables.c
+readonly LINK_HLS=(-L"$BUILD/lib" "-Wl,-rpath,$BUILD/lib" -lhls "$BUILD/lib/hls/libhls_stub.a")
+gcc -shared tables.o -o tables.so "${LINK_HLS[@]}"
+expect_status 0 hlsrun -n 3 -x LD_PRELOAD="$PWD/tables.so" ./interpreter
+expect_equal '100000 100000 100000' "$(xargs <out)"
+expect_match '^hlsrun: ranks keep their own copies .* not linked with the MPI' err
+gcc -rdynamic interpreter.c tables.o -o host -ldl "${LINK_HLS[@]}" \
+    -Wl,-rpath,"$(dirname "$(open_mpi_library libmpi.so.40)")"
+expect_error 'host has loaded MPI after its start' hlsrun --processes -n 2 ./host

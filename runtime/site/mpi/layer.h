@@ -11,6 +11,7 @@
 //     exchange                one member's part in a collective on HLS data
 //     requests                completes those that do not block
 //     postponed               other calls, while the MPI has yet to get one of those
+//     files                   collectives on files, for the same reason
 //     persistent              those that are started again and again
 //     windows                 one-sided writes to HLS data
 //     objects                 handles that are stored in HLS data

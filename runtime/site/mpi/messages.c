@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 // The calls with buffers, other than the collectives of a communicator's members.
+#include "runtime/site/mpi/files.h"
 #include "runtime/site/mpi/requests.h"
 #include "runtime/site/mpi/windows.h"
 
@@ -166,14 +167,12 @@ READ_FILE_AT(read_at, MPI_Status)
 READ_FILE_AT(iread_at, MPI_Request)
 READ_FILE_AT(iread_at_all, MPI_Request)
 
-// These may wait for a rank that waits for a postponed reduction.
-#define FILE_COLLECTIVE(Read, Write, Place, place, Last, last)                 \
-    WITH_VIEWS(Read, (MPI_File file, LIST Place OUTPUT LIST Last),             \
-               (file, LIST place THE_OUTPUT LIST last), may_be_shared(output), \
-               await_launches(NULL);                                           \
-               WRITE(output, output_count, output_type))                       \
-    AFTER_LAUNCHES(Write, (MPI_File file, LIST Place INPUT LIST Last),         \
-                   (file, LIST place THE_INPUT LIST last))
+#define FILE_COLLECTIVE(Read, Write, Place, place, Last, last)                             \
+    WITH_VIEWS(Read, (MPI_File file, LIST Place OUTPUT LIST Last),                         \
+               (file, LIST place THE_OUTPUT LIST last), true, enter_file_collective(file); \
+               if (may_be_shared(output)) WRITE(output, output_count, output_type))        \
+    ON_FILE(Write, (MPI_File file, LIST Place INPUT LIST Last),                            \
+            (file, LIST place THE_INPUT LIST last))
 #define FILE_COLLECTIVES(how, Place, place)                                                   \
     FILE_COLLECTIVE(File_read_##how, File_write_##how, Place, place, (, MPI_Status * status), \
                     (, status))                                                               \

@@ -40,9 +40,6 @@ AFTER_LAUNCHES(Comm_idup, (MPI_Comm comm, MPI_Comm *result, MPI_Request *request
 AFTER_LAUNCHES(Comm_idup_with_info,
                (MPI_Comm comm, MPI_Info info, MPI_Comm *result, MPI_Request *request),
                (comm, info, result, request))
-AFTER_LAUNCHES(File_open,
-               (MPI_Comm comm, const char *path, int mode, MPI_Info info, MPI_File *file),
-               (comm, path, mode, info, file))
 
 // These may wait for a rank that waits for the reduction.
 AFTER_LAUNCHES(Win_start, (MPI_Group group, int promises, MPI_Win window),
@@ -50,24 +47,3 @@ AFTER_LAUNCHES(Win_start, (MPI_Group group, int promises, MPI_Win window),
 AFTER_LAUNCHES(Win_complete, (MPI_Win window), (window))
 AFTER_LAUNCHES(Win_wait, (MPI_Win window), (window))
 AFTER_LAUNCHES(Win_free, (MPI_Win * window), (window))
-AFTER_LAUNCHES(File_close, (MPI_File * file), (file))
-AFTER_LAUNCHES(File_sync, (MPI_File file), (file))
-AFTER_LAUNCHES(File_preallocate, (MPI_File file, MPI_Offset size), (file, size))
-AFTER_LAUNCHES(File_set_size, (MPI_File file, MPI_Offset size), (file, size))
-AFTER_LAUNCHES(File_set_info, (MPI_File file, MPI_Info info), (file, info))
-AFTER_LAUNCHES(File_set_atomicity, (MPI_File file, int is_atomic), (file, is_atomic))
-AFTER_LAUNCHES(File_seek_shared, (MPI_File file, MPI_Offset place, int whence),
-               (file, place, whence))
-AFTER_LAUNCHES(File_set_view,
-               (MPI_File file, MPI_Offset place, MPI_Datatype unit, MPI_Datatype type,
-                const char *representation, MPI_Info info),
-               (file, place, unit, type, representation, info))
-
-#define FILE_ENDS(how)                                                                             \
-    AFTER_LAUNCHES(File_read_##how##_end, (MPI_File file, void *output, MPI_Status *status),       \
-                   (file, output, status))                                                         \
-    AFTER_LAUNCHES(File_write_##how##_end, (MPI_File file, const void *input, MPI_Status *status), \
-                   (file, input, status))
-FILE_ENDS(all)
-FILE_ENDS(ordered)
-FILE_ENDS(at_all)

@@ -168,7 +168,8 @@ void await_launches(const struct party *party) {
 }
 
 void await_launches_before(const struct party *entered) {
-    await_urgently(NULL, entered);
+    if (entered->size > 1 || entered->is_inter)
+        await_urgently(NULL, entered);
 }
 
 static bool is_withheld(MPI_Request request) {
