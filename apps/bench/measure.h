@@ -6,6 +6,7 @@
 #include "apps/app.h"
 
 static MPI_Comm timed_ranks = MPI_COMM_WORLD;
+static double (*find_distance)(void); // See distance.h.
 
 struct trial {
     const char *name;
@@ -50,13 +51,18 @@ static inline void print_sample(const struct trial *trial, double seconds, long 
 // shorter batches warm up. Returns the number of the last step.
 static inline long measure(const struct trial *trial, double batch_seconds) {
     for (long steps = 2;; steps *= 2) {
+        double before = find_distance ? find_distance() : 0;
         double begin = MPI_Wtime();
-        double seconds[2];
+        double seconds[3];
         seconds[0] = time_steps(trial, steps);
         seconds[1] = MPI_Wtime() - begin;
-        MPI_Allreduce(MPI_IN_PLACE, seconds, 2, MPI_DOUBLE, MPI_MAX, timed_ranks);
+        seconds[2] = find_distance ? find_distance() : 0;
+        seconds[2] = seconds[2] > before ? seconds[2] : before;
+        MPI_Allreduce(MPI_IN_PLACE, seconds, 3, MPI_DOUBLE, MPI_MAX, timed_ranks);
         if (seconds[1] < batch_seconds || steps < 4)
             continue;
+        if (find_distance && rank == 0)
+            printf("distance,-,0,%.5g\n", 1e6 * seconds[2]);
         print_sample(trial, seconds[0], steps);
         return steps - 1;
     }

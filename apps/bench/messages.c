@@ -4,7 +4,7 @@
 // upper, and all such pairs run at once.
 //
 //     messages [CASE [BYTES]]
-#include "measure.h"
+#include "distance.h"
 
 enum {
     LARGEST = 16 << 20,
@@ -210,6 +210,7 @@ int main(int argc, char **argv) {
     static const int sizes[] = {1,    8,     64,    256,     1024,    4096,    4104,
                                 8192, 16384, 65536, 1 << 18, 1 << 20, 4 << 20, LARGEST};
     start();
+    start_distances();
     require(ranks % 2 == 0, "the number of ranks is even");
     is_lower = rank < ranks / 2;
     peer = (rank + ranks / 2) % ranks;
@@ -234,5 +235,6 @@ int main(int argc, char **argv) {
     measure(&(struct trial){"barrier", "-", 0, 1, barrier_step, NULL, false}, BATCH_SECONDS);
     MPI_Win_unlock_all(window);
     MPI_Win_free(&window);
+    stop_distances();
     return MPI_Finalize();
 }

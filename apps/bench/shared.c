@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Operations on HLS data. Where the pragmas are ignored, the same program broadcasts between
 // separate copies, and times MPI_Barrier as the yardstick for `barrier` and `single`.
-#include "measure.h"
+#include "distance.h"
 
 enum {
     TABLE_BYTES = 1 << 20,
@@ -40,6 +40,7 @@ static void measure_shared(const char *name, void (*step)(long number)) {
 
 int main(void) {
     start();
+    start_distances();
 #pragma hls single(table)
     for (int i = 0; rank == 0 && i < TABLE_BYTES; i++)
         table[i] = (char)i;
@@ -48,5 +49,6 @@ int main(void) {
         require(table[i] == (char)i, "broadcast");
     measure_shared("hls-barrier", hls_barrier_step);
     measure_shared("hls-single", hls_single_step);
+    stop_distances();
     return MPI_Finalize();
 }

@@ -48,3 +48,10 @@ expect_match '^peak-rows 8 10 5 2.00 1 0.56 0.5 met$' out
 expect_match '^cost-rewritten 64 .* 1.200 / 1.200 1.1 MISSED$' out
 expect_error "no group 'cahce'; choose from: .*cache" "$SOURCE/apps/bench/run" "$BUILD" . cahce
 RANKS=3 expect_error "RANKS is '3'; give an even number" "$SOURCE/apps/bench/run" "$BUILD" . cache
+
+# Samples of distant cores are left out, unless their series has no others.
+printf '%s\n' hardware,cache-line,-,64,{0.2,0.05} hardware,ring,-,1024,1 hardware,cache-line,-,64,0.2 \
+    hardware,ring,-,1024,2 hls,distance,-,0,0.2 hls,barrier,-,0,3 hls,pending,-,9,4 \
+    hls,distance,-,0,0.06 hls,barrier,-,0,5 mpich,distance,-,0,0.3 mpich,barrier,-,0,6 >samples
+expect_equal '0.05 1 4 5 6' \
+    "$(awk -f "$SOURCE/apps/bench/nearest.awk" samples samples | cut -d, -f5 | xargs)"
