@@ -52,7 +52,7 @@ static void use_file(enum blocker blocker) {
     if (blocker == WRITE_FILE)
         MPI_File_write_ordered(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
     if (blocker == READ_FILE)
-        MPI_File_read_at_all(file, rank * sizeof rank, &number, 1, MPI_INT, MPI_STATUS_IGNORE);
+        MPI_File_read_at_all(file, rank * (int)sizeof rank, &number, 1, MPI_INT, MPI_STATUS_IGNORE);
     if (blocker == SET_VIEW)
         MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "native", MPI_INFO_NULL);
     CHECK_EQUAL(blocker == READ_FILE ? rank : -1, number);
