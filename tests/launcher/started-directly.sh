@@ -21,7 +21,8 @@ END
 for kind in -pie -no-pie; do
     hlscc $kind alone.c -o alone
     PATH=$PWD:$PATH expect_status 3 alone '-n 2' <<<x
-    expect_equal '1 5 alone -n 2 x' "$(cat out err)"
+    expect_equal '1 5 alone -n 2 x' "$(cat out)"
+    [[ $kind == -no-pie ]] || expect_no_output cat err # Open MPI may warn of missing networks.
 done
 
 # A preloaded library brings libhls into other programs, and into hlsrun.
