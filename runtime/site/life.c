@@ -181,9 +181,8 @@ void start_process_rank(char **argv, const char *obstacle) {
     start(meet(&self), &self, argv);
 }
 
-void start_late_rank(void) {
-    struct guest self = describe_self("dlopen has loaded HLS after the start; name the library "
-                                      "that has the pragmas in LD_PRELOAD");
+void start_late_rank(const char *obstacle) {
+    struct guest self = describe_self(obstacle);
     struct group group = group_of_one(&self);
     group.is_apart = is_launched() && launched_size() > 1;
     if (group.is_apart && is_first_on_node())

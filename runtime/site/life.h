@@ -6,5 +6,5 @@
 // that they need not wait for it.
 void start_process_rank(char **argv, const char *obstacle);
 
-// For a process that has been running without libhls. The others may load it much later, or never.
-void start_late_rank(void);
+// For a process that cannot be executed again. The others may load libhls much later, or never.
+void start_late_rank(const char *obstacle);

@@ -15,6 +15,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <libgen.h>
 #include <sys/auxv.h>
 #include <sys/personality.h>
@@ -156,13 +157,23 @@ static bool can_be_thread(void) {
     return hls_program_object()->l_addr != 0 && !is_only_preloaded();
 }
 
+// That of bash leaves `environ` alone, so each execution would take itself for the first.
+static bool has_own_setenv(void) {
+    return dlsym(RTLD_DEFAULT, "setenv") != dlsym(dlopen(LIBC_SO, RTLD_LAZY), "setenv");
+}
+
 __attribute__((constructor)) static void relaunch(int argc, char **argv) {
     if (&hls_is_preloaded)
         return;
     // While dlopen loads libhls, the program has been running and must not start again.
     if (!dlsym(dlopen(NULL, RTLD_LAZY), "hls_attach")) {
         if (!has_library_of_hls("libmpi.so.40"))
-            start_late_rank();
+            start_late_rank("dlopen has loaded HLS after the start; name the library that has the "
+                            "pragmas in LD_PRELOAD");
+        return;
+    }
+    if (is_only_preloaded() && has_own_setenv()) {
+        start_late_rank("the program has its own setenv; preload the library only into the rank");
         return;
     }
     const char *before = getenv(BEFORE_RELAUNCH);

@@ -28,7 +28,9 @@ done
 # A preloaded library brings libhls into other programs, and into hlsrun.
 printf 'int table[9];\n#pragma hls node(table)\n' >tables.c
 hlscc -shared -fPIC tables.c -o tables.so
-expect_status 5 timeout 20 env LD_PRELOAD="$PWD/tables.so" sh -c 'exit 5'
+for shell in sh bash; do
+    expect_status 5 timeout 20 env LD_PRELOAD="$PWD/tables.so" $shell -c 'exit 5'
+done
 
 # As a configure script would.
 hlscc -no-pie -Wl,--as-needed -x c - -o without-mpi <<<'int main(void) { return 4; }'
